@@ -1,0 +1,1 @@
+"""Commented presets. A package only so that they ship in the wheel."""

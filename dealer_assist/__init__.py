@@ -1,0 +1,1 @@
+"""Dealer Assist: what to pay at a live table, and the proof of it afterwards."""

@@ -1,0 +1,35 @@
+"""Which of two hands is higher, and what decides it."""
+
+from typing import Literal
+
+from dealer_assist.model import Model
+from dealer_assist.poker.hands import Hand, HandKind
+
+_FIRST_KICKER = {
+    HandKind.HIGH_CARD: 1,
+    HandKind.PAIR: 2,
+    HandKind.TWO_PAIR: 4,
+    HandKind.THREE_OF_A_KIND: 3,
+    HandKind.FOUR_OF_A_KIND: 4,
+}
+
+
+class Comparison(Model):
+    standing: Literal["higher", "tie", "lower"]
+    decided_by: Literal["kind", "rank", "kicker"] | None = None
+    position: int | None = None  # Of the deciding card in both hands' five.
+
+
+def compare(hand: Hand, other: Hand) -> Comparison:
+    if hand.kind != other.kind:
+        return Comparison(
+            standing="higher" if hand.kind.level > other.kind.level else "lower", decided_by="kind"
+        )
+    for position, (mine, theirs) in enumerate(zip(hand.ranks, other.ranks, strict=True)):
+        if mine != theirs:
+            return Comparison(
+                standing="higher" if mine > theirs else "lower",
+                decided_by="kicker" if position >= _FIRST_KICKER.get(hand.kind, 5) else "rank",
+                position=position,
+            )
+    return Comparison(standing="tie")

@@ -1,0 +1,114 @@
+"""The best five of five to seven cards."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
+
+from dealer_assist.model import Model
+from dealer_assist.poker.cards import ACE, DECK, RANK_OF, SUITS, Card
+
+
+class HandKind(StrEnum):
+    """From low to high. Order kinds by `level`: as strings they sort by the alphabet."""
+
+    HIGH_CARD = "high_card"
+    PAIR = "pair"
+    TWO_PAIR = "two_pair"
+    THREE_OF_A_KIND = "three_of_a_kind"
+    STRAIGHT = "straight"
+    FLUSH = "flush"
+    FULL_HOUSE = "full_house"
+    FOUR_OF_A_KIND = "four_of_a_kind"
+    STRAIGHT_FLUSH = "straight_flush"
+    ROYAL_FLUSH = "royal_flush"
+
+    @property
+    def level(self) -> int:
+        return _KINDS.index(self)
+
+
+class Hand(Model):
+    kind: HandKind
+    cards: tuple[Card, ...]  # The five that play, the most telling first.
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        return tuple(RANK_OF[card] for card in self.cards)
+
+
+_KINDS = tuple(HandKind)
+_SUITED = {HandKind.FLUSH, HandKind.STRAIGHT_FLUSH, HandKind.ROYAL_FLUSH}
+_STRAIGHTS = [*(tuple(range(top, top - 5, -1)) for top in range(ACE, 5, -1)), (5, 4, 3, 2, ACE)]
+
+# Summing these counts each suit in four bits and, above them, each rank in three.
+_TALLY = {card: (1 << 4 * SUITS.index(card[1])) + (1 << 16 + 3 * (RANK_OF[card] - 2)) for card in DECK}
+
+
+def strength(cards: Sequence[Card]) -> int:
+    """A number that orders hands: the kind's level, then the five ranks that play, four bits each."""
+    tally = 0
+    for card in cards:
+        tally += _TALLY[card]
+    # Adding three carries into a suit's top bit when it has five cards.
+    if flush := (tally + 0x3333) & 0x8888:
+        suit = SUITS[flush.bit_length() // 4 - 1]
+        return _suited_strength(frozenset(RANK_OF[card] for card in cards if card[1] == suit))
+    return _unsuited_strength(tally >> 16)
+
+
+def best_hand(cards: Sequence[Card]) -> Hand:
+    """Where equal cards could play, the earlier one does."""
+    if not 5 <= len(cards) == len(set(cards)) <= 7:
+        raise ValueError("a hand is made from five to seven different cards")
+    value = strength(cards)
+    kind = _KINDS[value >> 20]
+    pool = list(cards)
+    if kind in _SUITED:
+        suits = [card[1] for card in cards]
+        pool = [card for card in cards if suits.count(card[1]) >= 5]
+    five = []
+    for shift in (16, 12, 8, 4, 0):
+        five.append(next(card for card in pool if RANK_OF[card] == value >> shift & 15))
+        pool.remove(five[-1])
+    return Hand(kind=kind, cards=tuple(five))
+
+
+def _pack(kind: HandKind, ranks: Sequence[int]) -> int:
+    value = kind.level
+    for rank in ranks[:5]:
+        value = value << 4 | rank
+    return value
+
+
+def _straight(ranks: frozenset[int]) -> tuple[int, ...] | None:
+    return next((run for run in _STRAIGHTS if ranks.issuperset(run)), None)
+
+
+@cache
+def _suited_strength(ranks: frozenset[int]) -> int:
+    if run := _straight(ranks):
+        return _pack(HandKind.ROYAL_FLUSH if run[0] == ACE else HandKind.STRAIGHT_FLUSH, run)
+    return _pack(HandKind.FLUSH, sorted(ranks, reverse=True))
+
+
+@cache
+def _unsuited_strength(tally: int) -> int:
+    counts = {rank: count for rank in range(ACE, 1, -1) if (count := tally >> 3 * (rank - 2) & 7)}
+    first, second, *_ = sorted(counts, key=lambda rank: -counts[rank])
+
+    def with_kickers(kind: HandKind, made: list[int]) -> int:
+        return _pack(kind, made + [rank for rank in counts if rank not in made])
+
+    if counts[first] == 4:
+        return with_kickers(HandKind.FOUR_OF_A_KIND, [first] * 4)
+    if counts[first] == 3 and counts[second] >= 2:
+        return _pack(HandKind.FULL_HOUSE, [first] * 3 + [second] * 2)
+    if run := _straight(frozenset(counts)):
+        return _pack(HandKind.STRAIGHT, run)
+    if counts[first] == 3:
+        return with_kickers(HandKind.THREE_OF_A_KIND, [first] * 3)
+    if counts[second] == 2:
+        return with_kickers(HandKind.TWO_PAIR, [first] * 2 + [second] * 2)
+    if counts[first] == 2:
+        return with_kickers(HandKind.PAIR, [first] * 2)
+    return with_kickers(HandKind.HIGH_CARD, [])

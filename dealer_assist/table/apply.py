@@ -1,0 +1,200 @@
+"""Every transition. It decides nothing and reads no secret, so a journal replays to the live state."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from dealer_assist.table import events as e
+from dealer_assist.table.commands import RoundCommand
+from dealer_assist.table.records import Flag, Tray, value_of
+from dealer_assist.table.stacks import Stack
+from dealer_assist.table.state import Round, Table
+
+
+def apply(table: Table, event: e.Event) -> Table:
+    if isinstance(event, e.RoundEvent):
+        table = replace(table, round=_round_after(table.round, event))
+    table = _table_after(table, event)
+    if event.PASSIVE:
+        return table
+    # An approval is for the step in which it was asked.
+    asks = {number: ask for number, ask in table.asks.items() if not isinstance(ask.command, RoundCommand)}
+    return replace(table, version=table.version + 1, asks=asks)
+
+
+def _round_after(now: Round, event: e.RoundEvent) -> Round:
+    match event:
+        case e.StepClosing(by_card=True):
+            return replace(now, closing=True, folds_shown=(), closed_by_card=True, cutoff=event.cutoff)
+        case e.StepClosing():
+            return replace(now, closing=True, folds_shown=event.folds)
+        case e.StepHeld():
+            return replace(now, closing=False, held_for=event.problems)
+        case e.BetsLocked():
+            return _open(_lock(now, now.locked + event.stacks), now.stage + 1)
+        case e.BetsEntered():
+            return replace(now, entered=_merge(() if event.replace_all else now.entered, event.stacks))
+        case e.BetAccepted():
+            return replace(now, accepted=_merge(now.accepted, [event.stack]))
+        case e.BetsCorrected():
+            others = tuple(stack for stack in now.locked if stack.seat != event.seat)
+            return _unsettle(_flag(_lock(now, others + event.stacks), "corrected"))
+        case e.ChipsChanged():
+            return replace(now, locked=_merge(now.locked, [event.stack]))
+        case e.WentByHand(what="bets"):
+            return _flag(replace(now, bets_by_hand=True, cutoff=None, held_for=()), "by_hand")
+        case e.WentByHand():
+            return _flag(replace(now, cards_by_hand=True, trouble=None, doubts=()), "by_hand")
+        case e.StepReopened():
+            # Reopened betting lifts the lock; what was entered by hand need not be entered again.
+            locked = now.locked if now.stage > 1 else ()
+            entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
+            before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
+            return replace(before, reopened=bool(locked), locked=locked, entered=entered)
+
+        case e.CardsDealt():
+            return replace(
+                now,
+                drawn=now.drawn + event.commitments,
+                packets=(*now.packets, len(event.commitments)),
+                doubts=now.doubts + (event.commitments if event.doubtful else ()),
+            )
+        case e.DoubtAnswered(was_card=True):
+            return replace(now, doubts=now.doubts[1:])
+        case e.DoubtAnswered():
+            drawn = tuple(commitment for commitment in now.drawn if commitment != now.doubts[0])
+            return replace(now, doubts=now.doubts[1:], drawn=drawn, discarded=now.discarded + now.doubts[:1])
+        case e.DeckUnloaded():
+            return replace(now, unloaded=True)
+        case e.CardsTurned():
+            cards = {reveal.place: reveal.card for reveal in event.reveals if reveal.place and reveal.card}
+            revealed = now.revealed.union(reveal.commitment for reveal in event.reveals)
+            return replace(now, cards=cards | now.cards, revealed=revealed)
+        case e.CardEntered():
+            entered_now = tuple(dict.fromkeys((*now.just_entered, event.place)))
+            cards = now.cards | {event.place: event.card}
+            return _flag(replace(now, cards=cards, just_entered=entered_now), "by_hand")
+        case e.CardsCorrected():
+            return _unsettle(_flag(replace(now, cards=now.cards | event.cards, just_entered=()), "corrected"))
+        case e.StubCounted():
+            return replace(now, stub_counted=True)
+
+        case e.RoundStopped():
+            return replace(now, trouble=event.trouble, closing=False)
+        case e.RoundResumed():
+            return replace(now, trouble=None)
+        case e.RoundSettled():
+            return replace(now, result=event.result)
+        case e.PayoutChecked():
+            return replace(now, checks=now.checks | {event.check.seat: event.check})
+        case e.PayoutOverridden():
+            return _flag(replace(now, overridden=now.overridden | {event.check.seat}), "override")
+        case e.SeatsConfirmed():
+            confirmed = replace(now, confirmed=now.confirmed | event.nets)
+            return _flag(confirmed, "unverified") if event.unverified else confirmed
+    return now
+
+
+def _table_after(table: Table, event: e.Event) -> Table:
+    match event:
+        case e.CardsDealt():
+            return replace(table, last_token=event.token)
+        case e.BetsLocked() if table.round.stage == 1:
+            bets = (Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in event.stacks)
+            return replace(table, last_bets=tuple(bets), last_end=None)
+        case e.RoundEnded():
+            return replace(
+                _in_tray(table, "players_net", sum(event.record.nets.values())),
+                round=Round(number=event.record.number + 1),
+                last_end=event,
+                rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
+                deck_is_bad=table.deck_is_bad or table.round.trouble in ("bad_stub", "duplicate_card"),
+            )
+        case e.RoundCorrected():
+            return replace(_in_tray(table, "players_net", sum(event.owed.values())), last_end=event)
+
+        case e.TableConfigured():
+            return replace(
+                table,
+                rules=event.rules,
+                settings=event.settings,
+                favours_player=event.favours_player,
+                config_digest=event.config_digest or table.config_digest,
+                round=Round(number=table.round.number),
+                last_bets=table.last_bets if event.rules.game == table.rules.game else (),
+                faults={} if event.config_digest else table.faults,
+            )
+        case e.RulesApproved():
+            return replace(table, approved_rules=table.approved_rules | {event.rules})
+        case e.DayBegan():
+            return replace(table, day=event.day)
+        case e.DealerChanged():
+            return replace(table, dealer=event.dealer)
+        case e.DeckChanged():
+            return replace(table, deck_is_bad=False, rounds_since_stub_count=0)
+
+        case e.TableOpened():
+            return replace(table, tray=Tray(opening=value_of(event.count)), shift=table.shift + 1)
+        case e.BoughtIn():
+            return _in_tray(table, "drop", event.amount)
+        case e.TrayFilled():
+            return _in_tray(table, "fills", value_of(event.count))
+        case e.TrayCredited():
+            return _in_tray(table, "credits", value_of(event.count))
+        case e.TableClosed():
+            fresh = Round(number=table.round.number)
+            return replace(table, tray=None, last_closing=event.report, last_end=None, round=fresh)
+
+        case e.AlertRaised():
+            now = _flag(table.round, "alert") if event.alert.round == table.round.number else table.round
+            return replace(table, alerts=table.alerts | {event.id: event.alert}, last_id=event.id, round=now)
+        case e.AlertAcknowledged():
+            return replace(table, alerts={n: alert for n, alert in table.alerts.items() if n != event.id})
+        case e.ApprovalAsked():
+            return replace(table, asks=table.asks | {event.id: event}, last_id=event.id)
+        case e.ApprovalAnswered():
+            return replace(table, asks={n: ask for n, ask in table.asks.items() if n != event.id})
+        case e.DeviceChanged():
+            others = {name: fault for name, fault in table.faults.items() if name != event.device}
+            return replace(table, faults=others | {event.device: event} if event.fault else others)
+    return table
+
+
+def _open(now: Round, stage: int) -> Round:
+    return replace(
+        now,
+        stage=stage,
+        closing=False,
+        closed_by_card=False,
+        reopened=False,
+        cutoff=None,
+        folds_shown=(),
+        held_for=(),
+        entered=(),
+        accepted=(),
+        just_entered=(),
+    )
+
+
+def _lock(now: Round, stacks: tuple[Stack, ...]) -> Round:
+    now = replace(now, locked=stacks)
+    if any(stack.by_hand for stack in stacks):
+        now = _flag(now, "by_hand")
+    return _flag(now, "accepted_bet") if any(stack.accepted for stack in stacks) else now
+
+
+def _unsettle(now: Round) -> Round:
+    return replace(now, result=None, checks={}, overridden=frozenset())
+
+
+def _flag(now: Round, flag: Flag) -> Round:
+    return replace(now, flags=now.flags | {flag})
+
+
+def _merge(stacks: Iterable[Stack], newer: Iterable[Stack]) -> tuple[Stack, ...]:
+    return tuple({stack.spot: stack for stack in (*stacks, *newer)}.values())
+
+
+def _in_tray(table: Table, line: str, amount: int) -> Table:
+    if table.tray is None:
+        return table
+    return replace(table, tray=table.tray.model_copy(update={line: getattr(table.tray, line) + amount}))

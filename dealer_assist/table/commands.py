@@ -1,0 +1,276 @@
+"""What people ask of the table. Amounts are in hundredths. Who may ask what is in `authority`."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from dealer_assist.games.game import SEATS
+from dealer_assist.model import Model
+from dealer_assist.money import MAX_AMOUNT
+from dealer_assist.poker import parse_card
+
+_Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
+_Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
+_Positive = Annotated[int, Field(gt=0, le=MAX_AMOUNT)]
+_Name = Annotated[str, Field(max_length=64)]
+_Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+_Count = Annotated[dict[_Positive, Annotated[int, Field(ge=0, le=100_000)]], Field(max_length=12)]
+_Bets = Annotated[dict[_Name, _Amount], Field(max_length=8)]
+_Cards = Annotated[dict[_Name, _Card], Field(max_length=52)]
+
+
+class RoundCommand(Model):
+    """About the round in hand, and so only good for the step it was meant for."""
+
+
+class Tap(RoundCommand):
+    """Close the open step."""
+
+    type: Literal["tap"] = "tap"
+    folds: Annotated[tuple[_Seat, ...], Field(max_length=7)] = ()  # The seats shown as folding.
+
+
+class Confirm(RoundCommand):
+    """One seat, or all that remain, is settled on the felt."""
+
+    type: Literal["confirm"] = "confirm"
+    seat: _Seat | None = None
+
+
+class EnterBets(RoundCommand):
+    """These amounts count, whatever the readers see, for spots that are still open."""
+
+    type: Literal["enter_bets"] = "enter_bets"
+    seat: _Seat
+    amounts: _Bets
+
+
+class RepeatBets(RoundCommand):
+    type: Literal["repeat_bets"] = "repeat_bets"
+
+
+class BetsByHand(RoundCommand):
+    """Do without the readers for the rest of this round."""
+
+    type: Literal["bets_by_hand"] = "bets_by_hand"
+
+
+class CardsByHand(RoundCommand):
+    """Do without the card device for the rest of this round."""
+
+    type: Literal["cards_by_hand"] = "cards_by_hand"
+
+
+class EnterCard(RoundCommand):
+    type: Literal["enter_card"] = "enter_card"
+    place: _Name
+    card: _Card
+
+
+class AnswerDoubt(RoundCommand):
+    """Whether a failed read stood for a card of its own."""
+
+    type: Literal["answer_doubt"] = "answer_doubt"
+    was_card: bool
+
+
+class CountStub(RoundCommand):
+    type: Literal["count_stub"] = "count_stub"
+    cards: Annotated[int, Field(ge=0, le=104)]
+
+
+class CardsDiffer(RoundCommand):
+    type: Literal["cards_differ"] = "cards_differ"
+
+
+class ExposeCard(RoundCommand):
+    type: Literal["expose_card"] = "expose_card"
+    holder: Literal["house", "board"] | _Seat
+    reason: _Text
+
+
+class AcceptBet(RoundCommand):
+    """Let an open bet stand at this amount although it breaks a rule."""
+
+    type: Literal["accept_bet"] = "accept_bet"
+    seat: _Seat
+    bet: _Name
+    amount: _Amount
+    reason: _Text
+
+
+class CorrectCards(RoundCommand):
+    type: Literal["correct_cards"] = "correct_cards"
+    cards: _Cards
+    reason: _Text
+
+
+class CorrectBets(RoundCommand):
+    """Replace locked bets of one seat. This is also how a late bet is let stand."""
+
+    type: Literal["correct_bets"] = "correct_bets"
+    seat: _Seat
+    amounts: _Bets
+    reason: _Text
+
+
+class Resume(RoundCommand):
+    """The round was stopped for nothing."""
+
+    type: Literal["resume"] = "resume"
+    reason: _Text
+
+
+class ReopenStep(RoundCommand):
+    """Undo a tap made too early."""
+
+    type: Literal["reopen_step"] = "reopen_step"
+    reason: _Text
+
+
+class OverridePayout(RoundCommand):
+    type: Literal["override_payout"] = "override_payout"
+    seat: _Seat
+    reason: _Text
+
+
+class VoidRound(RoundCommand):
+    type: Literal["void_round"] = "void_round"
+    reason: _Text
+
+
+class CorrectRound(Model):
+    """Settle a confirmed round again, as a new revision."""
+
+    type: Literal["correct_round"] = "correct_round"
+    round: _Positive
+    cards: _Cards = Field(default_factory=dict)
+    seat: _Seat | None = None
+    amounts: _Bets = Field(default_factory=dict)
+    reason: _Text
+
+
+class TakeTable(Model):
+    type: Literal["take_table"] = "take_table"
+
+
+class CallSupervisor(Model):
+    type: Literal["call_supervisor"] = "call_supervisor"
+    reason: _Text
+
+
+class ChangeDeck(Model):
+    type: Literal["change_deck"] = "change_deck"
+    reason: _Text
+
+
+class OpenTable(Model):
+    type: Literal["open_table"] = "open_table"
+    count: _Count
+
+
+class BuyIn(Model):
+    type: Literal["buy_in"] = "buy_in"
+    amount: _Positive
+    seat: _Seat | None = None
+
+
+class Fill(Model):
+    type: Literal["fill"] = "fill"
+    count: _Count
+
+
+class Credit(Model):
+    type: Literal["credit"] = "credit"
+    count: _Count
+
+
+class CloseTable(Model):
+    type: Literal["close_table"] = "close_table"
+    count: _Count
+
+
+class ChangeLimits(Model):
+    type: Literal["change_limits"] = "change_limits"
+    ante_min: _Positive
+    ante_max: _Positive
+    side_min: _Positive
+    side_max: _Positive
+
+
+class ChangeGame(Model):
+    """Switch to one of the rules that the table's config offers."""
+
+    type: Literal["change_game"] = "change_game"
+    offer: _Name
+
+
+class ApproveRules(Model):
+    """Play the present rules although they give the player an edge."""
+
+    type: Literal["approve_rules"] = "approve_rules"
+    reason: _Text
+
+
+class Acknowledge(Model):
+    type: Literal["acknowledge"] = "acknowledge"
+    alert: _Positive
+
+
+class AddNote(Model):
+    type: Literal["add_note"] = "add_note"
+    round: _Positive
+    text: _Text
+
+
+class MarkReviewed(Model):
+    type: Literal["mark_reviewed"] = "mark_reviewed"
+    round: _Positive
+
+
+class AnswerAsk(Model):
+    """Give or refuse an approval that the table asked the pit for."""
+
+    type: Literal["answer_ask"] = "answer_ask"
+    ask: _Positive
+    approve: bool
+
+
+Command = Annotated[
+    Tap
+    | Confirm
+    | EnterBets
+    | RepeatBets
+    | BetsByHand
+    | CardsByHand
+    | EnterCard
+    | AnswerDoubt
+    | CountStub
+    | CardsDiffer
+    | ExposeCard
+    | AcceptBet
+    | CorrectCards
+    | CorrectBets
+    | Resume
+    | ReopenStep
+    | OverridePayout
+    | VoidRound
+    | CorrectRound
+    | TakeTable
+    | CallSupervisor
+    | ChangeDeck
+    | OpenTable
+    | BuyIn
+    | Fill
+    | Credit
+    | CloseTable
+    | ChangeLimits
+    | ChangeGame
+    | ApproveRules
+    | Acknowledge
+    | AddNote
+    | MarkReviewed
+    | AnswerAsk,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,61 @@
+"""What the service tells the engine about devices and itself. No caller of the API can send these."""
+
+from typing import Literal
+
+from dealer_assist.games import Rules
+from dealer_assist.model import Model
+from dealer_assist.table.events import ChipsChanged, DeviceChanged, RegistryChanged, ServiceStarted
+from dealer_assist.table.records import Alert
+from dealer_assist.table.sealing import Sealed
+from dealer_assist.table.settings import Settings
+from dealer_assist.table.stacks import PayoutCheck, Stack
+
+
+class Reading(Model):
+    pass
+
+
+class Offer(Model):
+    """Rules that a table may play."""
+
+    rules: Rules
+    favours_player: tuple[str, ...] = ()  # Bets on which the player has the edge.
+
+
+class Configure(Reading):
+    offer: Offer
+    settings: Settings
+
+
+class CardsDrawn(Reading):
+    """One packet from a shuffler, or one card from any other source."""
+
+    cards: tuple[Sealed, ...]
+    token: str | None = None  # The device's name for the packet, so that a resent one counts once.
+    doubtful: bool = False  # A failed read that may not stand for a card of its own.
+
+
+class CardMishap(Reading):
+    """The deal may have gone wrong. It matters only while this round still needs cards."""
+
+    kind: Literal["missed_card", "jam", "unloaded"]
+
+
+class ChipsCounted(Reading):
+    """Fresh scans of the spots that are closing. A spot left out could not be read."""
+
+    stacks: tuple[Stack, ...]
+
+
+class PayoutsSeen(Reading):
+    checks: tuple[PayoutCheck, ...]
+
+
+class RaiseAlert(Reading):
+    alert: Alert
+
+
+class Observe(Reading):
+    """A fact for the record that needs no decision."""
+
+    event: ChipsChanged | DeviceChanged | RegistryChanged | ServiceStarted

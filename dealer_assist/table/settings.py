@@ -1,0 +1,81 @@
+"""What a table chooses apart from its game's rules."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, model_validator
+
+from dealer_assist.games.game import Spot
+from dealer_assist.games.rules import AnyCase
+from dealer_assist.model import Model
+from dealer_assist.money import WrittenAmount
+
+CardSourceKind = Literal["shuffler", "shoe", "scanner", "hand"]
+_Positive = Annotated[WrittenAmount, Field(gt=0)]
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name[:40]!r} is not a time zone: write it like Europe/Paris") from None
+    return name
+
+
+class Limit(Model):
+    min: _Positive
+    max: _Positive
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+
+class Limits(Model):
+    ante: Limit = Limit.model_validate({"min": 5, "max": 200})
+    side: Limit = Limit.model_validate({"min": 1, "max": 100})
+
+    def on(self, spot: Spot) -> Limit | None:
+        """A Blind follows its Ante, and no limit applies to Play and Call."""
+        return {"ante": self.ante, "side": self.side}.get(spot)
+
+
+class Controls(Model):
+    count_tray: bool = True
+    hold_wrong_payout: bool = True
+    stub_count_rounds: Annotated[int, Field(ge=0)] = 5  # 0 for never. A shuffler counts by itself.
+    supervisor_payout: _Positive = 5_000_00
+    manager_payout: _Positive = 25_000_00
+    tax_odds: Annotated[int, Field(gt=0)] = 300
+    tax_minimum: WrittenAmount = 2_000_00
+
+
+class GamingDay(Model):
+    starts: time = time(6)
+    time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
+
+    def of(self, at_ms: int) -> date:
+        # Wall-clock arithmetic, so that the day starts at the same hour under daylight saving.
+        local = datetime.fromtimestamp(at_ms / 1000, UTC).astimezone(ZoneInfo(self.time_zone))
+        return (local - timedelta(hours=self.starts.hour, minutes=self.starts.minute)).date()
+
+
+class Settings(Model):
+    currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)] = "EUR"
+    denominations: Annotated[tuple[_Positive, ...], Field(min_length=1, max_length=12)] = (
+        50,
+        1_00,
+        5_00,
+        25_00,
+        100_00,
+        500_00,
+        1_000_00,
+    )
+    card_source: Annotated[CardSourceKind, AnyCase] = "shuffler"
+    chip_readers: bool = True
+    limits: Limits = Limits()
+    controls: Controls = Controls()
+    gaming_day: GamingDay = GamingDay()

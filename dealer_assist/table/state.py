@@ -1,0 +1,223 @@
+"""The table between two events, and what follows from it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules
+from dealer_assist.games.game import SEATS, Game, Street
+from dealer_assist.games.settlement import cards_matter
+from dealer_assist.poker import Card
+from dealer_assist.table.deal_plan import BOARD, HOUSE, Slot, deal_plan, seat_places
+from dealer_assist.table.events import ApprovalAsked, DeviceChanged, RoundCorrected, RoundEnded
+from dealer_assist.table.people import Person
+from dealer_assist.table.records import Alert, ClosingReport, Flag, Tray, TroubleKind
+from dealer_assist.table.settings import Settings
+from dealer_assist.table.stacks import BetSpot, PayoutCheck, Problem, Stack
+
+Phase = Literal[
+    "closed",
+    "betting",
+    "closing",
+    "dealing",
+    "doubt",
+    "entering",
+    "deciding",
+    "counting",
+    "paying",
+    "stopped",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int = 1
+    stage: int = 0  # See `deal_plan`.
+    trouble: TroubleKind | None = None
+    flags: frozenset[Flag] = frozenset()
+
+    # The open step.
+    closing: bool = False
+    closed_by_card: bool = False
+    reopened: bool = False
+    cutoff: tuple[Stack, ...] | None = None
+    folds_shown: tuple[int, ...] = ()
+    held_for: tuple[Problem, ...] = ()
+    entered: tuple[Stack, ...] = ()
+    accepted: tuple[Stack, ...] = ()
+
+    locked: tuple[Stack, ...] = ()
+    bets_by_hand: bool = False
+
+    drawn: tuple[str, ...] = ()  # Commitments, in the order of drawing.
+    packets: tuple[int, ...] = ()
+    doubts: tuple[str, ...] = ()
+    discarded: tuple[str, ...] = ()  # Failed reads that were no card.
+    unloaded: bool = False
+    revealed: frozenset[str] = frozenset()
+    cards: dict[str, Card] = field(default_factory=dict)  # Turned cards, by place.
+    just_entered: tuple[str, ...] = ()  # Places entered by hand in this stage: a slip can still be mended.
+    cards_by_hand: bool = False
+    stub_counted: bool = False
+
+    result: Result | None = None
+    checks: dict[int, PayoutCheck] = field(default_factory=dict)
+    overridden: frozenset[int] = frozenset()
+    confirmed: dict[int, int] = field(default_factory=dict)  # The net that each seat was settled for.
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.stage or self.closing or self.drawn or self.trouble)
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return tuple(sorted({stack.seat for stack in self.locked}))
+
+    def bets(self, seat: int) -> dict[str, int]:
+        return {stack.bet: stack.amount for stack in self.locked if stack.seat == seat and stack.amount}
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    version: int = 0  # Changes whenever the dealer's step may have.
+    rules: Rules = field(default_factory=lambda: default_rules("ultimate"))
+    settings: Settings = field(default_factory=Settings)
+    config_digest: str | None = None
+    favours_player: tuple[str, ...] = ()
+    approved_rules: frozenset[str] = frozenset()
+    day: date = date.min
+    shift: int = 0
+    dealer: Person | None = None
+    tray: Tray | None = None
+    last_closing: ClosingReport | None = None
+    round: Round = field(default_factory=Round)
+    last_bets: tuple[Stack, ...] = ()
+    last_end: RoundEnded | RoundCorrected | None = None
+    last_token: str | None = None
+    rounds_since_stub_count: int = 0
+    deck_is_bad: bool = False
+    faults: dict[str, DeviceChanged] = field(default_factory=dict)
+    alerts: dict[int, Alert] = field(default_factory=dict)  # The open ones.
+    asks: dict[int, ApprovalAsked] = field(default_factory=dict)
+    last_id: int = 0  # Of alerts and asks.
+
+    @property
+    def game(self) -> Game:
+        return self.rules.definition
+
+    @property
+    def cards_by_hand(self) -> bool:
+        return self.round.cards_by_hand or self.settings.card_source == "hand"
+
+    @property
+    def bets_by_hand(self) -> bool:
+        return self.round.bets_by_hand or not self.settings.chip_readers
+
+    @property
+    def street(self) -> Street | None:
+        streets, stage = self.game.streets, self.round.stage
+        return streets[stage - 1] if 1 <= stage <= len(streets) else None
+
+    @property
+    def last_street(self) -> bool:
+        return self.round.stage == len(self.game.streets)
+
+    @property
+    def showdown(self) -> bool:
+        return self.round.stage > len(self.game.streets)
+
+    @property
+    def plan(self) -> tuple[Slot, ...]:
+        if not self.round.stage:
+            return ()
+        return deal_plan(self.rules, self.settings.card_source, self.round.seats)
+
+    @property
+    def cards_to_draw(self) -> int:
+        """Before this stage can open. Negative when the dealer has drawn ahead."""
+        if self.cards_by_hand:
+            return 0
+        return sum(slot.drawn_at <= self.round.stage for slot in self.plan) - len(self.round.drawn)
+
+    @property
+    def places_to_enter(self) -> tuple[str, ...]:
+        """Cards that lie face up, count, and are not known: the board, the house, then the seats."""
+        round_ = self.round
+        face_up = (slot for slot in self.plan if slot.turned_at <= round_.stage)
+        unknown = (slot for slot in face_up if slot.place not in round_.cards)
+        return tuple(sorted(slot.place for slot in unknown if slot.seat is None or self._asks_for(slot.seat)))
+
+    def _asks_for(self, seat: int) -> bool:
+        if self.showdown:
+            return cards_matter(self.round.bets(seat), self.rules)
+        # By hand, face-up seats wait for the showdown, where those that folded need no entering.
+        return not self.cards_by_hand
+
+    @property
+    def stub_is_due(self) -> bool:
+        every = self.settings.controls.stub_count_rounds
+        if not every or self.settings.card_source == "shuffler" or self.round.stub_counted:
+            return False
+        return self.rounds_since_stub_count + 1 >= every
+
+    @property
+    def phase(self) -> Phase:
+        round_ = self.round
+        if round_.trouble:
+            return "stopped"
+        if round_.closing:
+            return "closing"
+        if round_.doubts:
+            return "doubt"
+        if not round_.stage:
+            closed = self.settings.controls.count_tray and self.tray is None
+            return "closed" if closed or self.dealer is None else "betting"
+        if round_.result:
+            return "paying"
+        if self.cards_to_draw > 0:
+            return "dealing"
+        if self.places_to_enter:
+            return "entering"
+        return "counting" if self.showdown else "deciding"
+
+    @property
+    def open_spots(self) -> tuple[BetSpot, ...]:
+        """The spots that the next tap closes. Play spots are read at the start too: they must be empty."""
+        if not self.round.stage:
+            return tuple(BetSpot(seat, bet.name) for seat in SEATS for bet in self.game.bets)
+        if self.showdown:
+            return ()
+        play = self.game.play
+        return tuple(BetSpot(seat, play) for seat in self.round.seats if play not in self.round.bets(seat))
+
+    @property
+    def folded(self) -> tuple[int, ...]:
+        if not self.showdown:
+            return ()
+        return tuple(seat for seat in self.round.seats if self.game.play not in self.round.bets(seat))
+
+    @property
+    def paying_order(self) -> tuple[int, ...]:
+        # Seat 1 is at the dealer's far left.
+        return self.round.seats[:: -1 if self.rules.dealing.settle_from == "right" else 1]
+
+    @property
+    def unconfirmed(self) -> tuple[int, ...]:
+        """In paying order. A correction that changes a confirmed seat's net puts it back here."""
+        nets = self.round.result.nets if self.round.result else {}
+        return tuple(seat for seat in self.paying_order if self.round.confirmed.get(seat) != nets.get(seat))
+
+    @property
+    def deal(self) -> Deal:
+        """The turned cards and the locked bets."""
+        round_, card = self.round, self.round.cards.get
+        seats = tuple(
+            SeatDeal(
+                seat=seat,
+                cards=tuple(map(card, seat_places(seat))),
+                bets=round_.bets(seat),
+                accepted=tuple(stack.bet for stack in round_.locked if stack.seat == seat and stack.accepted),
+            )
+            for seat in round_.seats
+        )
+        return Deal(board=tuple(map(card, BOARD)), house=tuple(map(card, HOUSE)), seats=seats)

@@ -1,0 +1,1 @@
+"""The dealer's screens and the practice window."""
