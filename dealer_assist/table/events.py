@@ -177,6 +177,7 @@ class RoundCorrected(Event):
 
 class TableConfigured(Event):
     rules: Rules
+    fingerprint: str
     settings: Settings
     favours_player: tuple[str, ...] = ()
     config_digest: str | None = None  # Set where the config file is the cause.

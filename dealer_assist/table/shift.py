@@ -87,7 +87,11 @@ def _reconfigure(decision: Decision, offer: Offer, settings: Settings, digest: s
     decision.require_between_rounds("Rules and limits change")
     decision.emit(
         e.TableConfigured(
-            rules=offer.rules, settings=settings, favours_player=offer.favours_player, config_digest=digest
+            rules=offer.rules,
+            fingerprint=offer.rules.fingerprint,
+            settings=settings,
+            favours_player=offer.favours_player,
+            config_digest=digest,
         )
     )
 

@@ -1,0 +1,1 @@
+"""Reading the journal: records, replay, search, reports and verification."""

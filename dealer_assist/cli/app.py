@@ -1,0 +1,24 @@
+"""Gathers the commands. Each module imports its heavy parts only when its command runs."""
+
+import sys
+
+import typer
+
+from dealer_assist.journal.database import StorageError
+from dealer_assist.model import InputError
+
+# Rich tracebacks would print local variables, and those can hold face-down cards.
+app = typer.Typer(
+    help="Tells the dealer what to pay, and proves it afterwards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, StorageError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,53 @@
+"""A table's state without replaying its whole life."""
+
+import hashlib
+
+from pydantic import TypeAdapter, ValidationError
+from sqlite_utils import Database
+
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import Head, entries_after, select_entries
+from dealer_assist.table.apply import apply
+from dealer_assist.table.state import Table
+
+_STATE = TypeAdapter(Table)
+# Raise this when `apply` or the state changes meaning: older checkpoints are then passed over.
+_STATE_VERSION = 1
+
+
+def save_checkpoint(db: Database, table_id: str, head: Head, table: Table) -> None:
+    state = _STATE.dump_json(table).decode()
+    row = (table_id, head.epoch, head.sequence, state, _checksum(head, state))
+    db.execute("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?)", row)
+
+
+def load_checkpoint(db: Database, table_id: str) -> tuple[Table, Head]:
+    """A checkpoint that does not fit the journal counts as none."""
+    query = "SELECT epoch, sequence, state, checksum FROM checkpoints WHERE table_id = ?"
+    for epoch, sequence, state, checksum in db.execute(query, (table_id,)).fetchall():
+        key = (table_id, epoch, sequence)
+        for entry in select_entries(db, "WHERE (table_id, epoch, sequence) = (?, ?, ?)", key):
+            if checksum == _checksum(entry.head, state):
+                try:
+                    return _STATE.validate_json(state), entry.head
+                except ValidationError:
+                    break
+    return Table(), Head()
+
+
+def recover(db: Database, table_id: str) -> tuple[Table, Head]:
+    """The table as its last entry left it."""
+    table, head = load_checkpoint(db, table_id)
+    for entry in entries_after(db, table_id, head):
+        try:
+            if entry.previous != head.hash or entry.hash != entry.digest():
+                raise ValueError("it does not fit the hash chain")
+            table, head = apply(table, entry.event()), entry.head
+        except ValueError as error:
+            place = f"entry {entry.epoch}:{entry.sequence} of table {table_id}"
+            raise StorageError(f"the journal is damaged at {place}: {error}") from None
+    return table, head
+
+
+def _checksum(head: Head, state: str) -> str:
+    return hashlib.sha256(f"{_STATE_VERSION}:{head}:{state}".encode()).hexdigest()

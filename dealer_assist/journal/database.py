@@ -1,0 +1,79 @@
+"""Opening a journal file: one writer, any number of read-only connections."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+MIGRATIONS = Migrations("dealer_assist")
+_BUSY_TIMEOUT_S = 1.0
+
+
+class StorageError(Exception):
+    """The journal cannot be read or written. The message is for the user."""
+
+
+def _register(name: str, script: str) -> None:
+    MIGRATIONS(name=name)(lambda db: db.executescript(script))
+
+
+_SCRIPTS = {
+    script.name.removesuffix(".sql"): script.read_text(encoding="utf-8")
+    for script in sorted((files(__package__) / "schema").iterdir(), key=lambda script: script.name)
+}
+for _name, _script in _SCRIPTS.items():
+    _register(_name, _script)
+
+
+@contextmanager
+def storage_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise StorageError(f"{path}: {error}") from error
+
+
+def open_for_writing(path: Path) -> Database:
+    """Creates and migrates the file. The caller holds its lock."""
+    with storage_errors(path):
+        # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
+        path.touch(mode=0o600)
+        db = _connect(path, "rw")
+        try:
+            _refuse_strangers(db, path)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                db.execute(f"PRAGMA {pragma}")
+            MIGRATIONS.apply(db)
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+@contextmanager
+def open_for_reading(path: Path) -> Iterator[Database]:
+    """A read-only connection. SQLite errors inside the block become `StorageError`."""
+    if not path.is_file():
+        raise StorageError(f"{path}: no such journal file")
+    with storage_errors(path), _connect(path, "ro") as db:
+        _refuse_strangers(db, path)
+        if not MIGRATIONS.applied(db):
+            raise StorageError(f"{path}: is not a Dealer Assist journal")
+        yield db
+
+
+def _connect(path: Path, mode: str) -> Database:
+    uri = f"{path.resolve().as_uri()}?mode={mode}"
+    connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_TIMEOUT_S, check_same_thread=False)
+    return Database(connection, execute_plugins=False)
+
+
+def _refuse_strangers(db: Database, path: Path) -> None:
+    applied = {migration.name for migration in MIGRATIONS.applied(db)}
+    if applied - _SCRIPTS.keys():
+        raise StorageError(f"{path}: was written by a newer Dealer Assist; upgrade to open it")
+    if not applied and set(db.table_names()) - {MIGRATIONS.migrations_table}:
+        raise StorageError(f"{path}: is not a Dealer Assist journal")

@@ -1,0 +1,73 @@
+"""One entry of the journal, and its link in the hash chain."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from dealer_assist.table.events import EVENTS, Event
+
+GENESIS = "0" * 64
+
+
+class Head(NamedTuple):
+    """The end of a table's chain."""
+
+    epoch: int = 1
+    sequence: int = 0
+    hash: str = GENESIS
+
+    def __str__(self) -> str:
+        return f"{self.epoch}:{self.sequence}:{self.hash}"
+
+
+class Entry(NamedTuple):
+    table_id: str
+    epoch: int
+    sequence: int  # From 1 in each epoch.
+    at_ms: int
+    day: str
+    round: int | None
+    kind: str
+    version: int
+    author: str | None
+    approver: str | None
+    request: str | None
+    body: str
+    previous: str  # The hash of the entry before, also across a change of epoch.
+    hash: str = ""
+
+    @property
+    def head(self) -> Head:
+        return Head(self.epoch, self.sequence, self.hash)
+
+    def digest(self) -> str:
+        """What `hash` should be: SHA-256 of all other fields as a compact ASCII JSON array."""
+        return hashlib.sha256(json.dumps(self[:-1], separators=(",", ":")).encode()).hexdigest()
+
+    def event(self) -> Event:
+        """Raises `ValueError` for an entry that this release cannot read."""
+        known = EVENTS.get(self.kind)
+        if known is None or self.version > known.VERSION:
+            raise ValueError(f"unknown event {self.kind!r}, version {self.version}")
+        return known.model_validate_json(self.body)
+
+
+COLUMNS = ", ".join(Entry._fields)
+
+
+def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()) -> Iterator[Entry]:
+    """Stream entries. `clauses` is SQL of the program's own that follows the FROM."""
+    return map(Entry._make, db.execute(f"SELECT {COLUMNS} FROM journal {clauses}", parameters))
+
+
+def entries_after(db: Database, table_id: str, head: Head) -> Iterator[Entry]:
+    clauses = "WHERE table_id = ? AND (epoch, sequence) > (?, ?) ORDER BY epoch, sequence"
+    return select_entries(db, clauses, (table_id, head.epoch, head.sequence))
+
+
+def head_of(db: Database, table_id: str) -> Head:
+    clauses = "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
+    return next((entry.head for entry in select_entries(db, clauses, (table_id,))), Head())

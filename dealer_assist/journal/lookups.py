@@ -1,0 +1,28 @@
+"""What the table itself asks of its past."""
+
+from sqlite_utils import Database
+
+from dealer_assist.games import Rules
+from dealer_assist.journal.entries import select_entries
+from dealer_assist.table.events import RoundCorrected, RoundEnded, TableConfigured
+from dealer_assist.table.records import EndedRound
+
+
+def rules_named(db: Database, fingerprint: str) -> Rules | None:
+    clauses = "WHERE kind = 'table_configured' AND json_extract(body, '$.fingerprint') = ? LIMIT 1"
+    for entry in select_entries(db, clauses, (fingerprint,)):
+        if isinstance(event := entry.event(), TableConfigured):
+            return event.rules
+    return None
+
+
+def past_round(db: Database, table_id: str, number: int) -> tuple[EndedRound, Rules] | None:
+    """The latest revision of an ended round, with the rules that it was played under."""
+    clauses = """INDEXED BY journal_by_round
+        WHERE table_id = ? AND round = ? AND kind IN ('round_ended', 'round_corrected')
+        ORDER BY id DESC LIMIT 1"""
+    for entry in select_entries(db, clauses, (table_id, number)):
+        event = entry.event()
+        if isinstance(event, RoundEnded | RoundCorrected) and (rules := rules_named(db, event.record.rules)):
+            return event.record, rules
+    return None

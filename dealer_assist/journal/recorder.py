@@ -1,0 +1,104 @@
+"""One table's engine bound to its journal: decide, store, and only then change."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from sqlite_utils import Database
+
+from dealer_assist.games import Rules
+from dealer_assist.journal.checkpoints import recover, save_checkpoint
+from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.lookups import past_round
+from dealer_assist.journal.store import Store
+from dealer_assist.table import events as e
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context, Decision, Request
+from dealer_assist.table.readings import Offer
+from dealer_assist.table.records import EndedRound
+from dealer_assist.table.sealing import Sealed
+from dealer_assist.table.stacks import Stack
+
+_CHECKPOINT_EVERY = 200  # Entries.
+
+
+class Recorder:
+    def __init__(self, store: Store, table_id: str) -> None:
+        self.store = store
+        self.table_id = table_id
+        self.offers: Mapping[str, Offer] = {}
+        self.reload()
+
+    def reload(self) -> None:
+        with self.store.reading() as db:
+            self.table, self.head = recover(db, self.table_id)
+            rows = db.execute("SELECT card, salt FROM sealed WHERE table_id = ?", (self.table_id,))
+            # Keyed by what they hash to, so that a card altered in the file is simply not found.
+            cards = [Sealed(card=card, salt=salt) for card, salt in rows]
+            self._vault = {sealed.commitment: sealed for sealed in cards}
+
+    def past_round(self, number: int) -> tuple[EndedRound, Rules] | None:
+        with self.store.reading() as db:
+            return past_round(db, self.table_id, number)
+
+    def record(
+        self, request: Request, felt: tuple[Stack, ...] = (), also: Callable[[Database], object] | None = None
+    ) -> list[e.Event]:
+        """Raises `Refusal` or `StorageError`. `also` writes in the same transaction as the events."""
+        with self.store.lock:
+            context = Context(self._vault, felt, self.offers, str(self.head), self.past_round)
+            decision = decide(self.table, request, context)
+            if not decision.events:
+                return []
+            ended = any(isinstance(event, e.RoundEnded) for event in decision.events)
+            with self.store.transaction() as db:
+                head = self.head
+                for entry, event in self._entries(request, decision):
+                    self.store.append(entry, event)
+                    head = entry.head
+                for commitment, sealed in decision.sealed.items():
+                    row = (commitment, self.table_id, sealed.card, sealed.salt)
+                    db.execute("INSERT INTO sealed VALUES (?, ?, ?, ?)", row)
+                if ended:
+                    db.execute("DELETE FROM sealed WHERE table_id = ?", (self.table_id,))
+                if head.sequence // _CHECKPOINT_EVERY != self.head.sequence // _CHECKPOINT_EVERY:
+                    save_checkpoint(db, self.table_id, head, decision.table)
+                if also:
+                    also(db)
+            self.table, self.head = decision.table, head
+            self._vault = {} if ended else self._vault | decision.sealed
+            return decision.events
+
+    def _entries(self, request: Request, decision: Decision) -> Iterator[tuple[Entry, e.Event]]:
+        head = self.head
+        for event in decision.events:
+            entry = Entry(
+                table_id=self.table_id,
+                epoch=head.epoch,
+                sequence=head.sequence + 1,
+                at_ms=request.at_ms,
+                day=decision.table.day.isoformat(),
+                round=self._round_of(event),
+                kind=event.KIND,
+                version=event.VERSION,
+                author=decision.author.id if decision.author else None,
+                approver=decision.approver.id if decision.approver else None,
+                request=request.id,
+                body=event.model_dump_json(),
+                previous=head.hash,
+            )
+            entry = entry._replace(hash=entry.digest())
+            head = entry.head
+            yield entry, event
+
+    def _round_of(self, event: e.Event) -> int | None:
+        match event:
+            case e.RoundCorrected():
+                return event.record.number
+            case e.NoteAdded() | e.RoundReviewed():
+                return event.round
+            case e.AlertRaised():
+                return event.alert.round
+            case e.AlertAcknowledged():
+                return self.table.alerts[event.id].round
+            case e.RoundEvent():
+                return self.table.round.number
+        return self.table.round.number if self.table.round.begun else None

@@ -1,0 +1,1 @@
+"""The running table: its devices, its journal and its API."""
