@@ -1,0 +1,1 @@
+"""Scripted dealers and players at an emulated table."""

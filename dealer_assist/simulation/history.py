@@ -1,0 +1,111 @@
+"""Believable play written straight into a journal by the engine alone, for demos and large benchmarks."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from random import Random
+
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.money import cut_chips
+from dealer_assist.simulation.history_round import HistoryRound, Scribe
+from dealer_assist.simulation.players import Players
+from dealer_assist.table import commands as c
+from dealer_assist.table.events import DeviceChanged
+from dealer_assist.table.people import Person
+from dealer_assist.table.readings import Configure, Observe
+from dealer_assist.table.records import value_of
+
+DEALERS = tuple(Person(id=f"sim-dealer-{n}", name=f"Simulated Dealer {n}", role="dealer") for n in (1, 2, 3))
+SUPERVISOR = Person(id="sim-supervisor", name="Simulated Supervisor", role="supervisor")
+MANAGER = Person(id="sim-manager", name="Simulated Manager", role="manager")
+
+ROUND_MS = 90_000  # On average.
+_FIRST_DAY_MS = int(datetime(2025, 1, 1, 6, tzinfo=UTC).timestamp() * 1000)
+_ROUNDS_PER_DEALER, _ROUNDS_PER_SHIFT, _ROUNDS_PER_COMMIT = 30, 320, 200
+_TRAY_CHIPS = 60  # Of each value.
+_FAULTS = (
+    DeviceChanged(device="shuffler", reads="cards", fault="jam"),
+    DeviceChanged(device="shuffler", reads="cards", fault="door_open"),
+    DeviceChanged(device="reader-2", reads="chips", fault="disconnected"),
+)
+
+
+class History:
+    """Goes on from wherever the recorder's table stands between two rounds.
+
+    Time runs on from `start_ms` at `ROUND_MS` a round, or is read from `now_ms`. `mishaps` scales how often
+    things go wrong: with 1 about one round in twenty is irregular, with 0 none.
+    """
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        configure: Configure,
+        seed: int = 0,
+        *,
+        start_ms: int = _FIRST_DAY_MS,
+        now_ms: Callable[[], int] | None = None,
+        dealers: Sequence[Person] = DEALERS,
+        supervisor: Person = SUPERVISOR,
+        manager: Person = MANAGER,
+        players: Players | None = None,
+        mishaps: float = 1.0,
+    ) -> None:
+        self._recorder, self._dealers = recorder, dealers
+        self._random = Random(f"{seed}/{recorder.table.round.number}")
+        self._scribe = Scribe(recorder, self._random, start_ms, now_ms, supervisor, manager, mishaps)
+        self._players = players or Players(self._random)
+        self._scribe.read(configure)
+        self._round = HistoryRound(self._scribe, self._players)
+
+    def play(self, rounds: int) -> None:
+        """Many rounds go into one transaction. The table is left open."""
+        for done in range(0, rounds, _ROUNDS_PER_COMMIT):
+            with self._recorder.store.transaction():
+                for _ in range(min(_ROUNDS_PER_COMMIT, rounds - done)):
+                    self._play_round()
+
+    def close_table(self) -> None:
+        if tray := self._recorder.table.tray:
+            smallest = min(self._recorder.table.settings.denominations)
+            short = smallest * self._random.choice((-10, 2, 10, 50)) if self._scribe.happens(0.1) else 0
+            self._scribe.command(c.CloseTable(count=self._count_of(tray.expected - short)))
+
+    def _play_round(self) -> None:
+        scribe, table = self._scribe, self._recorder.table
+        played, due_ms = table.round.number - 1, scribe.at_ms + ROUND_MS
+        if played % _ROUNDS_PER_SHIFT == 0:
+            self.close_table()
+        if played % _ROUNDS_PER_DEALER == 0 or table.dealer not in self._dealers:
+            scribe.command(c.TakeTable(), self._dealers[played // _ROUNDS_PER_DEALER % len(self._dealers)])
+        if self._recorder.table.tray is None:
+            scribe.command(c.OpenTable(count=dict.fromkeys(table.settings.denominations, _TRAY_CHIPS)))
+        if scribe.happens(0.005):
+            fault = self._random.choice(_FAULTS)
+            scribe.read(Observe(event=fault))
+            scribe.read(Observe(event=fault.model_copy(update={"fault": None})), after_s=20)
+
+        wagers = self._players.wagers(table.game, table.settings.limits)
+        for seat in self._players.newcomers:
+            if seat in wagers:
+                stakes = self._random.choice((20, 40, 50))
+                scribe.command(c.BuyIn(amount=wagers[seat]["ante"] * stakes, seat=seat))
+        self._round.play(wagers)
+        self._mind_the_table()
+        scribe.at_ms = max(scribe.at_ms, due_ms)
+
+    def _mind_the_table(self) -> None:
+        scribe, table = self._scribe, self._recorder.table
+        for alert in table.alerts:
+            if self._random.random() < 0.3:
+                scribe.command(c.Acknowledge(alert=alert), scribe.supervisor)
+        if table.tray and table.tray.expected < table.tray.opening * 0.9:
+            scribe.command(c.Fill(count=self._count_of(table.tray.opening - table.tray.expected)))
+        elif table.tray and table.tray.expected > table.tray.opening * 1.1:
+            scribe.command(c.Credit(count=self._count_of(table.tray.expected - table.tray.opening)))
+
+    def _count_of(self, amount: int) -> dict[int, int]:
+        """About as many chips of each value, as in a real tray."""
+        values = self._recorder.table.settings.denominations
+        even = dict.fromkeys(values, amount // sum(values))
+        rest, _ = cut_chips(amount - value_of(even), values)
+        return {value: chips + rest.get(value, 0) for value, chips in even.items()}
