@@ -1,0 +1,1 @@
+"""The look that the dealer's screen and the practice window share."""
