@@ -1,0 +1,6 @@
+"""Speed and memory against their targets. Each benchmark is a module with `measure(bench)`."""
+
+# One line per module: its name, and "long" where it takes more than a minute or so at full scale.
+BENCHMARKS = {
+    "ranking": "quick",
+}

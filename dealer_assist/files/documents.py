@@ -1,0 +1,123 @@
+"""TOML and JSON as plain values, within limits and with the place of each fault."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from dealer_assist.games.rules import keyword
+from dealer_assist.model import InputError
+
+ENCODING = "utf-8-sig"
+MAX_TOML_CHARACTERS = 256_000
+MAX_JSON_CHARACTERS = 32_000_000  # Of one line or one document. JSON Lines may go on without end.
+MAX_NESTING = 16
+
+_TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep"
+# tomllib takes quadratic time over a dotted key, so a long one is refused before it is parsed.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MAX_NESTING}}}""")
+_SPACE = re.compile(r"\s*")
+
+
+@contextmanager
+def reading(place: object) -> Iterator[None]:
+    """Whatever goes wrong in reading a file becomes an `InputError` that names it."""
+    try:
+        yield
+    except InputError as error:
+        raise error.within(place) from None
+    except UnicodeDecodeError:
+        raise InputError(f"{place}: is not UTF-8 text: save it as UTF-8") from None
+    except BrokenPipeError:
+        raise  # The reader of our output has left, which is no fault of the input.
+    except OSError as error:
+        raise InputError(f"{place}: {error.strerror or error}") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    with reading(path), path.open(encoding=ENCODING) as file:
+        text = _within_limit(file.read(MAX_TOML_CHARACTERS + 1), MAX_TOML_CHARACTERS)
+        if _LONG_KEY.search(text):
+            raise InputError(_TOO_DEEP)
+        try:
+            document = tomllib.loads(text)
+        except RecursionError:
+            raise InputError(_TOO_DEEP) from None
+        except ValueError as error:
+            raise InputError(f"is not TOML: {error}{_line_at_fault(text, error)}") from None
+        if _too_deep(document):
+            raise InputError(_TOO_DEEP)
+        return document
+
+
+def json_values(file: TextIO) -> Iterator[tuple[str, object]]:
+    """Each value with its place, from JSON Lines, indented documents or an array. Keys become `keyword`s.
+
+    A broken line is given as an `InputError` in place of its value, so that the caller can go on.
+    """
+    by_lines = False
+    for number, line in enumerate(iter(lambda: file.readline(MAX_JSON_CHARACTERS + 1), ""), 1):
+        if not _within_limit(line, MAX_JSON_CHARACTERS).strip():
+            continue
+        try:
+            values = list(_values(line.rstrip("\r\n"), number))
+        except InputError as error:
+            if not by_lines:
+                rest = file.read(MAX_JSON_CHARACTERS + 1)
+                yield from _values(_within_limit(line + rest, MAX_JSON_CHARACTERS), number)
+                return
+            values = [("", error)]
+        by_lines = True
+        yield from values
+
+
+def _values(text: str, line: int) -> Iterator[tuple[str, object]]:
+    first_line, start = line, 0
+    while (space := _SPACE.match(text, start)) and space.end() < len(text):
+        line += space[0].count("\n")
+        try:
+            value, start = _DECODER.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            spot = f"line {first_line + error.lineno - 1}, column {error.colno}"
+            raise InputError(f"line {line}: is not JSON: {error.msg.removesuffix(' at')} at {spot}") from None
+        except RecursionError:
+            raise InputError(f"line {line}: {_TOO_DEEP}") from None
+        except ValueError as error:
+            raise InputError(f"line {line}: {error}") from None
+        if isinstance(value, list):
+            yield from ((f"line {line}, item {item}", each) for item, each in enumerate(value, 1))
+        else:
+            yield f"line {line}", value
+        line += text.count("\n", space.end(), start)
+
+
+def _object(pairs: list[tuple[str, object]]) -> dict[object, object]:
+    plain = {keyword(key): value for key, value in pairs}
+    if len(plain) < len(pairs):
+        [(twice, _)] = Counter(keyword(key) for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {str(twice)[:40]!r} is given twice")
+    return plain
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object)
+
+
+def _within_limit(text: str, limit: int) -> str:
+    if len(text) > limit:
+        raise InputError(f"is longer than {limit:,} characters")
+    return text
+
+
+def _too_deep(value: object, room: int = MAX_NESTING) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return isinstance(value, list) and (not room or any(_too_deep(inner, room - 1) for inner in value))
+
+
+def _line_at_fault(text: str, error: ValueError) -> str:
+    found = re.search(r"at line (\d+)", str(error))
+    return ": " + repr(text.split("\n")[int(found[1]) - 1].strip()[:60]) if found else ""

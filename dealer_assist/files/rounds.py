@@ -1,0 +1,124 @@
+"""Reading the round format. A key that is not known is refused, since it could be a misplaced bet."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import BeforeValidator, ValidationError
+
+from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules, settle
+from dealer_assist.games.catalogue import game_named
+from dealer_assist.games.rules import AnyCase
+from dealer_assist.games.settlement import Cards
+from dealer_assist.model import InputError, Model, faults_of
+from dealer_assist.money import WrittenAmount
+from dealer_assist.poker import parse_card, parse_cards
+
+_REMARKS = frozenset("note notes comment description id name player time".split())
+# What a record tells beside its round. None of it bears on the settlement.
+_RECORD_KEYS = frozenset("epoch currency revision day shift dealer_id flags reason result".split())
+
+
+class SettledRound(NamedTuple):
+    title: str
+    rules: Rules
+    deal: Deal
+    result: Result
+
+
+def settle_round(
+    document: object, given: Sequence[Rules], look_up: Callable[[str], Rules | None]
+) -> SettledRound | None:
+    """Settle one round or record; None for a void one. Without `given` rules, a game's defaults apply."""
+    if not isinstance(document, dict):
+        raise InputError("is not a round: write an object with game, board, dealer and seats")
+    try:
+        written = _Round.model_validate(_without(document, _REMARKS | _RECORD_KEYS))
+    except ValidationError as error:
+        raise InputError(*faults_of(error)) from None
+    if written.status == "void":
+        return None
+    rules = _rules_for(written, given, look_up)
+    deal = Deal(board=written.board, house=written.dealer, seats=_seats(written.seats, rules))
+    title = f"Table {written.table}, round {written.round}" if written.table and written.round else ""
+    return SettledRound(title or str(document.get("note") or ""), rules, deal, settle(deal, rules))
+
+
+def _without(document: dict[str, object], keys: frozenset[str]) -> dict[str, object]:
+    return {key: value for key, value in document.items() if key not in keys}
+
+
+def _cards(value: object) -> Cards:
+    if value is None:
+        return (None, None)
+    if isinstance(value, str):
+        return parse_cards(value)
+    if isinstance(value, list) and all(card is None or isinstance(card, str) for card in value):
+        return tuple(None if card is None else parse_card(card) for card in value)
+    raise ValueError('write cards like "Ks Qh" or ["Ks", "Qh"]')
+
+
+def _seat_number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("is not a seat number")
+    return value
+
+
+_Cards = Annotated[Cards, BeforeValidator(_cards)]
+
+
+class _Seat(Model):
+    seat: Annotated[int, BeforeValidator(_seat_number)]
+    cards: _Cards
+    bets: dict[str, WrittenAmount]
+    accepted: Annotated[
+        tuple[Annotated[str, AnyCase], ...],
+        BeforeValidator(lambda names: [names] if isinstance(names, str) else names or ()),
+    ] = ()
+
+
+_RemarkedSeat = Annotated[
+    _Seat, BeforeValidator(lambda seat: _without(seat, _REMARKS) if isinstance(seat, dict) else seat)
+]
+
+
+class _Round(Model):
+    game: Annotated[str, BeforeValidator(lambda name: game_named(name).name)]
+    board: _Cards
+    dealer: _Cards
+    seats: tuple[_RemarkedSeat, ...]
+    table: str | int | None = None
+    round: str | int | None = None
+    status: Annotated[Literal["settled", "void"], AnyCase] = "settled"
+    rules: Annotated[str, AnyCase] | None = None
+
+
+def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
+    """A side bet of zero is none, as spreadsheets write it. Any other zero is left for `settle` to refuse."""
+    side = rules.definition.bet_on["side"].name
+    return tuple(
+        SeatDeal(
+            seat=seat.seat,
+            cards=seat.cards,
+            bets={bet: stake for bet, stake in seat.bets.items() if stake or bet != side},
+            accepted=seat.accepted,
+        )
+        for seat in seats
+    )
+
+
+def _rules_for(written: _Round, given: Sequence[Rules], look_up: Callable[[str], Rules | None]) -> Rules:
+    at_hand = [rules for rules in given or [default_rules(written.game)] if rules.game == written.game]
+    if written.rules is not None:
+        found = next((rules for rules in at_hand if rules.fingerprint == written.rules), None)
+        found = found or look_up(written.rules)
+        if found is None or found.game != written.game:
+            raise InputError(
+                f"rules: the fingerprint {written.rules[:40]!r} is not that of the {written.game} rules "
+                "at hand: give the round's own with --rules FILE, or its journal with --db PATH"
+            )
+        return found
+    if not at_hand:
+        raise InputError(f"game: is {written.game}, but the rules given are for {given[0].game}")
+    if len({rules.fingerprint for rules in at_hand}) > 1:
+        raise InputError(f"rules: several are given for {written.game}, and the round names no fingerprint")
+    return at_hand[0]

@@ -1,0 +1,25 @@
+"""Rules from a preset or a file."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from dealer_assist.files.documents import read_toml, reading
+from dealer_assist.games import Rules, parse_rules
+from dealer_assist.model import InputError
+
+
+def presets() -> dict[str, Path]:
+    """The rules files that ship with the product, by name."""
+    paths = Path(str(files("config") / "rules")).glob("*.toml")
+    return dict(sorted((path.stem, path) for path in paths))
+
+
+def load_rules(name_or_path: str | Path, relative_to: Path | None = None) -> Rules:
+    """A preset's name, or a file. `relative_to` is the folder that a relative path starts from."""
+    known = presets()
+    path = known.get(str(name_or_path).lower()) or (relative_to or Path()) / name_or_path
+    if not path.suffix and not path.exists():
+        raise InputError(f"{name_or_path}: is neither a file nor one of the presets {', '.join(known)}")
+    document = read_toml(path)
+    with reading(path):
+        return parse_rules(document)
