@@ -42,7 +42,7 @@ class Bank:
 
 
 class Rack:
-    """The dealer's tray, or the players' pockets. The cage makes up what it lacks and takes what overflows."""
+    """The dealer's tray, or the players' pockets. The cage makes up a lack and takes an overflow."""
 
     def __init__(self, bank: Bank) -> None:
         self._bank = bank
@@ -52,6 +52,11 @@ class Rack:
     @property
     def count(self) -> dict[int, int]:
         return {value: len(uids) for value, uids in self._chips.items()}
+
+    @property
+    def gain(self) -> int:
+        """The value that came in other than from the cage, less the value that went out."""
+        return sum(value * (len(uids) - self.from_cage[value]) for value, uids in self._chips.items())
 
     def stock(self, count: dict[int, int]) -> None:
         """Bring each value up to this many chips."""

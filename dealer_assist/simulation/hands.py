@@ -51,3 +51,8 @@ class Hands:
     def sell(self, amount: int) -> None:
         """A buy-in: chips go from the tray to a player, for cash."""
         self.pockets.put(self.tray.take(self.bank.cut(amount)))
+
+    def refund(self, amount: int) -> None:
+        """What the tray has taken goes back to the players; below zero, what it has paid comes back."""
+        giver, taker = (self.tray, self.pockets) if amount > 0 else (self.pockets, self.tray)
+        taker.put(giver.take(self.bank.cut(abs(amount))))

@@ -6,6 +6,7 @@ from random import Random
 
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.money import cut_chips
+from dealer_assist.simulation.crew import DEALERS, MANAGER, SUPERVISOR
 from dealer_assist.simulation.history_round import HistoryRound, Scribe
 from dealer_assist.simulation.players import Players
 from dealer_assist.table import commands as c
@@ -13,10 +14,6 @@ from dealer_assist.table.events import DeviceChanged
 from dealer_assist.table.people import Person
 from dealer_assist.table.readings import Configure, Observe
 from dealer_assist.table.records import value_of
-
-DEALERS = tuple(Person(id=f"sim-dealer-{n}", name=f"Simulated Dealer {n}", role="dealer") for n in (1, 2, 3))
-SUPERVISOR = Person(id="sim-supervisor", name="Simulated Supervisor", role="supervisor")
-MANAGER = Person(id="sim-manager", name="Simulated Manager", role="manager")
 
 ROUND_MS = 90_000  # On average.
 _FIRST_DAY_MS = int(datetime(2025, 1, 1, 6, tzinfo=UTC).timestamp() * 1000)
@@ -42,7 +39,7 @@ class History:
         configure: Configure,
         seed: int = 0,
         *,
-        start_ms: int = _FIRST_DAY_MS,
+        start_ms: int | None = None,
         now_ms: Callable[[], int] | None = None,
         dealers: Sequence[Person] = DEALERS,
         supervisor: Person = SUPERVISOR,
@@ -52,7 +49,10 @@ class History:
     ) -> None:
         self._recorder, self._dealers = recorder, dealers
         self._random = Random(f"{seed}/{recorder.table.round.number}")
+        if start_ms is None:
+            start_ms = _FIRST_DAY_MS + (recorder.table.round.number - 1) * ROUND_MS
         self._scribe = Scribe(recorder, self._random, start_ms, now_ms, supervisor, manager, mishaps)
+        self._due_ms = start_ms
         self._players = players or Players(self._random)
         self._scribe.read(configure)
         self._round = HistoryRound(self._scribe, self._players)
@@ -72,7 +72,7 @@ class History:
 
     def _play_round(self) -> None:
         scribe, table = self._scribe, self._recorder.table
-        played, due_ms = table.round.number - 1, scribe.at_ms + ROUND_MS
+        played = table.round.number - 1
         if played % _ROUNDS_PER_SHIFT == 0:
             self.close_table()
         if played % _ROUNDS_PER_DEALER == 0 or table.dealer not in self._dealers:
@@ -91,7 +91,8 @@ class History:
                 scribe.command(c.BuyIn(amount=wagers[seat]["ante"] * stakes, seat=seat))
         self._round.play(wagers)
         self._mind_the_table()
-        scribe.at_ms = max(scribe.at_ms, due_ms)
+        self._due_ms += ROUND_MS
+        scribe.at_ms = max(scribe.at_ms, self._due_ms)
 
     def _mind_the_table(self) -> None:
         scribe, table = self._scribe, self._recorder.table

@@ -50,6 +50,10 @@ class Felt:
         """Since the last shuffle."""
         return tuple(self._drawn)
 
+    @property
+    def stub_size(self) -> int:
+        return len(self._deck)
+
     def chips_on(self, spot: Spot) -> tuple[str, ...]:
         """UIDs, from the bottom of the stack up."""
         return self._chips.get(spot, ())
