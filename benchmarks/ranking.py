@@ -11,7 +11,7 @@ from dealer_assist.poker import DECK, strength
 
 def measure(bench: Bench) -> Iterator[Measure]:
     chance = random.Random(1)
-    hands = [chance.sample(DECK, 7) for _ in range(bench.scaled(50_000))]
+    hands = [chance.sample(DECK, 7) for _ in range(bench.scaled(100_000, at_least=50_000))]
     encoded = [[treys.Card.new(card) for card in hand] for hand in hands]
     split = [(hand[:2], hand[2:]) for hand in encoded]
     evaluate = treys.Evaluator().evaluate

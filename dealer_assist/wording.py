@@ -33,8 +33,13 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def printable(text: str) -> str:
+    """A user's text for one line of a terminal, where a control character could redraw the screen."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def listing(words: Iterable[object], last: str = "and") -> str:
-    """ "1, 2 and 5"."""
+    """As in "1, 2 and 5"."""
     *most, final = map(str, words)
     return f"{', '.join(most)} {last} {final}" if most else final
 

@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from dealer_assist.cli.rules import rules_app
+from dealer_assist.cli.settle import settle
 from dealer_assist.journal.database import StorageError
 from dealer_assist.model import InputError
 
@@ -14,6 +16,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(settle)
+app.add_typer(rules_app, name="rules")
 
 
 def main() -> None:

@@ -57,42 +57,42 @@ def read_toml(path: Path) -> dict[str, Any]:
 def json_values(file: TextIO) -> Iterator[tuple[str, object]]:
     """Each value with its place, from JSON Lines, indented documents or an array. Keys become `keyword`s.
 
-    A broken line is given as an `InputError` in place of its value, so that the caller can go on.
+    What is broken comes as an `InputError` in place of its value, so that the caller can go on.
     """
     by_lines = False
     for number, line in enumerate(iter(lambda: file.readline(MAX_JSON_CHARACTERS + 1), ""), 1):
         if not _within_limit(line, MAX_JSON_CHARACTERS).strip():
             continue
-        try:
-            values = list(_values(line.rstrip("\r\n"), number))
-        except InputError as error:
-            if not by_lines:
-                rest = file.read(MAX_JSON_CHARACTERS + 1)
-                yield from _values(_within_limit(line + rest, MAX_JSON_CHARACTERS), number)
-                return
-            values = [("", error)]
+        values = list(_values(line.rstrip("\n"), number))
+        if not by_lines and values and isinstance(values[-1][1], InputError):
+            rest = file.read(MAX_JSON_CHARACTERS + 1)
+            yield from _values(_within_limit(line + rest, MAX_JSON_CHARACTERS).rstrip(), number)
+            return
         by_lines = True
         yield from values
 
 
-def _values(text: str, line: int) -> Iterator[tuple[str, object]]:
-    first_line, start = line, 0
-    while (space := _SPACE.match(text, start)) and space.end() < len(text):
+def _values(text: str, first_line: int) -> Iterator[tuple[str, object]]:
+    line, end = first_line, 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
         line += space[0].count("\n")
         try:
-            value, start = _DECODER.raw_decode(text, space.end())
-        except json.JSONDecodeError as error:
-            spot = f"line {first_line + error.lineno - 1}, column {error.colno}"
-            raise InputError(f"line {line}: is not JSON: {error.msg.removesuffix(' at')} at {spot}") from None
-        except RecursionError:
-            raise InputError(f"line {line}: {_TOO_DEEP}") from None
-        except ValueError as error:
-            raise InputError(f"line {line}: {error}") from None
+            value, end = _DECODER.raw_decode(text, space.end())
+        except (ValueError, RecursionError) as error:
+            yield f"line {line}", InputError(_json_fault(error, first_line))
+            return
         if isinstance(value, list):
             yield from ((f"line {line}, item {item}", each) for item, each in enumerate(value, 1))
         else:
             yield f"line {line}", value
-        line += text.count("\n", space.end(), start)
+        line += text.count("\n", space.end(), end)
+
+
+def _json_fault(error: Exception, first_line: int) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        spot = f"line {first_line + error.lineno - 1}, column {error.colno}"
+        return f"is not JSON: {error.msg.removesuffix(' at')} at {spot}"
+    return _TOO_DEEP if isinstance(error, RecursionError) else str(error)
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[object, object]:

@@ -1,19 +1,17 @@
 """Writing results and records in the format that scripts rely on: add fields, never rename them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dealer_assist.games.settlement import BetResult, Cards, Result, SeatDeal, SeatResult
 from dealer_assist.money import format_amount
 from dealer_assist.poker import Hand
+from dealer_assist.table.records import EndedRound
 from dealer_assist.wording import bet_reason, hand_name, seat_reason
-
-if TYPE_CHECKING:
-    from dealer_assist.table.records import EndedRound
 
 Document = dict[str, Any]
 
 
-def record_document(record: "EndedRound", table_id: str, epoch: int = 1) -> Document:
+def record_document(record: EndedRound, table_id: str, epoch: int = 1) -> Document:
     document = {
         "table": table_id,
         "epoch": epoch,

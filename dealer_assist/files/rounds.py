@@ -17,6 +17,8 @@ _REMARKS = frozenset("note notes comment description id name player time".split(
 # What a record tells beside its round. None of it bears on the settlement.
 _RECORD_KEYS = frozenset("epoch currency revision day shift dealer_id flags reason result".split())
 
+RulesLookUp = Callable[[str], Rules | None]  # By fingerprint.
+
 
 class SettledRound(NamedTuple):
     title: str
@@ -25,9 +27,7 @@ class SettledRound(NamedTuple):
     result: Result
 
 
-def settle_round(
-    document: object, given: Sequence[Rules], look_up: Callable[[str], Rules | None]
-) -> SettledRound | None:
+def settle_round(document: object, given: Sequence[Rules], look_up: RulesLookUp) -> SettledRound | None:
     """Settle one round or record; None for a void one. Without `given` rules, a game's defaults apply."""
     if not isinstance(document, dict):
         raise InputError("is not a round: write an object with game, board, dealer and seats")
@@ -106,7 +106,7 @@ def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
     )
 
 
-def _rules_for(written: _Round, given: Sequence[Rules], look_up: Callable[[str], Rules | None]) -> Rules:
+def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp) -> Rules:
     at_hand = [rules for rules in given or [default_rules(written.game)] if rules.game == written.game]
     if written.rules is not None:
         found = next((rules for rules in at_hand if rules.fingerprint == written.rules), None)

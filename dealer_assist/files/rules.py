@@ -14,6 +14,11 @@ def presets() -> dict[str, Path]:
     return dict(sorted((path.stem, path) for path in paths))
 
 
+def preset_title(path: Path) -> str:
+    """A preset's first line says what it is."""
+    return path.read_text(encoding="utf-8").partition("\n")[0].strip("# .")
+
+
 def load_rules(name_or_path: str | Path, relative_to: Path | None = None) -> Rules:
     """A preset's name, or a file. `relative_to` is the folder that a relative path starts from."""
     known = presets()

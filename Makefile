@@ -1,0 +1,40 @@
+# Each target sets up what it needs. ARGS goes to the command: make demo ARGS="--game casino-holdem".
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
+# Debian keeps nats-server and ldconfig there.
+export PATH := $(PATH):/usr/sbin:/sbin
+
+.PHONY: demo test lint bench
+
+# Without Qt's libraries the demo still plays in the terminal, so a missing package does not stop it.
+demo: .venv/has-product
+	@sh .ci/system-packages table || true
+	$(BIN)/dealer-assist demo $(ARGS)
+
+test: lint
+	@sh .ci/system-packages tests
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+
+lint: .venv/has-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-tools
+	@sh .ci/system-packages tests
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12 ..." if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh .ci/system-packages venv
+	$(PYTHON) -m venv .venv
+
+.venv/has-product: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[odds]'
+	@touch $@
+
+.venv/has-tools: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[odds,dev]'
+	@touch $@ .venv/has-product

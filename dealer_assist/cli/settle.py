@@ -1,0 +1,70 @@
+"""`settle`: rounds in, results out."""
+
+import json
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dealer_assist.model import InputError
+
+_MAX_FAULTS = 50
+
+
+def settle(
+    file: Annotated[
+        Path | None, typer.Argument(help="JSON Lines or one JSON document. Standard input by default.")
+    ] = None,
+    rules: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A rules file or preset. Repeat it for several.")
+    ] = None,
+    db: Annotated[
+        Path | None, typer.Option(help="A journal in which to look up the rules of records.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One result per line, for programs.")] = False,
+) -> None:
+    """Settle rounds or records, and give one result per round."""
+    from dealer_assist.files.documents import ENCODING, json_values, reading
+    from dealer_assist.files.records import result_document
+    from dealer_assist.files.rounds import RulesLookUp, settle_round
+    from dealer_assist.files.rules import load_rules
+
+    given = [load_rules(name) for name in rules or ()]
+    piped = file is None or str(file) == "-"
+    with ExitStack() as stack:
+        look_up: RulesLookUp = {}.get
+        if db:
+            from functools import cache, partial
+
+            from dealer_assist.journal.database import open_for_reading
+            from dealer_assist.journal.lookups import rules_named
+
+            look_up = cache(partial(rules_named, stack.enter_context(open_for_reading(db))))
+        stack.enter_context(reading("standard input" if piped else file))
+        source = sys.stdin.fileno() if piped else str(file)
+        lines = stack.enter_context(open(source, encoding=ENCODING, closefd=not piped))  # noqa: PTH123
+
+        faults: list[str] = []
+        for place, document in json_values(lines):
+            try:
+                if isinstance(document, InputError):
+                    raise document
+                settled = settle_round(document, given, look_up)
+            except InputError as error:
+                faults += error.within(place).faults
+                if len(faults) >= _MAX_FAULTS:
+                    raise InputError(*faults[:_MAX_FAULTS], f"stopped after {_MAX_FAULTS} faults") from None
+                continue
+            # After a fault only faults are told, so that no result stands in the place of another round's.
+            if settled is None or faults:
+                continue
+            if as_json:
+                print(json.dumps(result_document(settled.result)), flush=piped)
+            else:
+                from dealer_assist.cli.result_tables import print_result
+
+                print_result(place, settled)
+        if faults:
+            raise InputError(*faults)
