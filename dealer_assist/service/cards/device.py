@@ -1,0 +1,105 @@
+"""A card source bound to the table."""
+
+import logging
+from collections import deque
+from contextlib import suppress
+
+from dealer_assist.api import DeviceView
+from dealer_assist.service.cards.config import CardsConfig, driver_for
+from dealer_assist.service.cards.readings import MISSED, readings_of
+from dealer_assist.service.cards.troubles import Trouble, trouble_of
+from dealer_assist.service.devices import Device, Surroundings
+from dealer_assist.service.runner import Runner
+from dealer_assist.table.events import DeviceChanged
+from dealer_assist.table.readings import Observe, Reading
+from drivers.cards.source import CardSource, Mishap, Report
+from drivers.clock import Clock
+from drivers.links import LinkError
+
+_LISTEN_S = 0.25
+_RECONNECT_S = 0.25
+_MAX_UNSTORED = 256
+_GAP = Mishap("missed_card")
+_log = logging.getLogger(__name__)
+
+
+def card_devices(config: CardsConfig, runner: Runner, surroundings: Surroundings) -> list[Device]:
+    if config.source == "hand":
+        return []
+    clock = surroundings.clock_for(config.name)
+    return [CardDevice(config.name, driver_for(config, clock, surroundings), runner, clock)]
+
+
+class CardDevice:
+    def __init__(self, name: str, source: CardSource, runner: Runner, clock: Clock) -> None:
+        self.name = name
+        self._source = source
+        self._runner = runner
+        self._clock = clock
+        self._starting = trouble_of(name, "starting")
+        self._shown: Trouble | None = self._starting
+        self._found: Trouble | None = self._starting
+        self._reports: deque[Report] = deque()
+        self._readings: deque[Reading] = deque()  # Of the oldest report, once its meaning is settled.
+        self._held_since_round: int | None = None  # While storing fails.
+
+    def work(self) -> None:
+        self._listen()
+        with self._runner.lock:
+            self._store()
+            # After the reports, so that no round starts while those of an earlier one still wait.
+            self._show()
+        with suppress(LinkError):  # The device sends it again.
+            self._source.acknowledge()
+
+    def health(self) -> DeviceView:
+        problem, remedy = self._shown or ("", "")
+        return DeviceView(name=self.name, kind="cards", ok=not problem, problem=problem, remedy=remedy)
+
+    def close(self) -> None:
+        self._source.close()
+
+    def _listen(self) -> None:
+        source, before = self._source, self._found
+        try:
+            reports = source.poll(_LISTEN_S)
+            if source.fault:
+                self._found = trouble_of(self.name, source.fault)
+            elif source.ready:
+                self._found = None
+        except LinkError as error:
+            reports, self._found = [], trouble_of(self.name, error)
+            if self._found != before:
+                _log.warning("%s: %s %s", self.name, error, error.remedy)
+            self._clock.sleep(_RECONNECT_S)
+        if self._found != before and not source.keeps_backlog:
+            self._reports.append(_GAP)
+        self._reports += reports
+        if len(self._reports) > _MAX_UNSTORED:
+            self._reports = deque([_GAP])
+
+    def _store(self) -> None:
+        runner = self._runner
+        if self._held_since_round is None:
+            self._held_since_round = runner.table.round.number
+        stale = self._held_since_round != runner.table.round.number
+        while self._readings or self._reports:
+            if self._readings:
+                runner.submit(self._readings[0])
+                self._readings.popleft()
+            else:
+                self._readings += readings_of(self._reports.popleft(), runner.table)
+        if stale:  # Cards that waited for the disk may belong to the round before.
+            runner.submit(MISSED)
+        self._held_since_round = None
+
+    def _show(self) -> None:
+        found, runner = self._found, self._runner
+        if found == self._starting:
+            return
+        changed, self._shown = found != self._shown, found
+        known, fault = runner.table.faults.get(self.name), found.problem if found else None
+        if fault != (known.fault if known else None):
+            runner.submit(Observe(event=DeviceChanged(device=self.name, reads="cards", fault=fault)))
+        elif changed:
+            runner.announce()

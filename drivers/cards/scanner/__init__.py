@@ -1,0 +1,1 @@
+"""Barcode scanners with barcoded cards, over USB HID POS or a serial port."""

@@ -1,0 +1,1 @@
+"""The Bee-Tek USPC shoe."""
