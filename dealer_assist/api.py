@@ -57,6 +57,7 @@ class Input(Message):
     kind: Literal["text", "amount", "number", "choice", "card"]
     label: str
     path: tuple[str, ...]
+    also: tuple[tuple[str, ...], ...] = ()  # Further paths that get the same answer.
     value: str | int | bool | None = None  # To start from.
     choices: tuple[Choice, ...] = ()  # All options of a choice; shortcuts for a text or an amount.
     chip: int | None = None  # For a number that counts chips of this value.

@@ -10,7 +10,11 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
 
-class InputError(ValueError):
+class ExplainedError(Exception):
+    """Its message tells the user all they need, so no traceback is shown."""
+
+
+class InputError(ExplainedError, ValueError):
     """Bad input, with every fault and its place."""
 
     def __init__(self, *faults: str) -> None:

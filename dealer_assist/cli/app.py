@@ -4,10 +4,10 @@ import sys
 
 import typer
 
+from dealer_assist.cli import serve, staff
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
-from dealer_assist.journal.database import StorageError
-from dealer_assist.model import InputError
+from dealer_assist.model import ExplainedError
 
 # Rich tracebacks would print local variables, and those can hold face-down cards.
 app = typer.Typer(
@@ -18,11 +18,13 @@ app = typer.Typer(
 )
 app.command()(settle)
 app.add_typer(rules_app, name="rules")
+app.command()(serve.serve)
+app.add_typer(staff.app, name="staff")
 
 
 def main() -> None:
     try:
         app()
-    except (InputError, StorageError) as error:
+    except ExplainedError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

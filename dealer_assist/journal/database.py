@@ -8,11 +8,13 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
+from dealer_assist.model import ExplainedError
+
 MIGRATIONS = Migrations("dealer_assist")
 _BUSY_TIMEOUT_S = 1.0
 
 
-class StorageError(Exception):
+class StorageError(ExplainedError):
     """The journal cannot be read or written. The message is for the user."""
 
 

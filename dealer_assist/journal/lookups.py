@@ -26,3 +26,9 @@ def past_round(db: Database, table_id: str, number: int) -> tuple[EndedRound, Ru
         if isinstance(event, RoundEnded | RoundCorrected) and (rules := rules_named(db, event.record.rules)):
             return event.record, rules
     return None
+
+
+def latest_requests(db: Database, table_id: str, entries: int) -> list[str]:
+    """The request ids of the last entries, oldest first."""
+    query = "SELECT request FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT ?"
+    return [request for (request,) in db.execute(query, (table_id, entries)) if request][::-1]

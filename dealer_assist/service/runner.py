@@ -7,6 +7,7 @@ from collections.abc import Callable
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.lookups import latest_requests
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import Request
@@ -31,7 +32,7 @@ class Runner:
         self.halted: str | None = None  # Why the last write failed. Play stands still until one succeeds.
         # Called under the lock after each change, so they must be quick and must not submit.
         self.listeners: list[Listener] = []
-        self._done: OrderedDict[str, None] = OrderedDict()
+        self._done = self._stored_requests()
 
     @property
     def table(self) -> Table:
@@ -50,12 +51,14 @@ class Runner:
     ) -> list[Event]:
         """Returns once the events are durable. Raises `Refusal` or `StorageError`. An id acts once."""
         with self.lock:
-            if id in self._done:
-                return []
             request = Request(order, self.now_ms(), id, author, approver, ask_pit, version)
             try:
                 if self.halted:
-                    self.recorder.reload()  # A commit that reported failure may have reached the disk.
+                    # A commit that reported failure may have reached the disk.
+                    self.recorder.reload()
+                    self._done = self._stored_requests()
+                if id in self._done:
+                    return []
                 events = self.recorder.record(request, self.felt(), also)
             except StorageError as error:
                 if self.halted != str(error):
@@ -77,3 +80,7 @@ class Runner:
         with self.lock:
             for listener in self.listeners:
                 listener(events or [])
+
+    def _stored_requests(self) -> OrderedDict[str, None]:
+        with self.recorder.store.reading() as db:
+            return OrderedDict.fromkeys(latest_requests(db, self.recorder.table_id, _REMEMBERED_REQUESTS))

@@ -12,7 +12,7 @@ from dealer_assist.table.stacks import BetSpot, Problem, Stack
 from dealer_assist.table.state import Phase, Table
 
 # Players bet as soon as they see their cards, also while others are still dealt or entered.
-_BETS_OPEN: tuple[Phase, ...] = ("betting", "dealing", "entering", "deciding")
+BETS_OPEN: tuple[Phase, ...] = ("betting", "dealing", "entering", "deciding")
 
 BLOCKERS = {
     "rules": "These rules give the player an edge. A manager must approve them.",
@@ -70,8 +70,8 @@ def enter_bets(decision: Decision, command: c.EnterBets) -> None:
     require(command.amounts, "Enter at least one bet.")
     for bet in command.amounts:
         _require_open(decision, command.seat, bet)
-    amounts = command.amounts.items()
-    stacks = tuple(Stack(seat=command.seat, bet=bet, amount=amount, by_hand=True) for bet, amount in amounts)
+    amounts = command.amounts
+    stacks = tuple(Stack(seat=command.seat, bet=bet, amount=amounts[bet], by_hand=True) for bet in amounts)
     decision.emit(e.BetsEntered(stacks=stacks))
 
 
@@ -84,7 +84,7 @@ def repeat_bets(decision: Decision, command: c.RepeatBets) -> None:
 
 def bets_by_hand(decision: Decision, command: c.BetsByHand) -> None:
     table = decision.table
-    decision.require_phase(*_BETS_OPEN, "closing")
+    decision.require_phase(*BETS_OPEN, "closing")
     require(not table.bets_by_hand, "Bets are entered by hand already.")
     if table.round.closing:
         decision.emit(e.StepHeld(problems=()))
@@ -107,5 +107,5 @@ def accept_bet(decision: Decision, command: c.AcceptBet) -> None:
 
 
 def _require_open(decision: Decision, seat: int, bet: str) -> None:
-    decision.require_phase(*_BETS_OPEN)
+    decision.require_phase(*BETS_OPEN)
     require(BetSpot(seat, bet) in decision.table.open_spots, f"Seat {seat} has no such bet open.")

@@ -276,3 +276,15 @@ class RegistryChanged(PassiveEvent):
 
 class ServiceStarted(PassiveEvent):
     version: str
+
+
+class StorageRecovered(PassiveEvent):
+    fault: str
+
+
+class EpochBegan(PassiveEvent):
+    """The first entry of an epoch. It names the entry that it chains to."""
+
+    after_epoch: int
+    after_sequence: int
+    reason: str

@@ -4,7 +4,13 @@ from typing import Literal
 
 from dealer_assist.games import Rules
 from dealer_assist.model import Model
-from dealer_assist.table.events import ChipsChanged, DeviceChanged, RegistryChanged, ServiceStarted
+from dealer_assist.table.events import (
+    ChipsChanged,
+    DeviceChanged,
+    RegistryChanged,
+    ServiceStarted,
+    StorageRecovered,
+)
 from dealer_assist.table.records import Alert
 from dealer_assist.table.sealing import Sealed
 from dealer_assist.table.settings import Settings
@@ -58,4 +64,4 @@ class RaiseAlert(Reading):
 class Observe(Reading):
     """A fact for the record that needs no decision."""
 
-    event: ChipsChanged | DeviceChanged | RegistryChanged | ServiceStarted
+    event: ChipsChanged | DeviceChanged | RegistryChanged | ServiceStarted | StorageRecovered

@@ -1,0 +1,61 @@
+"""Commands that write go through the table's API, so that one process writes and one set of checks holds."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dealer_assist.model import InputError
+
+ConfigFile = Annotated[Path, typer.Option("--config", help="The table's TOML file.")]
+StaffId = Annotated[
+    str, typer.Option("--as", prompt="Your staff id", help="Who does this. The PIN is asked for.")
+]
+
+Call = Callable[..., Any]
+
+
+def ask_secret(prompt: str, twice: bool = False) -> str:
+    """From the terminal, or else from a line of standard input. Never an argument: others can see those."""
+    return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
+
+
+@contextmanager
+def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
+    """Gives `call(method, path, body=None)`. With the service down, its API runs here for the while."""
+    import httpx
+
+    from dealer_assist.journal.store import JournalInUse
+    from dealer_assist.service.config import load_config
+    from dealer_assist.service.http.app import table_app
+    from dealer_assist.service.http.listener import listening
+    from dealer_assist.service.http.live import LiveView
+    from dealer_assist.service.table_service import TableService
+
+    config = load_config(config_path)
+    credentials = {"id": staff_id, "secret": ask_secret(f"PIN of {staff_id}")}
+    with ExitStack() as opened:
+        try:
+            service = opened.enter_context(TableService(config))
+            port = opened.enter_context(listening(table_app(service, LiveView(service)), 0))
+        except JournalInUse:
+            port = config.port
+        client = opened.enter_context(
+            httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+        )
+
+        def call(method: str, path: str, body: object = None) -> Any:
+            try:
+                answer = client.request(method, path, json=body)
+            except httpx.HTTPError as error:
+                raise InputError(f"The table's service on port {port} does not answer: {error}") from None
+            content = answer.json() if answer.headers.get("content-type") == "application/json" else None
+            if answer.is_error:
+                raise InputError(content["message"] if content else answer.text)
+            return content
+
+        client.headers["Authorization"] = f"Bearer {call('POST', '/api/sign-in', credentials)['token']}"
+        yield call
+        call("POST", "/api/sign-out")

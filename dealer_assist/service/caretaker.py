@@ -1,0 +1,27 @@
+"""What the service looks after once a second, whatever the dealer does."""
+
+from contextlib import suppress
+
+from dealer_assist.journal.database import StorageError
+from dealer_assist.service.runner import Runner
+from dealer_assist.table.events import StorageRecovered
+from dealer_assist.table.readings import Observe, RaiseAlert
+from dealer_assist.table.records import Alert
+
+_CLOCK_SLACK_MS = 60_000
+
+
+class Caretaker:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._last_ms = runner.now_ms()
+
+    def look_round(self) -> None:
+        runner, now_ms = self._runner, self._runner.now_ms()
+        with suppress(StorageError):  # The view shows it, and the next look tries again.
+            if fault := runner.halted:
+                runner.submit(Observe(event=StorageRecovered(fault=fault)))
+            if self._last_ms - now_ms > _CLOCK_SLACK_MS:
+                detail = f"by {round((self._last_ms - now_ms) / 60_000)} min"
+                runner.submit(RaiseAlert(alert=Alert(kind="clock_set_back", detail=detail)))
+            self._last_ms = now_ms

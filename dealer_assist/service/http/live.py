@@ -1,0 +1,67 @@
+"""The view as it changes, worked out once for everyone who sees the same."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+
+from starlette.concurrency import run_in_threadpool
+
+from dealer_assist.api import HEARTBEAT_S
+from dealer_assist.service.staff import SignedOut
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table.people import Person
+
+
+class LiveView:
+    def __init__(self, service: TableService) -> None:
+        self._service = service
+        self._changes = 0
+        self._rendered: dict[str, tuple[object, bytes]] = {}
+        self._rendering = threading.Lock()
+        self._wakers: set[Callable[[], object]] = set()
+        self._closed = False
+        service.runner.listeners.append(self._changed)
+
+    def json_for(self, viewer: Person) -> bytes:
+        with self._rendering:
+            # Taken before the view, so that a change in between renders again.
+            stamp = (self._changes, [device.health() for device in self._service.devices])
+            known, body = self._rendered.get(viewer.id, (None, b""))
+            if known != stamp:
+                body = self._service.view(viewer).model_dump_json().encode()
+                self._rendered[viewer.id] = stamp, body
+            return body
+
+    async def events_for(self, token: str) -> AsyncIterator[bytes]:
+        """Server-sent events, until the sign-in or the service ends."""
+        changed, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(changed.set)
+
+        self._wakers.add(wake)
+        try:
+            sent = None
+            while not self._closed:
+                changed.clear()
+                body = await run_in_threadpool(lambda: self.json_for(self._service.staff.person_for(token)))
+                yield b": alive\n\n" if body == sent else b"data: " + body + b"\n\n"
+                sent = body
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT_S):
+                        await changed.wait()
+        except SignedOut:
+            return
+        finally:
+            self._wakers.discard(wake)
+
+    def close(self) -> None:
+        self._closed = True
+        self._changed([])
+
+    def _changed(self, events: object) -> None:
+        self._changes += 1
+        for wake in tuple(self._wakers):
+            with suppress(RuntimeError):  # Its loop has closed.
+                wake()

@@ -1,0 +1,58 @@
+"""The view and the commands."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from dealer_assist import api
+from dealer_assist.model import InputError
+from dealer_assist.service.http.callers import Caller, Token, second_signature
+from dealer_assist.service.http.live import LiveView
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table.commands import Command, RoundCommand
+
+
+class CommandRequest(api.Message):
+    id: Annotated[
+        str, Field(pattern=r"^[\x21-\x7e]{1,64}$", description="Made by the caller. An id acts once.")
+    ]
+    version: Annotated[int | None, Field(description="Of the view that was acted on.")] = None
+    command: Command
+    approver: api.Credentials | None = None
+    ask_pit: bool = False
+
+
+def table_routes(service: TableService, live: LiveView) -> APIRouter:
+    router = APIRouter(prefix="/api", tags=["table"])
+
+    @router.get("/view", response_model=api.TableView)
+    def view(caller: Caller) -> Response:
+        return Response(live.json_for(caller), media_type="application/json")
+
+    @router.get("/stream", response_class=StreamingResponse)
+    async def stream(caller: Caller, token: Token) -> StreamingResponse:
+        """Server-sent events: the view after each change, and a comment each second."""
+        return StreamingResponse(live.events_for(token), media_type="text/event-stream")
+
+    @router.post("/commands", response_model=api.TableView)
+    def command(caller: Caller, request: CommandRequest) -> Response:
+        """Answers with the view once the command is durable."""
+        if request.version is None and isinstance(request.command, RoundCommand):
+            raise InputError("version: is required with a command about the round in hand")
+        service.command(
+            request.command,
+            author=caller,
+            approver=second_signature(service.staff, request.approver),
+            id=request.id,
+            version=request.version,
+            ask_pit=request.ask_pit,
+        )
+        return view(caller)
+
+    @router.get("/rounds/recent")
+    def recent(caller: Caller) -> list[api.PastRound]:
+        return service.recent()
+
+    return router

@@ -1,0 +1,56 @@
+"""A table at work in real time: a thread for each device, and the API on loopback."""
+
+import logging
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from dealer_assist.journal.database import StorageError
+from dealer_assist.service.caretaker import Caretaker
+from dealer_assist.service.http.app import table_app
+from dealer_assist.service.http.listener import listening
+from dealer_assist.service.http.live import LiveView
+from dealer_assist.service.table_service import TableService
+
+_RETRY_S = 0.5
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def running(service: TableService) -> Iterator[str]:
+    """Gives the API's address."""
+    live = LiveView(service)
+    with ExitStack() as started:
+        port = started.enter_context(listening(table_app(service, live), service.config.port))
+        started.callback(live.close)
+        started.enter_context(repeating("caretaker", Caretaker(service.runner).look_round, pause_s=1))
+        for device in service.devices:
+            started.enter_context(repeating(device.name, device.work))
+        yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def repeating(name: str, work: Callable[[], None], pause_s: float = 0) -> Iterator[None]:
+    """Call `work` over and over on a thread that outlives any failure."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(pause_s):
+            try:
+                work()
+            except StorageError:
+                stop.wait(_RETRY_S)
+            except Exception as error:
+                # Without its message, which could quote a face-down card.
+                where = "".join(traceback.format_tb(error.__traceback__))
+                _log.error("%s failed with %s, and starts again:\n%s", name, type(error).__name__, where)
+                stop.wait(_RETRY_S)
+
+    thread = threading.Thread(target=repeat, name=name, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

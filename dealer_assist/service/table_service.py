@@ -1,0 +1,106 @@
+"""A table put together: journal, engine, staff and devices. It starts no thread by itself."""
+
+from contextlib import ExitStack, suppress
+from importlib.metadata import version
+from typing import Self
+
+from dealer_assist import api
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
+from dealer_assist.service.cards import card_devices
+from dealer_assist.service.chips import ChipRegistry, ChipWatch
+from dealer_assist.service.config import TableConfig
+from dealer_assist.service.devices import Device, Surroundings
+from dealer_assist.service.runner import Runner
+from dealer_assist.service.staff import Staff
+from dealer_assist.table.commands import Command, Confirm
+from dealer_assist.table.decision import Refusal
+from dealer_assist.table.events import Event, ServiceStarted
+from dealer_assist.table.people import Person
+from dealer_assist.table.readings import Configure, Observe, Offer
+from dealer_assist.view import past_round, project
+
+RECALLED_ROUNDS = 10
+
+
+class TableService:
+    def __init__(self, config: TableConfig, surroundings: Surroundings | None = None) -> None:
+        self.config = config
+        surroundings = surroundings or Surroundings()
+        with ExitStack() as opened:
+            self.store = opened.enter_context(Store(config.journal))
+            self.runner = Runner(Recorder(self.store, config.id), surroundings.now_ms)
+            self.runner.recorder.offers = {name: Offer(rules=rules) for name, rules in config.offers.items()}
+            self._configured = False
+            self.follow_config()
+            self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
+
+            self.staff = Staff(self.runner)
+            self.chips = ChipRegistry(self.runner)
+            self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
+            self.runner.felt = self._watch.felt
+            self.devices: list[Device] = [
+                *card_devices(config.cards, self.runner, surroundings),
+                *self._watch.devices,
+            ]
+            for device in self.devices:
+                opened.callback(device.close)
+            self._opened = opened.pop_all()
+
+    def follow_config(self) -> None:
+        """A changed config file takes effect between rounds: a round ends under the rules it began with."""
+        if not self._configured:
+            offer = next(iter(self.runner.recorder.offers.values()))
+            with suppress(Refusal):
+                self.runner.submit(Configure(offer=offer, settings=self.config.settings))
+                self._configured = True
+
+    def command(
+        self,
+        command: Command,
+        *,
+        author: Person,
+        approver: Person | None = None,
+        id: str | None = None,
+        version: int | None = None,
+        ask_pit: bool = False,
+    ) -> list[Event]:
+        """Raises `Refusal` or `StorageError`."""
+        runner = self.runner
+        with runner.lock:
+            table = runner.table
+            dealing = author.id == (table.dealer and table.dealer.id) and version in (None, table.version)
+            if isinstance(command, Confirm) and dealing and table.phase == "paying":
+                self._watch.judge(tuple(seat for seat in table.unconfirmed if command.seat in (None, seat)))
+            events = runner.submit(
+                command, author=author, approver=approver, id=id, version=version, ask_pit=ask_pit
+            )
+            self.follow_config()
+            return events
+
+    def view(self, viewer: Person | None = None) -> api.TableView:
+        """With no `viewer`, as the table's dealer sees it."""
+        runner = self.runner
+        with runner.lock:
+            table, felt, halted = runner.table, runner.felt(), runner.halted
+        health = [device.health() for device in self.devices]
+        return project(table, self.config.id, felt, health, runner.recorder.offers, viewer, halted)
+
+    def recent(self) -> list[api.PastRound]:
+        """The last rounds, newest first."""
+        table = self.runner.table
+        numbers = range(table.round.number - 1, 0, -1)[:RECALLED_ROUNDS]
+        return [
+            past_round(*past, table)
+            for number in numbers
+            if (past := self.runner.recorder.past_round(number))
+        ]
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,68 @@
+"""One seat's result as the dealer pays it."""
+
+from dealer_assist import api
+from dealer_assist.games import Result, Rules
+from dealer_assist.games.settlement import SeatResult
+from dealer_assist.money import cut_chips, display_amount
+from dealer_assist.table.paying import signature_for, taxable
+from dealer_assist.table.settings import Settings
+from dealer_assist.table.state import Table
+from dealer_assist.view.words import check_text, owed_texts
+from dealer_assist.wording import bet_reason, seat_reason, sentence
+
+
+def chip_cut(amount: int, settings: Settings) -> tuple[api.ChipCut, ...]:
+    chips, _ = cut_chips(amount, settings.denominations)
+    return tuple(api.ChipCut(value=value, count=count) for value, count in chips.items())
+
+
+def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -> api.Payout:
+    lines = tuple(
+        api.PayoutLine(
+            bet=bet.bet,
+            label=rules.label(bet.bet),
+            action=bet.action,
+            stake=bet.stake,
+            amount=bet.net if bet.action == "pay" else bet.stake,
+            odds=str(bet.odds) if bet.odds else None,
+            reason=bet_reason(bet, seat),
+            cut=chip_cut(max(bet.net, 0), settings),
+            rounding=bet.rounding,
+        )
+        for bet in seat.bets
+    )
+    notes = []
+    if role := signature_for([seat], settings.controls):
+        notes.append(f"Large payout: a {role} signs")
+    if amount := taxable(seat, settings.controls):
+        notes.append(f"Tax form for {display_amount(amount)}")
+    return api.Payout(
+        outcome=seat.outcome,
+        reason=sentence(seat_reason(seat, result.house)),
+        lines=lines,
+        cap_deduction=seat.cap_deduction,
+        pay=seat.paid,
+        take=seat.taken,
+        net=seat.net,
+        cut=chip_cut(seat.paid, settings),
+        uncuttable=cut_chips(seat.paid, settings.denominations)[1],
+        status="confirmed",
+        notes=tuple(notes),
+    )
+
+
+def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
+    """With how far its settlement has come."""
+    round_, shown = table.round, payout(seat, result, table.rules, table.settings)
+    if seat.seat not in table.unconfirmed:
+        return shown
+    check, notes = round_.checks.get(seat.seat), list(shown.notes)
+    status: str = "waiting" if check is None else "wrong" if check.wrong else check.verdict
+    if check and check.wrong:
+        notes.insert(0, check_text(check))
+    if seat.seat in round_.overridden:
+        status = "overridden"
+    if seat.seat in round_.confirmed:
+        difference = owed_texts({seat.seat: seat.net - round_.confirmed[seat.seat]})[0]
+        notes.insert(0, f"Settled before the correction. {difference}")
+    return shown.model_copy(update={"status": status, "notes": tuple(notes)})

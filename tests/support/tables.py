@@ -1,0 +1,150 @@
+"""Drives the engine directly, and sets up a service with no devices."""
+
+import itertools
+from contextlib import contextmanager
+
+from dealer_assist.games import default_rules
+from dealer_assist.poker import parse_cards
+from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context, Request
+from dealer_assist.table.events import RoundCorrected, RoundEnded, TableConfigured
+from dealer_assist.table.people import Person
+from dealer_assist.table.sealing import Sealed
+from dealer_assist.table.settings import Settings
+from dealer_assist.table.stacks import Stack
+from dealer_assist.table.state import Table
+from dealer_assist.view import project
+
+DEALER = Person(id="101", name="Test Dealer", role="dealer")
+RELIEF = Person(id="102", name="Test Relief", role="dealer")
+SUPERVISOR = Person(id="201", name="Test Supervisor", role="supervisor")
+MANAGER = Person(id="301", name="Test Manager", role="manager")
+AUDITOR = Person(id="401", name="Test Auditor", role="auditor")
+STAFF = (DEALER, RELIEF, SUPERVISOR, MANAGER, AUDITOR)
+PIN = "2468"
+NOON_MS = 1_781_524_800_000  # 2026-06-15 12:00 UTC.
+OPENING_COUNT = {5_00: 200, 25_00: 200, 100_00: 100}
+
+
+class Engine:
+    """An open table, with perfect readers over `chips`: {(seat, bet): currency units}."""
+
+    def __init__(self, rules="ultimate", **settings):
+        self.table, self.events, self.vault, self.chips, self.offers = Table(), [], {}, {}, {}
+        self.at_ms = NOON_MS
+        self._salts = (f"{number:032x}" for number in itertools.count())
+        rules = default_rules(rules) if isinstance(rules, str) else rules
+        self.read(r.Configure(offer=r.Offer(rules=rules), settings=Settings.model_validate(settings)))
+        self.do(c.TakeTable())
+        self.approved(c.OpenTable(count=OPENING_COUNT))
+
+    def request(self, request):
+        context = Context(self.vault, self.felt(), self.offers, "head", self.past_round)
+        decision = decide(self.table, request, context)
+        self.table = decision.table
+        self.events += decision.events
+        self.vault |= decision.sealed
+        return decision.events
+
+    def read(self, reading):
+        return self.request(Request(reading, self.at_ms))
+
+    def do(self, command, author=DEALER, **options):
+        return self.request(Request(command, self.at_ms, author=author, **options))
+
+    def approved(self, command, approver=SUPERVISOR):
+        return self.do(command, approver=approver)
+
+    def felt(self):
+        spots = itertools.product(range(1, 8), self.table.game.bet_named)
+        amounts = {spot: round(self.chips.get(spot, 0) * 100) for spot in spots}
+        return tuple(Stack(seat=seat, bet=bet, amount=amount) for (seat, bet), amount in amounts.items())
+
+    def view(self, viewer=None):
+        return project(self.table, "T1", self.felt(), offers=self.offers, viewer=viewer)
+
+    def bet(self, seat, **amounts):
+        self.chips |= {(seat, bet): amount for bet, amount in amounts.items()}
+
+    def scan(self):
+        if self.table.phase == "closing":
+            self.read(r.ChipsCounted(stacks=self.felt()))
+
+    def tap(self):
+        """As the screen offers it."""
+        self.do(c.Tap.model_validate(self.view().primary.command))
+        self.scan()
+
+    def draw(self, *packets, **options):
+        """Each packet as "As Kd"; "??" is an unread card."""
+        for packet in packets:
+            cards = [None if word == "??" else parse_cards(word)[0] for word in packet.split()]
+            sealed = tuple(Sealed(card=card, salt=next(self._salts)) for card in cards)
+            self.read(r.CardsDrawn(cards=sealed, **options))
+
+    def enter(self, cards):
+        for card in cards.split():
+            self.do(c.EnterCard(place=self.view().card_request.place, card=card))
+
+    def past_round(self, number):
+        rules = {
+            event.fingerprint: event.rules for event in self.events if isinstance(event, TableConfigured)
+        }
+        ends = (
+            event.record for event in reversed(self.events) if isinstance(event, RoundEnded | RoundCorrected)
+        )
+        return next(((record, rules[record.rules]) for record in ends if record.number == number), None)
+
+    @property
+    def alerts(self):
+        return [alert.kind for alert in self.table.alerts.values()]
+
+
+def hand_table_config(folder, game="ultimate", **settings):
+    """A table with no hardware, on a free port, that also offers the other game."""
+    from dealer_assist.service.config import TableConfig
+
+    offers = {name: default_rules(name) for name in (game, "ultimate", "casino-holdem")}
+    settings = Settings.model_validate({"card_source": "hand", "chip_readers": False} | settings)
+    return TableConfig("T1", folder / "journal.db", offers, settings, port=0)
+
+
+def staff_and_open(service):
+    """Everyone in `STAFF` has `PIN`, `DEALER` deals, and the tray is counted."""
+    for person in STAFF:
+        service.staff.add(person, PIN)
+    service.command(c.TakeTable(), author=DEALER)
+    service.command(c.OpenTable(count=OPENING_COUNT), author=DEALER, approver=SUPERVISOR)
+
+
+@contextmanager
+def hand_table(folder, game="ultimate", **settings):
+    from dealer_assist.service.table_service import TableService
+
+    with TableService(hand_table_config(folder, game, **settings)) as service:
+        staff_and_open(service)
+        yield service
+
+
+def play_by_hand(service, confirm=True):
+    """One round of Ultimate that seat 1 wins with a pair of kings: Ante 10, Blind push, Play 40."""
+
+    def do(command):
+        service.command(command, author=DEALER)
+
+    def enter(cards):
+        for card in cards.split():
+            do(c.EnterCard(place=service.runner.table.places_to_enter[0], card=card))
+
+    do(c.EnterBets(seat=1, amounts={"ante": 10_00, "blind": 10_00}))
+    do(c.Tap())
+    do(c.EnterBets(seat=1, amounts={"play": 40_00}))
+    for cards in ("Kd 9c 5s", "3h 2d", "9d 7c Ks Qh"):
+        do(c.Tap())
+        enter(cards)
+    if service.runner.table.phase == "counting":
+        do(c.CountStub(cards=43))
+    if confirm:
+        do(c.Confirm())
