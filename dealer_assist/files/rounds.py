@@ -1,5 +1,6 @@
 """Reading the round format. A key that is not known is refused, since it could be a misplaced bet."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal, NamedTuple
 
@@ -7,7 +8,7 @@ from pydantic import BeforeValidator, ValidationError
 
 from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules, settle
 from dealer_assist.games.catalogue import game_named
-from dealer_assist.games.rules import AnyCase
+from dealer_assist.games.rules import AnyCase, keyword
 from dealer_assist.games.settlement import Cards
 from dealer_assist.model import InputError, Model, faults_of
 from dealer_assist.money import WrittenAmount
@@ -31,16 +32,27 @@ def settle_round(document: object, given: Sequence[Rules], look_up: RulesLookUp)
     """Settle one round or record; None for a void one. Without `given` rules, a game's defaults apply."""
     if not isinstance(document, dict):
         raise InputError("is not a round: write an object with game, board, dealer and seats")
+    if keyword(document.get("status")) == "void":
+        return None
     try:
         written = _Round.model_validate(_without(document, _REMARKS | _RECORD_KEYS))
     except ValidationError as error:
-        raise InputError(*faults_of(error)) from None
-    if written.status == "void":
-        return None
+        raise InputError(*(_by_seat(fault, document.get("seats")) for fault in faults_of(error))) from None
     rules = _rules_for(written, given, look_up)
     deal = Deal(board=written.board, house=written.dealer, seats=_seats(written.seats, rules))
     title = f"Table {written.table}, round {written.round}" if written.table and written.round else ""
     return SettledRound(title or str(document.get("note") or ""), rules, deal, settle(deal, rules))
+
+
+def _by_seat(fault: str, seats: object) -> str:
+    """Names the seat, where a fault's key has its index in the list."""
+    found = re.match(r"seats\.(\d+)(?:\.|: )", fault)
+    if not found or not isinstance(seats, list):
+        return fault
+    index = int(found[1])
+    number = seats[index].get("seat") if isinstance(seats[index], dict) else None
+    place = f"seat {number}" if str(number).isdigit() else f"item {index + 1} of seats"
+    return f"{place}: {fault[found.end() :]}"
 
 
 def _without(document: dict[str, object], keys: frozenset[str]) -> dict[str, object]:
