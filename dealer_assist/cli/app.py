@@ -5,6 +5,7 @@ import sys
 import typer
 
 from dealer_assist.cli import serve, staff
+from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
 from dealer_assist.model import ExplainedError
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(settle)
 app.add_typer(rules_app, name="rules")
 app.command()(serve.serve)
+app.command()(kiosk)
 app.add_typer(staff.app, name="staff")
 
 

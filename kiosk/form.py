@@ -1,0 +1,115 @@
+"""Answers being gathered for an action's inputs, or for an id and its PIN."""
+
+import re
+from copy import deepcopy
+from typing import Any
+
+from dealer_assist.api import Input
+from dealer_assist.money import display_amount, parse_amount
+from kiosk.intents import Answer, GoTo, Layer, Order, PickCard, Switch, Type
+
+Value = str | int | bool | None
+
+ID = Input(kind="text", label="Staff id", path=("id",))
+SECRET = Input(kind="text", label="PIN or password", path=("secret",))
+
+_TYPABLE = {"amount": r"\d{0,9}(\.\d{0,2})?", "number": r"\d{0,6}", "text": r".{0,256}"}
+
+
+class Form:
+    def __init__(self, inputs: tuple[Input, ...]) -> None:
+        self.inputs = inputs
+        self.layer: Layer = "letters"
+        self._index = 0
+        self._answers: dict[tuple[str, ...], Value] = {}
+        self._typed: str | None = None  # None until the first key, which replaces what the field held.
+
+    @property
+    def index(self) -> int:
+        return min(self._index, len(self.inputs) - 1)
+
+    @property
+    def current(self) -> Input:
+        return self.inputs[self.index]
+
+    @property
+    def complete(self) -> bool:
+        return not any(map(self._lacks, self.inputs))
+
+    @property
+    def chips_total(self) -> int | None:
+        counts = [field.chip * int(self.value(field) or 0) for field in self.inputs if field.chip]
+        return sum(counts) if counts else None
+
+    def value(self, field: Input) -> Value:
+        value = self._answers.get(field.path, field.value)
+        return 0 if value is None and field.chip and not field.optional else value
+
+    def shown(self, field: Input) -> str:
+        value = self.value(field)
+        if field == SECRET:
+            return "•" * len(str(value or ""))
+        if field == self.current and self._typed is not None:
+            return self._typed
+        if value is None:
+            return ""
+        if field.kind == "choice":
+            return next((choice.label for choice in field.choices if choice.value == value), "")
+        return display_amount(int(value)) if field.kind == "amount" else str(value)
+
+    def changed(self, field: Input) -> bool:
+        return self.value(field) != field.value
+
+    def fill(self, command: dict[str, Any]) -> dict[str, Any]:
+        filled = deepcopy(command)
+        for field in self.inputs:
+            if (value := self.value(field)) is not None:
+                for *parents, key in (field.path, *field.also):
+                    place = filled
+                    for parent in parents:
+                        place = place.setdefault(parent, {})
+                    place[key] = value
+        return filled
+
+    def credentials(self) -> tuple[str, str]:
+        """The PIN is forgotten as it is read."""
+        secret = self._answers.pop(SECRET.path)
+        self._go_to(1)
+        return str(self.value(ID)).strip(), str(secret)
+
+    def edit(self, intent: object) -> None:
+        match intent:
+            case Type(characters):
+                self._type((self._typed or "") + characters)
+            case Order.ERASE:
+                whole_field = self._typed is None and self.current.kind != "text"
+                self._type("" if whole_field else (self._typed or str(self.value(self.current) or ""))[:-1])
+            case Answer(value) | PickCard(value):
+                self._answers[self.current.path] = value
+                self._go_to(min(self.index + 1, len(self.inputs) - 1))
+            case GoTo(index):
+                self._go_to(index)
+            case Order.NEXT:
+                lacking = (index for index, field in enumerate(self.inputs) if self._lacks(field))
+                self._go_to(self.index + 1 if self.index + 1 < len(self.inputs) else next(lacking, 0))
+            case Switch(layer):
+                self.layer = layer
+
+    def _lacks(self, field: Input) -> bool:
+        return self.value(field) is None and not field.optional
+
+    def _go_to(self, index: int) -> None:
+        self._index, self._typed = index, None
+        self.layer = "digits" if self.current == SECRET else "letters"
+
+    def _type(self, text: str) -> None:
+        kind = self.current.kind
+        text = text.replace(",", ".") if kind == "amount" else text
+        if not re.fullmatch(_TYPABLE.get(kind, ""), text, re.ASCII):
+            return
+        value: Value = text if text.strip() else None
+        if value and kind != "text":
+            value = int(text) if kind == "number" else parse_amount(f"0{text}".rstrip("."))
+        self._typed, self._answers[self.current.path] = text, value
+        if self.layer == "capitals":
+            self.layer = "letters"

@@ -1,0 +1,70 @@
+"""What a tap or a key can mean."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Literal
+
+from dealer_assist.api import Action
+
+Layer = Literal["digits", "letters", "capitals", "symbols"]
+
+
+@dataclass(frozen=True)
+class Do:
+    action: Action
+    others: tuple[Action, ...] = ()  # Offered beside its form.
+
+
+@dataclass(frozen=True)
+class Page:
+    """Show this in place of the table. `number` is a seat, a page of a list, or so many rounds back."""
+
+    name: Literal["table", "menu", "seat", "alerts", "devices", "rules", "recall", "corrections"]
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Enlarge:
+    seat: int
+
+
+@dataclass(frozen=True)
+class PickRank:
+    rank: str
+
+
+@dataclass(frozen=True)
+class PickCard:
+    card: str
+
+
+@dataclass(frozen=True)
+class Type:
+    characters: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: str | int | bool
+
+
+@dataclass(frozen=True)
+class GoTo:
+    field: int
+
+
+@dataclass(frozen=True)
+class Switch:
+    layer: Layer
+
+
+class Order(Enum):
+    ERASE = auto()
+    NEXT = auto()
+    SUBMIT = auto()
+    ASK_PIT = auto()
+    CANCEL = auto()
+    SIGN_OUT = auto()
+
+
+TABLE = Page("table")

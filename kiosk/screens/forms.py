@@ -1,0 +1,181 @@
+"""The guided flow for any action, and the sign-in: the answers on the left, the keys on the right."""
+
+from dealer_assist.api import Input
+from dealer_assist.money import display_amount
+from kiosk.art import theme
+from kiosk.art.cards import ASPECT
+from kiosk.desk import Desk, Flow
+from kiosk.form import SECRET, Form
+from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
+from kiosk.screens.keys import card_picker, keyboard, keypad
+from kiosk.screens.parts import body, bottom_band, button, heading, message, panel, primary
+from kiosk.stage.marks import Box, Card, Chips, Mark, Suit
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+
+def sign_in(desk: Desk, area: Rect) -> list[Tile]:
+    left, right = body(area).inset(0, 40).cut_left(area.width * 0.33, 32)
+    brand, fields = left.cut_top(290, 10)
+    suits, words = brand.inset(0, 40).cut_top(40, 20)
+    name, hint = words.cut_top(70)
+    marks: list[Mark] = [
+        Suit(cell, suit, theme.GOLD) for suit, cell in zip("shcd", suits.columns(4, 12, 40), strict=True)
+    ]
+    marks += [Text(name, "Dealer Assist", 56, bold=True), Text(hint, "Sign in to deal.", 24, theme.MUTED)]
+    go, words = bottom_band(area).cut_right(340, 10)
+    return [
+        Tile("heading", brand, marks),
+        *_fields(desk.sign_in, fields),
+        *_editor(desk, desk.sign_in, right.inset(0, 40)),
+        *message(words, desk.message),
+        _onward(desk.sign_in, go, "Sign in"),
+    ]
+
+
+def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
+    action, form = flow.action, flow.form
+    head, rest = body(area).cut_top(60, 12)
+    left, right = rest.cut_left(area.width * (0.46 if len(form.inputs) > 8 else 0.36), 24)
+    go, bar = bottom_band(area).cut_right(340, 10)
+    back, bar = bar.cut_left(170, 10)
+    label = "Back" if flow.signature and action.inputs else "Cancel"
+    tiles = [
+        heading(head, action.label, action.explanation),
+        button("back", back, label, Order.CANCEL, keys=("Esc",)),
+    ]
+    if flow.signature:
+        summary, left = left.cut_top(left.height - 176, 8)
+        pit, bar = bar.cut_right(200, 10)
+        tiles += [_summary(flow, summary), button("ask_pit", pit, "Ask the pit", Order.ASK_PIT, keys=("F1",))]
+    else:
+        for number, other in enumerate(flow.others[:2], start=1):
+            cell, bar = bar.cut_right(170, 10)
+            tiles.append(button(other.id, cell, other.label, Do(other), keys=(f"F{number}",)))
+    if (total := form.chips_total) is not None:
+        foot, left = left.cut_bottom(60, 6)
+        words, amount = foot.inset(16, 0).cut_left(120)
+        marks = [
+            Text(words, "Total", 26, theme.MUTED),
+            Text(amount, display_amount(total), 42, theme.GOLD, True, "right"),
+        ]
+        tiles.append(Tile("total", foot, marks))
+    finish = "Approve" if flow.signature else "Get approval" if action.approver else action.label
+    tiles += _fields(form, left) + _editor(desk, form, right) + message(bar, desk.message)
+    return [*tiles, _onward(form, go, finish)]
+
+
+def _onward(form: Form, rect: Rect, finish: str) -> Tile:
+    if form.complete:
+        # Return walks through a count: a zero that was never looked at must not be sent.
+        counting = form.current.chip and form.index + 1 < len(form.inputs)
+        return primary(rect, finish, Order.SUBMIT, keys=() if counting else ("Return",))
+    answered = form.value(form.current) is not None or form.current.optional
+    return primary(rect, "Next" if answered else finish, Order.NEXT if answered else None, keys=("Return",))
+
+
+def _summary(flow: Flow, rect: Rect) -> Tile:
+    """What the approver signs for."""
+    answers = flow.answers
+    lines = [
+        (f"Chips of {field.label}" if field.chip else field.label, answers.shown(field))
+        for field in answers.inputs
+        if answers.changed(field) or (field.kind == "amount" and answers.shown(field))
+    ]
+    if answers.chips_total is not None:
+        lines.append(("Total", display_amount(answers.chips_total)))
+    title, rest = rect.inset(18, 12).cut_top(40, 4)
+    marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
+    cells = rest.grid(len(lines), 2 if len(lines) > 13 else 1, 0, 90 if len(lines) < 4 else 44)
+    for (label, value), row in zip(lines, cells, strict=True):
+        name, answer = row.cut_right(min(row.width - 90, 40 + 12 * len(value)), 6)[::-1]
+        marks += [
+            Text(name, label, 19, theme.MUTED),
+            Text(answer.inset(4, 0), value, 21, bold=True, align="right"),
+        ]
+    return Tile("summary", rect, marks)
+
+
+def _fields(form: Form, rect: Rect) -> list[Tile]:
+    """Cards share a row, and so do the others when there are many."""
+    across = 1 if sum(field.kind != "card" for field in form.inputs) <= 7 else 2
+    rows: list[list[int]] = []
+    for index, field in enumerate(form.inputs):
+        alike = rows and (form.inputs[rows[-1][0]].kind == "card") == (field.kind == "card")
+        if alike and len(rows[-1]) < (3 if field.kind == "card" else across):
+            rows[-1].append(index)
+        else:
+            rows.append([index])
+    tiles = []
+    for indexes, row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
+        several = form.inputs[indexes[0]].kind == "card" and len(form.inputs) > 1
+        cells = row.columns(3 if several else across, 6)
+        tiles += (_field(form, index, cell) for index, cell in zip(indexes, cells, strict=False))
+    return tiles
+
+
+def _field(form: Form, index: int, rect: Rect) -> Tile:
+    field, current = form.inputs[index], index == form.index
+    edge = theme.GOLD if current else theme.RAISED
+    marks: list[Mark] = [Box(rect, theme.RAISED if current else theme.PANEL, edge, 10, 3 if current else 1)]
+    inner, shown = rect.inset(14, 6), form.shown(field)
+    if field.kind == "card":
+        face, words = rect.inset(10, 6).cut_right(inner.height / ASPECT, 4)
+        marks.append(Text(words, field.label + " (changed)" * form.changed(field), 16, theme.MUTED))
+        marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
+    elif field.chip:
+        chip, rest = inner.cut_left(min(inner.height, 54), 10)
+        count, worth = rest.cut_left(rest.width * 0.48)
+        amount = display_amount(field.chip * int(form.value(field) or 0))
+        marks.append(Chips(chip.centred(chip.width, chip.width), (field.chip,)))
+        marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
+        marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
+    else:
+        label, value = inner.cut_top(inner.height * 0.32)
+        marks.append(Text(label, field.label + ", if any" * field.optional, 17, theme.MUTED))
+        marks.append(Text(value, shown, 24 if field.kind in ("text", "choice") else 36, bold=True))
+    neighbour = {form.index - 1: ("Up",), form.index + 1: ("Down", "Tab", "Return")}
+    return Tile(
+        f"field:{'.'.join(field.path)}", rect, marks, GoTo(index), neighbour.get(index, ()), repeats=True
+    )
+
+
+def _editor(desk: Desk, form: Form, rect: Rect) -> list[Tile]:
+    field = form.current
+    if field.kind == "card":
+        return card_picker(rect.cut_top(380)[0], desk.rank, ())
+    if field.kind == "choice":
+        return _choices(form, field, rect, 1 if len(field.choices) <= 4 else 3, 100)
+    tiles = []
+    if field.choices:
+        across = min(len(field.choices), 2 if field.kind == "text" else 8)
+        top, rest = rect.cut_top(-(-len(field.choices) // across) * 70 + 14 * (field.kind != "text"), 16)
+        tiles, rect = _choices(form, field, top, across, 84), rest
+    if field.kind == "text" and form.layer != "digits":
+        return tiles + keyboard(rect.cut_top(min(rect.height, 440))[0], form.layer)
+    extra = (
+        ("abc", Switch("letters"))
+        if field == SECRET
+        else (".", Type("."))
+        if field.kind == "amount"
+        else None
+    )
+    return tiles + keypad(rect.cut_top(min(rect.height, 440))[0], extra)
+
+
+def _choices(form: Form, field: Input, rect: Rect, across: int, tallest: float) -> list[Tile]:
+    size = 30 if field.kind == "amount" else 22
+    cells = rect.grid(len(field.choices), across, 7, tallest)
+    return [
+        button(
+            f"choice:{choice.value}",
+            cell,
+            choice.label,
+            Answer(choice.value),
+            "chosen" if form.value(field) == choice.value else "normal",
+            size=size,
+            keys=(f"F{number + 4}", *((str(number),) if field.kind == "choice" else ())),
+        )
+        for number, (choice, cell) in enumerate(zip(field.choices, cells, strict=True), start=1)
+    ]

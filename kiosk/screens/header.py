@@ -1,0 +1,60 @@
+"""The top band: where the round stands, how the devices are, and the ways off the table's screen."""
+
+from dealer_assist.api import StaffMember, TableView
+from kiosk.art import theme
+from kiosk.intents import Page
+from kiosk.screens.parts import Style, button, top_band
+from kiosk.stage.marks import Box, IconName, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+
+def header(view: TableView, person: StaffMember | None, area: Rect, live: bool) -> list[Tile]:
+    """While a form is open the buttons only inform, since its keyboard needs their keys."""
+    title, rest = top_band(area).cut_left(290, 8)
+    buttons, steps = rest.cut_right(570, 16)
+    first, second = title.inset(4, 1).cut_top(26)
+    name = [
+        Text(first, view.game.title, 21, theme.GOLD, bold=True),
+        Text(
+            second, f"{view.table} · Round {view.round:,} · {person.name if person else ''}", 15, theme.MUTED
+        ),
+    ]
+    return [Tile("title", title, name), _steps(view, steps), *_buttons(view, buttons, live)]
+
+
+def _steps(view: TableView, rect: Rect) -> Tile:
+    marks: list[Mark] = []
+    cells = rect.centred(min(rect.width, 480), 40).columns(len(view.steps), 5)
+    for index, (step, cell) in enumerate(zip(view.steps, cells, strict=True)):
+        now = index == view.step and view.phase != "closed"
+        bar, words = cell.cut_bottom(6 if now else 3, 2 if now else 5)
+        colour = theme.GOLD if now else theme.MUTED if index < view.step else theme.RAISED
+        marks.append(Box(bar, colour, radius=1.5))
+        marks.append(Text(words, step, 14, theme.TEXT if now else theme.FAINT, now, "centre"))
+    return Tile("steps", rect, marks)
+
+
+def _buttons(view: TableView, rect: Rect, live: bool) -> list[Tile]:
+    faults, alerts = sum(not device.ok for device in view.devices), len(view.alerts)
+    health: tuple[str, Style, IconName | None] = ("Devices", "quiet", "tick")
+    if faults:
+        health = (f"{faults} fault{'s' * (faults > 1)}", "stop", "alert")
+    elif not view.devices:
+        health = ("By hand", "quiet", None)
+    warnings: tuple[str, Style, IconName | None] = ("No alerts", "quiet", None)
+    if alerts:
+        warnings = (f"{alerts} alert{'s' * (alerts > 1)}", "warning", "alert")
+    offers: list[tuple[Page, str, str, Style, IconName | None]] = [
+        (Page("devices"), "D", *health),
+        (Page("alerts"), "A", *warnings),
+        (Page("rules"), "P", "Pay tables", "normal", None),
+        (Page("recall"), "L", "Last rounds", "normal", None),
+        (Page("menu"), "M", "Menu", "normal", None),
+    ]
+    tiles = [
+        button(page.name, cell, label, page, style, size=16, keys=(key,), icon=icon)
+        for (page, key, label, style, icon), cell in zip(offers, rect.columns(len(offers), 6), strict=True)
+    ]
+    return tiles if live else [tile._replace(intent=None, keys=()) for tile in tiles[:2]]

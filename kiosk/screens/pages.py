@@ -1,0 +1,173 @@
+"""The pages beside the table: the menu, one seat's actions, alerts, devices and pay tables."""
+
+from collections.abc import Callable, Sequence
+
+from dealer_assist.api import Action, TableView
+from dealer_assist.money import display_amount
+from kiosk.art import theme
+from kiosk.desk import Desk
+from kiosk.intents import TABLE, Do, Order, Page
+from kiosk.screens.parts import banner, body, bottom_band, button, heading, message, panel, primary, rule
+from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
+from kiosk.stage.marks import Icon, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+_ALERTS_A_PAGE = 6
+_ACTIONS_A_COLUMN = 7
+
+
+def page(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
+    head, rest = body(area).cut_top(60, 12)
+    go, bar = bottom_band(area).cut_right(340, 10)
+    own, words = bar.cut_left(350, 10)
+    title, explanation, tiles = _PAGES[desk.page.name](desk, view, rest, own)
+    back = primary(go, "Back to the table", TABLE, keys=("Return", "Esc"))
+    return [heading(head, title, explanation), *tiles, *message(words, desk.message), back]
+
+
+_Content = tuple[str, str, list[Tile]]
+
+
+def _menu(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    columns = [
+        (menu.title if start == 0 else "", menu.actions[start : start + _ACTIONS_A_COLUMN])
+        for menu in view.menus
+        for start in range(0, len(menu.actions), _ACTIONS_A_COLUMN)
+    ]
+    tiles = [button("sign_out", bar.cut_left(220)[0], "Sign out", Order.SIGN_OUT, keys=("O",))]
+    first = 1
+    for (title, actions), column in zip(columns, rect.columns(len(columns), 20, 420), strict=True):
+        head, rest = column.cut_top(30, 6)
+        tiles.append(Tile(f"menu{first}", head, [Text(head, title.upper(), 17, theme.MUTED, bold=True)]))
+        tiles += _actions(actions, rest.rows(len(actions), 8, 76), first)
+        first += len(actions)
+    return "Menu", f"{view.dealer.name} is dealing." if view.dealer else "", tiles
+
+
+def _actions(actions: Sequence[Action], cells: Sequence[Rect], first: int = 1) -> list[Tile]:
+    """Each bears the key that chooses it."""
+    tiles = []
+    for number, (action, cell) in enumerate(zip(actions, cells, strict=True), start=first):
+        key = "123456789BCEFGHIJKNQRSTUVWXYZ"[number - 1 : number]
+        tile = button(action.id, cell, "", Do(action), keys=(key,))
+        hint, words = cell.inset(16, 6).cut_left(22, 6)
+        marks = [*tile.marks, Text(hint, key, 15, theme.FAINT, bold=True)]
+        if action.approver:
+            remark, words = words.cut_right(84, 6)
+            marks.append(Text(remark, action.approver, 15, theme.GOLD, align="right"))
+        tiles.append(
+            tile._replace(marks=[*marks, Text(words, action.label, int(cell.height / 3.2), bold=True)])
+        )
+    return tiles
+
+
+def _seat(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    seat = view.felt.seats[desk.page.number - 1]
+    left, right = rect.cut_left(210, 28)
+    tiles = [seat_tile(seat, left.cut_top(SEAT_HEIGHT)[0], None)]
+    if seat.problems:
+        top, right = right.cut_top(min(56 * len(seat.problems), 168), 14)
+        rows = zip(seat.problems, top.rows(len(seat.problems), 6), strict=True)
+        tiles.append(
+            Tile("problems", top, [mark for text, row in rows for mark in banner(row, text, "warning", 23)])
+        )
+    cells = right.grid(len(seat.actions), 2 if len(seat.actions) > 4 else 1, 10, 96)
+    return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells)
+
+
+def _corrections(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    past = (desk.past or [])[desk.page.number]
+    back = button("back", bar.cut_left(220)[0], "Back", Page("recall", desk.page.number))
+    tiles = _actions(past.actions, rect.grid(len(past.actions), 2, 10, 88))
+    return f"Correct round {past.number:,}", "", [*tiles, back]
+
+
+def _alerts(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    last = max(len(view.alerts) - 1, 0) // _ALERTS_A_PAGE
+    number = min(desk.page.number, last)
+    alerts = view.alerts[number * _ALERTS_A_PAGE :][:_ALERTS_A_PAGE]
+    tiles = []
+    for index, (alert, row) in enumerate(zip(alerts, rect.rows(_ALERTS_A_PAGE, 8), strict=False), start=1):
+        cell, line = row.cut_right(210, 8)
+        sign, words = line.inset(20, 6).cut_left(32, 18)
+        when, words = words.cut_right(130, 10)
+        marks: list[Mark] = [
+            panel(line),
+            Icon(sign.centred(32, 32), "alert", theme.WARNING),
+            Text(words, alert.text, 24),
+        ]
+        marks.append(
+            Text(when, f"Round {alert.round:,}" if alert.round else "", 18, theme.MUTED, align="right")
+        )
+        action = alert.acknowledge
+        tiles += [
+            Tile(f"alert:{alert.id}", line, marks),
+            button(action.id, cell, action.label, Do(action), keys=(str(index),)),
+        ]
+    if last:
+        newer, older = bar.columns(2, 10)
+        tiles.append(button("newer", newer, "‹  Newer", number and Page("alerts", number - 1), keys=("Up",)))
+        tiles.append(
+            button("older", older, "Older  ›", number < last and Page("alerts", number + 1), keys=("Down",))
+        )
+    return "Alerts", f"{len(view.alerts)} open" if view.alerts else "None is open.", tiles
+
+
+def _devices(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    tiles = []
+    cells = rect.grid(len(view.devices), 2 if len(view.devices) > 7 else 1, 8, 96)
+    for index, (device, row) in enumerate(zip(view.devices, cells, strict=True)):
+        sign, rest = row.inset(20, 6).cut_left(32, 18)
+        name, state = rest.cut_left(rest.width * 0.22, 12)
+        colour = theme.PAY if device.ok else theme.TAKE
+        marks: list[Mark] = [panel(row), Icon(sign.centred(32, 32), "tick" if device.ok else "alert", colour)]
+        marks.append(Text(name, device.name, 24, bold=True))
+        if device.remedy:
+            remedy, state = state.cut_bottom(state.height / 2)
+            marks.append(Text(remedy, device.remedy, 21))
+        marks.append(Text(state, device.problem or "Working", 22, colour, bold=not device.ok))
+        tiles.append(Tile(f"device:{index}", row, marks))
+    return (
+        "Devices",
+        "" if view.devices else "This table has none: cards and bets are entered by hand.",
+        tiles,
+    )
+
+
+def _rules(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    game = view.game
+    limits = [
+        (each.label, f"{display_amount(each.min)} – {display_amount(each.max)}") for each in game.limits
+    ]
+    signs = [(f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables]
+    signs.append((f"Limits, {game.currency}", tuple(limits), game.house_rules))
+    tiles = []
+    for index, ((title, lines, notes), cell) in enumerate(
+        zip(signs, rect.columns(len(signs), 16), strict=True)
+    ):
+        head, rest = cell.inset(24, 14).cut_top(46, 4)
+        marks: list[Mark] = [panel(cell), Text(head, title, 27, theme.GOLD, bold=True)]
+        rows = rest.rows(len(lines) + len(notes), 0, 56)
+        for (label, value), row in zip(lines, rows, strict=False):
+            name, odds = row.cut_left(row.width * 0.52)
+            marks += [
+                rule(row),
+                Text(name, label, 22),
+                Text(odds.centred(odds.width, 30), value, 25, bold=True, align="right"),
+            ]
+        for note, row in zip(notes, rows[len(lines) :], strict=True):
+            marks += [rule(row), Text(row, note, 19, theme.MUTED)]
+        tiles.append(Tile(f"sign:{index}", cell, marks))
+    return game.title, f"The house qualifies with {game.qualifier}.", tiles
+
+
+_PAGES: dict[str, Callable[[Desk, TableView, Rect, Rect], _Content]] = {
+    "menu": _menu,
+    "seat": _seat,
+    "corrections": _corrections,
+    "alerts": _alerts,
+    "devices": _devices,
+    "rules": _rules,
+}

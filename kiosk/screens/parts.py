@@ -1,0 +1,92 @@
+"""Buttons, notes, and the bands that every screen shares."""
+
+from typing import Literal
+
+from kiosk.art import theme
+from kiosk.stage.marks import Box, Icon, IconName, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text, text_width
+from kiosk.stage.tiles import Tile
+
+MARGIN = 12
+GLASS = "#e60b141b"  # A panel that lies on the cloth.
+
+Style = Literal["primary", "normal", "quiet", "chosen", "warning", "stop"]
+# Fill, edge and ink.
+_STYLES: dict[str, tuple[str | None, str | None, str]] = {
+    "primary": (theme.GOLD, None, theme.INK),
+    "normal": (theme.RAISED, theme.LINE, theme.TEXT),
+    "quiet": (theme.PANEL, theme.RAISED, theme.MUTED),
+    "chosen": (theme.TEXT, None, theme.INK),
+    "warning": (theme.WARNING, None, theme.INK),
+    "stop": (theme.STOP, None, theme.TEXT),
+    "off": (None, theme.RAISED, theme.FAINT),
+}
+
+
+def top_band(area: Rect) -> Rect:
+    return Rect(MARGIN, 6, area.width - 2 * MARGIN, 48)
+
+
+def body(area: Rect) -> Rect:
+    return Rect(28, 76, area.width - 56, 620)
+
+
+def bottom_band(area: Rect) -> Rect:
+    return Rect(MARGIN, 714, area.width - 2 * MARGIN, 76)
+
+
+def button(
+    name: str,
+    rect: Rect,
+    label: str,
+    intent: object,
+    style: Style = "normal",
+    *,
+    size: int = 20,
+    keys: tuple[str, ...] = (),
+    icon: IconName | None = None,
+    repeats: bool = False,
+) -> Tile:
+    fill, edge, ink = _STYLES[style if intent else "off"]
+    marks: list[Mark] = [Box(rect, fill, edge, sheen=style == "primary")]
+    room = rect.inset(8, 3)
+    if icon:
+        width = size + (min(text_width(label, size, bold=True) + 8, room.width - size) if label else 0)
+        sign, room = room.centred(width, room.height).cut_left(size, 7)
+        marks.append(Icon(sign.centred(size, size), icon, ink))
+    if label:
+        marks.append(Text(room, label, size, ink, bold=True, align="centre"))
+    return Tile(name, rect, marks, intent, keys, repeats)
+
+
+def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...] = ("Return", "Space")) -> Tile:
+    return button("primary", rect, label, intent, "primary", size=30, keys=keys)
+
+
+def banner(rect: Rect, text: str, style: Style, size: int) -> list[Mark]:
+    fill, _, ink = _STYLES[style]
+    sign, words = rect.inset(12, 3).cut_left(size * 1.3, 10)
+    icon = Icon(sign.centred(sign.width, sign.width), "alert", ink)
+    return [Box(rect, fill, radius=8), icon, Text(words, text, size, ink, bold=True)]
+
+
+def message(rect: Rect, text: str) -> list[Tile]:
+    """Why the last tap was refused."""
+    return [Tile("message", rect, banner(rect, text, "stop", 20))] if text else []
+
+
+def heading(rect: Rect, title: str, explanation: str = "") -> Tile:
+    width = min(text_width(title, 34, bold=True) + 2, rect.width * (0.55 if explanation else 1))
+    first, second = rect.cut_left(width, 28)
+    marks = [Text(first, title, 34, theme.GOLD, bold=True)]
+    return Tile("heading", rect, [*marks, Text(second, explanation, 20)] if explanation else marks)
+
+
+def panel(rect: Rect) -> Box:
+    return Box(rect, theme.PANEL, theme.RAISED, radius=14)
+
+
+def rule(rect: Rect) -> Box:
+    """A hairline along the top."""
+    return Box(rect.cut_top(1)[0], "#22ffffff", radius=0)

@@ -1,0 +1,142 @@
+"""The showdown, with the seat that is being paid shown large."""
+
+from collections.abc import Sequence
+
+from dealer_assist.api import ChipCut, Felt, Payout, PayoutLine, SeatView
+from dealer_assist.money import display_amount
+from kiosk.art import theme
+from kiosk.art.cards import ASPECT
+from kiosk.screens.cards import announcement, side_cards
+from kiosk.screens.parts import MARGIN, banner
+from kiosk.screens.seats import STATUSES, VERB_COLOURS, bottom_line
+from kiosk.stage.marks import Box, Card, Chips, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text, text_width
+from kiosk.stage.tiles import Tile
+
+_URGENCY = {"wrong": 0, "right": 2, "confirmed": 3}
+
+
+def seat_to_show(felt: Felt, chosen: int | None) -> SeatView | None:
+    """The dealer's choice, or else a wrong payout, or else the next in paying order."""
+    seats = [(seat, seat.payout) for number in felt.paying_order if (seat := felt.seats[number - 1]).payout]
+    seats.sort(key=lambda pair: (pair[0].seat != chosen, _URGENCY.get(pair[1].status, 1)))
+    return seats[0][0] if seats else None
+
+
+def lower_half(area: Rect) -> tuple[Rect, Rect]:
+    """Under the arc: room for the board, and for a large panel."""
+    cards, large = Rect(MARGIN, 424, area.width - 2 * MARGIN, 270).cut_left(area.width * 0.255, 14)
+    return cards.inset(4, 8), large
+
+
+def showdown(felt: Felt, seat: SeatView, area: Rect, live: bool) -> list[Tile]:
+    cards, large = lower_half(area)
+    plaque = Rect(0, 361, area.width, 56).centred(area.width * 0.41, 56)
+    tiles = [*announcement(felt.house, plaque), *side_cards(felt, cards)]
+    if seat.payout:
+        hand, bets = large.inset(16, 12).cut_left(280, 22)
+        marks = [Box(large, "#0c161d", theme.GOLD, 14, 2), *_hand(seat, seat.payout, felt, hand, live)]
+        tiles.append(Tile("payout", large, marks + _bets(seat.payout, bets)))
+    return tiles
+
+
+def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) -> list[Mark]:
+    head, rest = rect.cut_top(32, 8)
+    state, title = head.cut_right(104, 4)
+    marks: list[Mark] = [Text(title, f"Seat {seat.seat} {seat.status.lower()}", 26, theme.GOLD, bold=True)]
+    order = f"{felt.paying_order.index(seat.seat) + 1} of {len(felt.paying_order)}"
+    _, colour, words = STATUSES.get(payout.status if live else "", (None, theme.MUTED, order))
+    marks.append(Text(state, words, 17, colour, align="right"))
+
+    notes = list(payout.notes)
+    if payout.uncuttable:
+        notes.append(f"No chip makes the last {display_amount(payout.uncuttable)}")
+    if notes:
+        strip, rest = rest.cut_bottom(40 if len(notes) == 1 else 64, 4)
+        marks += banner(strip, ". ".join(note.rstrip(".") for note in notes), "warning", 17)
+    if seat.hand:
+        row, rest = rest.cut_top(50 * ASPECT + 18)
+        own = {card.card for card in seat.cards}
+        for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 7), strict=True):
+            face, under = cell.cut_top(cell.width * ASPECT, 5)
+            marks.append(Card(face, card, plays=True))
+            if card in own:
+                marks.append(Text(under, "OWN", 11, theme.GOLD, bold=True, align="centre"))
+        name, rest = rest.cut_top(min(rest.height / 2, 52))
+        marks.append(Text(name, seat.hand.name, 25, bold=True))
+    return [*marks, Text(rest.cut_top(min(rest.height, 52))[0], payout.reason, 21, theme.MUTED)]
+
+
+def _bets(payout: Payout, rect: Rect) -> list[Mark]:
+    foot, rows = rect.cut_bottom(62, 4)
+    cells = rows.rows(len(payout.lines) + bool(payout.cap_deduction), 0, 56)
+    marks = [mark for line, row in zip(payout.lines, cells, strict=False) for mark in _line(line, row)]
+    if payout.cap_deduction:
+        words, amount, _ = _columns(cells[-1])
+        marks.append(Text(words, "Less: over the payout cap", 19, theme.WARNING, bold=True))
+        marks.append(
+            Text(amount, f"−{display_amount(payout.cap_deduction)}", 28, theme.WARNING, True, "right")
+        )
+
+    verb, total = bottom_line(payout)
+    colour, ink = VERB_COLOURS[verb], theme.INK if verb == "pay" else VERB_COLOURS[verb]
+    block, chips = foot.cut_left(_columns(foot)[2].x - foot.x - 10, 10)
+    label, amount = block.inset(12, 4).cut_left(128)
+    marks.append(Box(block, colour if verb == "pay" else None, colour, 10, 2))
+    if payout.pay and payout.take:
+        also, label = label.cut_bottom(20)
+        marks.append(Text(also, f"and take {display_amount(payout.take)}", 16, ink, bold=True))
+    marks.append(Text(label, verb.upper() if total else "ALL PUSH", 30, ink, bold=True))
+    if total:
+        marks.append(Text(amount, display_amount(total), 46, ink, bold=True, align="right"))
+    return marks + _cut(payout.cut, chips, 46)
+
+
+def _line(line: PayoutLine, rect: Rect) -> list[Mark]:
+    colour, pays = VERB_COLOURS[line.action], line.action == "pay"
+    words, amount, chips = _columns(rect)
+    tag, words = words.cut_left(66, 10)
+    tag = tag.centred(66, 29)
+    label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
+    bet = f"{line.label} {display_amount(line.stake)}" + (f" at {line.odds}" if pays and line.odds else "")
+    reason = line.reason + ", rounded" * bool(line.rounding)
+    return [
+        Box(tag, colour if pays else None, colour, 14.5 if line.action == "push" else 6, 1.5),
+        Text(tag, line.action.upper(), 17, theme.INK if pays else colour, bold=True, align="centre"),
+        Text(label, bet, 19, bold=True),
+        Text(why, reason, 14, theme.MUTED),
+        Text(amount, display_amount(line.amount), 30, colour, bold=pays, align="right"),
+        *_cut(line.cut, chips, 35),
+    ]
+
+
+def _columns(rect: Rect) -> tuple[Rect, Rect, Rect]:
+    chips, rest = rect.cut_right((rect.width - 240) * 0.6, 22)
+    amount, words = rest.cut_right(rest.width - 250, 4)
+    return words, amount, chips
+
+
+def _cut(cut: Sequence[ChipCut], rect: Rect, largest: float) -> list[Mark]:
+    """Each chip with its count: beside it, or where room is short, beneath it."""
+    counts = [f"×{chips.count}" for chips in cut]
+    size = int(largest / 2)
+    widths = [text_width(count, size, bold=True) + 1 for count in counts]
+    marks: list[Mark] = []
+    if sum(widths) + len(cut) * (largest + 10) - 8 <= rect.width:
+        for chips, count, width in zip(cut, counts, widths, strict=True):
+            chip, rect = rect.cut_left(largest, 2)
+            words, rect = rect.cut_left(width, 8)
+            marks += [
+                Chips(chip.centred(largest, largest), (chips.value,)),
+                Text(words, count, size, bold=True),
+            ]
+        return marks
+    for chips, count, cell in zip(cut, counts, rect.columns(len(cut), 2, largest + 8), strict=True):
+        words, chip = cell.cut_bottom(rect.height * 0.3)
+        side = min(chip.width, chip.height)
+        marks += [
+            Chips(chip.centred(side, side), (chips.value,)),
+            Text(words, count, 17, bold=True, align="centre"),
+        ]
+    return marks

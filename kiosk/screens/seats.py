@@ -1,0 +1,152 @@
+"""The seven seats, on an arc as the dealer sees them."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView
+from dealer_assist.money import display_amount
+from kiosk.art import theme
+from kiosk.screens.cards import card_row, row_width
+from kiosk.screens.parts import MARGIN, rule
+from kiosk.stage.marks import Box, Chips, Icon, IconName, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+SEAT_HEIGHT = 286
+VERB_COLOURS = {"pay": theme.PAY, "push": theme.PUSH, "take": theme.TAKE}
+STATUSES: dict[str, tuple[IconName, str, str]] = {
+    "right": ("tick", theme.PAY, "Seen right"),
+    "confirmed": ("tick", theme.PAY, "Done"),
+    "wrong": ("alert", theme.WARNING, "Wrong"),
+    "unverified": ("alert", theme.MUTED, "Unverified"),
+    "overridden": ("alert", theme.MUTED, "Overridden"),
+}
+
+_DROP = (66, 26, 4, 0, 4, 26, 66)
+_CARD = 45
+
+
+def seat_tiles(
+    felt: Felt, area: Rect, intent: Callable[[SeatView], object], enlarged: int | None, live: bool = True
+) -> list[Tile]:
+    cells = Rect(MARGIN, 64, area.width - 2 * MARGIN, SEAT_HEIGHT).columns(len(_DROP), 7)
+    tiles = [
+        seat_tile(seat, cell.moved(0, drop), intent(seat), seat.seat == enlarged, live)
+        for seat, cell, drop in zip(felt.seats, cells, _DROP, strict=True)
+    ]
+    if enlarged:
+        order = sorted(felt.paying_order)
+        for left, right in pairwise(order):
+            if enlarged in (left, right):
+                beside, key = (left, "Left") if enlarged == right else (right, "Right")
+                tiles[beside - 1] = tiles[beside - 1]._replace(keys=(str(beside), key))
+    return tiles
+
+
+def seat_tile(seat: SeatView, rect: Rect, intent: object, enlarged: bool = False, live: bool = True) -> Tile:
+    marks = _occupied(seat, rect, enlarged, live) if seat.playing or seat.problems else _empty(seat, rect)
+    return Tile(f"seat{seat.seat}", rect, marks, intent, (str(seat.seat),) if intent else ())
+
+
+def bottom_line(payout: Payout) -> tuple[str, int]:
+    """The one thing to know about a seat: the verb, and its amount."""
+    return ("pay", payout.pay) if payout.pay else ("take", payout.take) if payout.take else ("push", 0)
+
+
+def _empty(seat: SeatView, rect: Rect) -> list[Mark]:
+    ring = rect.centred(64, 64)
+    return [
+        Box(rect, "#66061511", "#30e9c46f", 14),
+        Box(ring, None, "#66e9c46f", 32, 2),
+        Text(ring, str(seat.seat), 30, "#a0e9c46f", bold=True, align="centre"),
+    ]
+
+
+def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Mark]:
+    payout = seat.payout
+    status = payout.status if payout and live else "waiting"
+    warned = bool(seat.problems) or status == "wrong" or (seat.folds and not payout)
+    edge = theme.WARNING if warned else theme.GOLD if enlarged else "#55e9c46f"
+    head, rest = rect.inset(8).cut_top(64, 4)
+    words, rest = rest.cut_top(32, 1)
+    foot, rows = rest.cut_bottom(38, 3)
+    disc = Rect(head.x, head.y, 38, 38)
+    marks: list[Mark] = [
+        Box(rect, "#1a2832" if enlarged else "#0c161d", edge, 14, 4 if warned or enlarged else 1),
+        Box(disc, theme.GOLD if enlarged else None, theme.GOLD, 19, 2),
+        Text(disc, str(seat.seat), 23, theme.INK if enlarged else theme.GOLD, bold=True, align="centre"),
+        *card_row(seat.cards, head.right - row_width(2, _CARD) - 1, head.y + 1, _CARD, seat.hand is not None),
+    ]
+    if payout:
+        marks.append(Text(words, seat.hand.name if seat.hand else seat.status, 15, bold=True, align="centre"))
+        for line, row in zip(payout.lines, rows.rows(len(payout.lines), 0, 36), strict=True):
+            marks += _payout_row(line, row, faded=status == "confirmed")
+        if sign := STATUSES.get(status):
+            marks.append(Icon(Rect(head.x + 8, head.y + 42, 22, 22), *sign[:2]))
+        return marks + _payout_foot(payout, foot, status)
+    marks += _status(seat, words.inset(0, 1))
+    for bet, row in zip(seat.bets, rows.rows(len(seat.bets)), strict=True):
+        marks += _bet_row(bet, row)
+    label, total = foot.inset(2, 0).cut_left(44)
+    marks += [rule(foot), Text(label, "Total", 15, theme.MUTED)]
+    return [*marks, Text(total, display_amount(seat.total), 26, theme.GOLD, bold=True, align="right")]
+
+
+def _status(seat: SeatView, rect: Rect) -> list[Mark]:
+    if seat.problems or seat.folds:
+        sign, words = rect.inset(8, 0).cut_left(20, 4)
+        return [
+            Box(rect, theme.WARNING, radius=7),
+            Icon(sign.centred(20, 20), "alert" if seat.problems else "cross", theme.INK),
+            Text(words, "FIX BET" if seat.problems else seat.status.upper(), 20, theme.INK, True, "centre"),
+        ]
+    if not seat.status:
+        return []
+    return [
+        Box(rect, theme.RAISED, radius=7),
+        Text(rect.inset(4, 0), seat.status, 19, bold=True, align="centre"),
+    ]
+
+
+def _bet_row(bet: BetView, rect: Rect) -> list[Mark]:
+    chip, rest = rect.inset(2, 0).cut_left(27, 6)
+    label, amount = rest.cut_left(46, 2)
+    chip = chip.centred(27, 27).moved(0, 2)
+    values = tuple(cut.value for cut in bet.chips for _ in range(min(cut.count, 4)))[:4]
+    marks: list[Mark] = [Chips(chip, values) if values else Box(chip.inset(2), None, theme.LINE, 12, 1.5)]
+    colour = theme.WARNING if bet.wrong else theme.TEXT if bet.amount else theme.FAINT
+    if bet.wrong:
+        marks = [Box(rect, "#33ffb23e", radius=6), Icon(chip.inset(2).moved(0, -2), "alert", colour)]
+    if bet.by_hand and bet.amount:
+        remark, label = label.inset(0, 2).cut_bottom(12)
+        marks.append(Text(remark, "by hand", 11, theme.FAINT))
+    marks.append(Text(label, bet.label, 15, colour if bet.wrong or not bet.amount else theme.MUTED))
+    text = "?" if bet.state == "unread" else display_amount(bet.amount) if bet.amount else "–"
+    return [*marks, Text(amount, text, 22, colour, bold=True, align="right")]
+
+
+def _payout_row(line: PayoutLine, rect: Rect, faded: bool) -> list[Mark]:
+    colour = theme.FAINT if faded else VERB_COLOURS[line.action]
+    words, amount = rect.inset(2, 1).cut_left(78)
+    label, verb = words.cut_top(words.height / 2)
+    name = f"{line.label} {line.odds}" if line.action == "pay" and line.odds else line.label
+    return [
+        rule(rect),
+        Text(label.moved(0, 1), name, 13, theme.FAINT if faded else theme.MUTED),
+        Text(verb, line.action.upper(), 15, colour, bold=True),
+        Text(amount, display_amount(line.amount), 23, colour, bold=line.action == "pay", align="right"),
+    ]
+
+
+def _payout_foot(payout: Payout, rect: Rect, status: str) -> list[Mark]:
+    verb, amount = bottom_line(payout)
+    colour = VERB_COLOURS[verb]
+    box, ink = Box(rect, None, colour, 8, 1.5), colour
+    if status == "confirmed":
+        verb = {"pay": "paid", "take": "taken", "push": "pushed"}[verb]
+        box, ink = Box(rect, theme.RAISED, radius=8), theme.MUTED
+    elif verb == "pay":
+        box, ink = Box(rect, colour, radius=8), theme.INK
+    words = f"{verb.upper()} {display_amount(amount)}" if amount else verb.upper()
+    return [box, Text(rect.inset(5, 6), words, 25, ink, True, "centre")]

@@ -1,0 +1,135 @@
+"""Keeps one widget for each tile of the screen, and turns taps and keys into the tiles' intents."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from kiosk.stage.backdrop import backdrop_image
+from kiosk.stage.bounce import Bounce
+from kiosk.stage.rect import Rect
+from kiosk.stage.tiles import Screen, Tile
+
+_NARROWEST, _WIDEST, _HEIGHT = 1280, 1500, 800
+_BLEED = 3  # Room for a card's gold edge at the rim of a tile.
+_SAME_KEY = {"Enter": "Return"}
+
+
+class Stage(QWidget):
+    """`compose` is asked for the screen, given the area to fill."""
+
+    chosen = Signal(object)  # A tile's intent.
+    typed = Signal(str)  # A character that no tile has as its key.
+
+    def __init__(self, compose: Callable[[Rect], Screen], now: Callable[[], float] = time.monotonic) -> None:
+        super().__init__()
+        self.bounce = Bounce(now)
+        self.shown = Screen("plain", ())
+        self.scale, self.origin = 1.0, QPointF()
+        self._area = Rect(0, 0, _NARROWEST, _HEIGHT)
+        self._compose = compose
+        self._widgets: dict[str, _TileWidget] = {}
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def refresh(self) -> None:
+        screen = self._compose(self._area)
+        if screen.backdrop != self.shown.backdrop:
+            self.update()
+        self.shown = screen
+        for name in self._widgets.keys() - {tile.name for tile in screen.tiles}:
+            gone = self._widgets.pop(name)
+            gone.hide()
+            gone.setObjectName("")
+            gone.deleteLater()
+        for tile in screen.tiles:
+            if tile.name in self._widgets:
+                self._widgets[tile.name].become(tile)
+            else:
+                self._widgets[tile.name] = _TileWidget(self, tile)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.scale = min(self.width() / _NARROWEST, self.height() / _HEIGHT)
+        self._area = Rect(0, 0, min(round(self.width() / self.scale), _WIDEST), _HEIGHT)
+        spare = QPointF(self.width(), self.height()) - QPointF(self._area.width, _HEIGHT) * self.scale
+        self.origin = spare / 2
+        self.refresh()
+        for widget in self._widgets.values():
+            widget.place()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        stage = self.origin.x(), self.origin.y(), self._area.width * self.scale, _HEIGHT * self.scale
+        size = self.size() * ratio
+        image = backdrop_image(
+            self.shown.backdrop, size.width(), size.height(), tuple(n * ratio for n in stage)
+        )
+        with QPainter(self) as painter:
+            painter.drawImage(self.rect(), image)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.isAutoRepeat():
+            return
+        key = QKeySequence(event.key()).toString()
+        key = _SAME_KEY.get(key, key)
+        tile = next((tile for tile in reversed(self.shown.tiles) if key in tile.keys), None)
+        if tile and tile.intent and self.bounce.admits(key, tile):
+            self.chosen.emit(tile.intent)
+        elif not tile and event.text() and event.text().isprintable():
+            self.bounce.forget()
+            self.typed.emit(event.text())
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return False  # Tab is a key like any other.
+
+
+class _TileWidget(QAbstractButton):
+    def __init__(self, stage: Stage, tile: Tile) -> None:
+        super().__init__(stage)
+        self._stage, self._tile = stage, tile
+        self._pressed_for: object = None
+        self.setObjectName(tile.name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clicked.connect(self._choose)
+        self._describe()
+        self.place()
+        self.show()
+
+    def become(self, tile: Tile) -> None:
+        before, self._tile = self._tile, tile
+        if tile.rect != before.rect:
+            self.place()
+        if tile.marks != before.marks or bool(tile.intent) != bool(before.intent):
+            self._describe()
+            self.update()
+
+    def place(self) -> None:
+        scale, rect = self._stage.scale, self._tile.rect.inset(-_BLEED)
+        self.setGeometry(QRectF(*(n * scale for n in rect)).translated(self._stage.origin).toAlignedRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(self._stage.origin - QPointF(self.pos()) + QPointF(0, 2 * self.isDown()))
+            painter.scale(self._stage.scale, self._stage.scale)
+            for mark in self._tile.marks:
+                mark.paint(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        spot = (QPointF(self.pos()) + event.position()) / self._stage.scale
+        double = event.type() == QEvent.Type.MouseButtonDblClick
+        if self._tile.intent and self._stage.bounce.admits((spot.x(), spot.y()), self._tile, double):
+            self._pressed_for = self._tile.intent
+            super().mousePressEvent(event)
+
+    def _choose(self) -> None:
+        pressed_for, self._pressed_for = self._pressed_for, None
+        # The table may have moved on while the finger was down.
+        if self._tile.intent and pressed_for in (None, self._tile.intent):
+            self._stage.chosen.emit(self._tile.intent)
+
+    def _describe(self) -> None:
+        self.setAccessibleName(self._tile.spoken)
+        self.setEnabled(bool(self._tile.intent))

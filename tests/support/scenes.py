@@ -1,0 +1,134 @@
+"""Every kind of screen, from the real engine and projection, at its most crowded."""
+
+from PySide6.QtCore import QObject, Signal
+
+from dealer_assist import api
+from dealer_assist.games import default_rules
+from dealer_assist.table import commands as c
+from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.stacks import PayoutCheck
+from dealer_assist.view import past_round
+from dealer_assist.view.projection import staff_member
+from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, Engine
+
+HANDS = ("Ah Kh", "9d 9s", "7c 2d", "Qs 7d", "Ks 4c", "3h 8h", "Qc As")
+BOARD, HOUSE = "Qh Jh Th 4d 9c", "Qd 6s"
+WIDE_LIMITS = {"ante": {"min": 5, "max": 10_000}, "side": {"min": 1, "max": 5_000}}
+DEVICES = (
+    api.DeviceView(name="Shuffler", kind="cards", ok=True),
+    api.DeviceView(name="Reader 1", kind="chips", ok=True),
+)
+LOST_READER = api.DeviceView(
+    name="Reader 2", kind="chips", ok=False, problem="It does not answer.", remedy="Enter bets by hand."
+)
+
+
+class StillClient(QObject):
+    """Holds a view that a test has made. It is for looking at screens, and sends nothing."""
+
+    changed = Signal()
+
+    def __init__(self, view, past=()):
+        super().__init__()
+        self.view, self.past = view, list(past)
+        self.person, self.signed_in = staff_member(DEALER), True
+
+    def recent(self, done):
+        done(self.past)
+
+    def close(self):
+        pass
+
+
+def scenes(game, antes):
+    """Yields a name, a view, past rounds, and the tiles to tap."""
+    rules = default_rules(game)
+    table = Engine(rules, limits=WIDE_LIMITS)
+    ultimate, (ante, side, play) = game == "ultimate", _bet_names(rules)
+
+    def scene(name, *taps, devices=DEVICES):
+        ended = (table.past_round(number) for number in range(table.table.round.number - 1, 0, -1))
+        past = [past_round(*each, table.table) for each in ended]
+        return name, table.view().model_copy(update={"devices": devices}), past, taps
+
+    def bet():
+        table.chips.clear()
+        for seat, amount in enumerate(antes, start=1):
+            table.bet(seat, **{ante: amount, side: amount // 5}, **({"blind": amount} if ultimate else {}))
+
+    def deal():
+        bet()
+        table.tap()
+        table.draw(BOARD, *HANDS, HOUSE)
+
+    yield scene("empty")
+    for page in ("rules", "menu", "recall"):
+        yield scene(f"empty-{page}", page)
+    yield scene("fill", "menu", "fill", "key:2", "key:0", "key:next", "key:7")
+    yield scene("fill-approval", "menu", "fill", "key:2", "key:next", "key:7", "primary", "field:secret")
+    yield scene("limits", "menu", "change_limits")
+    bet()
+    yield scene("betting")
+    yield scene("enter-bets", "seat3")
+    for seat in range(1, 8):
+        table.bet(seat, **{ante: 20_000 + seat, side: 6_000})
+    table.tap()
+    yield scene("problems")
+    yield scene("problem-seat", "seat2")
+    bet()
+    table.tap()
+    table.draw(BOARD, *HANDS[:3])
+    yield scene("dealing")
+    table.draw(*HANDS[3:], HOUSE)
+    yield scene("deciding", devices=(*DEVICES, LOST_READER))
+    yield scene("devices", "devices", devices=(*DEVICES, LOST_READER))
+    yield scene("exposed", "menu", "expose_card")
+    for seat in (1, 2, 4, 6, 7):
+        table.bet(seat, **{play: antes[seat - 1] * (4 if ultimate else 2)})
+    while not table.table.last_street:
+        table.tap()
+    yield scene("folds")
+    yield scene("fold-seat", "seat3")
+    table.tap()
+    yield scene("showdown")
+    for seat in (1, 3, 4):
+        yield scene(f"showdown-{seat}", f"seat{seat}")
+    yield scene("showdown-menu", "menu")
+    yield scene("correct-cards", "menu", "correct_cards", "rank:A")
+    yield scene("void", "menu", "void_round")
+    table.approved(c.Confirm(seat=7), MANAGER)
+    table.read(PayoutsSeen(checks=(PayoutCheck(seat=6, verdict="overpaid", difference=25_00),)))
+    yield scene("wrong-payout")
+    yield scene("alerts", "alerts")
+    table.approved(c.OverridePayout(seat=6, reason="The player has left"))
+    table.approved(c.Confirm(), MANAGER)
+    yield scene("recall", "recall")
+    yield scene("corrections", "recall", "correct")
+    deal()
+    table.approved(c.CardsByHand())
+    table.tap()
+    table.do(c.ExposeCard(holder="house", reason="Flipped")) if not table.table.showdown else table.do(
+        c.CardsDiffer()
+    )
+    yield scene("stopped")
+    table.approved(c.VoidRound(reason="Misdeal"))
+    table.chips.clear()
+    yield scene("after-void")
+    yield scene("recall-void", "recall")
+    table.approved(c.CloseTable(count=OPENING_COUNT))
+    yield scene("closed")
+
+    table = Engine(rules, limits=WIDE_LIMITS, card_source="hand", chip_readers=False)
+    yield scene("by-hand-bets", "seat1", devices=())
+    table.do(c.EnterBets(seat=2, amounts={ante: 10_00, **({"blind": 10_00} if ultimate else {})}))
+    while table.table.phase != "entering":
+        table.tap()
+    table.enter("Kd")
+    yield scene("entering", "rank:K", devices=())
+
+
+def _bet_names(rules):
+    return (
+        next(bet.name for bet in rules.definition.bets if bet.spot == spot)
+        for spot in ("ante", "side", "play")
+    )
