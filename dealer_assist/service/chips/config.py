@@ -1,0 +1,90 @@
+"""The `[[readers]]` sections of a table's config."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, StrictInt, model_validator
+
+from dealer_assist.games import game
+from dealer_assist.games.rules import AnyCase
+from dealer_assist.model import Model
+from drivers.chips.messages import VENDOR
+from drivers.chips.reader import BAUD, QUIET_S, Antenna, Reader
+from drivers.clock import Clock
+from drivers.emulation.felt import Spot
+from drivers.links import SerialLink, UsbLink
+
+_Seat = Annotated[int, Field(ge=game.SEATS[0], le=game.SEATS[-1])]
+_UsbId = Annotated[StrictInt, Field(ge=0, le=0xFFFF)]
+_Outputs = Annotated[
+    tuple[Annotated[StrictInt, Field(ge=1, le=8)], ...],
+    Field(min_length=1, max_length=3),
+    BeforeValidator(lambda outputs: outputs if isinstance(outputs, list | tuple) else [outputs]),
+]
+
+
+class UsbIds(Model):
+    vendor: _UsbId = VENDOR
+    product: _UsbId | None = None
+    serial_number: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
+
+
+class ReaderConfig(Model):
+    name: Annotated[str, Field(min_length=1, max_length=32)]
+    port: Annotated[str, Field(min_length=1)] | None = None
+    usb: UsbIds | None = None
+    # By seat and spot: the multiplexer's output, or one output for each level of a cascade.
+    seats: dict[_Seat, dict[Annotated[game.Spot, AnyCase], _Outputs]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_one_link(self) -> Self:
+        if (self.port is None) == (self.usb is None):
+            raise ValueError("needs either port or usb")
+        return self
+
+    @property
+    def antennas(self) -> dict[Spot, Antenna]:
+        return {Spot(seat, name): path for seat, spots in self.seats.items() for name, path in spots.items()}
+
+    def driver(self, clock: Clock, usb_backend: Any = None) -> Reader:
+        if self.port:
+            return Reader(SerialLink(self.port, BAUD, parity="E"), clock, QUIET_S)
+        usb = self.usb or UsbIds()
+        link = UsbLink([usb.vendor], usb.product, usb.serial_number, transfers="bulk", backend=usb_backend)
+        return Reader(link, clock)
+
+
+def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[game.Game] = ()) -> list[str]:
+    """What is wrong across readers. Each seat that is fitted needs an antenna for every bet of `games`."""
+    owners: dict[Spot, list[str]] = defaultdict(list)
+    for reader in readers:
+        for spot in reader.antennas:
+            owners[spot].append(reader.name)
+    faults = [fault for index, reader in enumerate(readers) for fault in _clashes(reader, readers[:index])]
+    faults += (
+        f"seat {spot.seat} {spot.name} is mapped twice, on {' and '.join(names)}"
+        for spot, names in owners.items()
+        if len(names) > 1
+    )
+    needed = {"ante", "side", "play"}.union((spot.name for spot in owners), *(each.bet_on for each in games))
+    for seat in sorted({spot.seat for spot in owners}):
+        if missing := sorted(name for name in needed if Spot(seat, name) not in owners):
+            faults.append(f"seat {seat} has no antenna for {', '.join(missing)}")
+    return [f"readers: {fault}" for fault in faults]
+
+
+def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[str]:
+    for other in earlier:
+        if other.name == reader.name:
+            yield f"two are named {reader.name}"
+        if (other.port, other.usb) == (reader.port, reader.usb):
+            yield f"{other.name} and {reader.name} are the same device: give each its port or serial_number"
+    antennas = sorted(reader.antennas.items(), key=lambda antenna: antenna[1])
+    if not antennas:
+        yield f"{reader.name} has no seats: `dealer-assist antennas` maps them"
+    for (spot, path), (other_spot, other_path) in pairwise(antennas):
+        if other_path[: len(path)] == path:
+            both = f"seat {spot.seat} {spot.name} and seat {other_spot.seat} {other_spot.name}"
+            yield f"{reader.name}: {both} share output {'.'.join(map(str, path))}"

@@ -1,0 +1,120 @@
+"""Chips that are added, removed, swapped or moved between the lock and the result."""
+
+from collections.abc import Iterator
+
+from dealer_assist.games.game import Situation
+from dealer_assist.poker import best_hand
+from dealer_assist.table.chips.picture import Picture, value_of
+from dealer_assist.table.chips.tracker import Place
+from dealer_assist.table.deal_plan import BOARD, HOUSE
+from dealer_assist.table.events import ChipsChanged
+from dealer_assist.table.readings import Observe, RaiseAlert, Reading
+from dealer_assist.table.records import Alert, AlertKind
+from dealer_assist.table.stacks import Stack
+from dealer_assist.table.state import Table
+
+_GRACE_S = 1.0  # For the moment in a change of chips when the spot holds both lots, or neither.
+
+
+class Guard:
+    """For one round."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        self.suspects: dict[Place, float] = {}  # Since when each has differed from its lock.
+        self._reported: dict[Place, Reading] = {}
+        self._locks: dict[Place, Stack] = {}  # Of all closed spots, empty ones too.
+        self._locked_at: dict[str, Place] = {}
+        self._untouched: dict[Place, Stack] = {}  # Pictures that were found equal to their locks.
+
+    def follow(self, table: Table) -> None:
+        picture, round_ = self._picture, table.round
+        self._table, self._locks, self._untouched = table, {}, {}
+        if round_.stage and not round_.result and not round_.confirmed:
+            self._locks = {picture.place_of(stack.spot): stack for stack in round_.locked}
+            self._locked_at = {
+                chip.uid: place for place, stack in self._locks.items() for chip in stack.chips
+            }
+            self._open = {picture.place_of(spot) for spot in table.open_spots}
+        self.suspects = {place: since for place, since in self.suspects.items() if self._is_closed(place)}
+
+    def look(self, place: Place, now_s: float) -> Iterator[Reading]:
+        """After a scan of this spot."""
+        stack = self._picture.stacks.get(place)
+        if not self._is_closed(place) or (stack and self._untouched.get(place) is stack):
+            return
+        finding = self._finding(place, stack) if stack else None
+        if finding is None:
+            self._reported.pop(place, None)
+        if finding is None or finding == self._reported.get(place):
+            self.suspects.pop(place, None)
+        elif now_s - self.suspects.setdefault(place, now_s) >= _GRACE_S and self._is_certain(place):
+            yield finding
+            self._reported[place] = finding
+            self.suspects.pop(place, None)
+
+    def _is_closed(self, place: Place) -> bool:
+        return bool(self._locks) and place not in self._open
+
+    def _is_certain(self, place: Place) -> bool:
+        # A Play bet that is being taken back makes a fold of its seat.
+        spots, play = self._picture.tracker.spots, Place(place.seat, "play")
+        return spots[place].calm and (play not in self._open or play not in spots or spots[play].calm)
+
+    def _finding(self, place: Place, stack: Stack) -> Reading | None:
+        lock = self._locks.get(place) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
+        before, now = {chip.uid for chip in lock.chips}, {chip.uid for chip in stack.chips}
+        if before == now:
+            self._untouched[place] = stack
+            return None
+        new = [chip for chip in stack.chips if chip.uid not in before]
+        gone = [chip for chip in lock.chips if chip.uid not in now]
+        if moved := [chip for chip in new if self._is_from_another_bet(chip.uid, place)]:
+            source = self._locks[self._locked_at[moved[0].uid]]
+            detail = f"from seat {source.seat} {self._table.rules.label(source.bet)}"
+            return self._alert("chips_moved", stack, value_of(moved), detail)
+        # The two differ for a bet entered by hand, as when a tag is dead.
+        least, most = sorted((lock.amount, value_of(lock.chips)))
+        valid = all(chip.status == "valid" for chip in new)
+        if new and gone and not (valid and least <= stack.amount <= most):
+            return self._alert("chips_swapped", stack, stack.amount - lock.amount)
+        if stack.amount > most or not valid:
+            return self._alert("chips_added", stack, max(stack.amount - most, 0))
+        if stack.amount < least:
+            # Chips that turn up on another closed spot are reported there.
+            lies_on = self._picture.tracker.lies_on
+            lost = value_of(chip for chip in gone if not any(map(self._is_closed, lies_on(chip.uid))))
+            missing = min(lost, least - stack.amount)
+            return (
+                self._alert("chips_removed", stack, missing) if missing and not self._may_go(place) else None
+            )
+        if new and gone and stack.amount == lock.amount:
+            return Observe(event=ChipsChanged(stack=lock.model_copy(update={"chips": stack.chips})))
+        return None
+
+    def _is_from_another_bet(self, uid: str, place: Place) -> bool:
+        source = self._locked_at.get(uid, place)
+        return source != place and uid not in self._picture.tracker.clones
+
+    def _may_go(self, place: Place) -> bool:
+        """A fold's lost bets are taken at once, and Antes that push go back before anything is paid."""
+        table, game = self._table, self._table.game
+        play = Place(place.seat, "play")
+        if table.last_street and play in self._open:
+            seen = self._picture.stacks.get(play)
+            folds = seen is None or not seen.chips
+        else:
+            folds = place.seat in table.folded
+        if folds:
+            return place.spot != "side" or table.rules.side_bet_on_fold == "take"
+        if place.spot != "ante" or not table.showdown:
+            return False
+        cards = [card for at in (*BOARD, *HOUSE) if (card := table.round.cards.get(at))]
+        # The dealer sees the house's hand before its cards have been entered.
+        qualifies = len(cards) == len(BOARD + HOUSE) and game.qualifies(best_hand(cards))
+        return game.main_bets[game.ante](Situation("higher", qualifies, None)).action == "push"
+
+    def _alert(self, kind: AlertKind, stack: Stack, amount: int, detail: str = "") -> RaiseAlert:
+        number = self._table.round.number
+        alert = Alert(kind=kind, round=number, seat=stack.seat, bet=stack.bet, amount=amount, detail=detail)
+        return RaiseAlert(alert=alert)

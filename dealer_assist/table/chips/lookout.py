@@ -1,0 +1,146 @@
+"""The one door to chip tracking: scans go in, and readings for the engine come out."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from dealer_assist.table.chips.closing import Closing
+from dealer_assist.table.chips.guard import Guard
+from dealer_assist.table.chips.payouts import Payouts
+from dealer_assist.table.chips.picture import Picture, value_of
+from dealer_assist.table.chips.tracker import Place, Scan, Tracker
+from dealer_assist.table.readings import PayoutsSeen, RaiseAlert, Reading
+from dealer_assist.table.records import Alert, AlertKind
+from dealer_assist.table.stacks import Chip, PayoutCheck, Stack
+from dealer_assist.table.state import Table
+
+# How much more often than a quiet spot each is scanned.
+_AWAITED, _IN_DOUBT, _IN_HAND, _QUIET = 1000, 12, 3, 1
+
+
+class Lookout:
+    def __init__(self, places: Collection[Place], chip: Callable[[str], Chip], table: Table) -> None:
+        self._tracker = Tracker(places)
+        self._chip = chip
+        self._failed: set[Place] = set()
+        self._closing: Closing | None = None
+        self._payouts: Payouts | None = None
+        self._picture = Picture(self._tracker, table.game, chip)
+        self._begin_round()
+        self._table = table
+        self._follow_round()
+
+    @property
+    def felt(self) -> tuple[Stack, ...]:
+        return self._picture.felt
+
+    @property
+    def moment(self) -> int:
+        """For `Scan.begun`."""
+        return self._tracker.moment
+
+    def follow(self, table: Table) -> None:
+        """To be called with every state of the table."""
+        before, self._table = self._table, table
+        if table.game is not self._picture.game:
+            self._picture = Picture(self._tracker, table.game, self._chip)
+        if table.game is not before.game or table.round.number != before.round.number:
+            self._begin_round()
+        elif table.round.stage != before.round.stage:
+            self._closing = None
+        if table.round is not before.round:
+            self._follow_round()
+
+    def revalue(self) -> None:
+        """The registry has changed."""
+        self._picture.redraw(self._picture.bets)
+        self._vetted.clear()
+
+    def urgency(self, place: Place) -> int:
+        """The spot's share of its reader's time."""
+        if place not in self._picture.bets:
+            return 0
+        if place in self._failed:
+            return _QUIET
+        if self.awaits(place):
+            return _AWAITED
+        if not self._tracker.spots[place].calm:
+            return _IN_DOUBT
+        paying = self._payouts and place.seat in self._payouts.in_hand
+        return _IN_HAND if paying or place in self._deciding or place in self._guard.suspects else _QUIET
+
+    def awaits(self, place: Place) -> bool:
+        """Whether the dealer is waiting for a scan of this spot."""
+        if self._closing:
+            return place in self._closing.awaited
+        return self._payouts is not None and place.seat in self._payouts.awaited
+
+    def see(self, place: Place, scan: Scan) -> None:
+        if scan.complete:
+            self._failed.discard(place)
+        if place not in self._failed and (changed := self._tracker.see(place, scan)):
+            self._picture.redraw(changed)
+
+    def lose(self, place: Place) -> None:
+        self._failed.add(place)
+        if changed := self._tracker.lose(place):
+            self._picture.redraw(changed)
+
+    def readings(self, place: Place, now_s: float) -> Iterator[Reading]:
+        """After each try at a spot. A reading counts as stored once the next is asked for."""
+        stack = self._picture.stacks.get(place)
+        if stack and stack.chips and self._tracker.spots[place].calm:
+            yield from self._vet(place, stack)
+        yield from self._guard.look(place, now_s)
+        if self._closing:
+            self._closing.tried(place)
+            if counted := self._closing.count(self._table, self._failed):
+                yield counted
+        elif self._payouts and (check := self._payouts.look(place.seat, now_s)):
+            yield PayoutsSeen(checks=(check,))
+
+    def judge(self, seats: Iterable[int]) -> tuple[list[PayoutCheck], list[int]]:
+        """The verdicts for a confirm, and the seats that must be scanned again first."""
+        return self._payouts.judge(seats) if self._payouts else ([], [])
+
+    def _begin_round(self) -> None:
+        self._guard = Guard(self._picture)
+        self._closing = self._payouts = None
+        self._vetted: dict[Place, Stack] = {}
+        self._flagged: set[tuple[AlertKind, str]] = set()
+
+    def _follow_round(self) -> None:
+        table, round_, picture = self._table, self._table.round, self._picture
+        self._guard.follow(table)
+        self._deciding = {picture.place_of(spot) for spot in table.open_spots} if round_.stage else set()
+        self._closing = (self._closing or Closing(table, picture)) if table.phase == "closing" else None
+        if not round_.result or table.phase != "paying":
+            self._payouts = None
+            return
+        if not self._payouts or self._payouts.result != round_.result:
+            self._payouts = Payouts(table, round_.result, picture)
+        self._payouts.follow(table)
+
+    def _vet(self, place: Place, stack: Stack) -> Iterator[Reading]:
+        """Each bad chip is flagged once in a round."""
+        clones = self._tracker.clones
+        if self._vetted.get(place) is stack and not clones:
+            return
+        bad: dict[AlertKind, list[Chip]] = {
+            "unknown_chip": [chip for chip in stack.chips if chip.status == "unknown"],
+            "blocked_chip": [chip for chip in stack.chips if chip.status == "blocked"],
+            "cloned_chip": [chip for chip in stack.chips if chip.uid in clones],
+        }
+        for kind, chips in bad.items():
+            if new := [chip for chip in chips if (kind, chip.uid) not in self._flagged]:
+                number, uids = self._table.round.number, " ".join(chip.uid for chip in new)
+                yield RaiseAlert(
+                    alert=Alert(
+                        kind=kind,
+                        round=number,
+                        seat=stack.seat,
+                        bet=stack.bet,
+                        amount=value_of(new),
+                        detail=uids,
+                    )
+                )
+                self._flagged.update((kind, chip.uid) for chip in new)
+        self._vetted[place] = stack

@@ -1,0 +1,149 @@
+"""What one seat's chips say about its settlement. A seat is judged by the value on all its spots."""
+
+from typing import Any
+
+from dealer_assist.games.settlement import SeatResult
+from dealer_assist.table.chips.picture import Picture, value_of
+from dealer_assist.table.stacks import PayoutCheck, Stack
+from dealer_assist.table.state import Round
+
+_REST_S = 2.0  # Longer than the pause between the stages of one payout.
+
+
+class SeatPayout:
+    def __init__(self, result: SeatResult, round_: Round, picture: Picture) -> None:
+        self.seat = result.seat
+        self.places = picture.places_at(self.seat)
+        self.check: PayoutCheck | None = None  # As the chips lay at the last calm look.
+        self.touched = False  # The dealer has paid or taken something.
+        self.rested = False
+        self.fresh = False  # Every spot was scanned after the last change on any of them.
+        self._result = result
+        self._picture = picture
+        self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
+        self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
+        self._lost = {bet.bet for bet in result.bets if bet.action == "take"}
+        self._pushed_back = {
+            bet.bet
+            for bet in result.bets
+            if (bet.bet, bet.action, bet.because) == (picture.game.ante, "push", "not_qualified")
+        }
+        # With a dead tag the felt reads short, and after a correction only a difference is paid.
+        self._blind = self.seat in round_.confirmed or any(
+            stack.amount != value_of(stack.chips) for stack in self._locked.values()
+        )
+        self._stacks: list[Stack | None] = []
+        self._changed, self._changed_s = 0, 0.0
+        self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
+        self._moved_on: int | None = None
+        self._picked_up = self._once_right = False
+        # What the record says outlives a restart.
+        recorded = round_.checks.get(self.seat)
+        self._was_right = self._left_right = recorded is not None and recorded.verdict == "right"
+        self._was_wrong = recorded if recorded and recorded.wrong else None
+
+    @property
+    def left_behind(self) -> bool:
+        return self._moved_on is not None
+
+    def move_on(self, now_s: float) -> None:
+        """The dealer is at a later seat."""
+        if self._moved_on is None:
+            self._moved_on = self._picture.tracker.mark()
+            if not self.touched:
+                self._changed_s, self.rested = now_s, False
+
+    def scanned_since(self, moment: int, times: int = 1) -> bool:
+        tracker = self._picture.tracker
+        return all(
+            place in tracker.spots and tracker.scans_since(place, moment) >= times for place in self.places
+        )
+
+    def look(self, now_s: float) -> None:
+        """After a scan of one of the seat's spots."""
+        tracker = self._picture.tracker
+        seen = [self._picture.stacks.get(place) for place in self.places]
+        if seen != self._stacks:
+            self._stacks, self._changed, self._changed_s = seen, tracker.mark(), now_s
+        stacks = [stack for stack in seen if stack]
+        if len(stacks) < len(seen) or self.places[0] not in tracker.spots:
+            self.fresh = self.rested = True
+            self.check = self._was_wrong or self._say("right" if self._was_right else "unverified")
+            return
+        self._note_payments()
+        self.fresh = self._is_calm() and self.scanned_since(self._changed)
+        self.rested = self.fresh and now_s - self._changed_s >= _REST_S
+        if not self.fresh:
+            return
+        self.check = check = self._verdict(stacks)
+        if check.verdict == "right" and (self._was_right or not self._standing_losers(stacks)):
+            self._was_right, self._was_wrong = True, None
+            self._left_right |= self._moved_on is not None and self.scanned_since(self._moved_on)
+        elif (
+            check.wrong and self.rested and (self._paid or self._was_right or check.verdict == "winner_taken")
+        ):
+            self.condemn(check)
+
+    @property
+    def ticks(self) -> bool:
+        """Right, and not by the chance that an untouched seat's wins equal its losses."""
+        return self._was_right and self.check is not None and self.check.verdict == "right"
+
+    @property
+    def is_past_mending(self) -> bool:
+        """Wrong in a way that no further stage of the payout explains."""
+        return self._was_wrong is not None and (self._once_right or len(self._lost) == len(self._result.bets))
+
+    def condemn(self, check: PayoutCheck) -> None:
+        """The verdict stands even if the player now picks the chips up."""
+        self._once_right |= self._was_right
+        self._was_right, self._left_right, self._was_wrong = False, False, check
+
+    def _is_calm(self) -> bool:
+        tracker = self._picture.tracker
+        # One glimpse of a neighbour's chip is no doubt about this seat.
+        doubts = (trace for place in self.places for _, trace in tracker.doubts(place))
+        return all(trace.echo and trace.score == 1 for trace in doubts)
+
+    def _note_payments(self) -> None:
+        tracker = self._picture.tracker
+        for place in self.places:
+            for uid, trace in tracker.spots[place].traces.items():
+                if not trace.echo and uid not in self._stakes and uid not in self._paid:
+                    self._paid.add(uid)
+                    if self._was_wrong and self._was_wrong.difference < 0:
+                        self._was_wrong = None  # It may have been made up.
+        # A cross-read from the next seat's payout.
+        self._paid -= {uid for uid in self._paid if any(at.seat != self.seat for at in tracker.lies_on(uid))}
+
+    def _verdict(self, stacks: list[Stack]) -> PayoutCheck:
+        here = {chip.uid for stack in stacks for chip in stack.chips}
+        empty = {stack.bet for stack in stacks if not stack.chips}
+        total = sum(stack.amount for stack in stacks)
+        due = sum(bet.stake + bet.net for bet in self._result.bets) - self._result.cap_deduction
+        for bet in empty & self._pushed_back:
+            due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)
+        losers, collected = self._standing_losers(stacks), bool(self._paid - here) or not here
+        taken = self._lost & empty if self._result.outcome != "fold" else ()
+        self.touched |= bool(self._paid & here or taken)
+
+        if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
+            self._picked_up = True
+        # A seat that was cleared may have bets for the next round on it.
+        if total == due or self._picked_up or (self._left_right and not due):
+            return self._say("right")
+        if self._blind:
+            return self._say("unverified")
+        if total > due:
+            return self._say("loser_left" if losers else "overpaid", total - due)
+        if collected:
+            return self._say("loser_left", losers) if losers else self._was_wrong or self._say("unverified")
+        standing = self._locked.keys() - self._lost - self._pushed_back
+        return self._say("winner_taken" if standing & empty else "underpaid", total - due)
+
+    def _standing_losers(self, stacks: list[Stack]) -> int:
+        lost = (chip for stack in stacks if stack.bet in self._lost for chip in stack.chips)
+        return value_of(chip for chip in lost if chip.uid in self._stakes)
+
+    def _say(self, verdict: Any, difference: int = 0) -> PayoutCheck:
+        return PayoutCheck(seat=self.seat, verdict=verdict, difference=difference)

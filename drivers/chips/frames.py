@@ -1,0 +1,72 @@
+"""FEIG frames, without I/O.
+
+advanced   02 LENhi LENlo ADR CMD [STATUS] data CRClo CRChi
+standard   LEN ADR CMD [STATUS] data CRClo CRChi
+"""
+
+from typing import NamedTuple
+
+from fastcrc import crc16
+
+ANY_READER = 0xFF
+MAX_FRAME_BYTES = 2560  # A page of 255 tags.
+_ADVANCED = 0x02
+_MIN_BODY_BYTES = 4  # Address, command and CRC.
+
+
+class BadFrame(ValueError):
+    pass
+
+
+class Frame(NamedTuple):
+    address: int
+    command: int
+    payload: bytes = b""  # In a reply, the status comes first.
+
+    def encode(self) -> bytes:
+        length = (len(self.payload) + 7).to_bytes(2)
+        head = bytes((_ADVANCED, *length, self.address, self.command)) + self.payload
+        return head + crc16.mcrf4xx(head).to_bytes(2, "little")
+
+
+def parse_frame(data: bytes) -> Frame:
+    """Exactly one frame, of either form."""
+    body, end = _extent(data, 0) if data else (1, 0)
+    if end - body < _MIN_BODY_BYTES:
+        raise BadFrame("too short for a frame")
+    if end != len(data):
+        raise BadFrame(f"the frame's length says {end} bytes, but there are {len(data)}")
+    if crc16.mcrf4xx(data):
+        right = crc16.mcrf4xx(data[:-2]).to_bytes(2, "little")
+        raise BadFrame(f"the CRC is {data[-2:].hex(' ').upper()}, but should be {right.hex(' ').upper()}")
+    return Frame(data[body], data[body + 1], data[body + 2 : -2])
+
+
+class FrameParser:
+    """Finds the frames of these commands in a stream, whatever lies between them."""
+
+    def __init__(self, commands: bytes) -> None:
+        self._commands = commands
+        self.pending = b""  # What has come since the last frame.
+
+    def feed(self, data: bytes) -> list[Frame]:
+        stream, frames, start, used = self.pending + data, [], 0, 0
+        # Every offset is tried, since noise can look like the head of a long frame that never ends.
+        while start < len(stream):
+            body, end = _extent(stream, start)
+            whole = body + _MIN_BODY_BYTES <= end <= min(len(stream), start + MAX_FRAME_BYTES)
+            # Over a frame and its own CRC, the CRC is zero.
+            if whole and stream[body + 1] in self._commands and not crc16.mcrf4xx(stream[start:end]):
+                frames.append(Frame(stream[body], stream[body + 1], stream[body + 2 : end - 2]))
+                start = used = end
+            else:
+                start += 1
+        self.pending = stream[used:][-MAX_FRAME_BYTES:]
+        return frames
+
+
+def _extent(stream: bytes, start: int) -> tuple[int, int]:
+    """Where the address and the end of a frame at `start` would be."""
+    if stream[start] == _ADVANCED:
+        return start + 3, start + int.from_bytes(stream[start + 1 : start + 3])
+    return start + 1, start + stream[start]
