@@ -1,42 +1,56 @@
 """The `[cards]` section of a table's config."""
 
-from typing import Annotated, Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, StrictInt, ValidationInfo, model_validator
 
+from dealer_assist.files.decks import load_deck
 from dealer_assist.games.rules import AnyCase
 from dealer_assist.model import Model
-from dealer_assist.service.devices import Surroundings
 from dealer_assist.table.settings import CardSourceKind
 from drivers.cards.scanner.barcodes import SUIT_AND_RANK
 from drivers.cards.scanner.codec import Layout
 from drivers.cards.scanner.driver import VENDORS, ScannerDriver
 from drivers.cards.shoe.driver import ShoeDriver
+from drivers.cards.shuffler.codec import BAUD
 from drivers.cards.shuffler.driver import ShufflerDriver
 from drivers.cards.source import CardSource
 from drivers.clock import Clock
 from drivers.links import Link, SerialLink, UsbLink
 
-_UsbId = Annotated[int, Field(ge=0, le=0xFFFF, strict=True)]
+_UsbId = Annotated[StrictInt, Field(ge=0, le=0xFFFF)]
 _Text = Annotated[str, Field(min_length=1, max_length=256, coerce_numbers_to_str=True)]
 
 _KEYS_OF = {
     "shuffler": ("port", "baud", "serial_number"),
     "shoe": ("port", "baud"),
     "serial scanner": ("port", "baud", "deck"),
-    "USB scanner": ("vendor", "product", "serial_number", "layout", "deck"),
+    "USB scanner": ("usb", "layout", "deck"),
     "hand": (),
 }
+
+
+def _deck_file(value: object, info: ValidationInfo) -> dict[str, str]:
+    if not isinstance(value, str | Path):
+        raise ValueError("must be the path of a CSV file")
+    return load_deck(Path((info.context or {}).get("folder", "")) / Path(value).expanduser())
+
+
+class ScannerIds(Model):
+    vendor: _UsbId | None = None  # By default any known maker of scanners.
+    product: _UsbId | None = None
+    serial_number: _Text | None = None
 
 
 class CardsConfig(Model):
     source: Annotated[CardSourceKind, AnyCase] = "hand"
     port: _Text | None = None  # A scanner without one is on USB.
     baud: Annotated[int, Field(ge=300, le=4_000_000)] | None = None
-    vendor: _UsbId | None = None
-    product: _UsbId | None = None
     serial_number: _Text | None = None
+    usb: ScannerIds | None = None
     layout: Annotated[Layout, AnyCase] | None = None
+    deck: Annotated[dict[str, str] | None, BeforeValidator(_deck_file)] = None
 
     @model_validator(mode="after")
     def _keys_suit_the_source(self) -> Self:
@@ -55,19 +69,18 @@ class CardsConfig(Model):
         """Of the device, on the kiosk and in the journal."""
         return self.source.capitalize()
 
+    def driver(self, clock: Clock, usb_backend: Any = None) -> CardSource:
+        if self.source == "shuffler":
+            return ShufflerDriver(self._link(BAUD), clock, self.serial_number)
+        if self.source == "shoe":
+            return ShoeDriver(self._link(), clock)
+        return ScannerDriver(
+            self._link(usb_backend=usb_backend), clock, self.deck or SUIT_AND_RANK, self.layout
+        )
 
-def driver_for(config: CardsConfig, clock: Clock, surroundings: Surroundings) -> CardSource:
-    link = _link(config, surroundings)
-    if config.source == "shuffler":
-        return ShufflerDriver(link, clock, config.serial_number)
-    if config.source == "shoe":
-        return ShoeDriver(link, clock)
-    return ScannerDriver(link, clock, SUIT_AND_RANK, config.layout)
-
-
-def _link(config: CardsConfig, surroundings: Surroundings) -> Link:
-    if config.port:
-        return SerialLink(config.port, config.baud or (38400 if config.source == "shuffler" else 9600))
-    vendors = VENDORS if config.vendor is None else (config.vendor,)
-    backend = surroundings.usb_backend
-    return UsbLink(vendors, config.product, config.serial_number, transfers="hid", backend=backend)
+    def _link(self, usual_baud: int = 9600, usb_backend: Any = None) -> Link:
+        if self.port:
+            return SerialLink(self.port, self.baud or usual_baud)
+        usb = self.usb or ScannerIds()
+        vendors = VENDORS if usb.vendor is None else (usb.vendor,)
+        return UsbLink(vendors, usb.product, usb.serial_number, transfers="hid", backend=usb_backend)

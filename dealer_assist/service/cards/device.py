@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import suppress
 
 from dealer_assist.api import DeviceView
-from dealer_assist.service.cards.config import CardsConfig, driver_for
+from dealer_assist.service.cards.config import CardsConfig
 from dealer_assist.service.cards.readings import MISSED, readings_of
 from dealer_assist.service.cards.troubles import Trouble, trouble_of
 from dealer_assist.service.devices import Device, Surroundings
@@ -27,7 +27,7 @@ def card_devices(config: CardsConfig, runner: Runner, surroundings: Surroundings
     if config.source == "hand":
         return []
     clock = surroundings.clock_for(config.name)
-    return [CardDevice(config.name, driver_for(config, clock, surroundings), runner, clock)]
+    return [CardDevice(config.name, config.driver(clock, surroundings.usb_backend), runner, clock)]
 
 
 class CardDevice:

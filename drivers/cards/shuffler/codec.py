@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass, field
 from typing import Any
 
 VERSION = 1
+BAUD = 38400
 MAX_FRAME_BYTES = 200
 UNREAD = "??"
 NO_FAULT = "ok"

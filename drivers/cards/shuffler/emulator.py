@@ -25,7 +25,10 @@ _MAX_WAITING = 64
 
 class EmulatedShuffler(EmulatedCardSource):
     faults = (*MACHINE_FAULTS, "reboot", "unplug", *LINE_FAULTS)
-    _BAUD = 38400
+    _BAUD = codec.BAUD
+    _state: str
+    _deal: int
+    _taken: int
 
     def __init__(self, felt: Felt, wire: Wire, serial_number: str = "E-0001", seed: int = 0) -> None:
         super().__init__(felt, wire)
@@ -134,6 +137,15 @@ class EmulatedShuffler(EmulatedCardSource):
 
     def _send_status(self) -> None:
         self._heartbeat_at = self.wire.clock.now() + _HEARTBEAT_S
-        identity = (codec.VERSION, "Emulated shuffler", self._serial_number, self._run)
-        condition = (self._state, self.fault or codec.NO_FAULT, self._deal, self._taken, len(self._events))
-        self._send(codec.encode(codec.Status(*identity, *condition)))
+        status = codec.Status(
+            version=codec.VERSION,
+            model="Emulated shuffler",
+            serial_number=self._serial_number,
+            run=self._run,
+            state=self._state,
+            fault=self.fault or codec.NO_FAULT,
+            deal=self._deal,
+            taken=self._taken,
+            waiting=len(self._events),
+        )
+        self._send(codec.encode(status))

@@ -1,0 +1,51 @@
+"""The table of a barcoded deck: which code is which card."""
+
+import csv
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from dealer_assist.files.documents import reading
+from dealer_assist.files.spreadsheets import read_rows
+from dealer_assist.model import InputError
+from dealer_assist.poker import DECK, Card
+from dealer_assist.poker.cards import parse_card
+
+_COLUMNS = {"code": ("barcode", "codes", "barcodes"), "card": ("cards",)}
+_MAX_CHARACTERS = 1_000_000
+_MAX_FAULTS = 20
+# What a spreadsheet makes of digits: 1010.0, 1,010, 1 010 or 4.01E+12.
+_REFORMATTED = re.compile(r"\d+[.,]0+|\d{1,3}([.,'\s]\d{3})+([.,]0+)?|\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+
+
+def load_deck(path: Path) -> dict[str, Card]:
+    """Every card needs a code. It may have several, as when decks of two colours take turns."""
+    barcodes: dict[str, Card] = {}
+    faults = []
+    for row in read_rows(path, _COLUMNS, _COLUMNS, _MAX_CHARACTERS):
+        try:
+            code, card = _code(row.cells["code"]), parse_card(row.cells["card"])
+            if barcodes.setdefault(code, card) != card:
+                raise ValueError(f"the code {code[:40]!r} is given for {barcodes[code]} and for {card}")
+        except ValueError as error:
+            faults.append(f"line {row.line}: {error}")
+    if not faults and (missing := set(DECK) - set(barcodes.values())):
+        faults.append(f"has no code for {' '.join(sorted(missing, key=DECK.index))}")
+    if faults:
+        raise InputError(*faults[:_MAX_FAULTS]).within(path)
+    return barcodes
+
+
+def save_deck(path: Path, barcodes: Mapping[str, Card]) -> None:
+    with reading(path), path.open("x", encoding="utf-8", newline="") as file:
+        # The apostrophe keeps leading zeros, and keeps a code from being run as a formula.
+        rows = ((f"'{code}" if re.match(r"[\W0]", code) else code, card) for code, card in barcodes.items())
+        csv.writer(file, lineterminator="\n").writerows((tuple(_COLUMNS), *rows))
+
+
+def _code(text: str) -> str:
+    if not text:
+        raise ValueError("the code is empty")
+    if _REFORMATTED.fullmatch(text):
+        raise ValueError(f"the code {text[:40]!r} was saved as a number: format the column as text")
+    return text
