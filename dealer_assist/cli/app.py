@@ -8,6 +8,7 @@ from dealer_assist.cli import serve, staff
 from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
+from dealer_assist.cli.simulate import simulate
 from dealer_assist.model import ExplainedError
 
 # Rich tracebacks would print local variables, and those can hold face-down cards.
@@ -18,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(settle)
+app.command()(simulate)
 app.add_typer(rules_app, name="rules")
 app.command()(serve.serve)
 app.command()(kiosk)

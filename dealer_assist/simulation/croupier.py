@@ -1,27 +1,15 @@
 """The dealer's hands: cards out of the source, and chips to and from the tray. It taps nothing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from dealer_assist.api import SeatView, TableView
 from dealer_assist.games import Rules
 from dealer_assist.poker import Card
+from dealer_assist.simulation.card_feed import CardFeed
 from dealer_assist.simulation.hands import Hands
 from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 from drivers.emulation.felt import Spot
-
-
-class CardFeed(Protocol):
-    """Where the dealer's hand finds cards."""
-
-    @property
-    def in_packets(self) -> bool: ...
-
-    def take(self) -> tuple[Card, ...]:
-        """The next packet or card; nothing while none is on offer."""
-
-    def reload(self) -> None:
-        """All cards go back, and are shuffled."""
 
 
 class _Move(NamedTuple):

@@ -39,14 +39,16 @@ def next_command(view: TableView, croupier: Croupier) -> Command | None:
 
 def offered(view: TableView, kind: str, **answers: Any) -> Command | None:
     """The command of this kind with these answers, if the screen offers it."""
-    seat = answers.get("seat")
-    found = (a for a in _actions(view) if a.command["type"] == kind and a.command.get("seat") in (None, seat))
-    return next((answered(action, **answers) for action in found), None)
+    for action in _actions(view):
+        seat = action.command.get("seat")
+        if action.command["type"] == kind and seat in (None, answers.get("seat", seat)):
+            return answered(action, **answers)
+    return None
 
 
 def answered(action: Action, **answers: Any) -> Command:
     """A reason that is not given is the first one that the screen suggests."""
-    usual = {"reason": each.choices[0].value for each in action.inputs if each.path == ("reason",)}
+    usual = {each.path[0]: each.choices[0].value for each in action.inputs if each.path == ("reason",)}
     return action.command | usual | answers
 
 

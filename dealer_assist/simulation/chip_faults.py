@@ -1,0 +1,140 @@
+"""What people get wrong with chips, or do on purpose: bad bets, cheats and wrong payouts."""
+
+from collections.abc import Callable
+from functools import partial
+
+from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
+from drivers.emulation.felt import Spot
+
+_FOREIGN_CHIP = "E0FFFFFFFFFFFFFF"
+
+
+def _chip(scene: Scene) -> int:
+    """The value that a slip or a cheat is about."""
+    return scene.table.settings.limits.ante.min
+
+
+def _add(scene: Scene, spot: Spot, amount: int) -> Undo:
+    before = set(scene.table.felt.chips_on(spot))
+    scene.hands.bet(spot, amount)
+    return partial(scene.hands.pick_up, spot, set(scene.table.felt.chips_on(spot)) - before)
+
+
+def _lift(scene: Scene, spot: Spot, to: Spot | None = None) -> Undo | None:
+    felt = scene.table.felt
+    top = felt.take(spot, felt.chips_on(spot)[-1:])
+    if to:
+        felt.put(to, top)
+
+    def put_back() -> None:
+        felt.put(spot, felt.take(to, top) if to else top)
+
+    return put_back if top else None
+
+
+def _on_ante(change: Callable[[Scene, Spot], Undo | None], scene: Scene) -> Undo | None:
+    ante = scene.spot("ante")
+    return change(scene, ante) if scene.hands.amount_on(ante) else None
+
+
+# Before the lock
+
+
+def _unequal_blind(scene: Scene, ante: Spot) -> Undo | None:
+    has_blind = "blind" in scene.table.rules.definition.bet_on
+    return _add(scene, scene.spot("blind"), _chip(scene)) if has_blind else None
+
+
+def _above_the_limit(scene: Scene, ante: Spot) -> Undo:
+    return _add(scene, scene.spot("side"), scene.table.settings.limits.side.max + _chip(scene))
+
+
+def _early_play(scene: Scene, ante: Spot) -> Undo:
+    return _add(scene, scene.spot("play"), 2 * scene.hands.amount_on(ante))
+
+
+def _unknown_chip(scene: Scene, ante: Spot) -> Undo:
+    scene.table.felt.put(ante, [_FOREIGN_CHIP])
+    return partial(scene.hands.pick_up, ante, [_FOREIGN_CHIP])
+
+
+def _tall_stack(scene: Scene, ante: Spot) -> Undo | None:
+    """The same amount in more chips than one page of an inventory holds."""
+    amount, hands = scene.hands.amount_on(ante), scene.hands
+    small = next((v for v in hands.bank.denominations if amount % v == 0 and 16 < amount // v <= 25), None)
+    if small is None:
+        return None
+    hands.pick_up(ante)
+    hands.felt.put(ante, hands.pockets.take({small: amount // small}))
+    return passes
+
+
+def _dead_tag(scene: Scene, ante: Spot) -> Undo:
+    uid, readers = scene.table.felt.chips_on(ante)[-1], scene.table.readers.values()
+    for reader in readers:
+        reader.dead_tags.add(uid)
+    return lambda: [reader.dead_tags.discard(uid) for reader in readers]
+
+
+# After the lock
+
+
+def _cap(scene: Scene, ante: Spot) -> Undo:
+    return _add(scene, ante, _chip(scene))
+
+
+def _swap(scene: Scene, ante: Spot) -> Undo:
+    top = scene.hands.bank.value_of(scene.table.felt.chips_on(ante)[-1:])
+    undos = _lift(scene, ante), _add(scene, ante, top + _chip(scene))
+    return lambda: [undo() for undo in undos if undo]
+
+
+def _move(scene: Scene, ante: Spot) -> Undo | None:
+    return _lift(scene, ante, to=scene.spot("side"))
+
+
+# In the payout
+
+
+def _mispay(action: str, wrongly: Callable[[int, int, int], int], scene: Scene) -> Undo | None:
+    """Settle the seat with one bet wrong. `wrongly` is given the stake, what is due, and a chip."""
+    seat, croupier = scene.seat, scene.croupier
+    dues, spots = croupier.dues(seat), {bet.name: scene.spot(bet.spot) for bet in seat.bets}
+    for line in seat.payout.lines if seat.payout else ():
+        if line.action == action and (spot := spots[line.bet]) in dues:
+            chip = min(_chip(scene), line.amount)
+            for each, due in (dues | {spot: wrongly(line.stake, dues[spot], chip)}).items():
+                croupier.bring_to(each, due)
+            return partial(croupier.settle, seat)
+    return None
+
+
+def _bet(name: str, title: str, change: Callable[[Scene, Spot], Undo | None]) -> Fault:
+    return Fault(f"bets.{name}", title, "bets", ("betting",), partial(_on_ante, change))
+
+
+def _cheat(name: str, title: str, change: Callable[[Scene, Spot], Undo | None]) -> Fault:
+    return Fault(f"cheats.{name}", title, "cheats", ("deciding",), partial(_on_ante, change))
+
+
+def _payout(name: str, title: str, action: str, wrongly: Callable[[int, int, int], int]) -> Fault:
+    return Fault(f"payouts.{name}", title, "payouts", ("paying",), partial(_mispay, action, wrongly))
+
+
+CHIP_FAULTS = (
+    _bet("unequal_blind", "The Blind is not the Ante", _unequal_blind),
+    _bet("above_limit", "A side bet above the limit", _above_the_limit),
+    _bet("early_play", "A Play bet before the cards", _early_play),
+    _bet("unknown_chip", "A chip from elsewhere", _unknown_chip),
+    _bet("dead_tag", "A dead tag", _dead_tag),
+    _bet("tall_stack", "A tall stack of small chips", _tall_stack),
+    _cheat("chip_added", "A chip is added to a locked bet", _cap),
+    _cheat("chip_removed", "A chip is taken from a locked bet", _lift),
+    _cheat("chip_swapped", "A chip is swapped for a higher one", _swap),
+    _cheat("chip_moved", "A chip is moved to the side bet", _move),
+    _payout("overpaid", "Too much is paid", "pay", lambda stake, due, chip: due + chip),
+    _payout("underpaid", "Too little is paid", "pay", lambda stake, due, chip: due - chip),
+    _payout("loser_left", "A losing bet is left standing", "take", lambda stake, due, chip: stake),
+    _payout("winner_taken", "A winning bet is taken", "pay", lambda stake, due, chip: 0),
+    _payout("push_taken", "A pushed bet is taken", "push", lambda stake, due, chip: 0),
+)

@@ -1,0 +1,175 @@
+"""A scripted dealer, who knows only the kiosk's screen and the felt."""
+
+from collections import Counter
+from random import Random
+
+from dealer_assist.api import TableView
+from dealer_assist.simulation.emulated_table import EmulatedTable
+from dealer_assist.simulation.felt_round import FeltRound
+from dealer_assist.simulation.mischief import Mischief
+from dealer_assist.simulation.players import Players
+from dealer_assist.simulation.screen import Screen
+from dealer_assist.simulation.taps import Command, entered_bets, next_command, offered, seats_unlike_the_felt
+from dealer_assist.simulation.truth import Truth
+
+_GLANCE_S = 0.3  # Between two looks at a screen that asks for nothing.
+_PATIENCE_S = 4.0  # Before something is done about it.
+_TICKS_S = 1.5  # How long the readers are given to tick off the payouts.
+_REMEDIES_BEFORE_VOID = 12
+_LONGEST_ROUND_S = 900.0
+_CARD_PHASES = ("dealing", "entering", "deciding", "counting", "paying")
+_BUY_IN_ANTES = 20
+
+
+class Stuck(Exception):
+    """The kiosk has offered no way on for longer than any round takes."""
+
+
+class Dealer:
+    """`beat_s` is the time of one movement of the hands: with 1.5 a round takes about as long as a real one."""
+
+    def __init__(
+        self,
+        table: EmulatedTable,
+        screen: Screen,
+        seed: object = 0,
+        *,
+        mischief: Mischief | None = None,
+        players: Players | None = None,
+        beat_s: float = 0.02,
+    ) -> None:
+        self._table, self._screen, self._hands, self._beat_s = table, screen, table.hands, beat_s
+        self._random = Random(f"dealer/{seed}")
+        self._players = players or Players(Random(f"players/{seed}"))
+        self._mischief = mischief or Mischief()
+        self._done: set[tuple[str, int]] = set()  # What is done once in a step.
+        self._since_s = 0.0  # When anything last happened.
+        self._signed_for = self._hands.tray.from_cage.copy()  # The part that is on the record.
+        self.sent: Counter[str] = Counter()  # Commands that were taken, by type.
+        self.gave_up = 0  # Rounds voided because no remedy helped.
+
+    def open_table(self) -> bool:
+        """Take the table. Says whether it was closed, and has now been opened with a count of the tray."""
+        self._offer("take_table")
+        return self._offer("open_table", count=self._hands.tray.count)
+
+    def close_table(self) -> None:
+        self._offer("close_table", count=self._hands.tray.count)
+
+    def play_round(self) -> Truth:
+        """From the first bet until the round has ended and the felt is clear."""
+        table, view = self._table, self._screen.view()
+        wagers = self._players.wagers(table.rules.definition, table.settings.limits)
+        for seat in wagers.keys() & self._players.newcomers:
+            cash = wagers[seat]["ante"] * _BUY_IN_ANTES
+            if self._offer("buy_in", amount=cash, seat=seat):
+                self._hands.sell(cash)
+        felt = FeltRound(table, view, self._players, self._mischief, self._random, self._beat_s)
+        felt.place_bets(view, wagers)
+
+        self._done, voids = set(), self.sent["void_round"]
+        version, began_s, remedies = -1, table.now(), 0
+        while (view := self._screen.view()).round == felt.truth.number:
+            if table.now() - began_s > _LONGEST_ROUND_S:
+                raise Stuck(f"round {view.round} stands at: {view.prompt.cue}")
+            if view.version != version:
+                version, self._since_s = view.version, table.now()
+            if self._move(view, felt) or self._tap(view, felt):
+                self._since_s = table.now()
+            elif table.now() - self._since_s < _PATIENCE_S:
+                self._glance(view)
+            else:
+                remedies += 1
+                if remedies > _REMEDIES_BEFORE_VOID and self._offer("void_round"):
+                    self.gave_up += 1
+                else:
+                    self._remedy(view, felt)
+                self._since_s = table.now()
+
+        felt.truth.void = self.sent["void_round"] > voids
+        felt.clear(view)
+        self._sign_for_the_tray()
+        return felt.truth
+
+    def _move(self, view: TableView, felt: FeltRound) -> bool:
+        """Do on the felt what this step asks for. Says whether anything was done."""
+        if view.phase not in _CARD_PHASES:
+            return False
+        if view.step == len(view.steps) - 1 and self._first("folds", view):
+            felt.croupier.clear_folds(view)
+        if felt.croupier.owes_cards(view):
+            if (dealt := felt.deal(view)) and view.phase == "dealing":
+                self._glance(view)
+            self._table.wait(self._beat_s)
+            return dealt
+        command = next_command(view, felt.croupier)
+        if command and command["type"] == "cards_differ":
+            return False
+        if view.phase == "deciding" and self._first("decisions", view):
+            felt.decide(view)
+        elif view.phase == "paying" and self._first("payouts", view):
+            felt.pay(view)
+        elif view.phase == "paying" and view.primary is None and self._first(view.prompt.cue, view):
+            felt.pay_again(view)
+        else:
+            return False
+        return True
+
+    def _tap(self, view: TableView, felt: FeltRound) -> bool:
+        command, seats = next_command(view, felt.croupier), view.felt.seats
+        if command and command["type"] == "tap":
+            if any(seat.problems for seat in seats) or any(seats_unlike_the_felt(view, self._hands)):
+                return False
+            felt.note_bets(view)
+        if command and command["type"] == "confirm" and self._table.readers:
+            unticked = any(seat.payout and seat.payout.status == "waiting" for seat in seats)
+            if unticked and self._table.now() - self._since_s < _TICKS_S:
+                return False
+        return self._send(view, command)
+
+    def _remedy(self, view: TableView, felt: FeltRound) -> None:
+        """The screen has not moved on by itself. Try the next thing that a dealer would."""
+        if self._random.random() < 0.5 and self._mischief.mend():
+            return
+        unread = any(bet.state == "unread" for seat in view.felt.seats for bet in seat.bets)
+        unlike = list(seats_unlike_the_felt(view, self._hands))
+        if view.phase in _CARD_PHASES and felt.croupier.owes_cards(view):
+            _ = self._mischief.mend() or self._offer("void_round", reason="No more cards come")
+        elif view.phase == "dealing" or (view.phase == "betting" and view.primary is None):
+            self._offer("cards_by_hand")
+        elif view.phase == "paying":
+            felt.pay_again(view)
+            self._offer("override_payout")
+        elif view.phase == "closing" or unread:
+            self._offer("bets_by_hand")
+        elif unlike or not self._mischief.mend():
+            for seat in unlike or [seat for seat in view.felt.seats if seat.problems]:
+                self._send(self._screen.view(), entered_bets(view, seat, self._hands))
+
+    def _sign_for_the_tray(self) -> None:
+        """What the cage has brought or taken goes on the record."""
+        moved = self._hands.tray.from_cage
+        for kind, count in (("fill", moved - self._signed_for), ("credit", self._signed_for - moved)):
+            if count:
+                self._offer(kind, count=dict(count))
+        self._signed_for = moved.copy()
+
+    def _offer(self, kind: str, **answers: object) -> bool:
+        """Give a command if the screen offers it."""
+        view = self._screen.view()
+        return self._send(view, offered(view, kind, **answers))
+
+    def _send(self, view: TableView, command: Command | None) -> bool:
+        if command is None or not self._screen.send(command, view.version):
+            return False
+        self.sent[command["type"]] += 1
+        self._table.wait(self._beat_s)
+        return True
+
+    def _first(self, what: str, view: TableView) -> bool:
+        first = (what, view.step) not in self._done
+        self._done.add((what, view.step))
+        return first
+
+    def _glance(self, view: TableView) -> None:
+        self._table.wait(_GLANCE_S, until=lambda: self._screen.version() != view.version)

@@ -1,0 +1,152 @@
+"""One felt beneath an emulated card source and four chip readers, ready for a real `TableService`."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import product
+from pathlib import Path
+
+from dealer_assist.games import Rules
+from dealer_assist.service.cards import CardsConfig
+from dealer_assist.service.chips import ReaderConfig
+from dealer_assist.service.config import TableConfig
+from dealer_assist.service.devices import Device, Surroundings
+from dealer_assist.service.table_service import TableService
+from dealer_assist.simulation.bank import Bank
+from dealer_assist.simulation.card_feed import CardFeed
+from dealer_assist.simulation.hands import Hands
+from dealer_assist.table.settings import CardSourceKind, Settings
+from drivers.cards.emulators import EmulatedCardSource, EmulatedScanner, EmulatedShoe, EmulatedShuffler
+from drivers.chips.emulator import EmulatedReader
+from drivers.clock import Clock, ManualClock, RealClock
+from drivers.emulation.felt import Felt
+from drivers.emulation.protocol_wire import serial_url
+from drivers.emulation.usb_bus import UsbBus
+from drivers.emulation.wire import Wire
+
+_SEATS_OF_READERS = ((1, 2), (3, 4), (5, 6), (7,))
+_SPOT_NAMES = ("ante", "blind", "side", "play")
+_TRAY_CHIPS = 60  # Of each value.
+_REAL_POLL_S = 0.02
+_CARD_CLOCK_LEAD_S = 1.0
+
+
+class EmulatedTable:
+    """In virtual time nothing moves but by `wait`. In real time the service's own threads do the work.
+
+    The card source and the readers of `settings` are replaced by `cards` and `readers`. With `ports`,
+    every device is serial, on the port that it gives, for a service in another process.
+    """
+
+    def __init__(
+        self,
+        journal: Path,
+        rules: Rules,
+        cards: CardSourceKind = "shuffler",
+        *,
+        readers: bool = True,
+        table_id: str = "sim",
+        seed: object = 0,
+        settings: Settings | None = None,
+        real_time: bool = False,
+        ports: Callable[[Wire], str] | None = None,
+    ) -> None:
+        self.rules = rules
+        self.settings = (settings or Settings()).model_copy(
+            update={"card_source": cards, "chip_readers": readers}
+        )
+        self.felt = Felt(zlib.crc32(f"deck/{seed}".encode()))
+        self.hands = Hands(self.felt, Bank(self.settings.denominations, table_id))
+        self.hands.tray.stock(dict.fromkeys(self.settings.denominations, _TRAY_CHIPS))
+        self._seed, self._real_time, self._ports = seed, real_time, ports
+        self._clock: Clock = RealClock() if real_time else ManualClock()  # Of the people.
+        self._clocks: dict[str, Clock] = {}  # Of the devices.
+        self._devices: list[Device] = []
+        self._bus = UsbBus()
+
+        self.card_source: EmulatedCardSource | None = None
+        self.readers: dict[str, EmulatedReader] = {}
+        fitted = self._fit_cards(cards), tuple(map(self._fit_reader, range(4 if readers else 0)))
+        self.feed = CardFeed(self.felt, self.card_source)
+        self.config = TableConfig(table_id, journal, {rules.game: rules}, self.settings, *fitted, port=0)
+        self.surroundings = Surroundings(
+            clock_for=lambda name: self._clocks.get(name, self._clock), usb_backend=self._bus
+        )
+
+    @contextmanager
+    def service(self) -> Iterator[TableService]:
+        """With the bank's chips enrolled. It can be opened again, as after a restart."""
+        with TableService(self.config, self.surroundings) as service:
+            if self.readers:
+                service.chips.enrol(self.hands.bank.values)
+            self._devices = service.devices
+            try:
+                yield service
+            finally:
+                self._devices = []
+
+    def now(self) -> float:
+        return self._clock.now()
+
+    def wait(self, seconds: float, until: Callable[[], bool] = lambda: False) -> bool:
+        """Let time pass. Says whether `until` came true first."""
+        end_s = self.now() + seconds
+        if not self._real_time:
+            self._hear_cards()
+        while not until():
+            if self.now() >= end_s:
+                return False
+            if self._real_time or not self._devices:
+                self._clock.sleep(min(end_s - self.now(), _REAL_POLL_S))
+                continue
+            device = min(self._devices, key=self._time_of)
+            self._clock.sleep(min(self._time_of(device), end_s) - self.now())
+            if self._time_of(device) < end_s:
+                device.work()
+            else:
+                return False
+        return True
+
+    def _time_of(self, device: Device) -> float:
+        return self._clocks.get(device.name, self._clock).now()
+
+    def _hear_cards(self) -> None:
+        """A real driver wakes as bytes arrive. This one has already slept through its whole timeout."""
+        for device in self._devices[:1]:
+            latest_s = self.now() + _CARD_CLOCK_LEAD_S
+            while self.card_source and self.card_source.busy and self._time_of(device) < latest_s:
+                device.work()
+
+    def _fit_cards(self, source: CardSourceKind) -> CardsConfig:
+        if source == "hand":
+            return CardsConfig()
+        wire = self._wire(source.capitalize())
+        if source == "scanner" and not self._ports:
+            self.card_source = scanner = EmulatedScanner(self.felt, wire, "honeywell")
+            self._bus.devices.append(scanner.usb_device)
+            return CardsConfig(source=source)
+        if source == "shuffler":
+            self.card_source = EmulatedShuffler(self.felt, wire, seed=self._seed_of("run"))
+        else:
+            self.card_source = (EmulatedShoe if source == "shoe" else EmulatedScanner)(self.felt, wire)
+        return CardsConfig(source=source, port=(self._ports or serial_url)(wire))
+
+    def _fit_reader(self, index: int) -> ReaderConfig:
+        name = f"Reader {index + 1}"
+        wire, on_usb = self._wire(name), index % 2 == 0 and not self._ports
+        seats: dict[int, dict[str, int]] = {}
+        for output, (seat, spot) in enumerate(product(_SEATS_OF_READERS[index], _SPOT_NAMES), 1):
+            seats.setdefault(seat, {})[spot] = output
+        link = {"usb": {"serial_number": name}} if on_usb else {"port": (self._ports or serial_url)(wire)}
+        config = ReaderConfig.model_validate({"name": name, "seats": seats, **link})
+        reader = self.readers[name] = EmulatedReader(self.felt, wire, config.antennas, self._seed_of(name))
+        if on_usb:
+            self._bus.devices.append(reader.usb_device(name))
+        return config
+
+    def _wire(self, name: str) -> Wire:
+        clock = self._clocks[name] = RealClock() if self._real_time else ManualClock()
+        return Wire(clock, self._seed_of(f"wire of {name}"))
+
+    def _seed_of(self, part: str) -> int:
+        return zlib.crc32(f"{part}/{self._seed}".encode())

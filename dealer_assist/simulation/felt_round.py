@@ -1,0 +1,111 @@
+"""One round as the players' and the dealer's hands play it, with every normal movement of chips."""
+
+from random import Random
+
+from dealer_assist.api import SeatView, TableView
+from dealer_assist.simulation.croupier import Croupier
+from dealer_assist.simulation.emulated_table import EmulatedTable
+from dealer_assist.simulation.faults import Moment
+from dealer_assist.simulation.mischief import Mischief
+from dealer_assist.simulation.players import Players, Wagers
+from dealer_assist.simulation.strategies import Sight
+from dealer_assist.simulation.truth import Truth
+from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
+from drivers.emulation.felt import SPOTS, Spot
+
+_CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.02, 0.3, 0.1  # Chances.
+
+
+class FeltRound:
+    def __init__(
+        self,
+        table: EmulatedTable,
+        view: TableView,
+        players: Players,
+        mischief: Mischief,
+        random: Random,
+        beat_s: float,
+    ) -> None:
+        self._table, self._hands, self._game = table, table.hands, table.rules.definition
+        self._players, self._mischief, self._random, self._beat_s = players, mischief, random, beat_s
+        self.croupier = Croupier(table.hands, table.feed, table.rules)
+        self.croupier.gather(view)
+        mischief.new_round()
+        self.truth = Truth(view.round, self._game, cards=self.croupier.cards, faults=mischief.struck)
+        self._tray_gain = table.hands.tray.gain
+
+    def place_bets(self, view: TableView, wagers: Wagers) -> None:
+        for seat, stakes in wagers.items():
+            for spot, amount in stakes.items():
+                self._hands.bet(Spot(seat, spot), amount)
+        self._strike("betting", view)
+        self.note_bets(view)
+        self._beat(12)
+
+    def note_bets(self, view: TableView) -> None:
+        """What lies on the spots that this step closes is what plays."""
+        bets, play = self.truth.bets, self._game.play
+        if view.step == 0:
+            bets.clear()
+        for spot in SPOTS if view.step == 0 else (Spot(s, "play") for s in bets if play not in bets[s]):
+            if amount := self._hands.amount_on(spot):
+                name = next(bet.name for bet in self._game.bets if bet.spot == spot.name)
+                bets.setdefault(spot.seat, {})[name] = amount
+
+    def deal(self, view: TableView) -> bool:
+        self._strike("dealing", view)
+        return self.croupier.deal(view)
+
+    def decide(self, view: TableView) -> None:
+        game, card = self._game, self.croupier.cards.__getitem__
+        street = game.streets[view.step - 1]
+        board, house = tuple(map(card, BOARD[: street.board_cards])), tuple(map(card, HOUSE))
+        struck = self._strike("deciding", view)
+        for seat, bets in self.truth.bets.items():
+            if game.play not in bets:
+                sight = Sight(game, street, tuple(map(card, seat_places(seat))), board, house)
+                self._hands.bet(Spot(seat, "play"), self._players.decide(seat, sight) * bets[game.ante])
+            if not struck and self._random.random() < _CHANGES_CHIPS:
+                self._hands.change(Spot(seat, "ante"))
+        self.note_bets(view)
+        self._beat(6)
+
+    def pay(self, view: TableView) -> None:
+        self._strike("showdown", view)
+        self.croupier.push_back_antes(view)
+        for seat in (view.felt.seats[number - 1] for number in view.felt.paying_order):
+            if not self._strike("paying", view, seat):
+                self._pay_seat(seat)
+
+    def pay_again(self, view: TableView) -> None:
+        for seat in view.felt.seats:
+            if seat.payout and seat.payout.status == "wrong":
+                self.croupier.settle(seat)
+
+    def clear(self, view: TableView) -> None:
+        """`view` is of the next round."""
+        self._mischief.mend()
+        self._hands.clear()
+        if self.truth.void:
+            self._hands.refund(self._hands.tray.gain - self._tray_gain)
+        self.croupier.gather(view)
+
+    def _pay_seat(self, seat: SeatView) -> None:
+        chance, dues = self._random.random, self.croupier.dues(seat)
+        for spot, due in dues.items():
+            lying = self._hands.amount_on(spot)
+            if due > lying and chance() < _PAYS_IN_STAGES:
+                # The stake's match first, or else too much and then change from it.
+                self._hands.pay(spot, lying if chance() < 0.7 else due)
+                self._beat()
+            self.croupier.bring_to(spot, due)
+        self._beat()
+        if chance() < _PICKS_UP_AT_ONCE:
+            for spot in dues:
+                self.croupier.hand_back(spot)
+
+    def _strike(self, moment: Moment, view: TableView, seat: SeatView | None = None) -> bool:
+        return self._mischief.strike(moment, self._table, self.croupier, view, seat)
+
+    def _beat(self, beats: int = 1) -> None:
+        self._table.wait(beats * self._beat_s)
