@@ -38,7 +38,7 @@ class SignedIn(Message):
 class Refused(Message):
     """The body of every answer with a status of 400 or more."""
 
-    code: str  # signed_out, forbidden, needs_approval, stale, refused, invalid or storage.
+    code: str  # signed_out, forbidden, needs_approval, stale, checking, refused, invalid or storage.
     message: str
     approver: Role | None = None
 

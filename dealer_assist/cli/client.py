@@ -51,10 +51,10 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
                 answer = client.request(method, path, json=body)
             except httpx.HTTPError as error:
                 raise InputError(f"The table's service on port {port} does not answer: {error}") from None
-            content = answer.json() if answer.headers.get("content-type") == "application/json" else None
             if answer.is_error:
-                raise InputError(content["message"] if content else answer.text)
-            return content
+                explained = answer.headers.get("content-type") == "application/json"
+                raise InputError(answer.json()["message"] if explained else answer.text)
+            return answer.json() if answer.content else None
 
         client.headers["Authorization"] = f"Bearer {call('POST', '/api/sign-in', credentials)['token']}"
         yield call

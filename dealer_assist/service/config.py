@@ -67,7 +67,6 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
     cards = section(CardsConfig, given.pop("cards", {}), "cards")
     fitted = section(_Readers, {"readers": given.pop("readers", ())})
     readers = fitted.readers if fitted else ()
-    faults += reader_faults(readers)
     devices = {"card_source": cards.source if cards else "hand", "chip_readers": bool(readers)}
     faults += (f"{key}: unknown key" for key in devices if key in given)
     settings = section(Settings, given | devices)
@@ -81,6 +80,7 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
             continue
         if settings and cards:
             faults += (f"rules: {name}: {fault}" for fault in _misfits(rules, settings))
+    faults += reader_faults(readers, (rules.definition for rules in offers.values()))
     if head and len({Path(name).stem[:64] for name in (head.rules, *head.other_rules)}) <= len(
         head.other_rules
     ):

@@ -127,16 +127,20 @@ def _dealing(table: Table, bets: OpenBets) -> Step:
 
 
 def _doubt(table: Table, bets: OpenBets) -> Step:
-    sure = table.round.drawn.index(table.round.doubts[0])
-    details = (
-        f"{sure} card{'s' * (sure != 1)} came out before this failed read.",
-        "Count the cards that are out: was it a card of its own?",
-    )
+    # Asked by count alone, since good cards may have followed the failed read.
+    def out(count: int) -> str:
+        return "1 card is out" if count == 1 else f"{count} cards are out"
+
+    drawn = len(table.round.drawn)
+    fewer = "Fewer are out" if table.round.doubts[1:] else out(drawn - 1)
     answers = (
-        action("answer_doubt", "A card came out", key="card", was_card=True),
-        action("answer_doubt", "No card came out", key="none", was_card=False),
+        action("answer_doubt", out(drawn), key="card", was_card=True),
+        action("answer_doubt", fewer, key="none", was_card=False),
     )
-    return Step(api.Prompt(cue="A read failed", details=details, tone="attention"), None, answers)
+    details = (f"The {table.settings.card_source} could not make sense of a read.", "Count burnt cards too.")
+    return Step(
+        api.Prompt(cue="Count the cards that are out", details=details, tone="attention"), None, answers
+    )
 
 
 def _entering(table: Table, bets: OpenBets) -> Step:

@@ -1,5 +1,9 @@
 """The view and the commands."""
 
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -8,10 +12,14 @@ from pydantic import Field
 
 from dealer_assist import api
 from dealer_assist.model import InputError
+from dealer_assist.service.chips import StillChecking
 from dealer_assist.service.http.callers import Caller, Token, second_signature
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.commands import Command, RoundCommand
+
+_CHECKING_PAUSE_S = 0.03
+_CHECKING_TRIES = 100
 
 
 class CommandRequest(api.Message):
@@ -41,14 +49,9 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         """Answers with the view once the command is durable."""
         if request.version is None and isinstance(request.command, RoundCommand):
             raise InputError("version: is required with a command about the round in hand")
-        service.command(
-            request.command,
-            author=caller,
-            approver=second_signature(service.staff, request.approver),
-            id=request.id,
-            version=request.version,
-            ask_pit=request.ask_pit,
-        )
+        approver = second_signature(service.staff, request.approver)
+        options = request.model_dump(include={"id", "version", "ask_pit"})
+        _once_checked(partial(service.command, request.command, author=caller, approver=approver, **options))
         return view(caller)
 
     @router.get("/rounds/recent")
@@ -56,3 +59,12 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         return service.recent()
 
     return router
+
+
+def _once_checked(send: Callable[[], object]) -> object:
+    """A confirmation can need fresh scans of a payout. Waiting here spares the dealer a second tap."""
+    for _ in range(_CHECKING_TRIES):
+        with suppress(StillChecking):
+            return send()
+        time.sleep(_CHECKING_PAUSE_S)
+    return send()

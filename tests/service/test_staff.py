@@ -1,0 +1,82 @@
+"""Accounts, lock-out and sign-ins."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from dealer_assist.model import InputError
+from dealer_assist.service.config import load_config
+from dealer_assist.service.server import running
+from dealer_assist.service.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS, SignedOut
+from dealer_assist.service.table_service import TableService
+from tests.support.tables import DEALER, MANAGER, PIN, hand_table
+
+
+@pytest.fixture
+def service(tmp_path):
+    with hand_table(tmp_path) as service:
+        yield service
+
+
+def let_pass(service, ms):
+    then = service.runner.now_ms() + ms
+    service.runner.now_ms = lambda: then
+
+
+def test_wrong_pins_lock_the_account_for_a_while(service):
+    for _ in range(MAX_FAILURES):
+        with pytest.raises(SignedOut, match="Wrong id or PIN"):
+            service.staff.authenticate(DEALER.id, "0000")
+    with pytest.raises(SignedOut, match="Try again in 5 min"):
+        service.staff.authenticate(DEALER.id, PIN)
+    let_pass(service, LOCK_OUT_MS)
+    assert service.staff.authenticate(DEALER.id, PIN) == DEALER
+
+
+def test_a_sign_in_expires(service):
+    token = service.staff.sign_in(DEALER)
+    assert service.staff.person_for(token) == DEALER
+    let_pass(service, SIGN_IN_MS)
+    with pytest.raises(SignedOut):
+        service.staff.person_for(token)
+
+
+def test_disabling_ends_sign_ins_but_never_of_the_only_manager(service):
+    token = service.staff.sign_in(DEALER)
+    service.staff.disable(DEALER.id, MANAGER)
+    with pytest.raises(SignedOut):
+        service.staff.person_for(token)
+    with pytest.raises(SignedOut):
+        service.staff.authenticate(DEALER.id, PIN)
+    with pytest.raises(InputError, match="only manager"):
+        service.staff.disable(MANAGER.id, MANAGER)
+
+
+def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
+    service.staff.set_secret(DEALER.id, "correct horse")
+    token = service.staff.sign_in(DEALER)
+    with service.store.reading() as db:
+        dump = list(db.iterdump())
+    assert not any("correct horse" in line or token in line for line in dump)
+    assert {line.split()[2] for line in dump if "$argon2id$" in line} == {'"staff"'}
+
+
+def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_up(tmp_path):
+    config = tmp_path / "table.toml"
+    config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
+
+    def staff(*arguments, typed):
+        command = [Path(sys.executable).with_name("dealer-assist"), "staff", *arguments, "--config", config]
+        return subprocess.run(command, input=typed, text=True, capture_output=True, start_new_session=True)
+
+    assert staff("first-manager", "m1", "Manager", typed="1357\n1357\n").returncode == 0
+    assert staff("first-manager", "m2", "Second", typed="1357\n1357\n").returncode == 2
+    added = staff("add", "D1", "[red]Dealer", "--role", "dealer", "--as", "m1", typed="1357\n2468\n2468\n")
+    assert added.stdout.strip() == "d1 is added as dealer."
+    with TableService(load_config(config)) as service, running(service) as url:
+        config.write_text(config.read_text().replace("port = 0", f"port = {url.rpartition(':')[2]}"))
+        assert "[red]Dealer" in staff("list", "--as", "m1", typed="1357\n").stdout
+        refused = staff("disable", "m1", "--as", "d1", typed="2468\n")
+        assert (refused.returncode, "Only a manager" in refused.stderr) == (2, True)

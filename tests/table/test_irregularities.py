@@ -1,0 +1,257 @@
+"""Rounds that go wrong, and who may put them right."""
+
+import pytest
+
+from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
+from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
+from dealer_assist.table.events import DeviceChanged
+from dealer_assist.table.stacks import PayoutCheck
+from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, Engine
+
+VOID = c.VoidRound(reason="Misdeal")
+WIN = ("Kd 9c 5s 3h 2d", "Ks Qh", "9d 7c")
+
+
+def dealt(packets=WIN, ante=10, **settings):
+    engine = Engine(**settings)
+    engine.bet(1, ante=ante, blind=ante)
+    engine.tap()
+    engine.draw(*packets)
+    return engine
+
+
+def at_showdown(packets=WIN, ante=10, **settings):
+    engine = dealt(packets, ante, **settings)
+    engine.bet(1, play=4 * ante)
+    for _ in range(3):
+        engine.tap()
+    return engine
+
+
+@pytest.mark.parametrize("packets", [(*WIN, "2c 3c"), ("Ks Qh",), ("Kd 9c 5s 3h 2d", "Ks Qh 4c")])
+def test_a_wrong_packet_count_is_a_misdeal_that_only_a_void_ends(packets):
+    engine = dealt(packets)
+    view = engine.view()
+    assert (engine.table.round.trouble, view.primary.id, view.secondary) == ("misdeal", "void_round", ())
+    with pytest.raises(Refusal):
+        engine.approved(c.Resume(reason="Hoping"))
+    engine.approved(VOID)
+    assert engine.view().prompt.cue == "Round 1 is void: return every bet"
+    assert engine.table.tray.players_net == 0
+
+
+@pytest.mark.parametrize(
+    ("packets", "kind", "trouble"),
+    [
+        ((), "jam", None),
+        (WIN[:1], "jam", "jam"),
+        (WIN[:2], "unloaded", "misdeal"),
+        (WIN[:2], "missed_card", "missed_card"),
+        (WIN, "unloaded", None),
+        (WIN, "missed_card", None),
+    ],
+)
+def test_a_mishap_matters_only_while_cards_are_due(packets, kind, trouble):
+    engine = dealt(packets)
+    engine.read(r.CardMishap(kind=kind))
+    assert engine.table.round.trouble == trouble
+
+
+def test_after_a_missed_card_the_round_goes_on_by_hand_and_no_reading_plays():
+    engine = dealt(("Ac Ad Ah As 2c", "3c 4c"))
+    engine.read(r.CardMishap(kind="missed_card"))
+    engine.approved(c.CardsByHand())
+    engine.bet(1, play=40)
+    for cards in ("Kd 9c 5s", "3h 2d", "9d 7c Ks Qh"):
+        engine.tap()
+        engine.enter(cards)
+    engine.do(c.Confirm())
+    assert engine.table.last_end.record.nets == {1: 50_00}
+
+
+def test_a_faulty_card_device_blocks_the_deal_until_it_is_cleared():
+    engine = Engine()
+    engine.bet(1, ante=10, blind=10)
+    engine.read(r.Observe(event=DeviceChanged(device="Shuffler", reads="cards", fault="sort_mode")))
+    with pytest.raises(Refusal, match="not ready"):
+        engine.do(c.Tap())
+    engine.read(r.Observe(event=DeviceChanged(device="Shuffler", reads="cards", fault=None)))
+    engine.tap()
+    assert engine.table.phase == "dealing"
+
+
+def test_the_same_card_twice_stops_the_round_and_the_deck_leaves_play():
+    engine = at_showdown(("Kd 9c 5s 3h 2d", "Ks Qh", "Kd 7c"))
+    assert (engine.table.round.trouble, engine.table.round.result) == ("duplicate_card", None)
+    engine.approved(VOID)
+    assert engine.view().primary.id == "change_deck"
+    engine.do(c.ChangeDeck(reason="Bad deck"))
+    assert engine.view().primary.id == "tap"
+
+
+def test_cards_that_differ_hide_the_payout_until_they_are_corrected():
+    engine = at_showdown()
+    engine.do(c.CardsDiffer())
+    assert engine.view().felt.seats[0].payout is None
+    with pytest.raises(Refusal, match="twice"):
+        engine.approved(c.CorrectCards(cards={"house.1": "Ks"}, reason="Misread"))
+    engine.approved(c.CorrectCards(cards={"house.1": "As", "house.2": "4c"}, reason="Misread"))
+    assert engine.view().felt.seats[0].payout.net == -60_00
+
+
+def test_mending_one_trouble_cannot_pass_over_another():
+    engine = at_showdown()
+    engine.do(c.CardsDiffer())
+    engine.draw("2c 3c")
+    with pytest.raises(Refusal):
+        engine.approved(c.Resume(reason="The screen is right"))
+
+
+def test_an_exposed_player_card_plays_on_and_a_house_card_does_not():
+    engine = dealt()
+    engine.do(c.ExposeCard(holder=1, reason="Flipped"))
+    assert (engine.table.phase, engine.alerts) == ("deciding", ["player_card_exposed"])
+    engine.do(c.ExposeCard(holder="house", reason="Flipped"))
+    assert (engine.view().primary.id, engine.view().secondary) == ("void_round", ())
+
+
+def test_an_accepted_bet_is_paid_in_full_and_only_at_the_accepted_amount():
+    engine = Engine()
+    engine.bet(1, ante=300, blind=300)
+    engine.approved(c.AcceptBet(seat=1, bet="ante", amount=250_00, reason="Regular"))
+    engine.tap()
+    assert engine.table.phase == "betting"
+    engine.bet(1, ante=250, blind=250)
+    engine.tap()
+    engine.draw(*WIN)
+    engine.bet(1, play=875)
+    engine.approved(c.AcceptBet(seat=1, bet="play", amount=875_00, reason="Noticed too late"))
+    for _ in range(3):
+        engine.tap()
+    engine.do(c.Confirm())
+    record = engine.table.last_end.record
+    assert (record.nets, record.deal.seats[0].accepted) == ({1: 1_125_00}, ("ante", "play"))
+
+
+def test_a_tap_made_too_early_is_taken_back_only_with_a_supervisor():
+    engine = dealt()
+    engine.tap()
+    reopen = c.ReopenStep(reason="Seat 1 had not decided")
+    with pytest.raises(NeedsApproval):
+        engine.do(reopen)
+    engine.approved(reopen)
+    assert {card.state for card in engine.view().felt.board} == {"face_down"}
+    engine.bet(1, play=40)
+    engine.tap()
+    assert engine.table.round.bets(1)["play"] == 40_00
+
+
+def test_a_correction_reopens_a_confirmed_seat_and_names_the_difference():
+    engine = Engine("casino-holdem")
+    engine.bet(1, ante=10)
+    engine.bet(2, ante=10)
+    engine.tap()
+    engine.draw("Ad 9c 6s 4h 2d", "As Jh", "3s 3h", "9d 7c")
+    engine.tap()
+    engine.do(c.Confirm(seat=1))
+    engine.approved(c.CorrectBets(seat=1, amounts={"call": 20_00}, reason="Late bet stands"))
+    assert engine.table.unconfirmed == (2, 1)
+    assert engine.view().felt.seats[0].payout.notes == (
+        "Settled before the correction. Pay seat 1 another 40.",
+    )
+
+
+def test_a_correction_after_confirmation_is_a_new_revision_with_the_difference_owed():
+    engine = at_showdown()
+    engine.do(c.Confirm())
+    engine.approved(c.CorrectRound(round=1, seat=1, amounts={"play": 30_00}, reason="Review"))
+    record = engine.past_round(1)[0]
+    assert (record.revision, record.nets, engine.table.tray.players_net) == (2, {1: 40_00}, 40_00)
+    assert engine.view().prompt.details == ("Take 10 back from seat 1.",)
+
+
+def test_without_a_shuffler_the_stub_is_counted_before_the_payout():
+    engine = Engine("casino-holdem", card_source="shoe", controls={"stub_count_rounds": 2})
+    engine.bet(1, ante=10)
+    phases = []
+    for _ in range(2):
+        if phases:
+            engine.do(c.Confirm())
+        engine.tap()
+        engine.draw(*"As Jh Kd 7c Ad 9c 6s".split())
+        engine.tap()
+        engine.draw("4h", "2d")
+        phases.append(engine.table.phase)
+    assert phases == ["paying", "counting"]
+    engine.do(c.CountStub(cards=42))
+    assert (engine.table.round.trouble, engine.table.round.result) == ("bad_stub", None)
+
+
+def test_a_wrong_payout_holds_the_round_until_mended_or_overridden():
+    wrong = r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="overpaid", difference=5_00),))
+    engine = at_showdown()
+    engine.read(wrong)
+    assert engine.view().prompt.details == ("Seat 1: Overpaid: take back 5",)
+    with pytest.raises(Refusal, match="not paid right"):
+        engine.do(c.Confirm())
+    engine.approved(c.OverridePayout(seat=1, reason="The player has left"))
+    engine.do(c.Confirm())
+    assert engine.table.last_end.record.flags == ("alert", "override")
+
+    lenient = at_showdown(controls={"hold_wrong_payout": False})
+    lenient.read(wrong)
+    lenient.do(c.Confirm())
+    assert lenient.alerts == ["wrong_payout"]
+
+
+@pytest.mark.parametrize(("ante", "too_low", "enough"), [(10, RELIEF, SUPERVISOR), (50, SUPERVISOR, MANAGER)])
+def test_a_large_payout_needs_a_signature_and_is_flagged_for_tax(ante, too_low, enough):
+    engine = at_showdown(("Qh Jh Th 4c 4d", "Ah Kh", "9d 7c"), ante)
+    for approver in (None, DEALER, too_low):
+        with pytest.raises(NeedsApproval):
+            engine.approved(c.Confirm(), approver)
+    engine.approved(c.Confirm(), enough)
+    assert {"large_payout", "tax"} <= set(engine.table.last_end.record.flags)
+
+
+def test_nobody_approves_their_own_act():
+    engine = dealt()
+    with pytest.raises(NeedsApproval, match="own act"):
+        engine.do(VOID, SUPERVISOR, approver=SUPERVISOR)
+    engine.do(VOID, SUPERVISOR, ask_pit=True)
+    with pytest.raises(NeedsApproval, match="own act"):
+        engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
+    engine.do(c.AnswerAsk(ask=1, approve=True), MANAGER)
+    assert (engine.table.round.number, engine.table.asks) == (2, {})
+
+
+def test_an_approval_asked_of_the_pit_lapses_with_its_step():
+    engine = dealt()
+    engine.do(VOID, ask_pit=True)
+    assert engine.view().asks[0].text == "Void round: reason: Misdeal"
+    engine.tap()
+    with pytest.raises(Refusal, match="no longer open"):
+        engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
+
+
+def test_only_the_dealer_deals_and_relief_waits_for_the_end_of_the_round():
+    engine = dealt()
+    for person in (RELIEF, SUPERVISOR, AUDITOR):
+        with pytest.raises(Forbidden):
+            engine.do(c.Tap(), person)
+    with pytest.raises(Refusal, match="between rounds"):
+        engine.do(c.TakeTable(), RELIEF)
+    engine.approved(VOID)
+    assert engine.view(RELIEF).primary.id == "take_table"
+    engine.do(c.TakeTable(), RELIEF)
+    assert engine.table.dealer == RELIEF
+
+
+def test_an_alert_stays_open_until_the_pit_acknowledges_it():
+    engine = Engine()
+    engine.do(c.CallSupervisor(reason="Dispute"))
+    with pytest.raises(NeedsApproval):
+        engine.do(c.Acknowledge(alert=1))
+    engine.do(c.Acknowledge(alert=1), SUPERVISOR)
+    assert engine.alerts == []
