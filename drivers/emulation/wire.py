@@ -140,7 +140,7 @@ class Connection:
         with wire.lock:
             self._require_alive()
             deadline = wire.clock.now() + timeout_s
-            if wire._emulator:
+            if wire._emulator is not None:
                 wire._emulator.tick()
             if isinstance(wire.clock, RealClock):
                 while (left_s := min(self._next_due(), deadline) - wire.clock.now()) > 0:
@@ -159,7 +159,7 @@ class Connection:
         wire = self._wire
         with wire.lock:
             self._require_alive()
-            if wire._emulator and not wire._strikes("deaf"):
+            if wire._emulator is not None and not wire._strikes("deaf"):
                 wire._emulator.receive(data)
 
     def close(self) -> None:
