@@ -5,6 +5,7 @@ import sys
 import typer
 
 from dealer_assist.cli import serve, staff
+from dealer_assist.cli.demo import demo
 from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
@@ -18,6 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(demo)
 app.command()(settle)
 app.command()(simulate)
 app.add_typer(rules_app, name="rules")

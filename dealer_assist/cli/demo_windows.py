@@ -1,0 +1,47 @@
+"""The demo's two windows, each a process of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dealer_assist.model import InputError
+from dealer_assist.practice_api import TOKEN_VARIABLE, URL_VARIABLE
+from dealer_assist.simulation.practice.demo import DemoTable
+from dealer_assist.simulation.practice.server import playing
+from dealer_assist.simulation.practice.session import Session
+from dealer_assist.simulation.practice.staff import DEALER
+
+_RUN_MODULE = (sys.executable, "-P", "-m")
+
+
+def show(table: DemoTable, url: str, seed: int | None) -> None:
+    """Until either window is closed."""
+    screen = subprocess.check_output([*_RUN_MODULE, "kiosk.practice.placement"], text=True)
+    kiosk_place, practice_place = screen.split()[-2:]
+    token = table.service.staff.sign_in(DEALER)
+    with (
+        playing(Session(table, url, seed)) as door,
+        _window("kiosk", "--url", url, "--geometry", kiosk_place, DEALER_ASSIST_TOKEN=token) as kiosk,
+        _window(
+            "kiosk.practice", practice_place, **{URL_VARIABLE: door.url, TOKEN_VARIABLE: door.token}
+        ) as practice,
+    ):
+        while kiosk.poll() is None and practice.poll() is None:
+            time.sleep(0.1)
+        for name, window in (("kiosk", kiosk), ("practice window", practice)):
+            if window.returncode not in (None, 0, -signal.SIGINT, -signal.SIGTERM):
+                raise InputError(f"The {name} ended with status {window.returncode}.")
+
+
+@contextmanager
+def _window(*arguments: str, **secrets: str) -> Iterator[subprocess.Popen[bytes]]:
+    """Tokens go by the environment, since every user can read a command line."""
+    with subprocess.Popen([*_RUN_MODULE, *arguments], env=os.environ | secrets) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()

@@ -1,0 +1,64 @@
+"""The felt as one player sees it. Cards come from the felt itself, and never from the service."""
+
+from collections.abc import Iterable, Mapping
+
+from dealer_assist.api import CardView, HandView, SeatView, TableView
+from dealer_assist.poker import Card, Hand, HandKind, best_hand
+from dealer_assist.poker.cards import RANK_OF
+from dealer_assist.practice_api import Place, SpotName, Stack
+from dealer_assist.simulation.hands import Hands
+from dealer_assist.simulation.practice.player import Player
+from dealer_assist.table.deal_plan import seat_places
+from dealer_assist.table.stacks import Problem
+from dealer_assist.table.state import Table
+from dealer_assist.view.cards import Layout, card_views, hand_view
+from drivers.emulation.felt import Spot
+
+
+def cards_in_sight(table: Table, lying: Mapping[str, Card], seat: int, dealing: bool) -> Layout:
+    """A stage's cards are turned once it is dealt in full."""
+    stage = table.round.stage - dealing
+    return {
+        slot.place: lying[slot.place] if slot.turned_at <= stage or slot.seat == seat else "face_down"
+        for slot in table.plan
+        if slot.place in lying
+    }
+
+
+def own_hand(own: Iterable[CardView], board: Iterable[CardView]) -> HandView | None:
+    cards = sorted((view.card for view in own if view.card), key=RANK_OF.__getitem__, reverse=True)
+    if len(cards) < 2:
+        return None
+    known = list(dict.fromkeys([view.card for view in board if view.card] + cards))
+    if len(known) >= 5:
+        return hand_view(best_hand(known))
+    kind = HandKind.PAIR if cards[0][0] == cards[1][0] else HandKind.HIGH_CARD
+    # Twice over, since a hand is named by its first and its fourth card.
+    return hand_view(Hand(kind=kind, cards=(*cards, *cards)))
+
+
+def place_of(seat: SeatView, view: TableView, layout: Layout, hands: Hands) -> Place:
+    lying = sum(hands.amount_on(Spot(seat.seat, bet.spot)) for bet in seat.bets)
+    return Place(
+        seat=seat.seat,
+        cards=card_views(seat_places(seat.seat), layout) if seat.playing and view.step else (),
+        total=seat.total if seat.payout else lying,
+        status=seat.status,
+        net=seat.payout.net if seat.payout else None,
+    )
+
+
+def stack_on(
+    spot: SpotName, seat: SeatView, table: Table, player: Player, problems: Iterable[Problem]
+) -> Stack:
+    bet = table.game.bet_on[spot].name
+    line = next((line for line in (seat.payout.lines if seat.payout else ()) if line.bet == bet), None)
+    return Stack(
+        spot=spot,
+        label=table.rules.label(bet),
+        chips=player.chips_on(spot),
+        open=player.may_touch(table, spot) and (spot != "play" or table.phase != "betting"),
+        wrong=any(problem.seat == seat.seat and problem.bet == bet for problem in problems),
+        net={"pay": line.amount, "push": 0, "take": -line.amount}[line.action] if line else None,
+        odds=line.odds if line else None,
+    )

@@ -1,0 +1,1 @@
+"""The practice window: the players' side of the emulated felt."""

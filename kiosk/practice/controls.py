@@ -1,0 +1,89 @@
+"""The buttons around the felt, and their look at any size."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
+
+from dealer_assist.practice_api import Button
+from kiosk.art import theme
+
+
+class ButtonRow(QWidget):
+    """A button keeps its widget from view to view, so that a click is never lost to an update."""
+
+    def __init__(self, pressed: Callable[[str], object]) -> None:
+        super().__init__()
+        self._pressed = pressed
+        self._widgets: dict[str, QPushButton] = {}
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+
+    def show_buttons(self, buttons: Sequence[Button]) -> None:
+        if list(self._widgets) != [button.id for button in buttons]:
+            for widget in self._widgets.values():
+                widget.setParent(None)
+                widget.deleteLater()
+            self._widgets = {button.id: self._add(button.id) for button in buttons}
+        for button in buttons:
+            widget = self._widgets[button.id]
+            widget.setText(button.label)
+            widget.setEnabled(button.live)
+            mark(widget, "primary", button.primary)
+
+    def _add(self, id: str) -> QPushButton:
+        widget = QPushButton()
+        widget.setObjectName(id)
+        widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        widget.clicked.connect(lambda: self._pressed(id))
+        self._row.addWidget(widget, 1)
+        return widget
+
+
+def label(name: str, text: str = "") -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    widget.setObjectName(name)
+    widget.setMinimumWidth(1)
+    return widget
+
+
+def toggle(name: str, text: str) -> QPushButton:
+    widget = QPushButton(text)
+    widget.setCheckable(True)
+    widget.setObjectName(name)
+    widget.setProperty("small", True)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def mark(widget: QWidget, name: str, value: bool) -> None:
+    """Set a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+
+
+def style_sheet(scale: float) -> str:
+    def px(size: float) -> str:
+        return f"{round(size * scale)}px"
+
+    return f"""
+        * {{ color: {theme.TEXT}; font: 500 {px(14)} "{theme.font(14).family()}"; }}
+        #practice, #faults {{ background: {theme.PANEL}; }}
+        #title, #headline {{ font-size: {px(19)}; font-weight: bold; }}
+        #title, #group {{ color: {theme.GOLD}; }}
+        #group {{ font-weight: bold; padding-top: {px(6)}; }}
+        #headline[attention=true] {{ color: {theme.WARNING}; }}
+        #detail {{ min-height: {px(36)}; max-height: {px(36)}; }}
+        #detail, #winnings, #note {{ color: {theme.MUTED}; }}
+        #accounts {{ color: {theme.MUTED}; font-size: {px(12.5)}; }}
+        QPushButton {{
+            background: {theme.RAISED}; border: 1px solid {theme.FAINT}; border-radius: {px(8)};
+            min-height: {px(40)}; padding: 0 {px(10)}; font-size: {px(16)}; font-weight: bold; outline: none;
+        }}
+        QPushButton[small=true] {{ min-height: {px(28)}; font-size: {px(13)}; font-weight: 500; }}
+        QPushButton:hover, QPushButton:focus {{ border-color: {theme.TEXT}; }}
+        QPushButton[primary=true], QPushButton:checked {{ background: {theme.GOLD}; color: {theme.INK}; }}
+        QPushButton:pressed {{ background: {theme.MUTED}; color: {theme.INK}; }}
+        QPushButton:disabled {{ background: none; border-color: {theme.RAISED}; color: {theme.FAINT}; }}
+    """

@@ -1,0 +1,60 @@
+"""Where things lie on the felt, in the units of a canvas that is scaled to the window."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from dealer_assist.practice_api import PracticeView, SpotName
+from kiosk.art.cards import ASPECT
+
+CANVAS = QRectF(0, 0, 720, 720)
+RAIL_Y = 632
+HOUSE_HAND = QRectF(170, 204, 380, 24)
+MOTTO = QRectF(60, 338, 600, 22)
+OWN_HAND = QRectF(400, 540, 300, 28)
+RESULT = QRectF(440, 576, 220, 40)
+PLAQUES = (QRectF(12, 106, 166, 220), QRectF(542, 106, 166, 220))
+CHIP_SIZE = 58
+ERASER = 0  # The X chip, among the values of the others.
+
+_SPOTS: dict[SpotName, tuple[int, int]] = {
+    "side": (96, 428),
+    "ante": (206, 428),
+    "blind": (316, 428),
+    "play": (206, 556),
+}
+_SPOTS_WITHOUT_BLIND: dict[SpotName, tuple[int, int]] = {
+    "side": (140, 428),
+    "ante": (270, 428),
+    "play": (270, 556),
+}
+
+
+def square(centre: QPointF, size: float) -> QRectF:
+    return QRectF(centre.x() - size / 2, centre.y() - size / 2, size, size)
+
+
+def seat_rect(seat: int) -> QRectF:
+    """Seat 1 is at the dealer's far left, which is the players' far right."""
+    return QRectF(12 + (7 - seat) * 100, 8, 96, 86)
+
+
+def spot_rects(view: PracticeView) -> dict[SpotName, QRectF]:
+    centres = _SPOTS if any(stack.spot == "blind" for stack in view.stacks) else _SPOTS_WITHOUT_BLIND
+    return {stack.spot: square(QPointF(*centres[stack.spot]), 88) for stack in view.stacks}
+
+
+def rack_rects(view: PracticeView) -> dict[int, QRectF]:
+    values = (*sorted(view.game.denominations), ERASER)
+    pitch = min(74, 680 / len(values))
+    left = CANVAS.center().x() - pitch * (len(values) - 1) / 2
+    size = min(CHIP_SIZE, pitch - 4)
+    return {value: square(QPointF(left + n * pitch, RAIL_Y + 47), size) for n, value in enumerate(values)}
+
+
+def card_row(centre_x: float, top: float, width: float, count: int, gap: float = 6) -> list[QRectF]:
+    left = centre_x - (count * width + (count - 1) * gap) / 2
+    return [QRectF(left + n * (width + gap), top, width, width * ASPECT) for n in range(count)]
+
+
+HOUSE_CARDS = card_row(360, 112, 63, 2)
+BOARD_CARDS = card_row(360, 238, 63, 5)
+OWN_CARDS = card_row(550, 388, 102, 2, gap=10)
