@@ -146,6 +146,8 @@ class Payout(Message):
     cut: tuple[ChipCut, ...]  # For `pay`.
     uncuttable: int = 0  # The part of `pay` that no chips make.
     status: Literal["waiting", "right", "unverified", "wrong", "overridden", "confirmed"] = "waiting"
+    # Where chips have moved already and do not match: what to pay on top, or if negative to take back.
+    owed: int | None = None
     notes: tuple[str, ...] = ()  # A wrong payout's difference, a signature, a tax form, a correction.
 
 

@@ -56,13 +56,14 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     round_, shown = table.round, payout(seat, result, table.rules, table.settings)
     if seat.seat not in table.unconfirmed:
         return shown
-    check, notes = round_.checks.get(seat.seat), list(shown.notes)
+    check, notes, owed = round_.checks.get(seat.seat), list(shown.notes), None
     status: str = "waiting" if check is None else "wrong" if check.wrong else check.verdict
+    if seat.seat in round_.confirmed:
+        owed = seat.net - round_.confirmed[seat.seat]
+        notes.insert(0, f"Settled before the correction. {owed_texts({seat.seat: owed})[0]}")
     if check and check.wrong:
+        owed = -check.difference
         notes.insert(0, check_text(check))
     if seat.seat in round_.overridden:
         status = "overridden"
-    if seat.seat in round_.confirmed:
-        difference = owed_texts({seat.seat: seat.net - round_.confirmed[seat.seat]})[0]
-        notes.insert(0, f"Settled before the correction. {difference}")
-    return shown.model_copy(update={"status": status, "notes": tuple(notes)})
+    return shown.model_copy(update={"status": status, "owed": owed, "notes": tuple(notes)})

@@ -21,8 +21,11 @@ def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
     if not seats or any(holds_round(table, each.seat) for each in seats):
         return None
     label = f"Seat {seat} done" if seat else "Confirm all" if len(seats) > 1 else "Confirm"
-    role = signature_for(seats, table.settings.controls)
-    return action("confirm", label, key=seat, approver=role, seat=seat)
+    controls = table.settings.controls
+    large = (each for each in seats if signature_for([each], controls))
+    signed_for = " ".join(f"Seat {each.seat} is paid {display_amount(each.paid)}." for each in large)
+    role = signature_for(seats, controls)
+    return action("confirm", label, key=seat, approver=role, explanation=signed_for, seat=seat)
 
 
 def override_payout(seat: int) -> api.Action:

@@ -38,7 +38,9 @@ def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView]) -> 
                 details = (device.problem, device.remedy)
                 prompt = api.Prompt(cue=f"{device.name} needs attention", details=details, tone="attention")
                 secondary = (offered.CARDS_BY_HAND,)
-    if table.phase in ("entering", "deciding", "paying") and table.round.cards:
+    if table.phase in ("entering", "deciding") and table.round.just_entered:
+        secondary += (offered.enter_again(table, table.round.just_entered[-1]),)
+    elif table.phase in ("deciding", "paying") and table.round.cards:
         secondary += (offered.CARDS_DIFFER,)
     return Step(prompt, primary, secondary)
 
@@ -85,7 +87,7 @@ def _deciding(table: Table, bets: OpenBets) -> Step:
     details = [f"Players decide: {choice}." if table.open_spots else "Every seat has bet."]
     if table.bets_by_hand and table.open_spots:
         details.append("Tap a seat to enter its bet.")
-    next_step = "Showdown" if table.last_street else sentence(_board_cards(table, table.round.stage + 1))
+    next_step = f"Next: {'showdown' if table.last_street else _board_cards(table, table.round.stage + 1)}"
     if bets.folds:
         next_step = f"{sentence(seats_name(bets.folds))} {'fold' if bets.folds[1:] else 'folds'}: showdown"
     prompt = api.Prompt(
@@ -188,13 +190,14 @@ def _board_cards(table: Table, stage: int) -> str:
 def _move_cards(table: Table) -> str:
     """What the dealer does with the cards as this stage opens, unless a device has seen it done."""
     stage = table.round.stage
-    moves = ["deal"] if stage == 1 and table.cards_by_hand else []
+    moves = ["deal the hands"] if stage == 1 and table.cards_by_hand else []
     if board := _board_cards(table, stage):
         lies_ready = any(slot.place == "board.5" and slot.drawn_at == 1 for slot in table.plan)
         if lies_ready or table.cards_by_hand:
-            moves.append(f"{'turn' if lies_ready else 'deal'} the {board}")
+            verb = "deal" if not lies_ready else "show" if board.startswith("turn") else "turn"
+            moves.append(f"the {board}" if moves and verb == "deal" else f"{verb} the {board}")
     if table.showdown:
-        moves.append("show the house's cards" if moves else "turn the house's cards")
+        moves.append("the house" if moves else "turn the house's cards")
     return sentence(", then ".join(moves))
 
 

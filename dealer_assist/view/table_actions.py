@@ -11,7 +11,7 @@ from dealer_assist.table.readings import Offer
 from dealer_assist.table.records import EndedRound
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts, cards, chip_count, reason
-from dealer_assist.view.words import TROUBLES, place_name
+from dealer_assist.view.words import TROUBLES, card_name, place_name
 
 TAKE_TABLE = action("take_table", "Take the table")
 CARDS_DIFFER = action("cards_differ", "Cards differ")
@@ -59,6 +59,12 @@ def tray_count(kind: str, label: str, explanation: str, table: Table) -> api.Act
 
 def open_table(table: Table) -> api.Action:
     return tray_count("open_table", "Open the table", "Count the tray with the supervisor.", table)
+
+
+def enter_again(table: Table, place: str) -> api.Action:
+    known = table.round.cards[place]
+    card = api.Input(kind="card", label=place_name(place), path=("card",), value=known)
+    return action("enter_card", f"Change {card_name(known)}", card, key=place, place=place)
 
 
 def ways_on(table: Table) -> Iterator[api.Action]:
@@ -131,9 +137,9 @@ def _irregularities(table: Table) -> Iterator[api.Action]:
     if can_reopen(table):
         yield _REOPEN
     if phase in ("entering", "deciding", "counting"):
-        for place in round_.just_entered[-3:]:
-            card = api.Input(kind="card", label=place_name(place), path=("card",), value=round_.cards[place])
-            yield action("enter_card", f"Enter again: {place_name(place)}", card, key=place, place=place)
+        yield from (enter_again(table, place) for place in round_.just_entered[-5:])
+    if round_.cards and not round_.trouble:
+        yield CARDS_DIFFER
     yield from ways_on(table)
     if not table.bets_by_hand and phase in (*BETS_OPEN, "closing"):
         yield BETS_BY_HAND

@@ -69,6 +69,10 @@ def seats_name(seats: Iterable[int]) -> str:
     return f"seat{'s' * (len(numbers) > 1)} {listing(numbers)}"
 
 
+def card_name(card: str) -> str:
+    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
+
+
 def holder_name(place: str) -> str:
     holder = place.partition(".")[0]
     return {"board": "the board", "house": "the house", "burn": "the burn"}.get(holder, f"seat {holder[4:]}")

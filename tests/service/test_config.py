@@ -30,7 +30,8 @@ def test_every_fault_is_listed_with_its_key(tmp_path):
     path = tmp_path / "table.toml"
     path.write_text(
         'table = "T1"\njournal = "T1.db"\nrules = "house.toml"\ncurency = "USD"\n'
-        '[limits]\nante = { min = 50, max = 5 }\n[gaming_day]\ntime_zone = "Paris"\n[cards]\nsource = "shoe"\n'
+        '[limits]\nante = { min = 50, max = 5 }\n[gaming_day]\ntime_zone = "Paris"\n'
+        '[cards]\nsource = "shoe"\n'
     )
     with pytest.raises(InputError) as raised:
         load_config(path)

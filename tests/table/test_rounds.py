@@ -31,7 +31,7 @@ def test_ultimate_costs_one_tap_a_step_and_one_to_confirm():
 
     engine.tap()
     view = engine.view()
-    assert view.prompt.cue == "Turn the turn and river"
+    assert view.prompt.cue == "Show the turn and river"
     assert (view.primary.label, view.felt.seats[3].folds) == ("Seat 4 folds: showdown", True)
     assert shown(view.felt.house.cards) == ["face_down"] * 2
 
@@ -226,7 +226,7 @@ def test_a_table_with_no_hardware_asks_only_for_cards_that_count():
     engine.do(c.EnterBets(seat=1, amounts={"ante": 10_00}))
     engine.do(c.EnterBets(seat=2, amounts={"ante": 5_00}))
     engine.tap()
-    assert engine.view().prompt.cue == "Deal, then deal the flop"
+    assert engine.view().prompt.cue == "Deal the hands, then the flop"
     engine.enter("Ad 9c 6s")
     with pytest.raises(Refusal, match="on the table already"):
         engine.do(c.EnterCard(place="board.3", card="Ad"))
