@@ -4,6 +4,7 @@ advanced   02 LENhi LENlo ADR CMD [STATUS] data CRClo CRChi
 standard   LEN ADR CMD [STATUS] data CRClo CRChi
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fastcrc import crc16
@@ -29,17 +30,20 @@ class Frame(NamedTuple):
         return head + crc16.mcrf4xx(head).to_bytes(2, "little")
 
 
-def parse_frame(data: bytes) -> Frame:
-    """Exactly one frame, of either form."""
-    body, end = _extent(data, 0) if data else (1, 0)
-    if end - body < _MIN_BODY_BYTES:
-        raise BadFrame("too short for a frame")
-    if end != len(data):
-        raise BadFrame(f"the frame's length says {end} bytes, but there are {len(data)}")
-    if crc16.mcrf4xx(data):
-        right = crc16.mcrf4xx(data[:-2]).to_bytes(2, "little")
-        raise BadFrame(f"the CRC is {data[-2:].hex(' ').upper()}, but should be {right.hex(' ').upper()}")
-    return Frame(data[body], data[body + 1], data[body + 2 : -2])
+def split_frames(data: bytes) -> Iterator[Frame]:
+    """Frames of either form, with nothing between them."""
+    while True:
+        body, end = _extent(data, 0) if data else (1, 0)
+        if end - body < _MIN_BODY_BYTES:
+            raise BadFrame("too short for a frame")
+        if end > len(data):
+            raise BadFrame(f"the frame is cut short: its length is {end} bytes, but there are {len(data)}")
+        given, right = data[end - 2 : end], crc16.mcrf4xx(data[: end - 2]).to_bytes(2, "little")
+        if given != right:
+            raise BadFrame(f"the CRC is {given.hex(' ').upper()}, but should be {right.hex(' ').upper()}")
+        yield Frame(data[body], data[body + 1], data[body + 2 : end - 2])
+        if not (data := data[end:]):
+            return
 
 
 class FrameParser:

@@ -37,6 +37,7 @@ class ReaderError(Exception):
         problem, self.remedy = _EXPLANATIONS[kind]
         super().__init__(problem)
         self.kind = kind
+        self.is_local = kind in ("antenna", "multiplexer")  # The reader's other spots may be fine.
 
 
 class Inventory(NamedTuple):

@@ -1,7 +1,8 @@
 """The chip readers and the chip registry, bound to a table."""
 
 from dealer_assist.service.chips.config import ReaderConfig, reader_faults
+from dealer_assist.service.chips.fitting import check_reader
 from dealer_assist.service.chips.registry import ChipRegistry
 from dealer_assist.service.chips.watch import ChipWatch, StillChecking
 
-__all__ = ["ChipRegistry", "ChipWatch", "ReaderConfig", "StillChecking", "reader_faults"]
+__all__ = ["ChipRegistry", "ChipWatch", "ReaderConfig", "StillChecking", "check_reader", "reader_faults"]

@@ -89,7 +89,7 @@ class ReaderDevice:
         return place
 
     def _fail(self, place: Place, error: LinkError | ReaderError, began_s: float) -> None:
-        if error.kind in ("antenna", "multiplexer"):
+        if isinstance(error, ReaderError) and error.is_local:
             self._failing_since_s = self._down = None
         else:
             self._failing_since_s = began_s if self._failing_since_s is None else self._failing_since_s

@@ -13,7 +13,7 @@ from dealer_assist.table.stacks import Chip, PayoutCheck, Stack
 from dealer_assist.table.state import Table
 
 # How much more often than a quiet spot each is scanned.
-_AWAITED, _IN_DOUBT, _IN_HAND, _QUIET = 1000, 12, 3, 1
+_AWAITED, _IN_DOUBT, _IN_HAND, _QUIET = 1000, 24, 3, 1
 
 
 class Lookout:

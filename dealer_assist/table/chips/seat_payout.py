@@ -4,6 +4,7 @@ from typing import Any
 
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.chips.picture import Picture, value_of
+from dealer_assist.table.chips.tracker import Place
 from dealer_assist.table.stacks import PayoutCheck, Stack
 from dealer_assist.table.state import Round
 
@@ -32,8 +33,9 @@ class SeatPayout:
         self._blind = self.seat in round_.confirmed or any(
             stack.amount != value_of(stack.chips) for stack in self._locked.values()
         )
-        self._stacks: list[Stack | None] = []
-        self._changed, self._changed_s = 0, 0.0
+        self._stacks: dict[Place, Stack | None] = {}
+        self._stirred: dict[Place, tuple[int, float]] = {}
+        self._changed, self._changed_s = 0, float("-inf")
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._moved_on: int | None = None
         self._picked_up = self._once_right = False
@@ -61,12 +63,10 @@ class SeatPayout:
 
     def look(self, now_s: float) -> None:
         """After a scan of one of the seat's spots."""
-        tracker = self._picture.tracker
         seen = [self._picture.stacks.get(place) for place in self.places]
-        if seen != self._stacks:
-            self._stacks, self._changed, self._changed_s = seen, tracker.mark(), now_s
+        self._date_changes(seen, now_s)
         stacks = [stack for stack in seen if stack]
-        if len(stacks) < len(seen) or self.places[0] not in tracker.spots:
+        if len(stacks) < len(seen) or self.places[0] not in self._picture.tracker.spots:
             self.fresh = self.rested = True
             self.check = self._was_wrong or self._say("right" if self._was_right else "unverified")
             return
@@ -98,6 +98,21 @@ class SeatPayout:
         """The verdict stands even if the player now picks the chips up."""
         self._once_right |= self._was_right
         self._was_right, self._left_right, self._was_wrong = False, False, check
+
+    def _date_changes(self, seen: list[Stack | None], now_s: float) -> None:
+        """A change dates from its first sign, not from the scan that proved it."""
+        tracker = self._picture.tracker
+        for place, stack in zip(self.places, seen, strict=True):
+            calm = place not in tracker.spots or tracker.spots[place].calm
+            changed = place not in self._stacks or stack is not self._stacks[place]
+            if (changed or not calm) and place not in self._stirred:
+                self._stirred[place] = tracker.mark(), now_s
+            if changed:
+                moment, at_s = self._stirred[place]
+                self._stacks[place] = stack
+                self._changed, self._changed_s = max(self._changed, moment), max(self._changed_s, at_s)
+            if calm:
+                self._stirred.pop(place, None)
 
     def _is_calm(self) -> bool:
         tracker = self._picture.tracker
