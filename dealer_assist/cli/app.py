@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dealer_assist.cli import serve, staff
+from dealer_assist.cli import journal, serve, staff
 from dealer_assist.cli.demo import demo
 from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
@@ -22,6 +22,8 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(settle)
 app.command()(simulate)
+for command in (journal.export, journal.verify, journal.reindex, journal.backup, journal.restore):
+    app.command()(command)
 app.add_typer(rules_app, name="rules")
 app.command()(serve.serve)
 app.command()(kiosk)

@@ -47,6 +47,7 @@ def settle(
         lines = stack.enter_context(open(source, encoding=ENCODING, closefd=not piped))  # noqa: PTH123
 
         faults: list[str] = []
+        place = None
         for place, document in json_values(lines):
             try:
                 if isinstance(document, InputError):
@@ -68,3 +69,5 @@ def settle(
                 print_result(place, settled)
         if faults:
             raise InputError(*faults)
+        if place is None:
+            print("The input holds no round.", file=sys.stderr)

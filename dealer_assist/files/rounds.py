@@ -14,7 +14,7 @@ from dealer_assist.model import InputError, Model, faults_of
 from dealer_assist.money import WrittenAmount
 from dealer_assist.poker import parse_card, parse_cards
 
-_REMARKS = frozenset("note notes comment description id name player time".split())
+_REMARKS = frozenset("note notes remark remarks comment comments description id name player time".split())
 # What a record tells beside its round. None of it bears on the settlement.
 _RECORD_KEYS = frozenset("epoch currency revision day shift dealer_id flags reason result".split())
 

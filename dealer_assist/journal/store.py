@@ -10,8 +10,9 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError, open_for_writing, storage_errors
-from dealer_assist.journal.entries import COLUMNS, Entry
-from dealer_assist.table.events import Event
+from dealer_assist.journal.entries import COLUMNS, Entry, select_entries
+from dealer_assist.journal.search_tables import index_entry
+from dealer_assist.table.events import EpochBegan, Event
 
 _INSERT = f"INSERT INTO journal ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
 
@@ -20,18 +21,24 @@ class JournalInUse(StorageError):
     pass
 
 
+def lock_journal(path: Path) -> FileLock:
+    """The right to write the file, until the lock is released."""
+    lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    with storage_errors(path):
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise JournalInUse(f"{path}: another Dealer Assist process is writing this journal") from None
+    return lock
+
+
 class Store:
     """Holds the file's lock until it is closed. Threads take turns by `lock`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = threading.RLock()
-        self._file_lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
-        with storage_errors(path):
-            try:
-                self._file_lock.acquire(timeout=0)
-            except Timeout:
-                raise JournalInUse(f"{path}: another Dealer Assist process is writing this journal") from None
+        self._file_lock = lock_journal(path)
         try:
             self._db = open_for_writing(path)
         except BaseException:
@@ -60,8 +67,34 @@ class Store:
                 raise
 
     def append(self, entry: Entry, event: Event) -> None:
+        """Each table's entries must come in their order."""
         with self.transaction() as db:
-            db.execute(_INSERT, entry)
+            index_entry(db, db.execute(_INSERT, entry).lastrowid or 0, entry, event)
+
+    def begin_epoch(self, table_id: str, at_ms: int, reason: str, above: int = 0) -> None:
+        """Go on from the table's last entry in an epoch above its own and `above`. Reload its recorder."""
+        with self.transaction() as db:
+            clauses = "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
+            last = next(select_entries(db, clauses, (table_id,)), None)
+            if last is None:
+                raise StorageError(f"{self.path}: holds no entry of table {table_id}")
+            event = EpochBegan(after_epoch=last.epoch, after_sequence=last.sequence, reason=reason)
+            entry = Entry(
+                table_id=table_id,
+                epoch=max(last.epoch, above) + 1,
+                sequence=1,
+                at_ms=at_ms,
+                day=last.day,
+                round=None,
+                kind=event.KIND,
+                version=event.VERSION,
+                author=None,
+                approver=None,
+                request=None,
+                body=event.model_dump_json(),
+                previous=last.hash,
+            )
+            self.append(entry._replace(hash=entry.digest()), event)
 
     def close(self) -> None:
         with self.lock:

@@ -1,0 +1,58 @@
+"""What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
+
+from typing import Literal, NamedTuple
+
+from dealer_assist.journal.entries import Entry
+
+ChainFault = Literal["changed", "removed", "inserted", "reordered"]
+_FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
+
+
+class Break(NamedTuple):
+    kind: ChainFault
+    sequence: int
+    message: str
+
+
+class Chain:
+    """One epoch, entry by entry. It finds its way back after a break, so each one is told once."""
+
+    def __init__(self, previous: str | None) -> None:
+        self._hash = previous  # What the next entry must chain to. None where a break leaves that open.
+        self._written = 0  # The sequence number that the last entry was written with.
+        self._shift: int | None = 0  # By how much entries have been renumbered since a break.
+
+    def check(self, entry: Entry, following: Entry | None) -> Break | None:
+        at, expected = entry.sequence, self._written + 1
+        written = _written_as(entry, expected)
+        bypassed = following and following.previous == self._hash and entry.previous != following.hash
+        if bypassed and written in (None, at, expected):
+            self._shift = None
+            return Break("inserted", at, "was inserted: the chain passes it by")
+
+        previous, shift = self._hash, self._shift
+        self._hash, self._written = None, expected
+        if written is None:
+            self._written = max(at - (shift or 0), expected)
+            return Break("changed", at, "was changed: it does not match its hash")
+        if written not in (at, expected) and not (following and following.previous == entry.hash):
+            self._shift = None
+            return Break("reordered", at, f"was moved: it was written as entry {written}")
+
+        self._hash, self._written, self._shift = entry.hash, written, at - written
+        if written > expected:
+            more = f", with the {written - expected - 1:,} after it" * (written > expected + 1)
+            return Break("removed", expected, f"was removed{more}")
+        if written < expected or shift not in (None, self._shift):
+            return Break("reordered", at, f"was moved: it was written as entry {written}")
+        if previous not in (None, entry.previous):
+            return Break("changed", max(at - 1, 1), "was changed and hashed anew: the chain does not close")
+        return None
+
+
+def _written_as(entry: Entry, expected: int) -> int | None:
+    """The sequence number with which the entry matches its hash."""
+    if entry.digest() == entry.hash:
+        return entry.sequence
+    nearby = (expected, *range(entry.sequence - _FARTHEST_MOVE, entry.sequence + _FARTHEST_MOVE + 1))
+    return next((number for number in nearby if entry._replace(sequence=number).digest() == entry.hash), None)

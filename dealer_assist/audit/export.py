@@ -1,0 +1,87 @@
+"""The records of the ended rounds, from the entries alone: no search table has a say in them."""
+
+import json
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import NamedTuple, TextIO
+
+from sqlite_utils import Database
+
+from dealer_assist.files.records import record_document
+from dealer_assist.files.spreadsheets import amount_cell, time_cell, write_csv
+from dealer_assist.games.settlement import Cards
+from dealer_assist.journal.entries import Entry, select_entries
+from dealer_assist.journal.epochs import RECORDS, records_so_far
+from dealer_assist.journal.reading import record_in
+from dealer_assist.journal.search_tables import CAP
+from dealer_assist.table.events import RoundEnded
+from dealer_assist.table.records import EndedRound
+
+CSV_HEADER = """table epoch round revision status ended_at day shift dealer_id game rules currency flags reason
+    board dealer dealer_hand qualifies seat cards hand bet stake action odds net rounding""".split()
+
+
+class Exported(NamedTuple):
+    ending: Entry
+    record: EndedRound  # The latest revision.
+
+
+def count_rounds(db: Database) -> int:
+    [count] = db.execute(f"SELECT count(*) FROM journal {RECORDS} AND kind = 'round_ended'").fetchone()
+    return int(count)
+
+
+def ended_rounds(db: Database) -> Iterator[Exported]:
+    """By table and number. One round is in memory at a time."""
+    entries = select_entries(db, f"{RECORDS} ORDER BY table_id, round, epoch, sequence")
+    for _, same_number in groupby(entries, lambda entry: (entry.table_id, entry.round)):
+        latest: dict[Entry, Entry] = {}
+        for entry in same_number:
+            latest[entry if entry.kind == RoundEnded.KIND else records_so_far(db, entry)[0]] = entry
+        yield from (Exported(ending, record_in(entry)) for ending, entry in latest.items())
+
+
+def write_records(db: Database, out: TextIO, as_csv: bool, progress: Callable[[int], object]) -> None:
+    """`progress` is told the rounds done."""
+    if as_csv:
+        write_csv(out, [CSV_HEADER])
+    for done, (ending, record) in enumerate(ended_rounds(db), 1):
+        if as_csv:
+            write_csv(out, _csv_rows(ending, record))
+        else:
+            out.write(json.dumps(record_document(record, ending.table_id, ending.epoch)) + "\n")
+        progress(done)
+
+
+def _csv_rows(ending: Entry, record: EndedRound) -> Iterator[list[object]]:
+    """One row per bet, and one for what a cap withheld, so that the column `net` adds up."""
+    deal, result = record.deal, record.result
+    round_ = [
+        *(ending.table_id, ending.epoch, record.number, record.revision, record.status),
+        *(time_cell(ending.at_ms), record.day, record.shift, record.dealer, record.game, record.rules),
+        *(record.currency, " ".join(record.flags), record.reason, _cards(deal.board), _cards(deal.house)),
+        *((result.house.kind, result.qualifies) if result else (None, None)),
+    ]
+    rows = list(_bet_cells(record)) or [[]]
+    return ([*round_, *row, *[None] * (len(CSV_HEADER) - len(round_) - len(row))] for row in rows)
+
+
+def _bet_cells(record: EndedRound) -> Iterator[list[object]]:
+    if record.result is None:
+        for dealt in record.deal.seats:
+            for name, stake in dealt.bets.items():
+                yield [dealt.seat, _cards(dealt.cards), None, name, amount_cell(stake), "return", None, 0, 0]
+        return
+    for dealt, seat in zip(record.deal.seats, record.result.seats, strict=False):
+        own = (seat.seat, _cards(dealt.cards), seat.hand and seat.hand.kind)
+        for bet in seat.bets:
+            # A spreadsheet would read "3:2" as a time of day.
+            odds = bet.odds and f"{bet.odds.win} to {bet.odds.stake}"
+            amounts = amount_cell(bet.net), amount_cell(bet.rounding)
+            yield [*own, bet.bet, amount_cell(bet.stake), bet.action, odds, *amounts]
+        if seat.cap_deduction:
+            yield [*own, CAP, 0, "deduct", None, amount_cell(-seat.cap_deduction), 0]
+
+
+def _cards(cards: Cards) -> str:
+    return " ".join(card or "??" for card in cards) if any(cards) else ""

@@ -1,0 +1,72 @@
+"""Whether an event says what follows from the raw events before it."""
+
+from collections.abc import Iterator
+
+from dealer_assist.games import Deal, Result, Rules, settle
+from dealer_assist.model import InputError
+from dealer_assist.money import display_amount
+from dealer_assist.table import events as e
+from dealer_assist.table.records import EndedRound
+from dealer_assist.table.sealing import commitment_to
+from dealer_assist.table.state import Table
+
+
+def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
+    round_ = table.round
+    places = {drawn: slot.place for drawn, slot in zip(round_.drawn, table.plan, strict=False)}
+    for reveal in event.reveals:
+        name = f"the card at {reveal.place}" if reveal.place else "an unused card"
+        if commitment_to(reveal.card, reveal.salt) != reveal.commitment:
+            yield f"{name} is not the one that was sealed"
+        elif reveal.commitment not in round_.drawn + round_.discarded:
+            yield f"{name} was never dealt"
+        elif reveal.place not in (None, places.get(reveal.commitment)):
+            yield f"{name} was dealt to another place"
+
+
+def round_faults(table: Table, event: e.Event) -> Iterator[str]:
+    """`table` is the state before the event."""
+    match event:
+        case e.RoundSettled():
+            yield from _result_faults(table.deal, table.rules, event.result, "the dealer was shown")
+        case e.RoundEnded(record=record):
+            if record.number != table.round.number:
+                yield f"it ends round {record.number}, but round {table.round.number} was in play"
+            if (record.game, record.rules) != (table.rules.game, table.rules.fingerprint):
+                yield "the record names other rules than those in force"
+            if record.deal != table.deal:
+                yield "the record's cards or bets are not those that were turned and locked"
+            if record.status != ("settled" if record.result else "void"):
+                yield f"the record's result does not fit its status, {record.status}"
+            if record.result and record.result != table.round.result:
+                yield "the record's result is not what the dealer was shown"
+                yield from _result_faults(table.deal, table.rules, record.result, "the record has")
+            if record.result and record.nets != table.round.confirmed:
+                yield "the record's payouts are not those that the dealer confirmed"
+
+
+def correction_faults(before: EndedRound, rules: Rules, event: e.RoundCorrected) -> Iterator[str]:
+    record = event.record
+    if (record.revision, record.rules, record.status) != (before.revision + 1, before.rules, before.status):
+        yield f"revision {record.revision} does not follow from revision {before.revision}"
+    yield from _result_faults(record.deal, rules, record.result, f"revision {record.revision} has")
+    owed = {seat: net - before.nets.get(seat, 0) for seat, net in record.nets.items()}
+    if event.owed != {seat: amount for seat, amount in owed.items() if amount}:
+        yield f"what revision {record.revision} says is owed is not the difference that it makes"
+
+
+def _result_faults(deal: Deal, rules: Rules, stored: Result | None, source: str) -> Iterator[str]:
+    try:
+        result = settle(deal, rules)
+    except InputError as error:
+        yield f"it cannot be settled: {'; '.join(error.faults)}"
+        return
+    if result == stored:
+        return
+    nets = stored.nets if stored else {}
+    differences = [
+        f"seat {seat} settles for {display_amount(net)}, but {source} {display_amount(nets.get(seat, 0))}"
+        for seat, net in result.nets.items()
+        if net != nets.get(seat)
+    ]
+    yield from differences or [f"it settles with other hands or bets than {source}"]

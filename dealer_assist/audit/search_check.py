@@ -1,0 +1,39 @@
+"""The search tables against a fresh set, made from the entries in temporary files."""
+
+from collections.abc import Iterator
+
+from sqlite_utils import Database
+
+from dealer_assist.journal.database import MIGRATIONS
+from dealer_assist.journal.search_tables import SEARCH_TABLES
+
+_KEY_COLUMNS = 4
+
+
+def shadow_search_tables(db: Database) -> None:
+    """Empty temporary tables of the same names. From now on this connection indexes into those."""
+    db.execute("PRAGMA temp_store = FILE")
+    with Database(memory=True, execute_plugins=False) as blank:
+        MIGRATIONS.apply(blank)
+        for table, definition in blank.execute("SELECT tbl_name, sql FROM sqlite_schema ORDER BY rowid"):
+            if table in SEARCH_TABLES and definition:
+                db.execute(definition.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+
+
+def disagreements(db: Database) -> Iterator[str]:
+    for table in SEARCH_TABLES:
+        columns = [name for _, name, *_ in db.execute(f"PRAGMA temp.table_info({table})")]
+        same = " AND ".join(f"b.{column} IS a.{column}" for column in columns)
+        for here, there, words in (
+            ("main", "temp", "that the entries do not give"),
+            ("temp", "main", "missing"),
+        ):
+            key = ", ".join(f"a.{column}" for column in columns[:_KEY_COLUMNS])
+            rows = db.execute(
+                f"SELECT {key} FROM {here}.{table} a "
+                f"WHERE NOT EXISTS (SELECT 1 FROM {there}.{table} b WHERE {same})"
+            )
+            if first := rows.fetchone():
+                count = 1 + sum(1 for _ in rows)
+                example = ", ".join(f"{name} {value}" for name, value in zip(columns, first, strict=False))
+                yield f"the search table {table} has {count:,} row{'s' * (count > 1)} {words}, first: {example}"

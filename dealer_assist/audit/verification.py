@@ -1,0 +1,202 @@
+"""The whole journal checked: its chains, its rounds, and all that is derived from them."""
+
+import re
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Literal
+
+from sqlite_utils import Database
+
+from dealer_assist.audit.chain import Chain, ChainFault
+from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
+from dealer_assist.audit.search_check import disagreements, shadow_search_tables
+from dealer_assist.journal.checkpoints import load_checkpoint
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.entries import GENESIS, Entry, Head
+from dealer_assist.journal.epochs import records_so_far
+from dealer_assist.journal.lookups import rules_named
+from dealer_assist.journal.reading import numbered_entries, record_in
+from dealer_assist.journal.search_tables import index_entry
+from dealer_assist.model import InputError, Model
+from dealer_assist.table import events as e
+from dealer_assist.table.apply import apply
+from dealer_assist.table.state import Table
+
+FaultKind = Literal[
+    ChainFault, "unreadable", "commitment", "round", "closing", "checkpoint", "search_table", "head", "file"
+]
+Progress = Callable[[int, int], object]  # Entries done, and in all.
+
+_HEAD = re.compile(r"(?:(.+):)?([0-9]{1,15}):([0-9]{1,15}):([0-9a-fA-F]{16,64})")
+_ENTRIES_PER_PROGRESS = 1000
+
+
+class Fault(Model):
+    kind: FaultKind
+    message: str
+    table: str | None = None
+    epoch: int | None = None
+    sequence: int | None = None
+    round: int | None = None
+
+    def __str__(self) -> str:
+        table = f"table {self.table}" if self.table is not None else ""
+        entry = f"entry {self.epoch}:{self.sequence}" if self.sequence is not None else ""
+        place = ", ".join(filter(None, (table, entry, f"round {self.round}" if self.round else "")))
+        return f"{place}: {self.message}" if place else self.message
+
+
+class Summary(Model):
+    entries: int
+    rounds: int
+    faults: int
+    heads: dict[str, str]  # Each table's last entry, as "epoch:sequence:hash".
+
+
+def verify(
+    path: Path, found: Callable[[Fault], object], heads: Iterable[str] = (), progress: Progress | None = None
+) -> Summary:
+    """Gives each fault to `found` as it is met. `heads` are "[table:]epoch:sequence:hash", kept elsewhere.
+
+    It reads one snapshot on a connection of its own, so a table can go on dealing.
+    """
+    witnesses = [_parse_head(head) for head in heads]
+    with open_for_reading(path) as db:
+        db.conn.text_factory = lambda data: data.decode(errors="replace")
+        walk, faults = _Walk(db, progress), 0
+        for fault in walk.faults(witnesses):
+            faults += 1
+            found(fault)
+        return Summary(entries=walk.entries, rounds=walk.rounds, faults=faults, heads=walk.heads)
+
+
+def _parse_head(text: str) -> tuple[str | None, Head]:
+    parts = _HEAD.fullmatch("".join(text.split()))
+    if parts is None:
+        raise InputError(f"{text[:100]!r} is not a head: copy epoch:sequence:hash from a closing report")
+    return parts[1], Head(int(parts[2]), int(parts[3]), parts[4].lower())
+
+
+def _has_head(db: Database, table_id: str | None, head: Head) -> bool:
+    query = "SELECT hash FROM journal WHERE table_id = ? AND epoch = ? AND sequence = ?"
+    tables = [(table_id,)] if table_id else db.execute("SELECT DISTINCT table_id FROM journal").fetchall()
+    rows = (row for (table,) in tables for row in db.execute(query, (table, head.epoch, head.sequence)))
+    return any(str(stored).startswith(head.hash) for (stored,) in rows)
+
+
+class _Walk:
+    def __init__(self, db: Database, progress: Progress | None) -> None:
+        self._db, self._progress = db, progress
+        self.entries = self.rounds = 0
+        self.heads: dict[str, str] = {}
+        self._epoch: tuple[str, int] | None = None
+        self._chain, self._table, self._last_id = Chain(GENESIS), Table(), 0
+        self._checkpoint = Table(), Head()
+        self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
+
+    def faults(self, witnesses: list[tuple[str | None, Head]]) -> Iterator[Fault]:
+        db = self._db
+        try:
+            shadow_search_tables(db)
+            db.execute("BEGIN")
+            yield from self._entry_faults()
+            for table, head in witnesses:
+                if not _has_head(db, table, head):
+                    message = f"the head {head} is not in this journal: it was cut short or rewritten"
+                    yield Fault(kind="head", table=table, message=message)
+            query = """SELECT table_id, epoch, sequence FROM checkpoints
+                EXCEPT SELECT table_id, epoch, sequence FROM checkpoints JOIN journal
+                USING (table_id, epoch, sequence)"""
+            for table, epoch, sequence in db.execute(query).fetchall():
+                message = f"its checkpoint was made at entry {epoch}:{sequence}, which is gone"
+                yield Fault(kind="checkpoint", table=str(table), message=message)
+            yield from (Fault(kind="search_table", message=message) for message in disagreements(db))
+            for (message,) in db.execute("PRAGMA main.integrity_check").fetchall():
+                if message != "ok":
+                    yield Fault(kind="file", message=f"the file is damaged: {message}")
+        except sqlite3.Error as error:
+            yield Fault(kind="file", message=f"the check could not go on: {error}")
+
+    def _entry_faults(self) -> Iterator[Fault]:
+        [total] = self._db.execute("SELECT count(*) FROM journal").fetchone()
+        for current, following in pairwise(chain(numbered_entries(self._db), [None])):
+            if current is None:
+                break
+            entry_id, entry = current
+            same_epoch = following is not None and following[1][:2] == entry[:2]
+            try:
+                yield from self._check(entry_id, entry, following[1] if following and same_epoch else None)
+            except Exception as error:  # A forged row can hold anything, and the rest must still be checked.
+                cause = "it is no valid event" if isinstance(error, ValueError) else str(error)[:200]
+                yield _at(entry, "unreadable", f"cannot be replayed: {cause}")
+            self.entries += 1
+            if self._progress and (self.entries % _ENTRIES_PER_PROGRESS == 0 or following is None):
+                self._progress(self.entries, total)
+
+    def _check(self, entry_id: int, entry: Entry, following: Entry | None) -> Iterator[Fault]:
+        if (entry.table_id, entry.epoch) != self._epoch:
+            yield from self._begin_epoch(entry)
+        if following is None:
+            self.heads[str(entry.table_id)] = str(entry.head)
+        last_id, self._last_id = self._last_id, entry_id
+        if broken := self._chain.check(entry, following):
+            self._last_id = 0
+            elsewhere = entry._replace(sequence=broken.sequence, round=None)
+            yield _at(entry if broken.sequence == entry.sequence else elsewhere, broken.kind, broken.message)
+            if broken.kind == "inserted":
+                return
+        elif entry_id < last_id:
+            yield _at(entry, "reordered", "was stored before the entry that it follows")
+
+        event, before = entry.event(), self._table
+        self._table = apply(before, event)
+        self.rounds += isinstance(event, e.RoundEnded)
+        if entry.hash in self._branches:
+            self._branches[entry.hash] = self._table
+        index_entry(self._db, entry_id, entry, event)
+        yield from (_at(entry, kind, message) for kind, message in self._event_faults(before, entry, event))
+        if entry.head == self._checkpoint[1] and self._table != self._checkpoint[0]:
+            yield _at(entry, "checkpoint", "its checkpoint is not the state that the entries lead to")
+
+    def _begin_epoch(self, entry: Entry) -> Iterator[Fault]:
+        new_table = self._epoch is None or self._epoch[0] != entry.table_id
+        self._epoch, self._last_id = (entry.table_id, entry.epoch), 0
+        self._chain = Chain(GENESIS if entry.epoch == 1 else None)
+        if new_table:
+            self._table = Table()
+            query = "SELECT previous FROM journal WHERE table_id = ? AND epoch > 1 AND sequence = 1"
+            self._branches = {previous: None for (previous,) in self._db.execute(query, (entry.table_id,))}
+            self._checkpoint = load_checkpoint(self._db, entry.table_id)
+        if entry.epoch != 1 and entry.sequence == 1:
+            if state := self._branches.get(entry.previous):
+                self._table = state
+            else:
+                yield _at(entry, "removed", "its epoch goes on from an entry that is not in this journal")
+
+    def _event_faults(self, before: Table, entry: Entry, event: e.Event) -> Iterator[tuple[FaultKind, str]]:
+        match event:
+            case e.CardsTurned():
+                yield from (("commitment", fault) for fault in reveal_faults(before, event))
+            case e.RoundCorrected():
+                earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
+                if earlier and (rules := rules_named(self._db, earlier[0].rules)):
+                    yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
+                else:
+                    yield "round", "it corrects a round that is not in this journal"
+            case e.TableConfigured() if event.fingerprint != event.rules.fingerprint:
+                yield "changed", "its rules are not those of its fingerprint"
+            case e.TableClosed(report=report):
+                if report.tray != before.tray:
+                    yield "closing", "the closing report's tray is not what the shift's entries add up to"
+                if not _has_head(self._db, entry.table_id, _parse_head(report.head)[1]):
+                    yield "closing", "the head in the closing report is not in this journal"
+            case _:
+                yield from (("round", fault) for fault in round_faults(before, event))
+
+
+def _at(entry: Entry, kind: FaultKind, message: str) -> Fault:
+    numbers = {"epoch": entry.epoch, "sequence": entry.sequence, "round": entry.round}
+    place = {name: number for name, number in numbers.items() if isinstance(number, int)}
+    return Fault(kind=kind, message=message, table=str(entry.table_id), **place)

@@ -1,0 +1,121 @@
+"""`export`, `verify`, `reindex`, `backup` and `restore`."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_Journal = Annotated[Path, typer.Option("--db", help="The journal file.")]
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+def export(
+    path: _Journal,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="CSV has a row per bet.")
+    ] = Format.JSONL,
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+) -> None:
+    """Write the records of the ended rounds to standard output."""
+    from dealer_assist.audit.export import count_rounds, write_records
+    from dealer_assist.journal.database import open_for_reading
+
+    with open_for_reading(path) as db, _progress("Exporting", shown=not sys.stdout.isatty()) as advance:
+        total = count_rounds(db)
+        write_records(db, sys.stdout, format == Format.CSV and not as_json, lambda done: advance(done, total))
+
+
+def verify(
+    path: _Journal,
+    head: Annotated[
+        list[str] | None, typer.Option(help="From a closing report, as epoch:sequence:hash. May be repeated.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A line per fault, then the summary.")] = False,
+) -> None:
+    """Check the journal, and settle every round again. Exits 1 if a fault is found."""
+    from dealer_assist.audit import verification
+    from dealer_assist.wording import printable
+
+    def tell(fault: verification.Fault) -> None:
+        print(fault.model_dump_json() if as_json else printable(str(fault)))
+
+    with _progress("Verifying", shown=True) as advance:
+        summary = verification.verify(path, tell, head or (), advance)
+    checked = f"{summary.entries:,} entries and {summary.rounds:,} rounds"
+    if as_json:
+        print(json.dumps({"ok": not summary.faults} | summary.model_dump()))
+    elif summary.faults:
+        typer.secho(
+            f"{summary.faults:,} fault{'s' * (summary.faults > 1)} in {checked}.", fg="red", bold=True
+        )
+    else:
+        for table, last in summary.heads.items():
+            print(printable(f"Head of table {table}: {last}"))
+        typer.secho(f"No fault in {checked}.", fg="green", bold=True)
+        if not head:
+            print("To rule out a cut tail or a rewrite too, give a closing report's head with --head.")
+    raise typer.Exit(1 if summary.faults else 0)
+
+
+def reindex(path: _Journal) -> None:
+    """Rebuild the search tables from the entries. Stop the service first."""
+    from dealer_assist.journal.database import open_for_reading
+    from dealer_assist.journal.search_tables import rebuild_search_tables
+    from dealer_assist.journal.store import Store
+
+    # Reading first refuses a path that is no journal, where the store would create one.
+    with open_for_reading(path) as db:
+        [total] = db.execute("SELECT count(*) FROM journal").fetchone()
+    with Store(path) as store, store.transaction() as db, _progress("Indexing", shown=True) as advance:
+        rebuild_search_tables(db, lambda done: advance(done, total))
+    print(f"The search tables were rebuilt from {total:,} entries.")
+
+
+def backup(target: Annotated[Path, typer.Argument(help="The new file.")], path: _Journal) -> None:
+    """Copy a journal, also while its table deals."""
+    from dealer_assist.journal.backups import back_up
+
+    back_up(path, target)
+    print(f"Saved {target}. It holds PIN hashes, and the cards of a round in play: keep it private.")
+
+
+def restore(
+    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file that `backup` made.")],
+    config: Annotated[Path, typer.Option(help="The table's config file. Stop its service first.")],
+) -> None:
+    """Put a backup in the place of a table's journal. The file that stood there is kept."""
+    from dealer_assist.journal import backups
+    from dealer_assist.service.config import load_config
+
+    table = load_config(config)
+    kept = backups.restore(source, table.journal, table.id, time.time_ns() // 1_000_000)
+    print(f"Table {table.id} goes on from the backup, in a new epoch.")
+    if kept:
+        print(f"The journal that was replaced is kept as {kept}.")
+
+
+@contextmanager
+def _progress(label: str, shown: bool) -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, where that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not (shown and sys.stderr.isatty()),
+    ) as progress:
+        task = progress.add_task(label, total=None)
+        # One more keeps the bar alive through the checks that follow the last entry.
+        yield lambda done, total: progress.update(task, completed=done, total=total + 1)

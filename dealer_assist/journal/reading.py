@@ -1,0 +1,34 @@
+"""Entries as events and records, where a damaged one must come out as a message."""
+
+from collections.abc import Iterator
+
+from sqlite_utils import Database
+
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import COLUMNS, Entry
+from dealer_assist.table.events import Event, RoundCorrected, RoundEnded
+from dealer_assist.table.records import EndedRound
+
+
+def numbered_entries(db: Database) -> Iterator[tuple[int, Entry]]:
+    """Every entry with its id, table by table, in the order of the chains."""
+    rows = db.execute(f"SELECT id, {COLUMNS} FROM journal ORDER BY table_id, epoch, sequence")
+    return ((row[0], Entry._make(row[1:])) for row in rows)
+
+
+def event_in(entry: Entry) -> Event:
+    try:
+        return entry.event()
+    except (ValueError, TypeError):
+        raise _damaged(entry) from None
+
+
+def record_in(entry: Entry) -> EndedRound:
+    event = event_in(entry)
+    if not isinstance(event, RoundEnded | RoundCorrected):
+        raise _damaged(entry)
+    return event.record
+
+
+def _damaged(entry: Entry) -> StorageError:
+    return StorageError(f"entry {entry.epoch}:{entry.sequence} of table {entry.table_id} is damaged")
