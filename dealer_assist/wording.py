@@ -38,6 +38,11 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 fault" and "1,200 faults"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def listing(words: Iterable[object], last: str = "and") -> str:
     """As in "1, 2 and 5"."""
     *most, final = map(str, words)

@@ -7,8 +7,8 @@ from typing import NamedTuple, TextIO
 
 from sqlite_utils import Database
 
+from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
 from dealer_assist.files.records import record_document
-from dealer_assist.files.spreadsheets import amount_cell, time_cell, write_csv
 from dealer_assist.games.settlement import Cards
 from dealer_assist.journal.entries import Entry, select_entries
 from dealer_assist.journal.epochs import RECORDS, records_so_far
@@ -17,8 +17,8 @@ from dealer_assist.journal.search_tables import CAP
 from dealer_assist.table.events import RoundEnded
 from dealer_assist.table.records import EndedRound
 
-CSV_HEADER = """table epoch round revision status ended_at day shift dealer_id game rules currency flags reason
-    board dealer dealer_hand qualifies seat cards hand bet stake action odds net rounding""".split()
+CSV_HEADER = """table epoch round revision status ended_at day shift dealer_id game rules currency flags
+    reason board dealer dealer_hand qualifies seat cards hand bet stake action odds net rounding""".split()
 
 
 class Exported(NamedTuple):

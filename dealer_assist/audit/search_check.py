@@ -6,6 +6,7 @@ from sqlite_utils import Database
 
 from dealer_assist.journal.database import MIGRATIONS
 from dealer_assist.journal.search_tables import SEARCH_TABLES
+from dealer_assist.wording import counted
 
 _KEY_COLUMNS = 4
 
@@ -36,4 +37,4 @@ def disagreements(db: Database) -> Iterator[str]:
             if first := rows.fetchone():
                 count = 1 + sum(1 for _ in rows)
                 example = ", ".join(f"{name} {value}" for name, value in zip(columns, first, strict=False))
-                yield f"the search table {table} has {count:,} row{'s' * (count > 1)} {words}, first: {example}"
+                yield f"the search table {table} has {counted(count, 'row')} {words}, first: {example}"

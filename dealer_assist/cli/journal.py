@@ -44,20 +44,18 @@ def verify(
 ) -> None:
     """Check the journal, and settle every round again. Exits 1 if a fault is found."""
     from dealer_assist.audit import verification
-    from dealer_assist.wording import printable
+    from dealer_assist.wording import counted, printable
 
     def tell(fault: verification.Fault) -> None:
         print(fault.model_dump_json() if as_json else printable(str(fault)))
 
     with _progress("Verifying", shown=True) as advance:
         summary = verification.verify(path, tell, head or (), advance)
-    checked = f"{summary.entries:,} entries and {summary.rounds:,} rounds"
+    checked = f"{summary.entries:,} entries and {counted(summary.rounds, 'round')}"
     if as_json:
         print(json.dumps({"ok": not summary.faults} | summary.model_dump()))
     elif summary.faults:
-        typer.secho(
-            f"{summary.faults:,} fault{'s' * (summary.faults > 1)} in {checked}.", fg="red", bold=True
-        )
+        typer.secho(f"{counted(summary.faults, 'fault')} in {checked}.", fg="red", bold=True)
     else:
         for table, last in summary.heads.items():
             print(printable(f"Head of table {table}: {last}"))

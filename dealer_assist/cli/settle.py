@@ -34,7 +34,7 @@ def settle(
     given = [load_rules(name) for name in rules or ()]
     piped = file is None or str(file) == "-"
     with ExitStack() as stack:
-        look_up: RulesLookUp = {}.get
+        look_up: RulesLookUp | None = None
         if db:
             from functools import cache, partial
 
@@ -44,7 +44,7 @@ def settle(
             look_up = cache(partial(rules_named, stack.enter_context(open_for_reading(db))))
         stack.enter_context(reading("standard input" if piped else file))
         source = sys.stdin.fileno() if piped else str(file)
-        lines = stack.enter_context(open(source, encoding=ENCODING, closefd=not piped))  # noqa: PTH123
+        lines = stack.enter_context(open(source, encoding=ENCODING, closefd=not piped))
 
         faults: list[str] = []
         place = None

@@ -28,7 +28,9 @@ class SettledRound(NamedTuple):
     result: Result
 
 
-def settle_round(document: object, given: Sequence[Rules], look_up: RulesLookUp) -> SettledRound | None:
+def settle_round(
+    document: object, given: Sequence[Rules], look_up: RulesLookUp | None = None
+) -> SettledRound | None:
     """Settle one round or record; None for a void one. Without `given` rules, a game's defaults apply."""
     if not isinstance(document, dict):
         raise InputError("is not a round: write an object with game, board, dealer and seats")
@@ -118,11 +120,12 @@ def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
     )
 
 
-def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp) -> Rules:
+def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp | None) -> Rules:
     at_hand = [rules for rules in given or [default_rules(written.game)] if rules.game == written.game]
     if written.rules is not None:
         found = next((rules for rules in at_hand if rules.fingerprint == written.rules), None)
-        found = found or look_up(written.rules)
+        if found is None and look_up:
+            found = look_up(written.rules)
         if found is None or found.game != written.game:
             raise InputError(
                 f"rules: the fingerprint {written.rules[:40]!r} is not that of the {written.game} rules "

@@ -1,27 +1,77 @@
-"""CSV that a spreadsheet cannot mistake for formulas."""
+"""CSV as spreadsheets save it."""
 
 import csv
+import io
 import re
-from collections.abc import Iterable
-from datetime import UTC, datetime
-from decimal import Decimal
-from typing import TextIO
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
 
-from dealer_assist.money import format_amount
+from dealer_assist.files.documents import ENCODING, reading
+from dealer_assist.model import InputError
 
-# Also after a semicolon, tab or line break, where a spreadsheet of another locale starts a new cell.
-_FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]{0,20}[=+\-@])|^(?=\s)""")
-
-
-def write_csv(out: TextIO, rows: Iterable[Iterable[object]]) -> None:
-    """Every `str` is taken for text: give amounts as `amount_cell`."""
-    cells = ([_FORMULA.sub("'", cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    csv.writer(out).writerows(cells)
+_SEPARATORS = ",;\t|"
+_MAX_TITLE_ROWS = 20
 
 
-def amount_cell(amount: int) -> Decimal:
-    return Decimal(format_amount(amount))
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # By column. Empty where the file has no such column.
+    separator: str  # With any but a comma, a comma in a number may be the decimal sign.
 
 
-def time_cell(at_ms: int) -> str:
-    return datetime.fromtimestamp(at_ms // 1000, UTC).isoformat().replace("+00:00", "Z")
+def read_rows(
+    path: Path, columns: Mapping[str, Collection[str]], required: Collection[str], max_characters: int
+) -> list[Row]:
+    """`columns` gives each column's other names. Titles, empty rows and further columns are passed over."""
+    names = {_plain(name): column for column, others in columns.items() for name in (column, *others)}
+    with reading(path), path.open(encoding=ENCODING, newline="") as file:
+        text = file.read(max_characters + 1)
+        if len(text) > max_characters:
+            raise InputError(f"is longer than {max_characters:,} characters")
+        for separator in _SEPARATORS:
+            lines = _lines(text, separator)
+            for _, (line, cells) in zip(range(_MAX_TITLE_ROWS), lines, strict=False):
+                header = [names.get(_plain(cell)) for cell in cells]
+                if set(required) <= set(header):
+                    if twice := [column for column in columns if header.count(column) > 1]:
+                        raise InputError(f"line {line}: two columns give the {twice[0]}: remove one")
+                    return list(_rows(lines, header, cells, columns, separator))
+        raise InputError(f"has no header row that names the columns {' and '.join(required)}")
+
+
+def _rows(
+    lines: Iterator[tuple[int, list[str]]],
+    header: list[str | None],
+    titles: list[str],
+    columns: Collection[str],
+    separator: str,
+) -> Iterator[Row]:
+    for line, cells in lines:
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"line {line}: has more cells than the header: quote a cell that holds {separator!r}"
+            )
+        if cells != titles:  # Joined files repeat their header.
+            given = {column: cell for column, cell in zip(header, cells, strict=False) if column}
+            yield Row(line, dict.fromkeys(columns, "") | given, separator)
+
+
+def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            if any(cells := [_text_of(cell) for cell in row]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num}: is not CSV: {error}") from None
+
+
+def _text_of(cell: str) -> str:
+    """Without the marks that keep a spreadsheet from taking text for a number or a formula."""
+    cell = cell.strip()
+    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())

@@ -23,7 +23,7 @@ def nets(text, *rules):
     for place, document in json_values(io.StringIO(text, newline=None)):
         if isinstance(document, InputError):
             raise document.within(place)
-        if settled := settle_round(document, [load_rules(name) for name in rules], {}.get):
+        if settled := settle_round(document, [load_rules(name) for name in rules]):
             found.append(result_document(settled.result)["seats"][0]["net"])
     return found
 
