@@ -12,9 +12,9 @@ from dealer_assist.simulation.screen import Screen
 from dealer_assist.simulation.taps import Command, entered_bets, next_command, offered, seats_unlike_the_felt
 from dealer_assist.simulation.truth import Truth
 
-_GLANCE_S = 0.3  # Between two looks at a screen that asks for nothing.
+_GLANCE_S = 0.5  # Between two looks at a screen that asks for nothing.
 _PATIENCE_S = 4.0  # Before something is done about it.
-_TICKS_S = 1.5  # How long the readers are given to tick off the payouts.
+_CONFIRMS = 20
 _REMEDIES_BEFORE_VOID = 12
 _LONGEST_ROUND_S = 900.0
 _CARD_PHASES = ("dealing", "entering", "deciding", "counting", "paying")
@@ -26,7 +26,10 @@ class Stuck(Exception):
 
 
 class Dealer:
-    """`beat_s` is the time of one movement of the hands: with 1.5 a round takes about as long as a real one."""
+    """`beat_s` is the time of one movement of the hands: with 1.5 a round takes as long as a real one.
+
+    A `hurried` dealer trusts the devices, and does not wait to see each bet and card on the screen.
+    """
 
     def __init__(
         self,
@@ -36,14 +39,15 @@ class Dealer:
         *,
         mischief: Mischief | None = None,
         players: Players | None = None,
-        beat_s: float = 0.02,
+        beat_s: float = 0.01,
+        hurried: bool = False,
     ) -> None:
         self._table, self._screen, self._hands, self._beat_s = table, screen, table.hands, beat_s
         self._random = Random(f"dealer/{seed}")
         self._players = players or Players(Random(f"players/{seed}"))
         self._mischief = mischief or Mischief()
+        self._hurried = hurried
         self._done: set[tuple[str, int]] = set()  # What is done once in a step.
-        self._since_s = 0.0  # When anything last happened.
         self._signed_for = self._hands.tray.from_cage.copy()  # The part that is on the record.
         self.sent: Counter[str] = Counter()  # Commands that were taken, by type.
         self.gave_up = 0  # Rounds voided because no remedy helped.
@@ -68,23 +72,21 @@ class Dealer:
         felt.place_bets(view, wagers)
 
         self._done, voids = set(), self.sent["void_round"]
-        version, began_s, remedies = -1, table.now(), 0
+        version, began_s, glances, remedies = -1, table.now(), 0, 0
         while (view := self._screen.view()).round == felt.truth.number:
             if table.now() - began_s > _LONGEST_ROUND_S:
                 raise Stuck(f"round {view.round} stands at: {view.prompt.cue}")
-            if view.version != version:
-                version, self._since_s = view.version, table.now()
+            version, glances = view.version, glances if view.version == version else 0
             if self._move(view, felt) or self._tap(view, felt):
-                self._since_s = table.now()
-            elif table.now() - self._since_s < _PATIENCE_S:
+                glances = 0
+            elif (glances := glances + 1) * _GLANCE_S <= _PATIENCE_S:
                 self._glance(view)
             else:
-                remedies += 1
+                glances, remedies = 0, remedies + 1
                 if remedies > _REMEDIES_BEFORE_VOID and self._offer("void_round"):
                     self.gave_up += 1
                 else:
                     self._remedy(view, felt)
-                self._since_s = table.now()
 
         felt.truth.void = self.sent["void_round"] > voids
         felt.clear(view)
@@ -98,7 +100,10 @@ class Dealer:
         if view.step == len(view.steps) - 1 and self._first("folds", view):
             felt.croupier.clear_folds(view)
         if felt.croupier.owes_cards(view):
-            if (dealt := felt.deal(view)) and view.phase == "dealing":
+            dealt = felt.deal(view)
+            while self._hurried and felt.deal(view):
+                self._table.wait(self._beat_s)
+            if dealt and view.phase == "dealing":
                 self._glance(view)
             self._table.wait(self._beat_s)
             return dealt
@@ -113,18 +118,24 @@ class Dealer:
             felt.pay_again(view)
         else:
             return False
-        return True
+        return not self._hurried
 
     def _tap(self, view: TableView, felt: FeltRound) -> bool:
         command, seats = next_command(view, felt.croupier), view.felt.seats
         if command and command["type"] == "tap":
-            if any(seat.problems for seat in seats) or any(seats_unlike_the_felt(view, self._hands)):
+            wrong = any(seat.problems for seat in seats) or any(seats_unlike_the_felt(view, self._hands))
+            if wrong and not (self._hurried and self._first("tap", view)):
                 return False
             felt.note_bets(view)
-        if command and command["type"] == "confirm" and self._table.readers:
-            unticked = any(seat.payout and seat.payout.status == "waiting" for seat in seats)
-            if unticked and self._table.now() - self._since_s < _TICKS_S:
-                return False
+            if sent := self._send(view, command):
+                # The tap itself is one change of the screen, and the lock is the next.
+                self._table.wait(_PATIENCE_S, until=lambda: self._screen.version() != view.version + 1)
+            return sent
+        # A confirm is refused until the readers have seen every seat.
+        for _ in range(_CONFIRMS if command and command["type"] == "confirm" else 0):
+            if self._send(view, command):
+                return True
+            self._table.wait(_PATIENCE_S / 2 / _CONFIRMS)
         return self._send(view, command)
 
     def _remedy(self, view: TableView, felt: FeltRound) -> None:

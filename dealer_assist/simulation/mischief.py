@@ -27,7 +27,7 @@ def make_readers_unsure(table: EmulatedTable) -> None:
 
 
 class Mischief:
-    """Draws at most one of `faults` from each group in a round: with `chance`, or at rates far above real life."""
+    """At most one of `faults` from each group in a round: with `chance`, or at rates far above real life."""
 
     def __init__(self, faults: Sequence[Fault] = (), seed: object = 0, chance: float | None = None) -> None:
         self._random = Random(f"mischief/{seed}")

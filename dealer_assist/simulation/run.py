@@ -35,7 +35,7 @@ def simulate(
     cards: CardSourceKind = "shuffler",
     faults: bool = False,
 ) -> Iterator[Played]:
-    """Gives each round once it is durable. A round that the journal left unfinished is the first, as a void."""
+    """Gives each round once it is durable. One that the journal left unfinished is the first, as a void."""
     with Store(journal) as store:
         recorder = Recorder(store, table_id)
         first = recorder.table.round.number
@@ -59,7 +59,7 @@ def simulate(
         if service.runner.table.rules != rules:
             service.command(ChangeGame(offer=rules.game), author=SUPERVISOR)
         table.settings = service.runner.table.settings  # Limits that were changed at the table stand.
-        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief)
+        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, hurried=not faults)
         opened = dealer.open_table()
         for _ in range(rounds):
             truth = dealer.play_round()

@@ -17,8 +17,8 @@ def next_command(view: TableView, croupier: Croupier) -> Command | None:
     if view.phase == "stopped":
         return _way_on(view, croupier)
     if view.phase == "doubt":
-        came_before = int(view.prompt.details[0].split()[0])
-        return offered(view, "answer_doubt", was_card=len(croupier.cards) > came_before)
+        counted = int(view.secondary[0].label.split()[0])  # "5 cards are out"
+        return offered(view, "answer_doubt", was_card=len(croupier.cards) >= counted)
     if croupier.owes_cards(view):
         return None
     if _misread(view, croupier) and (differ := offered(view, "cards_differ")):
