@@ -5,7 +5,10 @@ import sys
 import typer
 
 from dealer_assist.cli import journal, serve, staff
+from dealer_assist.cli.deck import app as deck_app
+from dealer_assist.cli.decode import decode
 from dealer_assist.cli.demo import demo
+from dealer_assist.cli.devices import devices
 from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
@@ -28,6 +31,9 @@ app.add_typer(rules_app, name="rules")
 app.command()(serve.serve)
 app.command()(kiosk)
 app.add_typer(staff.app, name="staff")
+app.command()(devices)
+app.command()(decode)
+app.add_typer(deck_app, name="deck")
 
 
 def main() -> None:

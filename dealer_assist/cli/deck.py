@@ -1,0 +1,102 @@
+"""`deck`: barcoded decks, and trying cards on a shoe or a scanner."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dealer_assist.cli.client import ConfigFile
+from dealer_assist.model import InputError
+
+if TYPE_CHECKING:
+    from drivers.cards.source import CardSource
+
+app = typer.Typer(help="Enrol a barcoded deck, and try cards on the table's device.", no_args_is_help=True)
+
+_SUIT_SIGNS = str.maketrans({"c": "♣", "d": "♦", "h": "♥", "s": "♠", "T": "10"})
+
+
+@app.command()
+def enrol(file: Annotated[Path, typer.Argument(help="The CSV file to write.")], config: ConfigFile) -> None:
+    """Learn a deck's barcodes by scanning each card. Stop the table's service first."""
+    from dealer_assist.files.decks import save_deck
+    from dealer_assist.service.cards.fitting import BOX_ORDER, learn_deck
+    from drivers.cards.scanner.driver import ScannerDriver
+
+    def ask_for(card: str) -> None:
+        typer.echo(f"{BOX_ORDER.index(card) + 1:2}/{len(BOX_ORDER)}  Scan {card.translate(_SUIT_SIGNS)}")
+
+    def already_known(card: str) -> None:
+        typer.secho(f"       That was {card.translate(_SUIT_SIGNS)}.", fg="yellow")
+
+    if file.exists():
+        raise InputError(f"{file}: exists already: name a new file")
+    if not file.parent.is_dir():
+        raise InputError(f"{file.parent}: there is no such folder")
+    with _opened(config, "scanner") as source:
+        assert isinstance(source, ScannerDriver)
+        typer.echo("Sort the deck: spades, hearts, clubs, diamonds, each from ace to king.")
+        save_deck(file, learn_deck(source, ask_for, already_known))
+    typer.echo(
+        f"Saved. Add this under [cards], then run `deck try`:\ndeck = {json.dumps(str(file.resolve()))}"
+    )
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(help="A CSV file with the columns code and card.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One code per line, for programs.")] = False,
+) -> None:
+    """List every fault of a deck's file, or show its codes as they would be read."""
+    from dealer_assist.files.decks import load_deck
+    from dealer_assist.service.cards.fitting import BOX_ORDER
+    from dealer_assist.wording import printable
+
+    for code, card in sorted(load_deck(file).items(), key=lambda pair: (BOX_ORDER.index(pair[1]), pair[0])):
+        typer.echo(json.dumps({"code": code, "card": card}) if as_json else f"{card}  {printable(code)}")
+
+
+@app.command("try")
+def try_cards(config: ConfigFile) -> None:
+    """Print each card that the shoe or scanner reads, to a whole deck or Ctrl-C. Stop the service first."""
+    from dealer_assist.poker import DECK
+    from dealer_assist.service.cards.fitting import BOX_ORDER, LISTEN_S
+    from drivers.cards.source import Card, Garbled
+
+    seen: set[str] = set()
+    with _opened(config, "shoe", "scanner") as source, suppress(KeyboardInterrupt):
+        typer.echo("Draw cards, and compare each with this screen.")
+        while len(seen) < len(DECK):
+            for report in source.poll(LISTEN_S):
+                if isinstance(report, Card):
+                    typer.echo(report.card.translate(_SUIT_SIGNS) + "  again" * (report.card in seen))
+                    seen.add(report.card)
+                elif isinstance(report, Garbled):
+                    typer.secho("Garbled: check the cable and the baud rate.", fg="red")
+                else:
+                    typer.secho("Not read: a failed read, an alarm, or a code of another deck.", fg="red")
+    unseen = " ".join(card for card in BOX_ORDER if card not in seen)
+    typer.echo(f"{len(seen)} of {len(DECK)} cards were read." + f" Not seen: {unseen}" * bool(unseen))
+
+
+@contextmanager
+def _opened(config: Path, *sources: str) -> Iterator["CardSource"]:
+    from dealer_assist.service.config import load_config
+    from drivers.clock import RealClock
+    from drivers.links import LinkError
+
+    cards = load_config(config).cards
+    if cards.source not in sources:
+        raise InputError(
+            f"{config}: cards.source: is {cards.source}, and this needs a {' or a '.join(sources)}"
+        )
+    with closing(cards.driver(RealClock())) as source:
+        try:
+            source.poll(0)  # Opens the link, before anyone is asked for a card.
+            yield source
+        except LinkError as error:
+            typer.echo(f"{error} {error.remedy}", err=True)
+            raise typer.Exit(1) from None
