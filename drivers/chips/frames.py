@@ -5,6 +5,7 @@ standard   LEN ADR CMD [STATUS] data CRClo CRChi
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fastcrc import crc16
@@ -53,20 +54,25 @@ class FrameParser:
         self._commands = commands
         self.pending = b""  # What has come since the last frame.
 
-    def feed(self, data: bytes) -> list[Frame]:
-        stream, frames, start, used = self.pending + data, [], 0, 0
-        # Every offset is tried, since noise can look like the head of a long frame that never ends.
-        while start < len(stream):
-            body, end = _extent(stream, start)
-            whole = body + _MIN_BODY_BYTES <= end <= min(len(stream), start + MAX_FRAME_BYTES)
-            # Over a frame and its own CRC, the CRC is zero.
-            if whole and stream[body + 1] in self._commands and not crc16.mcrf4xx(stream[start:end]):
-                frames.append(Frame(stream[body], stream[body + 1], stream[body + 2 : end - 2]))
-                start = used = end
-            else:
-                start += 1
-        self.pending = stream[used:][-MAX_FRAME_BYTES:]
+    def feed(self, data: bytes) -> tuple[Frame, ...]:
+        frames, self.pending = _find_frames(self.pending + data, self._commands)
         return frames
+
+
+@lru_cache(256)  # A table at rest sends the same bytes over and over.
+def _find_frames(stream: bytes, commands: bytes) -> tuple[tuple[Frame, ...], bytes]:
+    frames, start, used = [], 0, 0
+    # Every offset is tried, since noise can look like the head of a long frame that never ends.
+    while start < len(stream):
+        body, end = _extent(stream, start)
+        whole = body + _MIN_BODY_BYTES <= end <= min(len(stream), start + MAX_FRAME_BYTES)
+        # Over a frame and its own CRC, the CRC is zero.
+        if whole and stream[body + 1] in commands and not crc16.mcrf4xx(stream[start:end]):
+            frames.append(Frame(stream[body], stream[body + 1], stream[body + 2 : end - 2]))
+            start = used = end
+        else:
+            start += 1
+    return tuple(frames), stream[used:][-MAX_FRAME_BYTES:]
 
 
 def _extent(stream: bytes, start: int) -> tuple[int, int]:

@@ -71,6 +71,11 @@ class ReaderDevice:
             if (left_s := began_s + least_s - self._clock.now()) > 0:
                 self._clock.sleep(left_s)
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the dealer is waiting for this reader."""
+        return not self._lookout.awaited.isdisjoint(self._antennas)
+
     def health(self) -> DeviceView:
         return self._health
 
@@ -80,7 +85,7 @@ class ReaderDevice:
     def _choose(self) -> Place:
         lookout, aimed = self._lookout, self._aimed
         with self._runner.lock:
-            if aimed and (lookout.awaits(aimed) or not any(map(lookout.awaits, self._antennas))):
+            if aimed and (aimed in lookout.awaited or not self.is_awaited):
                 return aimed
             self._turn = turn = self._turn + 1
             turns = self._last_turns

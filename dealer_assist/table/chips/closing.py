@@ -1,7 +1,7 @@
 """When the scans since the tap are enough to lock the bets."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from dealer_assist.table.bet_checks import open_bets
 from dealer_assist.table.chips.picture import Picture
@@ -27,14 +27,15 @@ class Closing:
             if place in tracker.spots
         }
         self._unsure = set(self._needs)
-        self.awaited: Collection[Place] = self._unsure
+        self.awaited = set(self._needs)
 
     def tried(self, place: Place) -> None:
         self._tries[place] += 1
+        self._review((place, *self._tracker.rivals(place)))
 
     def count(self, table: Table, failed: Collection[Place]) -> ChipsCounted | None:
         """None while scans are awaited."""
-        if self._awaits_scans(failed):
+        if self._awaits_scans(failed) or self._awaits_scans(failed, review=True):
             return None
         seen = self._picture.stacks
         stacks = tuple(seen[place] for place in self.places if place in seen and place not in self._unsure)
@@ -42,13 +43,23 @@ class Closing:
         troubled = {problem.seat for problem in open_bets(table, stacks).problems}
         closer_look = self._tracker.scans_to_trust + 1
         self._needs |= {place: closer_look for place in self._needs if place.seat in troubled}
-        return None if troubled and self._awaits_scans(failed) else ChipsCounted(stacks=stacks)
+        return None if troubled and self._awaits_scans(failed, review=True) else ChipsCounted(stacks=stacks)
 
-    def _awaits_scans(self, failed: Collection[Place]) -> bool:
-        self._unsure = {place for place in self._needs if not self._is_sure(place)}
-        awaited = {place for place in self._unsure if place not in failed and self._tries[place] < _MAX_SCANS}
-        rivals = {rival for place in awaited for rival in self._tracker.rivals(place)}
-        self.awaited = awaited | {rival for rival in rivals if not self._tracker.spots[rival].calm}
+    def _review(self, places: Iterable[Place]) -> None:
+        for place in places:
+            if place in self._needs:
+                (self._unsure.discard if self._is_sure(place) else self._unsure.add)(place)
+
+    def _awaits_scans(self, failed: Collection[Place], review: bool = False) -> bool:
+        self._review(self._needs if review else ())
+        awaited = {
+            place for place in self._unsure if place not in failed and self._tries.get(place, 0) < _MAX_SCANS
+        }
+        spots = self._tracker.spots
+        rivals = (
+            rival for place in awaited if not spots[place].calm for rival in self._tracker.rivals(place)
+        )
+        self.awaited = awaited | {rival for rival in rivals if not spots[rival].calm}
         return bool(awaited)
 
     def _is_sure(self, place: Place) -> bool:

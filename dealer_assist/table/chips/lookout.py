@@ -1,6 +1,6 @@
 """The one door to chip tracking: scans go in, and readings for the engine come out."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 
 from dealer_assist.table.chips.closing import Closing
 from dealer_assist.table.chips.guard import Guard
@@ -40,6 +40,8 @@ class Lookout:
     def follow(self, table: Table) -> None:
         """To be called with every state of the table."""
         before, self._table = self._table, table
+        if table is before:
+            return
         if table.game is not self._picture.game:
             self._picture = Picture(self._tracker, table.game, self._chip)
         if table.game is not before.game or table.round.number != before.round.number:
@@ -60,18 +62,18 @@ class Lookout:
             return 0
         if place in self._failed:
             return _QUIET
-        if self.awaits(place):
+        if place in self.awaited:
             return _AWAITED
         if not self._tracker.spots[place].calm:
             return _IN_DOUBT
         paying = self._payouts and place.seat in self._payouts.in_hand
         return _IN_HAND if paying or place in self._deciding or place in self._guard.suspects else _QUIET
 
-    def awaits(self, place: Place) -> bool:
-        """Whether the dealer is waiting for a scan of this spot."""
-        if self._closing:
-            return place in self._closing.awaited
-        return self._payouts is not None and place.seat in self._payouts.awaited
+    @property
+    def awaited(self) -> Set[Place]:
+        """The spots whose scans the dealer is waiting for."""
+        waiting = self._closing or self._payouts
+        return waiting.awaited if waiting else frozenset()
 
     def see(self, place: Place, scan: Scan) -> None:
         if scan.complete:

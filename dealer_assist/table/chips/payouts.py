@@ -25,6 +25,7 @@ class Payouts:
     def follow(self, table: Table) -> None:
         self._checks = table.round.checks
         self._open = [seat for seat in table.unconfirmed if seat not in table.round.overridden]
+        self._asked = {seat: asked for seat, asked in self._asked.items() if seat in self._open}
         self._find_urgent()
 
     def look(self, number: int, now_s: float) -> PayoutCheck | None:
@@ -87,5 +88,5 @@ class Payouts:
 
     def _find_urgent(self) -> None:
         unsettled = [seat for seat in self._open if not self._seats[seat].ticks]
-        self.awaited = self._asked.keys()
+        self.awaited = {place for seat in self._asked for place in self._seats[seat].places}
         self.in_hand = {*unsettled[:1], *(seat for seat in unsettled if self._seats[seat].touched)}

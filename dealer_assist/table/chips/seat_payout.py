@@ -38,10 +38,11 @@ class SeatPayout:
         self._changed, self._changed_s = 0, float("-inf")
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._moved_on: int | None = None
-        self._picked_up = self._once_right = False
+        self._once_right = False
         # What the record says outlives a restart.
         recorded = round_.checks.get(self.seat)
-        self._was_right = self._left_right = recorded is not None and recorded.verdict == "right"
+        self._picked_up = recorded is not None and recorded.verdict == "right"
+        self._was_right = self._left_right = self._picked_up
         self._was_wrong = recorded if recorded and recorded.wrong else None
 
     @property

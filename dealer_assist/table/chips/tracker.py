@@ -1,6 +1,7 @@
 """Which chip lies where, from scans that miss chips and see the neighbours' too."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -65,7 +66,8 @@ class Tracker:
         return self.moment
 
     def scans_since(self, place: Place, moment: int) -> int:
-        return sum(begun >= moment for begun in self.spots[place].scans)
+        scans = self.spots[place].scans
+        return len(scans) - bisect_left(scans, moment)
 
     def see(self, place: Place, scan: Scan) -> list[Place]:
         """Gives the spots whose picture has changed."""

@@ -1,0 +1,175 @@
+"""The payout check. With Ante 10 and Play 40, seats 1 and 3 win 50 and push the Blind; seat 2 loses."""
+
+import pytest
+
+from dealer_assist.service.chips import StillChecking
+from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Refusal
+from drivers.emulation.felt import Spot
+
+RIGHT, UNVERIFIED = ("right", 0), ("unverified", 0)
+
+
+def test_right_payouts_tick_themselves_off_and_confirm_at_once(table):
+    table.to_showdown(1, 2, 3, side=5)
+    table.take(3, "side")
+    table.pay(3, play=40, ante=10)
+    table.take(2)
+    table.wait(2)
+    assert table.checks() == {3: RIGHT, 2: RIGHT}
+    table.take(1, "side")
+    table.pay(1, play=50)  # All on one spot.
+    table.wait(2)
+    table.do(c.Confirm())
+    assert (table.table.last_end.record.flags, table.alerts()) == (("by_hand",), [])
+
+
+def test_paying_slowly_in_stages_and_with_change_raises_nothing(table):
+    table.to_showdown(1)
+    table.pay(1, play=40)
+    table.wait(5)
+    table.pay(1, ante=25)
+    table.wait(5)
+    table.hands.change(Spot(1, "ante"), 20_00)
+    table.wait(2)
+    assert (table.checks(), table.alerts()) == ({1: RIGHT}, [])
+
+
+SLIPS = {
+    "overpaid": (lambda t: (t.take(3, "side"), t.pay(3, play=40, ante=15)), 5),
+    "underpaid": (lambda t: (t.take(3, "side"), t.pay(3, play=40)), -10),
+    "loser_left": (lambda t: t.pay(3, play=40, ante=10), 5),
+    "winner_taken": (lambda t: (t.take(3, "side", "blind"), t.pay(3, play=40, ante=10)), -10),
+}
+
+
+@pytest.mark.parametrize("verdict", SLIPS)
+@pytest.mark.parametrize("when", ["moves on", "confirms at once"])
+def test_a_wrong_payout_shows_its_difference_and_holds_the_round(table, verdict, when):
+    slip, difference = SLIPS[verdict]
+    table.to_showdown(2, 3, side=5)
+    slip(table)
+    table.take(2)
+    if when == "moves on":
+        table.wait(4)
+        assert table.checks()[3] == (verdict, difference)
+    with pytest.raises(Refusal, match="Seat 3 is not paid right"):
+        table.confirm()
+    assert table.alerts() == [("wrong_payout", 3, None, difference)]
+
+    table.take(3)
+    table.pay(3, play=80, ante=20, blind=10)
+    table.confirm()
+    assert table.table.round.number == 2
+
+
+def test_a_confirm_straight_after_a_right_payout_waits_for_the_readers(table):
+    table.to_showdown(1)
+    table.wait(5)
+    table.pay(1, play=40, ante=10)
+    with pytest.raises(StillChecking, match="seat 1"):
+        table.do(c.Confirm())
+    table.confirm()
+    assert (table.table.last_end.record.flags, table.alerts()) == (("by_hand",), [])
+
+
+def test_a_seat_that_was_not_paid_holds_until_it_is_overridden(table):
+    table.to_showdown(1)
+    with pytest.raises(Refusal, match="not paid right"):
+        table.confirm()
+    assert table.checks() == {1: ("underpaid", -50)}
+    table.do(c.OverridePayout(seat=1, reason="Paid by hand"))
+    table.do(c.Confirm())
+    assert "override" in table.table.last_end.record.flags
+
+
+def test_with_the_hold_off_a_wrong_payout_is_only_an_alert(chip_table):
+    table = chip_table(hold_wrong_payout=False)
+    table.to_showdown(1)
+    table.pay(1, play=100)
+    table.confirm()
+    assert (table.table.round.number, table.alerts()) == (2, [("wrong_payout", 1, None, 50)])
+
+
+@pytest.mark.parametrize("lies_s", [0, 0.2, 0.4, 0.6, 0.8, 1, 1.5])
+def test_a_quick_pick_up_is_never_an_alarm(table, lies_s):
+    table.to_showdown(1, 2, 3)
+    table.pay(3, play=40)
+    table.wait(1)
+    table.pay(3, ante=10)
+    table.wait(lies_s)
+    table.take(3)
+    table.take(2)
+    table.wait(4)
+    assert table.checks()[3] in (
+        [UNVERIFIED] if lies_s == 0 else [RIGHT] if lies_s > 1 else [RIGHT, UNVERIFIED]
+    )
+    table.confirm(3)
+    assert table.alerts() == []
+
+
+@pytest.mark.parametrize(("paid", "check"), [(60, ("overpaid", 10)), (45, ("underpaid", -5))])
+def test_a_wrong_payout_that_lay_for_three_seconds_is_caught_after_its_pick_up(table, paid, check):
+    table.to_showdown(1)
+    table.pay(1, play=paid)
+    table.wait(3)
+    table.take(1)
+    table.wait(2)
+    with pytest.raises(Refusal, match="not paid right"):
+        table.confirm()
+    assert table.checks() == {1: check}
+
+
+def test_a_tick_is_withdrawn_when_more_is_paid(table):
+    table.to_showdown(1)
+    table.pay(1, play=50)
+    table.wait(2)
+    assert table.checks() == {1: RIGHT}
+    table.pay(1, blind=10)
+    table.wait(4)
+    assert table.checks() == {1: ("overpaid", 10)}
+
+
+def test_bets_for_the_next_round_do_not_spoil_a_settled_seat(table):
+    table.to_showdown(1, 2, 3)
+    table.pay(3, play=50)
+    table.take(2)
+    table.pay(1, play=50)
+    table.wait(3)
+    table.take(3, "play")
+    table.wait(2)
+    table.bet(3, side=100)
+    table.bet(2, ante=25, blind=25)
+    table.wait(4)
+    table.restart()
+    table.wait(4)
+    assert (table.checks(), table.alerts()) == (dict.fromkeys((1, 2, 3), RIGHT), [])
+
+
+def test_antes_that_were_pushed_back_are_not_missed(chip_table):
+    table = chip_table(house="8d 7c")
+    table.to_showdown(1, 3)
+    table.take(3, "ante")
+    table.pay(3, play=40)
+    table.pay(1, play=40, ante=10)
+    table.wait(2)
+    with pytest.raises(Refusal, match="Seat 1"):
+        table.confirm()
+    assert table.checks() == {3: RIGHT, 1: ("overpaid", 10)}
+
+
+def test_a_seat_whose_wins_equal_its_losses_does_not_tick_untouched(table):
+    table.to_showdown(1, side=50)
+    table.wait(3)
+    assert table.checks() == {}
+    table.take(1, "side")
+    with pytest.raises(Refusal, match="not paid right"):
+        table.wait(2), table.confirm()
+    assert table.checks() == {1: ("underpaid", -50)}
+
+
+def test_a_seat_without_its_reader_is_unverified(table):
+    table.to_showdown(1)
+    table.readers[0].wire.unplug()
+    table.confirm()
+    assert "unverified" in table.table.last_end.record.flags
