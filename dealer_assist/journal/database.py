@@ -34,6 +34,8 @@ for _name, _script in _SCRIPTS.items():
 def storage_errors(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # The reader of our output has left, which is no fault of the journal.
     except (sqlite3.Error, OSError) as error:
         raise StorageError(f"{path}: {error}") from error
 
