@@ -32,8 +32,10 @@ def payout_tags(amount: int) -> list[str]:
 
 def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
     yield EVERY_ROUND, 0
-    named = {"table": table_id, "game": record.game, "shift": record.shift, "dealer": record.dealer}
-    yield from ((tag(name, value), 0) for name, value in named.items() if value is not None)
+    named = {"table": table_id, "round": record.number, "game": record.game, "shift": record.shift}
+    yield from ((tag(name, value), 0) for name, value in named.items())
+    if record.dealer is not None:
+        yield tag("dealer", record.dealer), 0
     for dealt in record.deal.seats:
         yield tag("seat", dealt.seat), dealt.seat
         yield from ((tag("amount", stake), dealt.seat) for stake in dealt.bets.values())

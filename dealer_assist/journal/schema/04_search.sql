@@ -55,7 +55,7 @@ CREATE TABLE round_bets (
     PRIMARY KEY (round_id, bet)
 ) STRICT, WITHOUT ROWID;
 
--- All that a round is found by, such as "hand:flush". Each tag's rounds lie in order of time,
+-- All that a round is found by, such as "hand:flush" or "round:7". Each tag's rounds lie in order of time,
 -- so a page of them costs the same in a journal of any size.
 CREATE TABLE round_tags (
     tag TEXT NOT NULL,

@@ -1,0 +1,38 @@
+"""The reports, by name."""
+
+from typing import Literal
+
+from sqlite_utils import Database
+
+from dealer_assist.audit.incident_lists import closings, device_faults, exceptions
+from dealer_assist.audit.report_model import Report, Scope
+from dealer_assist.audit.totals import bet_totals, dealer_totals, money_totals
+
+ReportName = Literal[
+    "days", "shifts", "tables", "games", "bets", "dealers", "exceptions", "devices", "closings"
+]
+
+TITLES: dict[ReportName, str] = {
+    "days": "By gaming day",
+    "shifts": "By shift",
+    "tables": "By table",
+    "games": "By game",
+    "bets": "By bet",
+    "dealers": "By dealer",
+    "exceptions": "Exceptions",
+    "devices": "Device faults",
+    "closings": "Closings",
+}
+_MONEY_KEYS = {"days": ("day",), "shifts": ("table", "shift"), "tables": ("table",), "games": ("game",)}
+_LISTS = {"exceptions": exceptions, "devices": device_faults, "closings": closings}
+
+
+def report(db: Database, name: ReportName, scope: Scope, limit: int | None = 500) -> Report:
+    """`limit` cuts a list to its newest rows; totals are always whole."""
+    if name in _LISTS:
+        contents = _LISTS[name](db, scope, limit)
+    elif name in _MONEY_KEYS:
+        contents = money_totals(db, scope, _MONEY_KEYS[name])
+    else:
+        contents = (bet_totals if name == "bets" else dealer_totals)(db, scope)
+    return Report(name=name, title=TITLES[name], scope=scope, **contents._asdict())

@@ -1,0 +1,142 @@
+"""One ended round as it happened, and settled again from its raw events."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field, InstanceOf, SerializeAsAny
+from sqlite_utils import Database
+
+from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
+from dealer_assist.audit.search import RoundSummary, summary_of
+from dealer_assist.games import Result, Rules, settle
+from dealer_assist.journal.contexts import context_at
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import Entry, select_entries
+from dealer_assist.journal.epochs import lineage, records_so_far, round_so_far
+from dealer_assist.journal.reading import event_in
+from dealer_assist.model import InputError, Model
+from dealer_assist.table import events as e
+from dealer_assist.table.apply import apply
+from dealer_assist.table.people import Person
+from dealer_assist.table.records import EndedRound
+from dealer_assist.table.settings import Settings
+from dealer_assist.table.state import Round, Table
+
+
+class Step(Model):
+    """One entry."""
+
+    epoch: int
+    sequence: int
+    at_ms: int
+    kind: str
+    author: str | None  # A staff id. None for a device or the table itself.
+    approver: str | None
+    request: str | None
+    event: SerializeAsAny[InstanceOf[e.Event]]
+    hash: str
+    intact: bool  # Whether it matches its hash, and chains to the step before.
+    # The table after it, for drawing. Its tray and the alerts of other rounds are left out.
+    table: Annotated[InstanceOf[Table], Field(exclude=True, repr=False)]
+
+
+class Story(Model):
+    summary: RoundSummary
+    rules: Rules
+    settings: Settings
+    steps: tuple[Step, ...]  # Up to the round's end.
+    afterwards: tuple[Step, ...]  # Corrections, notes, reviews, and alerts raised or acknowledged later.
+    revisions: tuple[EndedRound, ...]  # The first is what was paid at the table.
+
+
+class Resettlement(Model):
+    agrees: bool
+    faults: tuple[str, ...]
+    played: Result | None  # From the turned cards and locked bets. None for a void round.
+    latest: Result | None  # The same, or from the last correction's cards and bets.
+
+
+def story_of(db: Database, table_id: str, number: int, epoch: int | None = None) -> Story | None:
+    """None unless the round has ended."""
+    summary = summary_of(db, table_id, number, epoch)
+    if summary is None:
+        return None
+    clauses = "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?"
+    about = sorted(select_entries(db, clauses, (table_id, number)))
+    ending = next(
+        (each for each in about if (each.kind, each.epoch) == (e.RoundEnded.KIND, summary.epoch)), None
+    )
+    if ending is None:
+        raise StorageError(
+            f"round {number} of table {table_id} is in the search tables, but not in the journal"
+        )
+    first = round_so_far(db, ending)[0]
+
+    table, previous, steps = _table_before(db, first, summary), first.previous, []
+    for entry in _between(db, first, ending):
+        event = event_in(entry)
+        table = apply(table, event)
+        step = _step(entry, event, table, entry.previous == previous)
+        if entry.round in (None, number) or not step.intact:
+            steps.append(step)
+        previous = entry.hash
+    later = (each for each in about if each > ending and records_so_far(db, each)[:1] == [ending])
+    afterwards = tuple(_step(entry, event_in(entry), table) for entry in later)
+    events = (step.event for step in (*steps, *afterwards))
+    return Story(
+        summary=summary,
+        rules=table.rules,
+        settings=table.settings,
+        steps=tuple(steps),
+        afterwards=afterwards,
+        revisions=tuple(each.record for each in events if isinstance(each, e.RoundEnded | e.RoundCorrected)),
+    )
+
+
+def settle_again(story: Story) -> Resettlement:
+    """Checks this round alone. Only `verify` shows that its entries belong in the journal."""
+    faults = [
+        f"entry {step.epoch}:{step.sequence} does not fit the hash chain"
+        for step in (*story.steps, *story.afterwards)
+        if not step.intact
+    ]
+    before = story.steps[0].table
+    for step in story.steps[1:]:
+        if isinstance(step.event, e.CardsTurned):
+            faults += reveal_faults(before, step.event)
+        faults += round_faults(before, step.event)
+        deal, before = before.deal, step.table
+    corrections = (step.event for step in story.afterwards if isinstance(step.event, e.RoundCorrected))
+    for earlier, correction in zip(story.revisions, corrections, strict=False):
+        faults += correction_faults(earlier, story.rules, correction)
+
+    played = latest = None
+    if story.revisions[0].result and len(story.steps) > 1:
+        try:
+            played = settle(deal, story.rules)
+            latest = settle(story.revisions[-1].deal, story.rules) if story.revisions[1:] else played
+        except InputError as error:
+            faults.append(f"it cannot be settled: {'; '.join(error.faults)}")
+    return Resettlement(agrees=not faults, faults=tuple(dict.fromkeys(faults)), played=played, latest=latest)
+
+
+def _table_before(db: Database, first: Entry, summary: RoundSummary) -> Table:
+    context = context_at(db, first.table_id, first.epoch, first.sequence)
+    dealer = context.dealer and Person(id=context.dealer, name=context.dealer_name or "", role="dealer")
+    table = Table(day=summary.day, shift=context.shift, dealer=dealer or None, round=Round(summary.number))
+    for entry in select_entries(db, "WHERE id = ?", (context.configured_id,)):
+        table = apply(table, event_in(entry))
+    return table
+
+
+def _between(db: Database, first: Entry, last: Entry) -> Iterator[Entry]:
+    clauses = "WHERE table_id = ? AND epoch = ? AND sequence BETWEEN ? AND ? ORDER BY sequence"
+    for epoch, until in reversed(lineage(db, last).items()):
+        if epoch >= first.epoch:
+            since = first.sequence if epoch == first.epoch else 1
+            yield from select_entries(db, clauses, (last.table_id, epoch, since, until))
+
+
+def _step(entry: Entry, event: e.Event, table: Table, chained: bool = True) -> Step:
+    fields = {name: value for name, value in entry._asdict().items() if name in Step.model_fields}
+    return Step(**fields, event=event, intact=chained and entry.digest() == entry.hash, table=table)
