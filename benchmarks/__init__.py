@@ -3,4 +3,9 @@
 # One line per module: its name, and "long" where it takes more than a minute or so at full scale.
 BENCHMARKS = {
     "ranking": "quick",
+    "simulation_rate": "quick",
+    "faulty_rounds": "long",
+    "kills": "long",
+    "service_memory": "long",
+    "restart": "long",
 }

@@ -1,6 +1,7 @@
 """`simulate`: a scripted dealer plays at an emulated table."""
 
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -48,6 +49,7 @@ def simulate(
     if not re.fullmatch(TABLE_ID_PATTERN, table):
         raise InputError("--table: use up to 32 letters, digits, dashes or underscores")
 
+    logging.disable(logging.WARNING)  # Of devices that were unplugged on purpose.
     played = run.simulate(db, rules, rounds, seed, table, cards.value, faults)
     with ExitStack() as opened:
         if truth:

@@ -1,6 +1,7 @@
 """A scripted dealer, who knows only the kiosk's screen and the felt."""
 
 from collections import Counter
+from collections.abc import Callable
 from random import Random
 
 from dealer_assist.api import TableView
@@ -12,9 +13,11 @@ from dealer_assist.simulation.screen import Screen
 from dealer_assist.simulation.taps import Command, entered_bets, next_command, offered, seats_unlike_the_felt
 from dealer_assist.simulation.truth import Truth
 
+GAVE_UP = "No remedy helped"  # The reason for a void.
+
 _GLANCE_S = 0.5  # Between two looks at a screen that asks for nothing.
-_PATIENCE_S = 4.0  # Before something is done about it.
-_CONFIRMS = 20
+_PATIENCE_S = 8.0  # Before something is done about it.
+_CONFIRMS, _CONFIRM_PAUSE_S = 30, 0.15
 _REMEDIES_BEFORE_VOID = 12
 _LONGEST_ROUND_S = 900.0
 _CARD_PHASES = ("dealing", "entering", "deciding", "counting", "paying")
@@ -50,7 +53,6 @@ class Dealer:
         self._done: set[tuple[str, int]] = set()  # What is done once in a step.
         self._signed_for = self._hands.tray.from_cage.copy()  # The part that is on the record.
         self.sent: Counter[str] = Counter()  # Commands that were taken, by type.
-        self.gave_up = 0  # Rounds voided because no remedy helped.
 
     def open_table(self) -> bool:
         """Take the table. Says whether it was closed, and has now been opened with a count of the tray."""
@@ -68,7 +70,7 @@ class Dealer:
             cash = wagers[seat]["ante"] * _BUY_IN_ANTES
             if self._offer("buy_in", amount=cash, seat=seat):
                 self._hands.sell(cash)
-        felt = FeltRound(table, view, self._players, self._mischief, self._random, self._beat_s)
+        felt = FeltRound(table, view, self._players, self._mischief, self._random, self._beat)
         felt.place_bets(view, wagers)
 
         self._done, voids = set(), self.sent["void_round"]
@@ -83,9 +85,7 @@ class Dealer:
                 self._glance(view)
             else:
                 glances, remedies = 0, remedies + 1
-                if remedies > _REMEDIES_BEFORE_VOID and self._offer("void_round"):
-                    self.gave_up += 1
-                else:
+                if remedies <= _REMEDIES_BEFORE_VOID or not self._offer("void_round", reason=GAVE_UP):
                     self._remedy(view, felt)
 
         felt.truth.void = self.sent["void_round"] > voids
@@ -102,10 +102,10 @@ class Dealer:
         if felt.croupier.owes_cards(view):
             dealt = felt.deal(view)
             while self._hurried and felt.deal(view):
-                self._table.wait(self._beat_s)
+                self._beat()
             if dealt and view.phase == "dealing":
                 self._glance(view)
-            self._table.wait(self._beat_s)
+            self._beat()
             return dealt
         command = next_command(view, felt.croupier)
         if command and command["type"] == "cards_differ":
@@ -129,13 +129,13 @@ class Dealer:
             felt.note_bets(view)
             if sent := self._send(view, command):
                 # The tap itself is one change of the screen, and the lock is the next.
-                self._table.wait(_PATIENCE_S, until=lambda: self._screen.version() != view.version + 1)
+                self._wait(_PATIENCE_S, until=lambda: self._screen.version() != view.version + 1)
             return sent
         # A confirm is refused until the readers have seen every seat.
         for _ in range(_CONFIRMS if command and command["type"] == "confirm" else 0):
             if self._send(view, command):
                 return True
-            self._table.wait(_PATIENCE_S / 2 / _CONFIRMS)
+            self._wait(_CONFIRM_PAUSE_S)
         return self._send(view, command)
 
     def _remedy(self, view: TableView, felt: FeltRound) -> None:
@@ -174,7 +174,7 @@ class Dealer:
         if command is None or not self._screen.send(command, view.version):
             return False
         self.sent[command["type"]] += 1
-        self._table.wait(self._beat_s)
+        self._beat()
         return True
 
     def _first(self, what: str, view: TableView) -> bool:
@@ -184,3 +184,9 @@ class Dealer:
 
     def _glance(self, view: TableView) -> None:
         self._table.wait(_GLANCE_S, until=lambda: self._screen.version() != view.version)
+
+    def _beat(self, beats: int = 1) -> None:
+        self._wait(beats * self._beat_s)
+
+    def _wait(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
+        self._table.wait(seconds, until, idle_scans=not self._hurried)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dealer_assist.games import Rules
 from dealer_assist.service.cards import CardsConfig
-from dealer_assist.service.chips import ReaderConfig
+from dealer_assist.service.chips import ReaderConfig, ReaderDevice
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
 from dealer_assist.service.table_service import TableService
@@ -69,9 +69,7 @@ class EmulatedTable:
         fitted = self._fit_cards(cards), tuple(map(self._fit_reader, range(4 if readers else 0)))
         self.feed = CardFeed(self.felt, self.card_source)
         self.config = TableConfig(table_id, journal, {rules.game: rules}, self.settings, *fitted, port=0)
-        self.surroundings = Surroundings(
-            clock_for=lambda name: self._clocks.get(name, self._clock), usb_backend=self._bus
-        )
+        self.surroundings = Surroundings(clock_for=self._clocks.__getitem__, usb_backend=self._bus)
 
     @contextmanager
     def service(self) -> Iterator[TableService]:
@@ -88,27 +86,39 @@ class EmulatedTable:
     def now(self) -> float:
         return self._clock.now()
 
-    def wait(self, seconds: float, until: Callable[[], bool] = lambda: False) -> bool:
-        """Let time pass. Says whether `until` came true first."""
+    def wait(
+        self, seconds: float, until: Callable[[], bool] = lambda: False, idle_scans: bool = True
+    ) -> bool:
+        """Let time pass. Says whether `until` came true first.
+
+        Without `idle_scans`, virtual time passes over the readers that the dealer is not waiting for.
+        """
         end_s = self.now() + seconds
         if not self._real_time:
             self._hear_cards()
         while not until():
-            if self.now() >= end_s:
-                return False
-            if self._real_time or not self._devices:
+            if self._real_time:
+                if self.now() >= end_s:
+                    return False
                 self._clock.sleep(min(end_s - self.now(), _REAL_POLL_S))
-                continue
-            device = min(self._devices, key=self._time_of)
-            self._clock.sleep(min(self._time_of(device), end_s) - self.now())
-            if self._time_of(device) < end_s:
-                device.work()
-            else:
+            elif not self._work_before(end_s, idle_scans):
                 return False
         return True
 
+    def _work_before(self, end_s: float, idle_scans: bool) -> bool:
+        """Step the device whose clock is earliest. Says whether one was due."""
+        at_work = (d for d in self._devices if idle_scans or not isinstance(d, ReaderDevice) or d.is_awaited)
+        device = min(at_work, key=self._time_of, default=None)
+        due_s = self._time_of(device) if device else end_s
+        self._clock.sleep(min(due_s, end_s) - self.now())
+        if device is None or due_s >= end_s:
+            return False
+        self._clocks[device.name].sleep(self.now() - due_s)
+        device.work()
+        return True
+
     def _time_of(self, device: Device) -> float:
-        return self._clocks.get(device.name, self._clock).now()
+        return self._clocks[device.name].now()
 
     def _hear_cards(self) -> None:
         """A real driver wakes as bytes arrive. This one has already slept through its whole timeout."""

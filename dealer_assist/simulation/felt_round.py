@@ -1,5 +1,6 @@
 """One round as the players' and the dealer's hands play it, with every normal movement of chips."""
 
+from collections.abc import Callable
 from random import Random
 
 from dealer_assist.api import SeatView, TableView
@@ -24,10 +25,10 @@ class FeltRound:
         players: Players,
         mischief: Mischief,
         random: Random,
-        beat_s: float,
+        beat: Callable[[int], None],
     ) -> None:
         self._table, self._hands, self._game = table, table.hands, table.rules.definition
-        self._players, self._mischief, self._random, self._beat_s = players, mischief, random, beat_s
+        self._players, self._mischief, self._random, self._beat = players, mischief, random, beat
         self.croupier = Croupier(table.hands, table.feed, table.rules)
         self.croupier.gather(view)
         mischief.new_round()
@@ -97,15 +98,12 @@ class FeltRound:
             if due > lying and chance() < _PAYS_IN_STAGES:
                 # The stake's match first, or else too much and then change from it.
                 self._hands.pay(spot, lying if chance() < 0.7 else due)
-                self._beat()
+                self._beat(1)
             self.croupier.bring_to(spot, due)
-        self._beat()
+        self._beat(1)
         if chance() < _PICKS_UP_AT_ONCE:
             for spot in dues:
                 self.croupier.hand_back(spot)
 
     def _strike(self, moment: Moment, view: TableView, seat: SeatView | None = None) -> bool:
         return self._mischief.strike(moment, self._table, self.croupier, view, seat)
-
-    def _beat(self, beats: int = 1) -> None:
-        self._table.wait(beats * self._beat_s)

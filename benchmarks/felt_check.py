@@ -1,0 +1,43 @@
+"""Records against the rounds as they lay on the felt, both as the commands print them."""
+
+import json
+import subprocess
+import sys
+from typing import Any
+
+from dealer_assist.files.records import result_document
+from dealer_assist.files.rounds import settle_round
+
+COMMAND = (sys.executable, "-c", "from dealer_assist.cli import main; main()")
+
+Document = dict[str, Any]
+
+
+def dealer_assist(*arguments: object) -> list[Document]:
+    """The JSON Lines of a command that must succeed."""
+    output = subprocess.check_output([*COMMAND, *map(str, arguments)], text=True)
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def differs(record: Document, truth: Document) -> bool:
+    """In a card, a bet or a payout. A card may be unknown where it changes no payout."""
+    if record["status"] == "void" or "status" in truth:
+        return record["status"] != truth.get("status")
+    settled = settle_round(truth, [], {}.get)
+    if settled is None or _money(record, record["result"]) != _money(truth, result_document(settled.result)):
+        return True
+    return any(
+        card not in (None, lying)
+        for known, all_lying in zip(_hands(record), _hands(truth), strict=True)
+        for card, lying in zip(known, all_lying, strict=True)
+    )
+
+
+def _money(round_: Document, result: Document) -> object:
+    bets = [(seat["seat"], seat["bets"]) for seat in round_["seats"]]
+    return round_["table"], round_["round"], bets, [seat["net"] for seat in result["seats"]]
+
+
+def _hands(round_: Document) -> list[list[str | None]]:
+    hands = (round_["board"], round_["dealer"], *(seat["cards"] for seat in round_["seats"]))
+    return [hand.split() if isinstance(hand, str) else hand or [None, None] for hand in hands]
