@@ -82,6 +82,7 @@ class Place(Message):
 
     seat: int
     cards: tuple[CardView, ...] = ()
+    chips: tuple[int, ...] = ()  # Of the Ante.
     total: int = 0
     status: str = ""
     net: int | None = None

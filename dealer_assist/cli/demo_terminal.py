@@ -20,7 +20,10 @@ def welcome(table: DemoTable, url: str, kept: bool) -> None:
     console, config = get_console(), table.service.config
     console.print(Text(f"Dealer Assist demo: {table.emulated.rules.definition.title}\n", "bold"))
     journal = f"{config.journal}{'' if kept else ' (removed at the end; --db keeps one)'}"
-    console.print(Text(f"Pit console  {url}\nJournal      {journal}\n"), soft_wrap=True)
+    console.print(
+        Text(f"Pit console  {url} (sign in as supervisor, manager or auditor)\nJournal      {journal}\n"),
+        soft_wrap=True,
+    )
     accounts = Table("Id", "PIN", "Role", box=None, pad_edge=False)
     for account in ACCOUNTS:
         accounts.add_row(account.id, account.pin, account.role)

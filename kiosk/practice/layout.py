@@ -5,26 +5,26 @@ from PySide6.QtCore import QPointF, QRectF
 from dealer_assist.practice_api import PracticeView, SpotName
 from kiosk.art.cards import ASPECT
 
-CANVAS = QRectF(0, 0, 720, 720)
-RAIL_Y = 632
+CANVAS = QRectF(0, 0, 720, 750)
+RAIL_Y = 662
 HOUSE_HAND = QRectF(170, 204, 380, 24)
-MOTTO = QRectF(60, 338, 600, 22)
-OWN_HAND = QRectF(400, 540, 300, 28)
-RESULT = QRectF(440, 576, 220, 40)
+MOTTO = QRectF(60, 344, 600, 22)
+OWN_HAND = QRectF(400, 562, 300, 28)
+RESULT = QRectF(440, 602, 220, 40)
 PLAQUES = (QRectF(12, 106, 166, 220), QRectF(542, 106, 166, 220))
 CHIP_SIZE = 58
 ERASER = 0  # The X chip, among the values of the others.
 
 _SPOTS: dict[SpotName, tuple[int, int]] = {
-    "side": (96, 428),
-    "ante": (206, 428),
-    "blind": (316, 428),
-    "play": (206, 556),
+    "side": (96, 450),
+    "ante": (206, 450),
+    "blind": (316, 450),
+    "play": (206, 584),
 }
 _SPOTS_WITHOUT_BLIND: dict[SpotName, tuple[int, int]] = {
-    "side": (140, 428),
-    "ante": (270, 428),
-    "play": (270, 556),
+    "side": (140, 450),
+    "ante": (270, 450),
+    "play": (270, 584),
 }
 
 
@@ -57,4 +57,4 @@ def card_row(centre_x: float, top: float, width: float, count: int, gap: float =
 
 HOUSE_CARDS = card_row(360, 112, 63, 2)
 BOARD_CARDS = card_row(360, 238, 63, 5)
-OWN_CARDS = card_row(550, 388, 102, 2, gap=10)
+OWN_CARDS = card_row(550, 408, 102, 2, gap=10)

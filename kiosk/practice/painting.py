@@ -68,6 +68,8 @@ def _paint_place(painter: QPainter, place: Place, own: bool) -> None:
     if place.total:
         write(painter, title, display_amount(place.total), 13, side=Qt.AlignmentFlag.AlignRight)
     card_row(painter, layout.card_row(rect.center().x(), rect.y() + 24, 28, 2, gap=3), place.cards)
+    if not place.cards:
+        paint_stack(painter, layout.square(rect.center() + QPointF(0, 12), 38), place.chips[-4:])
     status = QRectF(rect.x() + 4, rect.bottom() - 22, rect.width() - 8, 20)
     if place.net is None:
         write(painter, status, place.status, 13, _FELT_INK)

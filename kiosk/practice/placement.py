@@ -16,7 +16,7 @@ def side_by_side(screen: QRect) -> tuple[QRect, QRect]:
     kiosk = QRect(room.x(), room.y(), kiosk_width, min(kiosk_width * 5 // 8, room.height()))
     practice_width = max(min(practice_width, room.width() - kiosk_width - _GAP), _LEAST_PRACTICE_WIDTH)
     left = min(kiosk.right() + 1 + _GAP, room.right() + 1 - practice_width)
-    return kiosk, QRect(left, room.y(), practice_width, min(practice_width * 3 // 2, room.height()))
+    return kiosk, QRect(left, room.y(), practice_width, min(practice_width * 8 // 5, room.height()))
 
 
 if __name__ == "__main__":

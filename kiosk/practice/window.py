@@ -11,7 +11,7 @@ from kiosk.practice.faults import FaultPanel
 from kiosk.practice.felt import FeltWidget
 from kiosk.practice.strokes import signed
 
-WIDTH, HEIGHT = 720, 1000  # At a scale of one.
+WIDTH, HEIGHT = 720, 1020  # At a scale of one.
 _SMALLEST_TEXT_SCALE = 0.8
 
 

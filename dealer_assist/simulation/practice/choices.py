@@ -28,15 +28,27 @@ def decisions(table: Table, live: bool) -> tuple[Button, ...]:
 
 def controls(view: TableView, player: Player, bets: OpenBets, idle: bool) -> tuple[Button, ...]:
     betting = idle and view.phase == "betting"
-    offered = view.primary.command["type"] if idle and view.primary else None
+    deals = betting and player.has_chips_down and _may_tap(view, bets)
+    confirms = idle and view.phase == "paying" and view.primary is not None
     return (
         Button(id="clear", label="Clear", live=betting and player.has_chips_down),
         Button(id="repeat", label="Repeat", live=betting and bool(player.last_bets)),
-        Button(
-            id="deal", label="Deal", live=betting and offered == "tap" and not bets.problems, primary=True
-        ),
-        Button(id="new-game", label="New Game", live=offered == "confirm", primary=True),
+        Button(id="deal", label="Deal", live=deals, primary=True),
+        Button(id="new-game", label="New Game", live=confirms, primary=True),
     )
+
+
+def go_on(view: TableView, table: Table, player: Player, bets: OpenBets) -> Button | None:
+    """The dealer's tap, for a step in which the player has no part."""
+    betting = view.phase == "betting"
+    has_part = player.has_chips_down if betting else player.must_decide(table)
+    if has_part or not _may_tap(view, bets):
+        return None
+    return Button(id="go-on", label="Sit out" if betting else "Go on", primary=not betting)
+
+
+def _may_tap(view: TableView, bets: OpenBets) -> bool:
+    return view.primary is not None and view.primary.id == "tap" and not bets.problems
 
 
 def prompt_for(view: TableView, table: Table, player: Player, bets: OpenBets) -> Prompt:

@@ -1,6 +1,6 @@
 """The emulated dealer. The hands follow every cue; the taps are made only when the player asks for them."""
 
-import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from dealer_assist.api import SeatView, TableView
@@ -12,14 +12,13 @@ from dealer_assist.table.state import Table
 from drivers.emulation.felt import SPOTS, Spot
 
 _CARD_PHASES = ("dealing", "entering", "deciding", "counting", "paying")
-_BEATS_TO_LOOK = 4  # At newly turned cards, before a step in which the player has no say is closed.
+_DEAL_S = 0.12  # For each packet or card.
+_LOOK_S = 1.5  # At newly turned cards, before a step in which the player has no say is closed.
 
 
 class PracticeDealer:
-    """`beat_s` is the time of one movement."""
-
-    def __init__(self, croupier: Croupier, screen: DealersScreen, beat_s: float) -> None:
-        self._croupier, self._screen, self._beat_s = croupier, screen, beat_s
+    def __init__(self, croupier: Croupier, screen: DealersScreen, now: Callable[[], float]) -> None:
+        self._croupier, self._screen, self._now = croupier, screen, now
         self.tapping = False
         self._owed: tuple[str, int] | None = None  # The command that the player asked for, and its step.
         self._tapped_step: int | None = None
@@ -39,8 +38,8 @@ class PracticeDealer:
             self._lay(self._before_settling)
             self._settled, self._before_settling = {}, {}
         if view.phase in _CARD_PHASES and self._croupier.owes_cards(view):
-            if self._rested(0.5) and self._croupier.deal(view):
-                self._moved_s = time.monotonic()
+            if self._rested(_DEAL_S) and self._croupier.deal(view):
+                self._moved_s = self._now()
             return []
         return [seat for seat in view.felt.seats if seat.payout and self._settle(seat)]
 
@@ -60,12 +59,12 @@ class PracticeDealer:
             self.tapping = False
             return
         if kind == "tap":
-            if self._owed != (kind, view.step) and not self._rested(_BEATS_TO_LOOK):
+            if self._owed != (kind, view.step) and not self._rested(_LOOK_S):
                 return
             # The dealer sees the felt sooner than the readers do.
             command["folds"] = list(bets_as_they_lie(table, self._croupier.hands).folds)
         if self._screen.send(command, view.version):
-            self._moved_s = time.monotonic()
+            self._moved_s = self._now()
             if kind == "tap":
                 self._tapped_step = view.step
         elif self._screen.refusal:
@@ -87,7 +86,7 @@ class PracticeDealer:
             return False
         hands = self._croupier.hands
         self._before_settling = self._before_settling or {spot: hands.amount_on(spot) for spot in SPOTS}
-        self._settled[seat.seat], self._moved_s = dues, time.monotonic()
+        self._settled[seat.seat], self._moved_s = dues, self._now()
         self._lay(dues)
         return True
 
@@ -96,5 +95,5 @@ class PracticeDealer:
             with suppress(ValueError):  # A bet typed at the kiosk can win an amount that no chips make.
                 self._croupier.bring_to(spot, amount)
 
-    def _rested(self, beats: float) -> bool:
-        return time.monotonic() - self._moved_s >= beats * self._beat_s
+    def _rested(self, seconds: float) -> bool:
+        return self._now() - self._moved_s >= seconds

@@ -7,7 +7,7 @@ from dealer_assist.poker import Card, Hand, HandKind, best_hand
 from dealer_assist.poker.cards import RANK_OF
 from dealer_assist.practice_api import Place, SpotName, Stack
 from dealer_assist.simulation.hands import Hands
-from dealer_assist.simulation.practice.player import Player
+from dealer_assist.simulation.practice.player import Player, values_on
 from dealer_assist.table.deal_plan import seat_places
 from dealer_assist.table.stacks import Problem
 from dealer_assist.table.state import Table
@@ -42,6 +42,7 @@ def place_of(seat: SeatView, view: TableView, layout: Layout, hands: Hands) -> P
     return Place(
         seat=seat.seat,
         cards=card_views(seat_places(seat.seat), layout) if seat.playing and view.step else (),
+        chips=values_on(Spot(seat.seat, "ante"), hands),
         total=seat.total if seat.payout else lying,
         status=seat.status,
         net=seat.payout.net if seat.payout else None,

@@ -22,8 +22,7 @@ class Player:
         self.last_bets: dict[SpotName, int] = {}
 
     def chips_on(self, name: SpotName) -> tuple[int, ...]:
-        uids = self._hands.felt.chips_on(Spot(self.seat, name))
-        return tuple(self._hands.bank.value_of([uid]) for uid in uids)
+        return values_on(Spot(self.seat, name), self._hands)
 
     @property
     def has_chips_down(self) -> bool:
@@ -81,6 +80,10 @@ class Player:
             fewest = sum(self._hands.bank.cut(sum(chips)).values())
             require(fewest < _TALLEST_STACK, f"A stack holds at most {_TALLEST_STACK} chips.")
             self._hands.set_bet(Spot(self.seat, name), sum(chips))
+
+
+def values_on(spot: Spot, hands: Hands) -> tuple[int, ...]:
+    return tuple(hands.bank.value_of([uid]) for uid in hands.felt.chips_on(spot))
 
 
 def bets_as_they_lie(table: Table, hands: Hands) -> OpenBets:

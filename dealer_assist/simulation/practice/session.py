@@ -1,7 +1,6 @@
 """One player's sitting at an emulated table. It moves chips and cards, and sends the dealer's commands."""
 
 import threading
-import time
 from contextlib import suppress
 from random import Random
 
@@ -30,12 +29,13 @@ _REFUSAL_SHOWN_S = 3.0
 class Session:
     """It works from the table's present state, whoever taps, so nothing done at the kiosk can strand it."""
 
-    def __init__(self, table: DemoTable, pit_url: str, seed: int | None = None, beat_s: float = 0.3) -> None:
+    def __init__(self, table: DemoTable, pit_url: str, seed: int | None = None) -> None:
         emulated, service = table.emulated, table.service
         self._service, self._hands, self._pit_url = service, emulated.hands, pit_url
+        self._now = emulated.now
         self._croupier = Croupier(emulated.hands, emulated.feed, service.runner.table.rules)
         self._screen = DealersScreen(service)
-        self._dealer = PracticeDealer(self._croupier, self._screen, beat_s)
+        self._dealer = PracticeDealer(self._croupier, self._screen, emulated.now)
         self._player = Player(emulated.hands)
         self._others = Others(self._croupier, Random(seed), playing=True)
         self._faults = Switchboard(emulated, self._croupier, Random(seed))
@@ -69,7 +69,7 @@ class Session:
             try:
                 self._make(move, *self._look())
             except Refusal as refusal:
-                self._refusal, self._refusal_s = str(refusal), time.monotonic()
+                self._refusal, self._refusal_s = str(refusal), self._now()
                 raise
             finally:
                 self.tick()
@@ -78,7 +78,7 @@ class Session:
         with self._service.runner.lock:
             table, view = self._service.runner.table, self._service.view()
         if view.version != self._version:
-            self._version, self._version_s = view.version, time.monotonic()
+            self._version, self._version_s = view.version, self._now()
         if (view.round, view.game, view.phase == "closed") != self._laid_for:
             self._laid_for = view.round, view.game, view.phase == "closed"
             self._lay_table(table, view)
@@ -155,7 +155,7 @@ class Session:
         if view.primary is None and self._faults.standing_in(["payouts"]):
             return WayOn("Mend the payout", None)
         waits_for_machine = view.phase in ("closing", "dealing") or self._croupier.owes_cards(view)
-        stood_still = waits_for_machine and time.monotonic() - self._version_s > _STALL_S
+        stood_still = waits_for_machine and self._now() - self._version_s > _STALL_S
         if self._dealer.tapping and not waits_for_machine:
             return None
         return way_on(view, self._croupier, stood_still or bool(self._screen.refusal or table.round.held_for))
@@ -172,12 +172,12 @@ class Session:
         board, cards = card_views(BOARD, layout), card_views(seat_places(player.seat), layout)
         bets = bets_as_they_lie(table, self._hands)
         prompt = choices.prompt_for(view, table, player, bets)
-        refusal = self._refusal if time.monotonic() - self._refusal_s < _REFUSAL_SHOWN_S else ""
+        refusal = self._refusal if self._now() - self._refusal_s < _REFUSAL_SHOWN_S else ""
         way, button = self._way_on(table, view), None
         if way:
             button = p.Button(id="way-on", label=way.label, primary=True)
-        elif idle and view.phase == "deciding" and not dealing and not player.must_decide(table):
-            button = p.Button(id="go-on", label="Go on", primary=True)
+        elif idle and not dealing:
+            button = choices.go_on(view, table, player, bets)
         return p.PracticeView(
             game=view.game,
             round=view.round,

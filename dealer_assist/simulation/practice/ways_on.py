@@ -6,6 +6,7 @@ from dealer_assist.api import TableView
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.taps import Command, answered, next_command, offered
 
+_REMEDIES = ("cards_by_hand", "bets_by_hand", "override_payout")
 _LABELS = {
     "take_table": "Take the table",
     "open_table": "Open the table",
@@ -32,8 +33,8 @@ def way_on(view: TableView, croupier: Croupier, stalled: bool) -> WayOn | None:
     """`stalled` says that the table has stood still for a while, with nothing that the player can do."""
     command = next_command(view, croupier)
     if command is None or command["type"] not in _LABELS:
-        remedies = (answered(action) for action in view.secondary if action.command["type"] != "cards_differ")
-        command = next((remedy for remedy in remedies if remedy["type"] in _LABELS), None)
+        remedies = (action for action in view.secondary if action.command["type"] in _REMEDIES)
+        command = next(map(answered, remedies), None)
     if command is None and stalled:
         command = offered(view, "void_round")
     return WayOn(_LABELS[command["type"]], command) if command else None
