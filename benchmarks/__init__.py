@@ -8,4 +8,6 @@ BENCHMARKS = {
     "kills": "long",
     "service_memory": "long",
     "restart": "long",
+    "kiosk_tap": "quick",
+    "kiosk_memory": "long",
 }

@@ -63,10 +63,13 @@ class Client(QObject):
         if approver:
             body["approver"] = {"id": approver[0], "secret": approver[1]}
 
+        acted_on = self.view
+
         def answered(answer: TableView | Refused) -> None:
-            # The stream may have overtaken this answer.
-            if isinstance(answer, TableView) and self.view and answer.version > self.view.version:
-                self._show(answer)
+            if isinstance(answer, TableView) and self.view:
+                overtaken = self.view is not acted_on and answer.version <= self.view.version
+                if not overtaken:
+                    self._show(answer)
             done(answer if isinstance(answer, Refused) else None)
 
         self._link.call("/commands", body, _VIEW, answered, _COMMAND_ATTEMPTS)

@@ -20,6 +20,7 @@ class Flow:
 
     action: Action
     answers: Form
+    seat: int | None
     others: tuple[Action, ...]
     approver: Role | None = None
     signature: Form | None = None
@@ -37,7 +38,7 @@ class Desk(QObject):
         super().__init__(client)
         self.client = client
         self._view: TableView | None = None  # The last one seen, to tell what has changed.
-        self._waiting = False
+        self.waiting = False  # For an answer. No other command is sent meanwhile.
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._message_timer.timeout.connect(partial(self._say, ""))
         self.reset()
@@ -61,8 +62,8 @@ class Desk(QObject):
     def handle(self, intent: object) -> None:
         self.message, self.rank = "", None
         match intent:
-            case Do(action, others):
-                self._begin(action, others)
+            case Do(action, seat, others):
+                self._begin(action, seat, others)
             case Page():
                 self._turn_to(intent)
             case Enlarge(seat):
@@ -95,8 +96,8 @@ class Desk(QObject):
             self.past = sorted(answer, key=lambda past: -past.number)
             self.changed.emit()
 
-    def _begin(self, action: Action, others: tuple[Action, ...] = ()) -> None:
-        flow = Flow(action, Form(action.inputs), others)
+    def _begin(self, action: Action, seat: int | None = None, others: tuple[Action, ...] = ()) -> None:
+        flow = Flow(action, Form(action.inputs), seat, others)
         self.flow = flow if action.inputs else None
         if not action.inputs:
             self._proceed(flow)
@@ -104,13 +105,13 @@ class Desk(QObject):
     def _submit(self, ask_pit: bool) -> None:
         if self.client.signed_in and self.flow:
             self._proceed(self.flow, ask_pit)
-        elif not self.client.signed_in and not self._waiting:
+        elif not self.client.signed_in and not self.waiting:
             self.client.sign_in(*self.sign_in.credentials(), self._await(self._on_sign_in))
 
     def _proceed(self, flow: Flow, ask_pit: bool = False) -> None:
         if flow.action.approver and not flow.signature:
             self._ask_signature(flow, flow.action.approver)
-        elif not self._waiting:
+        elif not self.waiting:
             approver = flow.signature.credentials() if flow.signature and not ask_pit else None
             done = self._await(partial(self._on_answer, flow))
             self.client.send(flow.answers.fill(flow.action.command), done, approver=approver, ask_pit=ask_pit)
@@ -127,11 +128,11 @@ class Desk(QObject):
 
     def _await(self, then: Callable[[Refused | None], None]) -> Callable[[Refused | None], None]:
         def done(refused: Refused | None) -> None:
-            self._waiting = False
+            self.waiting = False
             then(refused)
             self.answered.emit()
 
-        self._waiting = True
+        self.waiting = True
         return done
 
     def _on_sign_in(self, refused: Refused | None) -> None:
@@ -180,7 +181,7 @@ class Desk(QObject):
             flow.action, flow.answers.inputs = action, action.inputs
         else:
             self.flow = None
-            if not self._waiting:
+            if not self.waiting:
                 self._say(f"The table has moved on, so this was not done: {flow.action.label}")
 
     def _actions(self, view: TableView) -> Iterator[Action | None]:

@@ -13,7 +13,7 @@ Value = str | int | bool | None
 ID = Input(kind="text", label="Staff id", path=("id",))
 SECRET = Input(kind="text", label="PIN or password", path=("secret",))
 
-_TYPABLE = {"amount": r"\d{0,9}(\.\d{0,2})?", "number": r"\d{0,6}", "text": r".{0,256}"}
+_TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{0,256}"}
 
 
 class Form:
@@ -33,8 +33,10 @@ class Form:
         return self.inputs[self.index]
 
     @property
-    def complete(self) -> bool:
-        return not any(map(self._lacks, self.inputs))
+    def lacking(self) -> int | None:
+        """The first field that still needs an answer."""
+        empty = (index for index, field in enumerate(self.inputs) if self.value(field) is None)
+        return next((index for index in empty if not self.inputs[index].optional), None)
 
     @property
     def chips_total(self) -> int | None:
@@ -90,13 +92,9 @@ class Form:
             case GoTo(index):
                 self._go_to(index)
             case Order.NEXT:
-                lacking = (index for index, field in enumerate(self.inputs) if self._lacks(field))
-                self._go_to(self.index + 1 if self.index + 1 < len(self.inputs) else next(lacking, 0))
+                self._go_to((self.index + 1) % len(self.inputs))
             case Switch(layer):
                 self.layer = layer
-
-    def _lacks(self, field: Input) -> bool:
-        return self.value(field) is None and not field.optional
 
     def _go_to(self, index: int) -> None:
         self._index, self._typed = index, None
@@ -109,7 +107,12 @@ class Form:
             return
         value: Value = text if text.strip() else None
         if value and kind != "text":
-            value = int(text) if kind == "number" else parse_amount(f"0{text}".rstrip("."))
+            value = int(text) if kind == "number" else _amount(text)
         self._typed, self._answers[self.current.path] = text, value
         if self.layer == "capitals":
             self.layer = "letters"
+
+
+def _amount(text: str) -> int | None:
+    """A third decimal was meant as thousands, and must not pass for a small amount."""
+    return None if len(text.partition(".")[2]) > 2 else parse_amount(f"0{text}".rstrip("."))

@@ -12,6 +12,7 @@ Layer = Literal["digits", "letters", "capitals", "symbols"]
 @dataclass(frozen=True)
 class Do:
     action: Action
+    seat: int | None = None  # That it was offered for.
     others: tuple[Action, ...] = ()  # Offered beside its form.
 
 

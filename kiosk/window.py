@@ -28,8 +28,13 @@ class KioskWindow(Stage):
         self.typed.connect(self._type)
         self._desk.changed.connect(self.refresh)
         self._desk.answered.connect(self.bounce.prolong)
+        self.setWindowTitle("Dealer Assist")
         self.setMinimumSize(800, 500)
         self.resize(1280, 800)
+
+    @property
+    def busy(self) -> bool:
+        return self._desk.waiting
 
     def show_fault(self) -> None:
         """Nothing on the screen can be trusted, so it goes, and the table is fetched afresh."""

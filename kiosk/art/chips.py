@@ -20,7 +20,7 @@ _COLOURS = {
     2_000: "#c9a912",
     2_500: "#1c9552",
     5_000: "#e0731d",
-    10_000: "#2a2d34",
+    10_000: "#33363e",
     50_000: "#7b3fb8",
     100_000: "#dba11c",
     500_000: "#8a5634",
@@ -52,7 +52,7 @@ def _draw_chip(painter: QPainter, value: int) -> None:
     painter.setPen(QPen(inserts, 10, c=Qt.PenCapStyle.FlatCap))
     for degrees in range(20, 380, 60):
         painter.drawArc(QRectF(6.5, 6.5, 87, 87), degrees * 16, 20 * 16)
-    painter.setPen(QPen(QColor(0, 0, 0, 130), 2))
+    painter.setPen(QPen(QColor(255, 255, 255, 110) if body.lightness() < 60 else QColor(0, 0, 0, 130), 2))
     painter.drawEllipse(centre, 49, 49)
     painter.setPen(QPen(body.darker(140), 2))
     painter.setBrush(QColor("#fbf9f2"))

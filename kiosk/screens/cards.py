@@ -11,12 +11,14 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
+_GAP = 8
+
 
 def card_row(cards: Sequence[CardView], x: float, y: float, width: float, marked: bool) -> list[Mark]:
     """`marked` once the holder's best five are known."""
     marks: list[Mark] = []
     for index, card in enumerate(cards):
-        rect = Rect(x + index * (width + _gap(width)), y, width, width * ASPECT)
+        rect = Rect(x + index * (width + _GAP), y, width, width * ASPECT)
         if card.state == "absent":
             marks.append(Box(rect, "#22000000", "#44e9c46f", width / 10, 1.5))
         elif card.state == "unknown":
@@ -28,7 +30,7 @@ def card_row(cards: Sequence[CardView], x: float, y: float, width: float, marked
 
 
 def row_width(count: int, width: float) -> float:
-    return count * (width + _gap(width)) - _gap(width)
+    return count * (width + _GAP) - _GAP
 
 
 def centre_cards(felt: Felt, rect: Rect) -> list[Tile]:
@@ -44,7 +46,7 @@ def centre_cards(felt: Felt, rect: Rect) -> list[Tile]:
 
 def side_cards(felt: Felt, rect: Rect) -> list[Tile]:
     """One above the other, to leave room for a payout or the card picker."""
-    width, marked = (rect.width - 32) / 5, felt.house.hand is not None
+    width, marked = (rect.width - 4 * _GAP) / 5, felt.house.hand is not None
     board, rest = rect.cut_top(width * ASPECT + 24, 14)
     house = rest.cut_top(board.height)[0].centred(row_width(2, width), board.height)
     return [
@@ -77,7 +79,3 @@ def _captioned(
 ) -> Tile:
     label = Text(rect.cut_top(18)[0], caption, 13, theme.GOLD, bold=True, align="centre")
     return Tile(name, rect, [label, *card_row(cards, rect.x, rect.y + 24, width, marked)])
-
-
-def _gap(width: float) -> float:
-    return 8 if width > 50 else 6

@@ -1,5 +1,8 @@
 """The guided flow for any action, and the sign-in: the answers on the left, the keys on the right."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
 from dealer_assist.api import Input
 from dealer_assist.money import display_amount
 from kiosk.art import theme
@@ -42,7 +45,7 @@ def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
     back, bar = bar.cut_left(170, 10)
     label = "Back" if flow.signature and action.inputs else "Cancel"
     tiles = [
-        heading(head, action.label, action.explanation),
+        heading(head, f"Seat {flow.seat}: " * bool(flow.seat) + action.label, action.explanation),
         button("back", back, label, Order.CANCEL, keys=("Esc",)),
     ]
     if flow.signature:
@@ -52,7 +55,7 @@ def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
     else:
         for number, other in enumerate(flow.others[:2], start=1):
             cell, bar = bar.cut_right(170, 10)
-            tiles.append(button(other.id, cell, other.label, Do(other), keys=(f"F{number}",)))
+            tiles.append(button(other.id, cell, other.label, Do(other, flow.seat), keys=(f"F{number}",)))
     if (total := form.chips_total) is not None:
         foot, left = left.cut_bottom(60, 6)
         words, amount = foot.inset(16, 0).cut_left(120)
@@ -67,12 +70,13 @@ def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
 
 
 def _onward(form: Form, rect: Rect, finish: str) -> Tile:
-    if form.complete:
+    if form.lacking is None:
         # Return walks through a count: a zero that was never looked at must not be sent.
         counting = form.current.chip and form.index + 1 < len(form.inputs)
         return primary(rect, finish, Order.SUBMIT, keys=() if counting else ("Return",))
-    answered = form.value(form.current) is not None or form.current.optional
-    return primary(rect, "Next" if answered else finish, Order.NEXT if answered else None, keys=("Return",))
+    if form.lacking == form.index:
+        return primary(rect, finish, None, keys=("Return",))
+    return primary(rect, "Next", GoTo(form.lacking), keys=("Return",))
 
 
 def _summary(flow: Flow, rect: Rect) -> Tile:
@@ -87,7 +91,7 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
         lines.append(("Total", display_amount(answers.chips_total)))
     title, rest = rect.inset(18, 12).cut_top(40, 4)
     marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
-    cells = rest.grid(len(lines), 2 if len(lines) > 13 else 1, 0, 90 if len(lines) < 4 else 44)
+    cells = rest.grid(len(lines), 2 if len(lines) > 13 else 1, 0, 60 if len(lines) < 5 else 44)
     for (label, value), row in zip(lines, cells, strict=True):
         name, answer = row.cut_right(min(row.width - 90, 40 + 12 * len(value)), 6)[::-1]
         marks += [
@@ -98,21 +102,30 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
 
 
 def _fields(form: Form, rect: Rect) -> list[Tile]:
-    """Cards share a row, and so do the others when there are many."""
-    across = 1 if sum(field.kind != "card" for field in form.inputs) <= 7 else 2
-    rows: list[list[int]] = []
-    for index, field in enumerate(form.inputs):
-        alike = rows and (form.inputs[rows[-1][0]].kind == "card") == (field.kind == "card")
-        if alike and len(rows[-1]) < (3 if field.kind == "card" else across):
-            rows[-1].append(index)
-        else:
-            rows.append([index])
+    rows = _rows(form.inputs)
     tiles = []
-    for indexes, row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
-        several = form.inputs[indexes[0]].kind == "card" and len(form.inputs) > 1
-        cells = row.columns(3 if several else across, 6)
-        tiles += (_field(form, index, cell) for index, cell in zip(indexes, cells, strict=False))
+    for (across, indexes), row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
+        last = form.inputs[indexes[-1]]
+        if last is form.inputs[-1] and last.kind == "text" and last != SECRET:
+            row = row._replace(height=min(rect.bottom - row.y, 200))  # Room for a longer reason.
+        tiles += (_field(form, *pair) for pair in zip(indexes, row.columns(across, 6), strict=False))
     return tiles
+
+
+def _rows(fields: Sequence[Input]) -> list[tuple[int, list[int]]]:
+    """Each row's number of cells, and its fields. The cards of one holder stay side by side."""
+    others = 1 if sum(field.kind != "card" for field in fields) <= 7 else 2
+    rows: list[tuple[int, list[int]]] = []
+    for _, members in groupby(enumerate(fields), lambda pair: pair[1].label.partition(",")[0]):
+        indexes = [index for index, _ in members]
+        across = min(len(fields), 4) if fields[indexes[0]].kind == "card" else others
+        for start in range(0, len(indexes), across):
+            group = indexes[start : start + across]
+            if rows and rows[-1][0] == across and len(rows[-1][1]) + len(group) <= across:
+                rows[-1][1].extend(group)
+            else:
+                rows.append((across, group))
+    return rows
 
 
 def _field(form: Form, index: int, rect: Rect) -> Tile:
@@ -122,7 +135,10 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
     inner, shown = rect.inset(14, 6), form.shown(field)
     if field.kind == "card":
         face, words = rect.inset(10, 6).cut_right(inner.height / ASPECT, 4)
-        marks.append(Text(words, field.label + " (changed)" * form.changed(field), 16, theme.MUTED))
+        label, colour = (
+            (f"{field.label}: NEW", theme.GOLD) if form.changed(field) else (field.label, theme.MUTED)
+        )
+        marks.append(Text(words, label, 16, colour))
         marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
     elif field.chip:
         chip, rest = inner.cut_left(min(inner.height, 54), 10)
@@ -132,7 +148,7 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
         marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
     else:
-        label, value = inner.cut_top(inner.height * 0.32)
+        label, value = inner.cut_top(min(inner.height * 0.32, 24))
         marks.append(Text(label, field.label + ", if any" * field.optional, 17, theme.MUTED))
         marks.append(Text(value, shown, 24 if field.kind in ("text", "choice") else 36, bold=True))
     neighbour = {form.index - 1: ("Up",), form.index + 1: ("Down", "Tab", "Return")}
@@ -173,7 +189,7 @@ def _choices(form: Form, field: Input, rect: Rect, across: int, tallest: float) 
             cell,
             choice.label,
             Answer(choice.value),
-            "chosen" if form.value(field) == choice.value else "normal",
+            "chosen" if form.value(field) == choice.value else "shortcut",
             size=size,
             keys=(f"F{number + 4}", *((str(number),) if field.kind == "choice" else ())),
         )

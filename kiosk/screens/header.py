@@ -12,7 +12,7 @@ from kiosk.stage.tiles import Tile
 
 def header(view: TableView, person: StaffMember | None, area: Rect, live: bool) -> list[Tile]:
     """While a form is open the buttons only inform, since its keyboard needs their keys."""
-    title, rest = top_band(area).cut_left(290, 8)
+    title, rest = top_band(area).cut_left(256, 8)
     buttons, steps = rest.cut_right(570, 16)
     first, second = title.inset(4, 1).cut_top(26)
     name = [
@@ -53,8 +53,11 @@ def _buttons(view: TableView, rect: Rect, live: bool) -> list[Tile]:
         (Page("recall"), "L", "Last rounds", "normal", None),
         (Page("menu"), "M", "Menu", "normal", None),
     ]
+    cells = rect.columns(len(offers), 6)
+    if not live:
+        offers, cells = offers[:2], cells[-2:]
     tiles = [
         button(page.name, cell, label, page, style, size=16, keys=(key,), icon=icon)
-        for (page, key, label, style, icon), cell in zip(offers, rect.columns(len(offers), 6), strict=True)
+        for (page, key, label, style, icon), cell in zip(offers, cells, strict=True)
     ]
-    return tiles if live else [tile._replace(intent=None, keys=()) for tile in tiles[:2]]
+    return tiles if live else [tile._replace(intent=None, keys=()) for tile in tiles]

@@ -62,8 +62,7 @@ def card_picker(rect: Rect, rank: str | None, taken: Collection[str]) -> list[Ti
         tiles.append(button(f"rank:{each}", cell, rank_label(each), pick, style, size=38, keys=keys))
     for suit, cell in zip(SUITS, suits.columns(len(SUITS), _GAP), strict=True):
         card = PickCard(rank + suit) if rank and rank + suit not in taken else None
-        face = cell.centred(130 if card else 56, 56)
-        sign, index = face.cut_right(56, 10)
+        sign, index = cell.centred(116 if card else 50, 50).cut_right(50, 6)
         marks: list[Mark] = [
             Box(cell, theme.TEXT if card else theme.PANEL, None if card else theme.RAISED),
             Suit(sign, suit, None if card else theme.LINE),

@@ -46,12 +46,14 @@ def _menu(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     return "Menu", f"{view.dealer.name} is dealing." if view.dealer else "", tiles
 
 
-def _actions(actions: Sequence[Action], cells: Sequence[Rect], first: int = 1) -> list[Tile]:
+def _actions(
+    actions: Sequence[Action], cells: Sequence[Rect], first: int = 1, seat: int | None = None
+) -> list[Tile]:
     """Each bears the key that chooses it."""
     tiles = []
     for number, (action, cell) in enumerate(zip(actions, cells, strict=True), start=first):
         key = "123456789BCEFGHIJKNQRSTUVWXYZ"[number - 1 : number]
-        tile = button(action.id, cell, "", Do(action), keys=(key,))
+        tile = button(action.id, cell, "", Do(action, seat), keys=(key,))
         hint, words = cell.inset(16, 6).cut_left(22, 6)
         marks = [*tile.marks, Text(hint, key, 15, theme.FAINT, bold=True)]
         if action.approver:
@@ -74,7 +76,7 @@ def _seat(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
             Tile("problems", top, [mark for text, row in rows for mark in banner(row, text, "warning", 23)])
         )
     cells = right.grid(len(seat.actions), 2 if len(seat.actions) > 4 else 1, 10, 96)
-    return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells)
+    return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells, seat=seat.seat)
 
 
 def _corrections(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:

@@ -11,12 +11,13 @@ from kiosk.stage.tiles import Tile
 MARGIN = 12
 GLASS = "#e60b141b"  # A panel that lies on the cloth.
 
-Style = Literal["primary", "normal", "quiet", "chosen", "warning", "stop"]
+Style = Literal["primary", "normal", "quiet", "shortcut", "chosen", "warning", "stop"]
 # Fill, edge and ink.
 _STYLES: dict[str, tuple[str | None, str | None, str]] = {
     "primary": (theme.GOLD, None, theme.INK),
     "normal": (theme.RAISED, theme.LINE, theme.TEXT),
     "quiet": (theme.PANEL, theme.RAISED, theme.MUTED),
+    "shortcut": ("#2b2512", theme.GOLD, theme.GOLD),
     "chosen": (theme.TEXT, None, theme.INK),
     "warning": (theme.WARNING, None, theme.INK),
     "stop": (theme.STOP, None, theme.TEXT),
@@ -64,11 +65,17 @@ def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...] = ("Re
     return button("primary", rect, label, intent, "primary", size=30, keys=keys)
 
 
-def banner(rect: Rect, text: str, style: Style, size: int) -> list[Mark]:
+def banner(rect: Rect, text: str, style: Style, size: int, detail: str = "") -> list[Mark]:
     fill, _, ink = _STYLES[style]
     sign, words = rect.inset(12, 3).cut_left(size * 1.3, 10)
     icon = Icon(sign.centred(sign.width, sign.width), "alert", ink)
-    return [Box(rect, fill, radius=8), icon, Text(words, text, size, ink, bold=True)]
+    second, first = words.cut_bottom(words.height * 0.5 * bool(detail))
+    return [
+        Box(rect, fill, radius=8),
+        icon,
+        Text(first, text, size, ink, True),
+        Text(second, detail, 19, ink),
+    ]
 
 
 def message(rect: Rect, text: str) -> list[Tile]:

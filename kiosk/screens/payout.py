@@ -24,18 +24,17 @@ def seat_to_show(felt: Felt, chosen: int | None) -> SeatView | None:
     return seats[0][0] if seats else None
 
 
-def lower_half(area: Rect) -> tuple[Rect, Rect]:
-    """Under the arc: room for the board, and for a large panel."""
+def lower_half(area: Rect) -> tuple[Rect, Rect, Rect]:
+    """Under the arc: room for a plaque, for the board, and for a large panel."""
     cards, large = Rect(MARGIN, 424, area.width - 2 * MARGIN, 270).cut_left(area.width * 0.255, 14)
-    return cards.inset(4, 8), large
+    return Rect(0, 362, area.width, 55).centred(area.width * 0.41, 55), cards.inset(4, 8), large
 
 
 def showdown(felt: Felt, seat: SeatView, area: Rect, live: bool) -> list[Tile]:
-    cards, large = lower_half(area)
-    plaque = Rect(0, 361, area.width, 56).centred(area.width * 0.41, 56)
+    plaque, cards, large = lower_half(area)
     tiles = [*announcement(felt.house, plaque), *side_cards(felt, cards)]
     if seat.payout:
-        hand, bets = large.inset(16, 12).cut_left(280, 22)
+        hand, bets = large.inset(16, 12).cut_left(286, 22)
         marks = [Box(large, "#0c161d", theme.GOLD, 14, 2), *_hand(seat, seat.payout, felt, hand, live)]
         tiles.append(Tile("payout", large, marks + _bets(seat.payout, bets)))
     return tiles
@@ -58,14 +57,14 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
         own = {card.card for card in seat.cards}
-        for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 7), strict=True):
+        for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=True):
             face, under = cell.cut_top(cell.width * ASPECT, 5)
             marks.append(Card(face, card, plays=True))
             if card in own:
                 marks.append(Text(under, "OWN", 11, theme.GOLD, bold=True, align="centre"))
-        name, rest = rest.cut_top(min(rest.height / 2, 52))
-        marks.append(Text(name, seat.hand.name, 25, bold=True))
-    return [*marks, Text(rest.cut_top(min(rest.height, 52))[0], payout.reason, 21, theme.MUTED)]
+        name, rest = rest.cut_top(min(rest.height / 2, 56))
+        marks.append(Text(name, seat.hand.name, 27, bold=True))
+    return [*marks, Text(rest.cut_top(min(rest.height, 56))[0], payout.reason, 23, theme.GOLD)]
 
 
 def _bets(payout: Payout, rect: Rect) -> list[Mark]:
@@ -79,18 +78,21 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
             Text(amount, f"−{display_amount(payout.cap_deduction)}", 28, theme.WARNING, True, "right")
         )
 
-    verb, total = bottom_line(payout)
-    colour, ink = VERB_COLOURS[verb], theme.INK if verb == "pay" else VERB_COLOURS[verb]
-    block, chips = foot.cut_left(_columns(foot)[2].x - foot.x - 10, 10)
-    label, amount = block.inset(12, 4).cut_left(128)
-    marks.append(Box(block, colour if verb == "pay" else None, colour, 10, 2))
-    if payout.pay and payout.take:
+    return marks + _total(payout, foot)
+
+
+def _total(payout: Payout, rect: Rect) -> list[Mark]:
+    total = bottom_line(payout)
+    block, chips = rect.cut_left(_columns(rect)[2].x - rect.x - 10, 10)
+    label, amount = block.inset(12, 4).cut_left(170 if payout.owed else 128)
+    marks: list[Mark] = [total.box(block)]
+    if total.verb == "PAY" and payout.take:
         also, label = label.cut_bottom(20)
-        marks.append(Text(also, f"and take {display_amount(payout.take)}", 16, ink, bold=True))
-    marks.append(Text(label, verb.upper() if total else "ALL PUSH", 30, ink, bold=True))
-    if total:
-        marks.append(Text(amount, display_amount(total), 46, ink, bold=True, align="right"))
-    return marks + _cut(payout.cut, chips, 46)
+        marks.append(Text(also, f"and take {display_amount(payout.take)}", 16, total.ink, bold=True))
+    marks.append(Text(label, total.verb, 30, total.ink, bold=True))
+    if total.amount:
+        marks.append(Text(amount, display_amount(total.amount), 46, total.ink, bold=True, align="right"))
+    return marks + _cut(() if payout.owed else payout.cut, chips, 48)
 
 
 def _line(line: PayoutLine, rect: Rect) -> list[Mark]:
@@ -107,7 +109,7 @@ def _line(line: PayoutLine, rect: Rect) -> list[Mark]:
         Text(label, bet, 19, bold=True),
         Text(why, reason, 14, theme.MUTED),
         Text(amount, display_amount(line.amount), 30, colour, bold=pays, align="right"),
-        *_cut(line.cut, chips, 35),
+        *_cut(line.cut, chips, 38),
     ]
 
 

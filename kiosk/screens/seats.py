@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView
 from dealer_assist.money import display_amount
@@ -23,14 +24,15 @@ STATUSES: dict[str, tuple[IconName, str, str]] = {
     "overridden": ("alert", theme.MUTED, "Overridden"),
 }
 
-_DROP = (66, 26, 4, 0, 4, 26, 66)
+_DROP = (64, 24, 3, 0, 3, 24, 64)
 _CARD = 45
+_DONE = {"pay": "PAID", "take": "TAKEN", "push": "PUSHED"}
 
 
 def seat_tiles(
     felt: Felt, area: Rect, intent: Callable[[SeatView], object], enlarged: int | None, live: bool = True
 ) -> list[Tile]:
-    cells = Rect(MARGIN, 64, area.width - 2 * MARGIN, SEAT_HEIGHT).columns(len(_DROP), 7)
+    cells = Rect(MARGIN, 66, area.width - 2 * MARGIN, SEAT_HEIGHT).columns(len(_DROP), 7)
     tiles = [
         seat_tile(seat, cell.moved(0, drop), intent(seat), seat.seat == enlarged, live)
         for seat, cell, drop in zip(felt.seats, cells, _DROP, strict=True)
@@ -49,9 +51,34 @@ def seat_tile(seat: SeatView, rect: Rect, intent: object, enlarged: bool = False
     return Tile(f"seat{seat.seat}", rect, marks, intent, (str(seat.seat),) if intent else ())
 
 
-def bottom_line(payout: Payout) -> tuple[str, int]:
-    """The one thing to know about a seat: the verb, and its amount."""
-    return ("pay", payout.pay) if payout.pay else ("take", payout.take) if payout.take else ("push", 0)
+class BottomLine(NamedTuple):
+    """The one thing to know about a seat."""
+
+    verb: str
+    amount: int
+    colour: str
+    filled: bool  # Where chips must move now.
+
+    def box(self, rect: Rect) -> Box:
+        return Box(rect, self.colour if self.filled else None, self.colour, 8, 1.5)
+
+    @property
+    def ink(self) -> str:
+        return theme.INK if self.filled else self.colour
+
+
+def bottom_line(payout: Payout) -> BottomLine:
+    """Once chips have moved it never says PAY with the whole amount, which would invite paying twice."""
+    if payout.owed:
+        return BottomLine(
+            "PAY MORE" if payout.owed > 0 else "TAKE BACK", abs(payout.owed), theme.WARNING, True
+        )
+    verb, amount = (
+        ("pay", payout.pay) if payout.pay else ("take", payout.take) if payout.take else ("push", 0)
+    )
+    if payout.status in ("right", "confirmed") or payout.owed == 0:
+        return BottomLine(_DONE[verb], amount, theme.MUTED, False)
+    return BottomLine(verb.upper(), amount, VERB_COLOURS[verb], verb == "pay")
 
 
 def _empty(seat: SeatView, rect: Rect) -> list[Mark]:
@@ -79,12 +106,15 @@ def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Ma
         *card_row(seat.cards, head.right - row_width(2, _CARD) - 1, head.y + 1, _CARD, seat.hand is not None),
     ]
     if payout:
-        marks.append(Text(words, seat.hand.name if seat.hand else seat.status, 15, bold=True, align="centre"))
+        name = seat.hand.name if seat.hand else ""
+        if seat.folds:
+            name = f"FOLDED: {name.lower()}" if name else "FOLDED"
+        marks.append(Text(words, name, 16, theme.WARNING if seat.folds else theme.TEXT, True, "centre"))
         for line, row in zip(payout.lines, rows.rows(len(payout.lines), 0, 36), strict=True):
-            marks += _payout_row(line, row, faded=status == "confirmed")
+            marks += _payout_row(line, row, faded=status in ("right", "confirmed"))
         if sign := STATUSES.get(status):
             marks.append(Icon(Rect(head.x + 8, head.y + 42, 22, 22), *sign[:2]))
-        return marks + _payout_foot(payout, foot, status)
+        return marks + _payout_foot(payout, foot)
     marks += _status(seat, words.inset(0, 1))
     for bet, row in zip(seat.bets, rows.rows(len(seat.bets)), strict=True):
         marks += _bet_row(bet, row)
@@ -139,14 +169,7 @@ def _payout_row(line: PayoutLine, rect: Rect, faded: bool) -> list[Mark]:
     ]
 
 
-def _payout_foot(payout: Payout, rect: Rect, status: str) -> list[Mark]:
-    verb, amount = bottom_line(payout)
-    colour = VERB_COLOURS[verb]
-    box, ink = Box(rect, None, colour, 8, 1.5), colour
-    if status == "confirmed":
-        verb = {"pay": "paid", "take": "taken", "push": "pushed"}[verb]
-        box, ink = Box(rect, theme.RAISED, radius=8), theme.MUTED
-    elif verb == "pay":
-        box, ink = Box(rect, colour, radius=8), theme.INK
-    words = f"{verb.upper()} {display_amount(amount)}" if amount else verb.upper()
-    return [box, Text(rect.inset(5, 6), words, 25, ink, True, "centre")]
+def _payout_foot(payout: Payout, rect: Rect) -> list[Mark]:
+    total = bottom_line(payout)
+    words = f"{total.verb} {display_amount(total.amount)}" if total.amount else total.verb
+    return [total.box(rect), Text(rect.inset(5, 6), words, 25, total.ink, True, "centre")]

@@ -30,12 +30,11 @@ def table(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
         felt = felt.model_copy(update={"seats": seats})
     controls, words = _controls(view, shown, area)
     tiles = seat_tiles(felt, area, lambda seat: _seat_intent(seat, shown), shown.seat if shown else None)
-    under_arc = Rect(0, 361, area.width, 56).centred(area.width * 0.41, 56)
     if shown:
         tiles += showdown(felt, shown, area, live=True)
         footnote = _small_cue(view, words)
     elif request := view.card_request:
-        cards, large = lower_half(area)
+        under_arc, cards, large = lower_half(area)
         more = f" · {request.remaining - 1} more" if request.remaining > 1 else ""
         ask = Text(under_arc.inset(16, 4), request.label + more, 30, theme.INK, bold=True, align="centre")
         tiles.append(Tile("request", under_arc, [Box(under_arc, "#f6efdb", theme.GOLD, 12, 2), ask]))
@@ -58,7 +57,7 @@ def _seat_intent(seat: SeatView, shown: SeatView | None) -> object:
         return None
     first, *others = seat.actions
     quick = first.id.startswith("enter_bets") and first.inputs
-    return Do(first, tuple(others)) if quick else Page("seat", seat.seat)
+    return Do(first, seat.seat, tuple(others)) if quick else Page("seat", seat.seat)
 
 
 def _controls(view: TableView, shown: SeatView | None, area: Rect) -> tuple[list[Tile], Rect]:
@@ -94,7 +93,8 @@ def _details(view: TableView) -> list[tuple[str, bool]]:
     for device in view.devices:
         if not device.ok and device.problem not in told:
             troubles.append(f"{device.name}: {device.problem} {device.remedy}")
-    troubles += (alert.text for alert in view.alerts[:1] if alert.round == view.round)
+    if view.prompt.tone == "normal":
+        troubles += (alert.text for alert in view.alerts[:1] if alert.round == view.round)
     lines = [(line, False) for line in view.prompt.details if line] + [(line, True) for line in troubles]
     if len(lines) > _MOST_DETAILS:
         lines[_MOST_DETAILS - 1 :] = [(f"and {len(lines) - _MOST_DETAILS + 1} more: tap a marked seat", True)]
@@ -132,7 +132,7 @@ def _headline(prompt: Prompt, rect: Rect, size: int) -> list[Mark]:
 def _small_cue(view: TableView, rect: Rect) -> Tile:
     prompt, troubles = view.prompt, [line for line, trouble in _details(view) if trouble]
     if prompt.tone in ("attention", "stop"):
-        return Tile("cue", rect, banner(rect, ". ".join((prompt.cue, *prompt.details)), "warning", 21))
+        return Tile("cue", rect, banner(rect, prompt.cue, "warning", 26, " · ".join(prompt.details)))
     words = rect.inset(8, 2)
     if not troubles:
         return Tile("cue", rect, [Text(words, prompt.cue, 30, bold=True)])

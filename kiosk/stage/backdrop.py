@@ -14,7 +14,7 @@ _CLOTHS = {
     "past": ("#34507a", "#111c30"),
     "plain": ("#14222c", theme.NIGHT),
 }
-_DEALERS_EDGE = 704
+_FAR_EDGE, _DEALERS_EDGE = 59, 704
 
 
 @lru_cache(maxsize=3)
@@ -39,11 +39,12 @@ def _paint(painter: QPainter, kind: Backdrop, width: float) -> None:
         painter.fillRect(QRectF(0, 0, width, 800), light)
         return
     cloth = QPainterPath(QPointF(-30, _DEALERS_EDGE + 30))
-    cloth.lineTo(-30, 290)
-    cloth.cubicTo(width * 0.14, 84, width * 0.86, 84, width + 30, 290)
+    cloth.lineTo(-30, 166)
+    cloth.cubicTo(width * 0.2, -8, width * 0.8, -8, width + 30, 166)
     cloth.lineTo(width + 30, _DEALERS_EDGE + 30)
-    painter.setClipRect(QRectF(0, 0, width, _DEALERS_EDGE))
-    painter.strokePath(cloth, QPen(QColor("#2a1c14"), 52))
+    painter.setClipRect(QRectF(0, _FAR_EDGE, width, _DEALERS_EDGE - _FAR_EDGE))
+    painter.strokePath(cloth, QPen(QColor("#2a1c14"), 130))
     painter.strokePath(cloth, QPen(QColor("#a8853f"), 5))
     painter.fillPath(cloth, light)
-    painter.fillRect(QRectF(0, _DEALERS_EDGE - 2, width, 2), QColor("#a8853f"))
+    for y in (_FAR_EDGE, _DEALERS_EDGE - 1.5):
+        painter.fillRect(QRectF(0, y, width, 1.5), QColor("#a8853f"))

@@ -12,14 +12,13 @@ from kiosk.art.cards import paint_card, paint_suit
 from kiosk.art.chips import paint_stack
 from kiosk.stage.rect import Rect
 
-IconName = Literal["tick", "cross", "alert", "plus", "erase", "up"]
+IconName = Literal["tick", "cross", "alert", "erase", "up"]
 
 # Strokes on a square of 10.
 _ICONS: dict[IconName, tuple[tuple[tuple[float, float], ...], ...]] = {
     "tick": (((1.2, 5.4), (3.9, 8), (8.8, 2.3)),),
     "cross": (((2, 2), (8, 8)), ((8, 2), (2, 8))),
     "alert": (((5, 0.8), (9.6, 9), (0.4, 9), (5, 0.8)), ((5, 4), (5, 5.8)), ((5, 7.4), (5, 7.45))),
-    "plus": (((5, 1.5), (5, 8.5)), ((1.5, 5), (8.5, 5))),
     "erase": (((9.3, 5), (1, 5)), ((4, 2), (1, 5), (4, 8))),
     "up": (((1.5, 7), (5, 3), (8.5, 7)),),
 }
@@ -74,10 +73,10 @@ class Card(NamedTuple):
         # A card that does not play shrinks and fades, so the mark needs no colour.
         rect = self.rect
         if self.plays is False:
-            painter.setOpacity(0.5)
+            painter.setOpacity(0.62)
             rect = rect.centred(rect.width * 0.84, rect.height * 0.84)
         elif self.plays:
-            Box(rect.inset(-2.5), theme.GOLD, radius=rect.width / 10 + 2).paint(painter)
+            Box(rect.inset(-2), theme.GOLD, radius=rect.width / 10 + 2).paint(painter)
         paint_card(painter, rect.qt(), self.card)
         painter.setOpacity(1)
 

@@ -1,0 +1,88 @@
+"""A person at the real kiosk: reads its widgets, and taps them."""
+
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton
+
+from dealer_assist.service.server import running
+from kiosk.client import Client
+from kiosk.window import KioskWindow
+from tests.support.tables import DEALER, PIN, SUPERVISOR
+
+PATIENCE_MS = 8_000
+
+
+class AtKiosk:
+    """The kiosk's clock stands still, but for a second before each tap that is not `hasty`."""
+
+    def __init__(self, qtbot, url):
+        self.qtbot, self.seconds = qtbot, 0.0
+        self.window = KioskWindow(Client(url), now=lambda: self.seconds)
+        qtbot.addWidget(self.window)
+        self.window.show()
+
+    def widget(self, name):
+        return self.window.findChild(QAbstractButton, name)
+
+    def read(self, name):
+        widget = self.widget(name)
+        return widget.accessibleName() if widget else None
+
+    def until(self, condition):
+        try:
+            self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        except self.qtbot.TimeoutError:
+            shown = "\n".join(f"{tile.name}: {tile.spoken}" for tile in self.window.shown.tiles)
+            raise AssertionError(f"The screen stayed at:\n{shown}") from None
+
+    def see(self, name, *texts):
+        self.until(lambda: self.widget(name) and all(text in self.read(name) for text in texts))
+
+    def tap(self, name, label="", hasty=False):
+        self.until(lambda: self.widget(name) and self.widget(name).isEnabled() and label in self.read(name))
+        self.seconds += not hasty
+        self.qtbot.mouseClick(self.widget(name), Qt.MouseButton.LeftButton)
+
+    def do(self, name, label=""):
+        """Tap, and wait for the service's answer."""
+        self.tap(name, label)
+        self.until(lambda: not self.window.busy)
+
+    def press(self, key, hasty=False):
+        self.seconds += not hasty
+        self.qtbot.keyClick(self.window, key)
+        self.until(lambda: not self.window.busy)
+
+    def type(self, text):
+        for character in text:
+            self.tap(f"key:{character}", hasty=True)
+
+    def sign(self, person, pin=PIN):
+        self.tap("field:id")
+        self.type(person.id)
+        self.tap("field:secret")
+        self.type(pin)
+        self.do("primary")
+
+    def approve(self):
+        self.see("summary", "supervisor")
+        self.sign(SUPERVISOR)
+
+    def pick(self, cards):
+        for rank, suit in cards.split():
+            self.tap(f"rank:{rank}")
+            self.do(f"suit:{suit}")
+
+
+@contextmanager
+def kiosk_at(qtbot, service, person=DEALER):
+    """With the service running, and `person` signed in."""
+    with running(service) as url:
+        kiosk = AtKiosk(qtbot, url)
+        try:
+            kiosk.sign(person)
+            kiosk.see("title", person.name)
+            yield kiosk
+        finally:
+            kiosk.window.close()
