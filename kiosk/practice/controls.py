@@ -77,6 +77,10 @@ def style_sheet(scale: float) -> str:
         #detail {{ min-height: {px(36)}; max-height: {px(36)}; }}
         #detail, #winnings, #note {{ color: {theme.MUTED}; }}
         #accounts {{ color: {theme.MUTED}; font-size: {px(12.5)}; }}
+        QScrollBar {{ background: {theme.PANEL}; width: {px(12)}; }}
+        QScrollBar::handle {{ background: {theme.LINE}; border-radius: {px(6)}; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
         QPushButton {{
             background: {theme.RAISED}; border: 1px solid {theme.FAINT}; border-radius: {px(8)};
             min-height: {px(40)}; padding: 0 {px(10)}; font-size: {px(16)}; font-weight: bold; outline: none;

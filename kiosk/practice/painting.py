@@ -127,9 +127,9 @@ def _paint_spot(painter: QPainter, rect: QRectF, stack: Stack, caption: str, aim
     write(painter, above, stack.label.upper(), 14, ink, bold=True)
     if stack.chips:
         # The picture holds few chips, and the top one must be the one that a drag lifts.
-        shown = stack.chips[-6:]
-        base = layout.square(rect.center() + QPointF(0, len(shown) - 5), layout.CHIP_SIZE)
-        paint_stack(painter, base, shown, rise=0.05)
+        shown = stack.chips[-5:]
+        base = layout.square(rect.center() + QPointF(0, 2 * len(shown) - 6), layout.CHIP_SIZE)
+        paint_stack(painter, base, shown, rise=0.075)
     else:
         write(painter, rect.adjusted(6, 0, -6, 0), caption, 14, _FELT_INK)
     tag = QRectF(rect.x() - 10, rect.bottom() - 14, rect.width() + 20, 24)

@@ -8,8 +8,11 @@ _TITLE_BAR, _GAP = 36, 6
 
 
 def side_by_side(screen: QRect) -> tuple[QRect, QRect]:
-    """On a screen too narrow for both, they overlap as little as they can."""
+    """On an upright screen one goes above the other. On one too small, they overlap as little as they can."""
     room = screen.adjusted(0, _TITLE_BAR, 0, -_GAP)
+    if room.height() > room.width():
+        kiosk = QRect(room.x(), room.y(), room.width(), room.width() * 5 // 8)
+        return kiosk, room.adjusted(0, kiosk.height() + _TITLE_BAR, 0, 0)
     practice_width = max(min(round(room.width() * (1 - _KIOSK_SHARE)), room.height()), _LEAST_PRACTICE_WIDTH)
     kiosk_width = max(room.width() - practice_width - _GAP, _LEAST_KIOSK_WIDTH)
     kiosk_width = min(kiosk_width, room.height() * 16 // 9)

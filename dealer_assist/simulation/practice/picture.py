@@ -37,14 +37,14 @@ def own_hand(own: Iterable[CardView], board: Iterable[CardView]) -> HandView | N
     return hand_view(Hand(kind=kind, cards=(*cards, *cards)))
 
 
-def place_of(seat: SeatView, view: TableView, layout: Layout, hands: Hands) -> Place:
+def place_of(seat: SeatView, view: TableView, layout: Layout, hands: Hands, thinking: bool) -> Place:
     lying = sum(hands.amount_on(Spot(seat.seat, bet.spot)) for bet in seat.bets)
     return Place(
         seat=seat.seat,
         cards=card_views(seat_places(seat.seat), layout) if seat.playing and view.step else (),
         chips=values_on(Spot(seat.seat, "ante"), hands),
         total=seat.total if seat.payout else lying,
-        status=seat.status,
+        status="Your turn" if thinking else seat.status,
         net=seat.payout.net if seat.payout else None,
     )
 

@@ -19,7 +19,7 @@ from dealer_assist.service.server import repeating
 from dealer_assist.service.staff import SignedOut
 from dealer_assist.simulation.practice.session import Session
 
-_TICK_S = 0.08
+_TICK_S = 0.1
 _MAX_REQUEST_BYTES = 4096
 
 

@@ -171,6 +171,7 @@ class Session:
         layout = picture.cards_in_sight(table, self._croupier.cards, player.seat, dealing)
         board, cards = card_views(BOARD, layout), card_views(seat_places(player.seat), layout)
         bets = bets_as_they_lie(table, self._hands)
+        asked = idle and not dealing and player.must_decide(table)
         prompt = choices.prompt_for(view, table, player, bets)
         refusal = self._refusal if self._now() - self._refusal_s < _REFUSAL_SHOWN_S else ""
         way, button = self._way_on(table, view), None
@@ -184,7 +185,10 @@ class Session:
             seat=player.seat,
             can_change_seat=self._between_rounds(view),
             others_play=self._others.playing,
-            places=tuple(picture.place_of(each, view, layout, self._hands) for each in view.felt.seats),
+            places=tuple(
+                picture.place_of(each, view, layout, self._hands, asked and each is seat)
+                for each in view.felt.seats
+            ),
             board=board,
             house=card_views(HOUSE, layout),
             house_hand=view.felt.house.hand,
@@ -200,7 +204,7 @@ class Session:
             detail=refusal or self._screen.refusal or " ".join(prompt.details),
             needs_attention=prompt.tone in ("attention", "stop"),
             way_on=button,
-            decisions=choices.decisions(table, idle and not dealing and player.must_decide(table)),
+            decisions=choices.decisions(table, asked),
             controls=choices.controls(view, player, bets, idle),
             faults=self._faults.switches(),
             accounts=ACCOUNTS,

@@ -12,11 +12,13 @@ from dealer_assist.simulation.faults import Group, Moment, Scene, Undo, passes
 from dealer_assist.simulation.mischief import catalogue
 from dealer_assist.table.decision import require
 
+_DEVICES = ("cards", "readers")  # Listed last, since they are many.
+
 
 class Switchboard:
     def __init__(self, table: EmulatedTable, croupier: Croupier, random: Random) -> None:
         self._table, self._croupier, self._random = table, croupier, random
-        self._faults = catalogue(table)
+        self._faults = dict(sorted(catalogue(table).items(), key=lambda item: item[1].group in _DEVICES))
         self._waiting: set[str] = set()
         self._standing: dict[str, Undo] = {}
         self._headings: dict[Group, str] = {
