@@ -5,6 +5,8 @@ import sys
 import typer
 
 from dealer_assist.cli import journal, serve, staff
+from dealer_assist.cli.antennas import antennas
+from dealer_assist.cli.chips import app as chips_app
 from dealer_assist.cli.deck import app as deck_app
 from dealer_assist.cli.decode import decode
 from dealer_assist.cli.demo import demo
@@ -34,6 +36,8 @@ app.add_typer(staff.app, name="staff")
 app.command()(devices)
 app.command()(decode)
 app.add_typer(deck_app, name="deck")
+app.command()(antennas)
+app.add_typer(chips_app, name="chips")
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from dealer_assist.games import game
-from dealer_assist.games.rules import AnyCase
+from dealer_assist.games.rules import plain_keys
 from dealer_assist.model import Model
 from drivers.chips.messages import VENDOR
 from drivers.chips.reader import BAUD, QUIET_S, Antenna, Reader
@@ -36,7 +36,16 @@ class ReaderConfig(Model):
     port: Annotated[str, Field(min_length=1)] | None = None
     usb: UsbIds | None = None
     # By seat and spot: the multiplexer's output, or one output for each level of a cascade.
-    seats: dict[_Seat, dict[Annotated[game.Spot, AnyCase], _Outputs]] = Field(default_factory=dict)
+    seats: dict[_Seat, dict[game.Spot, _Outputs]] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, given: object) -> object:
+        faults: list[str] = []
+        plain = plain_keys(given, faults) if isinstance(given, dict) else given
+        if faults:
+            raise ValueError("\n".join(faults))
+        return plain
 
     @model_validator(mode="after")
     def _has_one_link(self) -> Self:
@@ -75,6 +84,11 @@ def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[game.Game] = 
     return [f"readers: {fault}" for fault in faults]
 
 
+def output_text(antenna: Antenna) -> str:
+    """As the config has it."""
+    return str(antenna[0] if len(antenna) == 1 else list(antenna))
+
+
 def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[str]:
     for other in earlier:
         if other.name == reader.name:
@@ -87,4 +101,4 @@ def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[
     for (spot, path), (other_spot, other_path) in pairwise(antennas):
         if other_path[: len(path)] == path:
             both = f"seat {spot.seat} {spot.name} and seat {other_spot.seat} {other_spot.name}"
-            yield f"{reader.name}: {both} share output {'.'.join(map(str, path))}"
+            yield f"{reader.name}: {both} share output {output_text(path)}"

@@ -10,7 +10,6 @@ from sqlite_utils import Database
 from dealer_assist.model import InputError
 from dealer_assist.money import MAX_AMOUNT, display_amount
 from dealer_assist.service.runner import Runner
-from dealer_assist.table.decision import Forbidden
 from dealer_assist.table.events import RegistryChanged
 from dealer_assist.table.people import Person
 from dealer_assist.table.readings import Observe
@@ -43,11 +42,12 @@ class ChipRegistry:
             return self._cached(uid)
 
     def enrol(self, values: Mapping[str, int], by: Person | None = None) -> int:
-        """Says how many chips were new. A chip never changes its value, and a blocked one stays blocked."""
+        """Says how many chips changed. Only a blocked chip can get a new value, and it stays blocked."""
         chips = {parse_uid(uid): value for uid, value in values.items()}
         with self._runner.lock:
-            _refuse([fault for uid, value in chips.items() if (fault := self._value_fault(uid, value))])
-            new = [uid for uid in chips if self._stored(uid).status == "unknown"]
+            known = {uid: self._stored(uid) for uid in chips}
+            refuse([fault for uid, value in chips.items() if (fault := _value_fault(known[uid], value))])
+            new = [uid for uid, value in chips.items() if known[uid].value != value]
             for start in range(0, len(new), BATCH_CHIPS):
                 self._enrol({uid: chips[uid] for uid in new[start : start + BATCH_CHIPS]}, by)
         return len(new)
@@ -74,17 +74,10 @@ class ChipRegistry:
             return Chip(uid=uid, status="unknown")
         return Chip(uid=uid, value=row[0], status="blocked" if row[1] else "valid")
 
-    def _value_fault(self, uid: str, value: int) -> str | None:
-        if not 0 < value <= MAX_AMOUNT:
-            return f"{uid}: a chip cannot be worth {display_amount(value)}"
-        known = self._stored(uid).value
-        if known not in (0, value):
-            return f"{uid}: is enrolled as {display_amount(known)}, not {display_amount(value)}"
-        return None
-
     def _enrol(self, chips: Mapping[str, int], by: Person | None) -> None:
         rows = [(uid, value, self._runner.now_ms()) for uid, value in chips.items()]
-        insert = "INSERT INTO chips (uid, value, changed_ms) VALUES (?, ?, ?)"
+        insert = """INSERT INTO chips (uid, value, changed_ms) VALUES (?, ?, ?) ON CONFLICT DO
+            UPDATE SET value = excluded.value, changed_ms = max(excluded.changed_ms, changed_ms + 1)"""
         # The record gives each chip's value: the UIDs are in the order of the counts.
         counts = sorted(Counter(chips.values()).items())
         detail = ", ".join(f"{count} × {display_amount(value)}" for value, count in counts)
@@ -92,14 +85,12 @@ class ChipRegistry:
         self._record("enrolled", uids, detail, by, lambda db: db.conn.executemany(insert, rows))
 
     def _set_blocked(self, blocked: bool, uids: Iterable[str], reason: str, by: Person) -> int:
-        if not by.at_least("supervisor"):
-            raise Forbidden("Only a supervisor blocks and unblocks chips.")
         if not reason.strip() or len(reason) > 200 or not reason.isprintable():
             raise InputError("reason: use 1 to 200 printable characters")
         update = "UPDATE chips SET blocked = ?, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
         with self._runner.lock:
             chips = [self._stored(uid) for uid in dict.fromkeys(map(parse_uid, uids))]
-            _refuse([f"{chip.uid}: is not enrolled" for chip in chips if chip.status == "unknown"])
+            refuse([f"{chip.uid}: is not enrolled" for chip in chips if chip.status == "unknown"])
             changed = [chip.uid for chip in chips if (chip.status == "blocked") != blocked]
             rows = [(blocked, reason, self._runner.now_ms(), uid) for uid in changed]
             if changed:
@@ -122,7 +113,16 @@ class ChipRegistry:
             self.forget()  # A commit that reported failure may have reached the disk.
 
 
-def _refuse(faults: list[str]) -> None:
+def _value_fault(chip: Chip, value: int) -> str | None:
+    if not 0 < value <= MAX_AMOUNT:
+        return f"{chip.uid}: a chip cannot be worth {display_amount(value)}"
+    if chip.status == "valid" and chip.value != value:
+        values = f"{display_amount(chip.value)}, not {display_amount(value)}"
+        return f"{chip.uid}: is enrolled as {values}: to change that, block it first"
+    return None
+
+
+def refuse(faults: list[str]) -> None:
     if faults:
         more = len(faults) - _LISTED_FAULTS
         raise InputError(*faults[:_LISTED_FAULTS], *[f"and {more:,} more"] * (more > 0))

@@ -7,6 +7,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from dealer_assist import api
+from dealer_assist.service.chips.routes import chip_routes
 from dealer_assist.service.http import callers, staff_routes
 from dealer_assist.service.http.errors import answer_errors
 from dealer_assist.service.http.live import LiveView
@@ -31,4 +32,5 @@ def table_app(service: TableService, live: LiveView) -> FastAPI:
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     for router in (table_routes(service, live), callers.router, staff_routes.router):
         app.include_router(router)
+    app.include_router(chip_routes(service.chips, service.runner))
     return app
