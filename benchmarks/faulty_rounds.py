@@ -18,7 +18,7 @@ TABLES = tuple(product(("shuffler", "shoe", "scanner"), GAMES))
 def measure(bench: Bench) -> Iterator[Measure]:
     rounds = -(-bench.scaled(5000) // len(TABLES))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = pool.map(lambda table: play(bench.scratch, *table, rounds), TABLES)
+        runs = pool.map(lambda table: play(bench.scratch, table[0], table[1], rounds), TABLES)
         yield from judge([pair for run in runs for pair in run])
 
 
@@ -35,11 +35,11 @@ def judge(pairs: list[tuple[Document, Document]]) -> Iterator[Measure]:
     settled = sum(record["status"] == "settled" for record, _ in pairs)
     # Comparing cards must not hide a device's mistake: it is needed only where no device could know.
     saved = sum(
-        "corrected" in record["flags"] and "cards.wrong_seats" not in truth["faults"]
+        "corrected" in record["flags"] and "cards.wrong_seats" not in truth["notes"]
         for record, truth in pairs
     )
     yield Measure("rounds", len(pairs))
-    yield Measure("faults injected", sum(len(truth["faults"]) for _, truth in pairs), at_least=1)
+    yield Measure("faults injected", sum(len(truth["notes"]) for _, truth in pairs), at_least=1)
     yield Measure("settled", 100 * settled / len(pairs), "%", at_least=80)
     yield Measure("rounds that differ from the felt", sum(differs(*pair) for pair in pairs), at_most=0)
     yield Measure("misreads that only the dealer caught", saved, at_most=0)

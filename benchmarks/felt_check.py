@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from dealer_assist.files.records import result_document
@@ -22,8 +23,8 @@ def dealer_assist(*arguments: object) -> list[Document]:
 def differs(record: Document, truth: Document) -> bool:
     """In a card, a bet or a payout. A card may be unknown where it changes no payout."""
     if record["status"] == "void" or "status" in truth:
-        return record["status"] != truth.get("status")
-    settled = settle_round(truth, [], {}.get)
+        return bool(record["status"] != truth.get("status"))
+    settled = settle_round(truth, [])
     if settled is None or _money(record, record["result"]) != _money(truth, result_document(settled.result)):
         return True
     return any(
@@ -38,6 +39,6 @@ def _money(round_: Document, result: Document) -> object:
     return round_["table"], round_["round"], bets, [seat["net"] for seat in result["seats"]]
 
 
-def _hands(round_: Document) -> list[list[str | None]]:
+def _hands(round_: Document) -> list[Sequence[str | None]]:
     hands = (round_["board"], round_["dealer"], *(seat["cards"] for seat in round_["seats"]))
     return [hand.split() if isinstance(hand, str) else hand or [None, None] for hand in hands]

@@ -21,6 +21,7 @@ class Bank:
             for index, value in enumerate(self.denominations)
         }
         self.values = {uid: value for value, uids in self._cage.items() for uid in uids}
+        self.stolen = f"{prefix}FFFF"  # Never in a rack, and blocked wherever the bank is enrolled.
 
     def value_of(self, uids: Iterable[str]) -> int:
         """A chip from elsewhere is worth nothing."""

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
+from dealer_assist.games.game import SEATS
 from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
+from dealer_assist.simulation.taps import open_spots
 from drivers.emulation.felt import Spot
 
 _FOREIGN_CHIP = "E0FFFFFFFFFFFFFF"
@@ -32,6 +34,10 @@ def _lift(scene: Scene, spot: Spot, to: Spot | None = None) -> Undo | None:
     return put_back if top else None
 
 
+def _all_of(*undos: Undo | None) -> Undo:
+    return lambda: [undo() for undo in undos if undo]
+
+
 def _on_ante(change: Callable[[Scene, Spot], Undo | None], scene: Scene) -> Undo | None:
     ante = scene.spot("ante")
     return change(scene, ante) if scene.hands.amount_on(ante) else None
@@ -53,9 +59,9 @@ def _early_play(scene: Scene, ante: Spot) -> Undo:
     return _add(scene, scene.spot("play"), 2 * scene.hands.amount_on(ante))
 
 
-def _unknown_chip(scene: Scene, ante: Spot) -> Undo:
-    scene.table.felt.put(ante, [_FOREIGN_CHIP])
-    return partial(scene.hands.pick_up, ante, [_FOREIGN_CHIP])
+def _bad_chip(uid: str, scene: Scene, ante: Spot) -> Undo:
+    scene.table.felt.put(ante, [uid])
+    return partial(scene.hands.pick_up, ante, [uid])
 
 
 def _tall_stack(scene: Scene, ante: Spot) -> Undo | None:
@@ -73,7 +79,12 @@ def _dead_tag(scene: Scene, ante: Spot) -> Undo:
     uid, readers = scene.table.felt.chips_on(ante)[-1], scene.table.readers.values()
     for reader in readers:
         reader.dead_tags.add(uid)
-    return lambda: [reader.dead_tags.discard(uid) for reader in readers]
+    return _all_of(*(partial(reader.dead_tags.discard, uid) for reader in readers))
+
+
+def _wrong_play(scene: Scene, ante: Spot) -> Undo | None:
+    is_open = "play" in (spot.name for spot in open_spots(scene.seat).values())
+    return _add(scene, scene.spot("play"), scene.hands.bank.denominations[0]) if is_open else None
 
 
 # After the lock
@@ -85,8 +96,25 @@ def _cap(scene: Scene, ante: Spot) -> Undo:
 
 def _swap(scene: Scene, ante: Spot) -> Undo:
     top = scene.hands.bank.value_of(scene.table.felt.chips_on(ante)[-1:])
-    undos = _lift(scene, ante), _add(scene, ante, top + _chip(scene))
-    return lambda: [undo() for undo in undos if undo]
+    return _all_of(_lift(scene, ante), _add(scene, ante, top + _chip(scene)))
+
+
+def _pinch(scene: Scene, ante: Spot) -> Undo | None:
+    # Until a seat has made its last decision, this looks just like a fold.
+    may_fold = scene.seat.folds and not scene.hands.amount_on(scene.spot("play"))
+    return None if may_fold else _lift(scene, ante)
+
+
+def _raise_play(scene: Scene, ante: Spot) -> Undo | None:
+    locked = any(bet.spot == "play" and bet.state == "locked" for bet in scene.seat.bets)
+    return _add(scene, scene.spot("play"), scene.hands.amount_on(ante)) if locked else None
+
+
+def _clone(scene: Scene, ante: Spot) -> Undo:
+    felt = scene.table.felt
+    far, top = Spot((ante.seat + 2) % len(SEATS) + 1, "side"), felt.chips_on(ante)[-1:]
+    felt.put(far, top)
+    return partial(felt.take, far, top)
 
 
 def _move(scene: Scene, ante: Spot) -> Undo | None:
@@ -125,13 +153,27 @@ CHIP_FAULTS = (
     _bet("unequal_blind", "The Blind is not the Ante", _unequal_blind),
     _bet("above_limit", "A side bet above the limit", _above_the_limit),
     _bet("early_play", "A Play bet before the cards", _early_play),
-    _bet("unknown_chip", "A chip from elsewhere", _unknown_chip),
+    _bet("unknown_chip", "A chip from elsewhere", partial(_bad_chip, _FOREIGN_CHIP)),
+    _bet(
+        "blocked_chip",
+        "A chip that is blocked",
+        lambda scene, ante: _bad_chip(scene.hands.bank.stolen, scene, ante),
+    ),
     _bet("dead_tag", "A dead tag", _dead_tag),
     _bet("tall_stack", "A tall stack of small chips", _tall_stack),
+    Fault(
+        "bets.wrong_play",
+        "A Play bet of the wrong size",
+        "bets",
+        ("deciding",),
+        partial(_on_ante, _wrong_play),
+    ),
     _cheat("chip_added", "A chip is added to a locked bet", _cap),
-    _cheat("chip_removed", "A chip is taken from a locked bet", _lift),
+    _cheat("chip_removed", "A chip is taken from a locked bet", _pinch),
     _cheat("chip_swapped", "A chip is swapped for a higher one", _swap),
     _cheat("chip_moved", "A chip is moved to the side bet", _move),
+    _cheat("play_raised", "A locked Play bet is raised", _raise_play),
+    _cheat("cloned_chip", "One chip's tag shows at two seats", _clone),
     _payout("overpaid", "Too much is paid", "pay", lambda stake, due, chip: due + chip),
     _payout("underpaid", "Too little is paid", "pay", lambda stake, due, chip: due - chip),
     _payout("loser_left", "A losing bet is left standing", "take", lambda stake, due, chip: stake),

@@ -14,6 +14,7 @@ from dealer_assist.service.devices import Device, Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.bank import Bank
 from dealer_assist.simulation.card_feed import CardFeed
+from dealer_assist.simulation.crew import SUPERVISOR
 from dealer_assist.simulation.hands import Hands
 from dealer_assist.table.settings import CardSourceKind, Settings
 from drivers.cards.emulators import EmulatedCardSource, EmulatedScanner, EmulatedShoe, EmulatedShuffler
@@ -76,7 +77,9 @@ class EmulatedTable:
         """With the bank's chips enrolled. It can be opened again, as after a restart."""
         with TableService(self.config, self.surroundings) as service:
             if self.readers:
-                service.chips.enrol(self.hands.bank.values)
+                bank = self.hands.bank
+                service.chips.enrol(bank.values | {bank.stolen: bank.denominations[0]})
+                service.chips.block([bank.stolen], "Reported stolen", SUPERVISOR)
             self._devices = service.devices
             try:
                 yield service

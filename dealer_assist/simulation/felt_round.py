@@ -14,7 +14,7 @@ from dealer_assist.simulation.truth import Truth
 from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 from drivers.emulation.felt import SPOTS, Spot
 
-_CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.02, 0.3, 0.1  # Chances.
+_CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.1, 0.3, 0.1  # Chances.
 
 
 class FeltRound:
@@ -61,14 +61,13 @@ class FeltRound:
         game, card = self._game, self.croupier.cards.__getitem__
         street = game.streets[view.step - 1]
         board, house = tuple(map(card, BOARD[: street.board_cards])), tuple(map(card, HOUSE))
-        struck = self._strike("deciding", view)
         for seat, bets in self.truth.bets.items():
             if game.play not in bets:
                 sight = Sight(game, street, tuple(map(card, seat_places(seat))), board, house)
                 self._hands.bet(Spot(seat, "play"), self._players.decide(seat, sight) * bets[game.ante])
-            if not struck and self._random.random() < _CHANGES_CHIPS:
-                self._hands.change(Spot(seat, "ante"))
         self.note_bets(view)
+        if not self._strike("deciding", view) and self._random.random() < _CHANGES_CHIPS:
+            self._hands.change(Spot(self._random.choice(list(self.truth.bets)), "ante"))
         self._beat(6)
 
     def pay(self, view: TableView) -> None:

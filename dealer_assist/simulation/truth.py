@@ -36,7 +36,7 @@ class Truth:
             "board": self._cards(BOARD),
             "dealer": self._cards(HOUSE),
             "seats": seats,
-            "faults": self.faults,
+            "notes": self.faults,
         }
 
     def _cards(self, places: tuple[str, ...]) -> str | None:
