@@ -1,7 +1,7 @@
 # Each target sets up what it needs. ARGS goes to the command: make demo ARGS="--game casino-holdem".
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 # Debian keeps nats-server and ldconfig there.
 export PATH := $(PATH):/usr/sbin:/sbin
 

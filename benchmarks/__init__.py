@@ -10,4 +10,6 @@ BENCHMARKS = {
     "restart": "long",
     "kiosk_tap": "quick",
     "kiosk_memory": "long",
+    "search": "long",
+    "proof": "long",
 }

@@ -37,7 +37,8 @@ def ended_rounds(db: Database) -> Iterator[Exported]:
     for _, same_number in groupby(entries, lambda entry: (entry.table_id, entry.round)):
         latest: dict[Entry, Entry] = {}
         for entry in same_number:
-            latest[entry if entry.kind == RoundEnded.KIND else records_so_far(db, entry)[0]] = entry
+            earlier = [] if entry.kind == RoundEnded.KIND else records_so_far(db, entry)
+            latest[earlier[0] if earlier else entry] = entry
         yield from (Exported(ending, record_in(entry)) for ending, entry in latest.items())
 
 
