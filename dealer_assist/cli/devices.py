@@ -82,6 +82,7 @@ def _lines(row: _Row) -> Iterator[str]:
             yield f"       {row['remedy']}"
     elif row["kind"] == "usb":
         number = f"serial number {row['serial_number']}" if row["serial_number"] else row["problem"]
-        yield f"vendor 0x{row['vendor']:04X}  product 0x{row['product']:04X}  {row['description']}  {number}".rstrip()
+        ids = f"vendor 0x{row['vendor']:04X}  product 0x{row['product']:04X}"
+        yield f"{ids}  {row['description']}  {number}".rstrip()
     else:
         yield f"{row['port']}  {row['description']}" if row["kind"] == "port" else row["text"]

@@ -14,8 +14,9 @@ from dealer_assist.poker.cards import parse_card
 _COLUMNS = {"code": ("barcode", "codes", "barcodes"), "card": ("cards",)}
 _MAX_CHARACTERS = 1_000_000
 _MAX_FAULTS = 20
-# What a spreadsheet makes of digits: 1010.0, 1,010, 1 010 or 4.01E+12.
-_REFORMATTED = re.compile(r"\d+[.,]0+|\d{1,3}([.,'\s]\d{3})+([.,]0+)?|\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+# What a spreadsheet makes of digits. 1010.0 is plain enough, but not 1.010, 1 010 or 4.01E+12.
+_WHOLE = re.compile(r"(\d+)[.,]00?")
+_REFORMATTED = re.compile(r"\d{1,3}([.,'\s]\d{3})+([.,]0+)?|\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 def load_deck(path: Path) -> dict[str, Card]:
@@ -48,4 +49,4 @@ def _code(text: str) -> str:
         raise ValueError("the code is empty")
     if _REFORMATTED.fullmatch(text):
         raise ValueError(f"the code {text[:40]!r} was saved as a number: format the column as text")
-    return text
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text

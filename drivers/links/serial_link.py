@@ -101,7 +101,8 @@ class SerialLink:
             remedy = "Stop the program that holds it: a running table service, a terminal or ModemManager."
             return LinkError("busy", f"{name} is in use.", remedy)
         if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO, errno.EIO):
-            remedy = f"{_CHECK_CABLE} Name the port by its /dev/serial/by-id path, which does not change."
+            renamed = " Its name may have changed: use its /dev/serial/by-id path."
+            remedy = _CHECK_CABLE + (renamed if name.startswith("/dev/tty") else "")
             return LinkError("absent", f"{name} is not connected.", remedy)
         if "://" in name and isinstance(error, OSError):
             return LinkError("absent", f"{name} does not answer.", f"{_CHECK_CABLE} Check the address.")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from dealer_assist.service.cards import CardsConfig
@@ -6,6 +8,7 @@ from dealer_assist.table.decision import Refusal
 from drivers.cards.shuffler import codec
 from drivers.cards.shuffler.emulator import MACHINE_FAULTS
 from drivers.emulation.wire import LINE_FAULTS
+from tests.support.card_tables import fitted
 
 
 @pytest.fixture
@@ -120,7 +123,7 @@ def test_a_packet_from_a_machine_that_deals_in_sort_mode_voids_the_round(table):
 def test_another_tables_machine_is_not_listened_to(table):
     cards = CardsConfig(source="shuffler", port=table.config.cards.port, serial_number="OTHER")
     with table.service_down():
-        table.config = type(table.config)(**vars(table.config) | {"cards": cards})
+        table.config = replace(table.config, cards=cards)
     table.hands.draw()
     for _ in range(20):
         table.device.work()
@@ -136,3 +139,15 @@ def test_a_terrible_line_loses_no_round(table):
         table.wire.rates = {}
         table.next_round()
     assert set(table.wire.injected) == set(LINE_FAULTS)
+
+
+def test_a_round_that_began_with_a_shoe_takes_no_packets(fit):
+    table = fit("shoe")
+    table.bet()
+    with table.service_down():
+        table.hands, cards, _ = fitted("shuffler", table.wire)
+        settings = table.config.settings.model_copy(update={"card_source": "shuffler"})
+        table.config = replace(table.config, cards=cards, settings=settings)
+    table.hands.shuffle()
+    table.draw()
+    assert (table.table.round.trouble, table.table.round.drawn) == ("missed_card", ())

@@ -133,3 +133,9 @@ class CardTable:
         self.hands.clear()
         self.hands.shuffle()
         self.listen(1.5)
+
+
+def table_file(folder, cards_section):
+    path = folder / "table.toml"
+    path.write_text(f'table = "T1"\njournal = "t.db"\nrules = "ultimate"\n[cards]\n{cards_section}\n')
+    return path

@@ -25,6 +25,8 @@ def readings_of(report: Report, table: Table) -> list[Reading]:
             return [] if report.last_packet == last_packet else [MISSED]
         case Packet() if report.token == table.last_token:
             return []  # Stored before a restart, but not acknowledged.
+        case Packet() if table.settings.card_source != "shuffler":
+            return [MISSED]  # The config changed in mid-round, and this round deals in another order.
         case Packet() if report.delayed and not round_.begun:
             return []  # Its round was finished by hand, or voided.
         case Packet():
