@@ -12,4 +12,6 @@ BENCHMARKS = {
     "kiosk_memory": "long",
     "search": "long",
     "proof": "long",
+    "chip_rounds": "long",
+    "idle_cpu": "long",
 }
