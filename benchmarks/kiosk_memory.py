@@ -1,4 +1,7 @@
-"""The kiosk's memory at 1920x1080, over a long run of seven-seat rounds with its pages opened in between."""
+"""The kiosk's memory at 1920x1080, over a long run of seven-seat rounds.
+
+It paints and confirms every showdown. Every tenth round it taps each step, and then opens its pages.
+"""
 
 from collections.abc import Iterator
 
@@ -7,7 +10,7 @@ import psutil
 from benchmarks.harness import Bench, Measure
 from benchmarks.kiosk_rig import Rig, kiosk_rig
 
-_ROUNDS_BETWEEN_PAGES = 10
+_IN_FULL_EVERY = 10
 
 
 def measure(bench: Bench) -> Iterator[Measure]:
@@ -15,11 +18,12 @@ def measure(bench: Bench) -> Iterator[Measure]:
     with kiosk_rig(bench.scratch, "casino-holdem") as rig:
         rig.window.resize(1920, 1080)
         for number in range(1, rounds + 1):
+            in_full = number % _IN_FULL_EVERY == 0
             while rig.view.round == number:
-                if card := rig.prepare():
+                if card := rig.prepare(to_showdown=not in_full):
                     rig.tap(f"rank:{card[0]}")
                 rig.command(f"suit:{card[1]}" if card else "primary")
-            if number % _ROUNDS_BETWEEN_PAGES == 0:
+            if in_full:
                 _look_around(rig)
             megabytes.append(psutil.Process().memory_info().rss / 1e6)
     fifth = rounds // 5

@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from dealer_assist.api import TableView
+from kiosk import application
 from kiosk.client import Client
 from kiosk.window import KioskWindow
 
@@ -40,9 +41,9 @@ class Rig:
         QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def prepare(self) -> str | None:
-        """Bets and cards are entered up to the dealer's next tap. Gives the card if that is one."""
-        self._service.send(True)
+    def prepare(self, to_showdown: bool = False) -> str | None:
+        """Bets and cards are entered up to the next tap or the showdown. Gives a card left to pick."""
+        self._service.send(to_showdown)
         view, card = self._service.recv()
         self.until(lambda: not self.window.busy and self.view == view)
         return str(card) if card else None
@@ -63,14 +64,15 @@ class Rig:
 @contextmanager
 def kiosk_rig(folder: Path, game: str) -> Iterator[Rig]:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    application = QApplication.instance() or QApplication([])
+    application.start("Benchmark")
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("spawn").Process(target=_serve, args=(folder, game, theirs))
     process.start()
     theirs.close()
     try:
+        url, token = ours.recv()
         # A clock that leaps a second at each look, so that no tap is taken for a bounce.
-        window = KioskWindow(Client(*ours.recv(), parent=application), now=itertools.count().__next__)
+        window = KioskWindow(Client(url, token), now=itertools.count().__next__)
         window.show()
         yield Rig(window, ours)
         window.close()
@@ -96,7 +98,7 @@ def _serve(folder: Path, game: str, kiosk: Connection) -> None:
     dealer, chance = Person(id="1", name="Bench Dealer", role="dealer"), random.Random(0)
     deck = [rank + suit for rank in "23456789TJQKA" for suit in "shdc"]
 
-    def prepare() -> str | None:
+    def prepare(to_showdown: bool) -> str | None:
         table = service.runner.table
         if table.phase == "betting":
             for seat in range(1, 8):
@@ -110,9 +112,12 @@ def _serve(folder: Path, game: str, kiosk: Connection) -> None:
                 service.command(c.EnterBets(seat=seat, amounts={table.game.play: play}), author=dealer)
         while (table := service.runner.table).phase == "entering":
             card = chance.choice([card for card in deck if card not in table.round.cards.values()])
-            if len(table.places_to_enter) == 1:
+            if len(table.places_to_enter) == 1 and not to_showdown:
                 return card
             service.command(c.EnterCard(place=table.places_to_enter[0], card=card), author=dealer)
+        if to_showdown and table.phase != "paying":
+            service.command(c.Tap(), author=dealer)
+            return prepare(to_showdown)
         return None
 
     with TableService(config) as service, running(service) as url:
@@ -120,6 +125,8 @@ def _serve(folder: Path, game: str, kiosk: Connection) -> None:
         service.command(c.TakeTable(), author=dealer)
         kiosk.send((url, service.staff.sign_in(dealer)))
         with suppress(EOFError):
-            while kiosk.recv():
-                card = prepare()
+            while True:
+                to_showdown = kiosk.recv()
+                with service.runner.lock:
+                    card = prepare(to_showdown)
                 kiosk.send((service.view(), card))

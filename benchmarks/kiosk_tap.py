@@ -4,7 +4,7 @@ import socket
 import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing
 from functools import partial
 from statistics import median
@@ -55,12 +55,13 @@ def measure(bench: Bench) -> Iterator[Measure]:
             yield from _results(f"{width}x{height}", times, floors)
 
 
-def _results(size: str, times: dict[str, list[float]], floors: dict[str, object]) -> Iterator[Measure]:
+def _results(size: str, times: dict[str, list[float]], floors: Collection[str]) -> Iterator[Measure]:
     floor = sum(median(times[part]) for part in floors)
     yield from (Measure(f"{size}: floor, {part}", median(times[part]), "ms") for part in floors)
     yield Measure(f"{size}: tap to painted result", median(times["tap"]), "ms")
     yield Measure(f"{size}: tap that paints a seven-seat showdown", median(times["showdown"]), "ms")
     yield Measure(f"{size}: tap over floor", median(times["tap"]) / floor, "x", at_most=3)
+    yield Measure(f"{size}: showdown tap over floor", median(times["showdown"]) / floor, "x", at_most=3)
 
 
 def _ms(work: Callable[[], object]) -> float:

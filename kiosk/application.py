@@ -1,5 +1,6 @@
 """What a window needs to run as a program of its own."""
 
+import gc
 import re
 import signal
 import sys
@@ -15,6 +16,7 @@ def start(name: str) -> QApplication:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication([name])
     application.setApplicationDisplayName(name)
+    gc.freeze()  # A full collection would walk all of Qt's wrappers, and drop frames.
     return application
 
 

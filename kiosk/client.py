@@ -52,6 +52,7 @@ class Client(QObject):
         command: dict[str, Any],
         done: Done = lambda _: None,
         *,
+        id: str | None = None,
         approver: tuple[str, str] | None = None,
         ask_pit: bool = False,
     ) -> None:
@@ -59,7 +60,7 @@ class Client(QObject):
         if self.view is None:
             done(Refused(code="no_answer", message="The table service is not connected."))
             return
-        body = {"id": uuid4().hex, "version": self.view.version, "command": command, "ask_pit": ask_pit}
+        body = {"id": id or uuid4().hex, "version": self.view.version, "command": command, "ask_pit": ask_pit}
         if approver:
             body["approver"] = {"id": approver[0], "secret": approver[1]}
 

@@ -1,8 +1,10 @@
 """What the dealer is in the middle of, and what each intent does to that. The table's rules are not here."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
+from uuid import UUID, uuid4, uuid5
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -24,6 +26,7 @@ class Flow:
     others: tuple[Action, ...]
     approver: Role | None = None
     signature: Form | None = None
+    nonce: UUID = field(default_factory=uuid4)
 
     @property
     def form(self) -> Form:
@@ -38,9 +41,8 @@ class Desk(QObject):
         super().__init__(client)
         self.client = client
         self._view: TableView | None = None  # The last one seen, to tell what has changed.
-        self.waiting = False  # For an answer. No other command is sent meanwhile.
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
-        self._message_timer.timeout.connect(partial(self._say, ""))
+        self._message_timer.timeout.connect(self._clear_message)
         self.reset()
         client.changed.connect(self._follow)
 
@@ -52,6 +54,7 @@ class Desk(QObject):
         self.enlarged: int | None = None  # None follows the paying order.
         self.rank: str | None = None  # The first of a card's two taps.
         self.message = ""
+        self.waiting = False  # For an answer. No other command is sent meanwhile.
 
     @property
     def form(self) -> Form | None:
@@ -60,7 +63,19 @@ class Desk(QObject):
         return self.flow.form if self.flow and self.client.view else None
 
     def handle(self, intent: object) -> None:
-        self.message, self.rank = "", None
+        with self._noticing():
+            self.message, self.rank = "", None
+            self._act_on(intent)
+
+    @contextmanager
+    def _noticing(self) -> Iterator[None]:
+        """Most taps only send a command, and composing the same screen again would hold it up."""
+        before = self.page, self.flow, self.enlarged, self.rank, self.message
+        yield
+        if self.form or before != (self.page, self.flow, self.enlarged, self.rank, self.message):
+            self.changed.emit()
+
+    def _act_on(self, intent: object) -> None:
         match intent:
             case Do(action, seat, others):
                 self._begin(action, seat, others)
@@ -80,7 +95,6 @@ class Desk(QObject):
                 self.client.sign_out()
             case _ if self.form:
                 self.form.edit(intent)
-        self.changed.emit()
 
     def _turn_to(self, page: Page) -> None:
         if page.name == "recall" and self.page.name not in ("recall", "corrections"):
@@ -93,8 +107,8 @@ class Desk(QObject):
             self.page = TABLE
             self._say(answer.message)
         else:
-            self.past = sorted(answer, key=lambda past: -past.number)
-            self.changed.emit()
+            self.past = answer
+        self.changed.emit()
 
     def _begin(self, action: Action, seat: int | None = None, others: tuple[Action, ...] = ()) -> None:
         flow = Flow(action, Form(action.inputs), seat, others)
@@ -113,8 +127,11 @@ class Desk(QObject):
             self._ask_signature(flow, flow.action.approver)
         elif not self.waiting:
             approver = flow.signature.credentials() if flow.signature and not ask_pit else None
+            command = flow.answers.fill(flow.action.command)
+            # Sent again after a lost answer, the same form is the same command, and acts once.
+            id = uuid5(flow.nonce, repr(command)).hex
             done = self._await(partial(self._on_answer, flow))
-            self.client.send(flow.answers.fill(flow.action.command), done, approver=approver, ask_pit=ask_pit)
+            self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit)
 
     def _ask_signature(self, flow: Flow, role: Role) -> None:
         flow.approver, flow.signature = role, flow.signature or Form((ID, SECRET))
@@ -129,7 +146,8 @@ class Desk(QObject):
     def _await(self, then: Callable[[Refused | None], None]) -> Callable[[Refused | None], None]:
         def done(refused: Refused | None) -> None:
             self.waiting = False
-            then(refused)
+            with self._noticing():
+                then(refused)
             self.answered.emit()
 
         self.waiting = True
@@ -158,7 +176,10 @@ class Desk(QObject):
         self.message = message
         if message:
             self._message_timer.start()
-        self.changed.emit()
+
+    def _clear_message(self) -> None:
+        with self._noticing():
+            self.message = ""
 
     def _follow(self) -> None:
         view, before = self.client.view, self._view
@@ -169,6 +190,8 @@ class Desk(QObject):
             self._view = view
             if before and (before.round, before.phase) != (view.round, view.phase):
                 self.enlarged = None
+            if before and (before.round, before.step) != (view.round, view.step) and self.page.name == "seat":
+                self.page = TABLE
             if before and before.card_request != view.card_request:
                 self.rank = None
             if self.flow:

@@ -14,7 +14,7 @@ _SILENCE_MS = int(3 * HEARTBEAT_S * 1000)
 _RETRY_MS = 400
 _ANSWER_MS = 10_000
 _LARGEST_EVENT_BYTES = 8_000_000
-_NO_ANSWER = Refused(code="no_answer", message="The table service did not answer. Check the screen.")
+_NO_ANSWER = Refused(code="no_answer", message="The table service did not answer. Try again.")
 
 _Answer = TypeVar("_Answer")
 

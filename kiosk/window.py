@@ -21,6 +21,7 @@ class KioskWindow(Stage):
     def __init__(self, client: Client, now: Callable[[], float] = time.monotonic) -> None:
         super().__init__(self._screen, now)
         self.client = client
+        client.setParent(self)
         self._desk = Desk(client)
         self._fault = QTimer(self, singleShot=True, interval=_FAULT_MS)
         self._fault.timeout.connect(self._recover)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from string import ascii_uppercase
 
 from dealer_assist.api import Input
 from dealer_assist.money import display_amount
@@ -11,7 +12,7 @@ from kiosk.desk import Desk, Flow
 from kiosk.form import SECRET, Form
 from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
 from kiosk.screens.keys import card_picker, keyboard, keypad
-from kiosk.screens.parts import body, bottom_band, button, heading, message, panel, primary
+from kiosk.screens.parts import Style, body, bottom_band, button, heading, message, panel, primary, with_key
 from kiosk.stage.marks import Box, Card, Chips, Mark, Suit
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
@@ -80,24 +81,29 @@ def _onward(form: Form, rect: Rect, finish: str) -> Tile:
 
 
 def _summary(flow: Flow, rect: Rect) -> Tile:
-    """What the approver signs for."""
+    """What the approver signs for: every amount, and whatever else was entered or changed."""
     answers = flow.answers
-    lines = [
-        (f"Chips of {field.label}" if field.chip else field.label, answers.shown(field))
-        for field in answers.inputs
-        if answers.changed(field) or (field.kind == "amount" and answers.shown(field))
-    ]
-    if answers.chips_total is not None:
-        lines.append(("Total", display_amount(answers.chips_total)))
+    fields = [field for field in answers.inputs if answers.changed(field) or field.kind == "amount"]
     title, rest = rect.inset(18, 12).cut_top(40, 4)
     marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
-    cells = rest.grid(len(lines), 2 if len(lines) > 13 else 1, 0, 60 if len(lines) < 5 else 44)
-    for (label, value), row in zip(lines, cells, strict=True):
-        name, answer = row.cut_right(min(row.width - 90, 40 + 12 * len(value)), 6)[::-1]
-        marks += [
-            Text(name, label, 19, theme.MUTED),
-            Text(answer.inset(4, 0), value, 21, bold=True, align="right"),
-        ]
+    if not fields:
+        marks.append(Text(rest, flow.action.explanation or flow.action.label, 30, theme.GOLD, bold=True))
+    if answers.chips_total is not None:
+        total, rest = rest.cut_bottom(44)
+        marks.append(
+            Text(total, f"Total {display_amount(answers.chips_total)}", 30, theme.GOLD, True, "right")
+        )
+    for field in fields:
+        if field.kind == "text":
+            words, rest = rest.cut_bottom(72)
+            marks.append(Text(words, f"{field.label}: {answers.shown(field)}", 21))
+    listed = [field for field in fields if field.kind != "text"]
+    for field, row in zip(listed, rest.grid(len(listed), -(-len(listed) // 7) or 1, 2, 56), strict=True):
+        shown, label = answers.shown(field), f"Chips of {field.label}" if field.chip else field.label
+        card = field.kind == "card"
+        answer, name = row.inset(3, 0).cut_right(row.height / ASPECT if card else row.width * 0.55, 4)
+        marks.append(Text(name, label, 19, theme.MUTED))
+        marks.append(Card(answer, shown) if card else Text(answer, shown, 22, bold=True, align="right"))
     return Tile("summary", rect, marks)
 
 
@@ -181,17 +187,12 @@ def _editor(desk: Desk, form: Form, rect: Rect) -> list[Tile]:
 
 
 def _choices(form: Form, field: Input, rect: Rect, across: int, tallest: float) -> list[Tile]:
-    size = 30 if field.kind == "amount" else 22
-    cells = rect.grid(len(field.choices), across, 7, tallest)
-    return [
-        button(
-            f"choice:{choice.value}",
-            cell,
-            choice.label,
-            Answer(choice.value),
-            "chosen" if form.value(field) == choice.value else "shortcut",
-            size=size,
-            keys=(f"F{number + 4}", *((str(number),) if field.kind == "choice" else ())),
-        )
-        for number, (choice, cell) in enumerate(zip(field.choices, cells, strict=True), start=1)
-    ]
+    tiles = []
+    for index, cell in enumerate(rect.grid(len(field.choices), across, 7, tallest)):
+        choice, size = field.choices[index], 30 if field.kind == "amount" else 22
+        style: Style = "chosen" if form.value(field) == choice.value else "shortcut"
+        tile = button(f"choice:{choice.value}", cell, choice.label, Answer(choice.value), style, size=size)
+        if field.kind == "choice":  # The others can be typed.
+            tile = with_key(tile, ascii_uppercase[index : index + 1])
+        tiles.append(tile)
+    return tiles

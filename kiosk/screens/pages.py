@@ -7,7 +7,18 @@ from dealer_assist.money import display_amount
 from kiosk.art import theme
 from kiosk.desk import Desk
 from kiosk.intents import TABLE, Do, Order, Page
-from kiosk.screens.parts import banner, body, bottom_band, button, heading, message, panel, primary, rule
+from kiosk.screens.parts import (
+    banner,
+    body,
+    bottom_band,
+    button,
+    heading,
+    message,
+    panel,
+    primary,
+    rule,
+    with_key,
+)
 from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
 from kiosk.stage.marks import Icon, Mark
 from kiosk.stage.rect import Rect
@@ -16,6 +27,7 @@ from kiosk.stage.tiles import Tile
 
 _ALERTS_A_PAGE = 6
 _ACTIONS_A_COLUMN = 7
+_FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
 
 def page(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
@@ -49,19 +61,16 @@ def _menu(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
 def _actions(
     actions: Sequence[Action], cells: Sequence[Rect], first: int = 1, seat: int | None = None
 ) -> list[Tile]:
-    """Each bears the key that chooses it."""
     tiles = []
     for number, (action, cell) in enumerate(zip(actions, cells, strict=True), start=first):
-        key = "123456789BCEFGHIJKNQRSTUVWXYZ"[number - 1 : number]
-        tile = button(action.id, cell, "", Do(action, seat), keys=(key,))
-        hint, words = cell.inset(16, 6).cut_left(22, 6)
-        marks = [*tile.marks, Text(hint, key, 15, theme.FAINT, bold=True)]
-        if action.approver:
-            remark, words = words.cut_right(84, 6)
-            marks.append(Text(remark, action.approver, 15, theme.GOLD, align="right"))
-        tiles.append(
-            tile._replace(marks=[*marks, Text(words, action.label, int(cell.height / 3.2), bold=True)])
-        )
+        tile = button(action.id, cell, action.label, Do(action, seat), size=int(cell.height / 3.2))
+        tile = with_key(tile, _FREE_KEYS[number - 1 : number])
+        *marks, label = tile.marks
+        if action.approver and isinstance(label, Text):
+            remark, words = label.rect.cut_right(84, 6)
+            signer = Text(remark, action.approver, 15, theme.GOLD, align="right")
+            tile = tile._replace(marks=[*marks, label._replace(rect=words), signer])
+        tiles.append(tile)
     return tiles
 
 

@@ -51,7 +51,7 @@ def button(
 ) -> Tile:
     fill, edge, ink = _STYLES[style if intent else "off"]
     marks: list[Mark] = [Box(rect, fill, edge, sheen=style == "primary")]
-    room = rect.inset(8, 3)
+    room = rect.inset(8, rect.height * 0.08)
     if icon:
         width = size + (min(text_width(label, size, bold=True) + 8, room.width - size) if label else 0)
         sign, room = room.centred(width, room.height).cut_left(size, 7)
@@ -59,6 +59,14 @@ def button(
     if label:
         marks.append(Text(room, label, size, ink, bold=True, align="centre"))
     return Tile(name, rect, marks, intent, keys, repeats)
+
+
+def with_key(tile: Tile, key: str) -> Tile:
+    """A button that bears the key that chooses it."""
+    box, *marks = tile.marks
+    hint, room = tile.rect.inset(16, 6).cut_left(22, 6)
+    words = [mark._replace(rect=room, align="left") for mark in marks if isinstance(mark, Text)]
+    return tile._replace(marks=[box, Text(hint, key, 15, theme.FAINT, bold=True), *words], keys=(key,))
 
 
 def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...] = ("Return", "Space")) -> Tile:

@@ -56,12 +56,12 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
         marks += banner(strip, ". ".join(note.rstrip(".") for note in notes), "warning", 17)
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
-        own = {card.card for card in seat.cards}
+        own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards}
         for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=True):
             face, under = cell.cut_top(cell.width * ASPECT, 5)
             marks.append(Card(face, card, plays=True))
             if card in own:
-                marks.append(Text(under, "OWN", 11, theme.GOLD, bold=True, align="centre"))
+                marks.append(Text(under.inset(-2, 0), own[card], 11, theme.GOLD, bold=True, align="centre"))
         name, rest = rest.cut_top(min(rest.height / 2, 56))
         marks.append(Text(name, seat.hand.name, 27, bold=True))
     return [*marks, Text(rest.cut_top(min(rest.height, 56))[0], payout.reason, 23, theme.GOLD)]
@@ -70,7 +70,9 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
 def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     foot, rows = rect.cut_bottom(62, 4)
     cells = rows.rows(len(payout.lines) + bool(payout.cap_deduction), 0, 56)
-    marks = [mark for line, row in zip(payout.lines, cells, strict=False) for mark in _line(line, row)]
+    # Under a cap only the total is cut: the lines add up to more.
+    lines = zip(payout.lines, cells, strict=False)
+    marks = [mark for line, row in lines for mark in _line(line, row, cut=not payout.cap_deduction)]
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         marks.append(Text(words, "Less: over the payout cap", 19, theme.WARNING, bold=True))
@@ -95,7 +97,7 @@ def _total(payout: Payout, rect: Rect) -> list[Mark]:
     return marks + _cut(() if payout.owed else payout.cut, chips, 48)
 
 
-def _line(line: PayoutLine, rect: Rect) -> list[Mark]:
+def _line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
     colour, pays = VERB_COLOURS[line.action], line.action == "pay"
     words, amount, chips = _columns(rect)
     tag, words = words.cut_left(66, 10)
@@ -109,7 +111,7 @@ def _line(line: PayoutLine, rect: Rect) -> list[Mark]:
         Text(label, bet, 19, bold=True),
         Text(why, reason, 14, theme.MUTED),
         Text(amount, display_amount(line.amount), 30, colour, bold=pays, align="right"),
-        *_cut(line.cut, chips, 38),
+        *_cut(line.cut if cut else (), chips, 38),
     ]
 
 

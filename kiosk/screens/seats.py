@@ -107,9 +107,9 @@ def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Ma
     ]
     if payout:
         name = seat.hand.name if seat.hand else ""
-        if seat.folds:
-            name = f"FOLDED: {name.lower()}" if name else "FOLDED"
-        marks.append(Text(words, name, 16, theme.WARNING if seat.folds else theme.TEXT, True, "centre"))
+        if mind := "FOLDED" if seat.folds else "CAPPED" if payout.cap_deduction else "":
+            name = f"{mind}: {name.lower()}" if name else mind
+        marks.append(Text(words, name, 16, theme.WARNING if mind else theme.TEXT, True, "centre"))
         for line, row in zip(payout.lines, rows.rows(len(payout.lines), 0, 36), strict=True):
             marks += _payout_row(line, row, faded=status in ("right", "confirmed"))
         if sign := STATUSES.get(status):

@@ -29,7 +29,11 @@ def table(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
         )
         felt = felt.model_copy(update={"seats": seats})
     controls, words = _controls(view, shown, area)
-    tiles = seat_tiles(felt, area, lambda seat: _seat_intent(seat, shown), shown.seat if shown else None)
+    asked = view.card_request.place if view.card_request else None
+    in_hand = (
+        seat.seat for seat in felt.seats if seat is shown or any(card.place == asked for card in seat.cards)
+    )
+    tiles = seat_tiles(felt, area, lambda seat: _seat_intent(seat, shown), next(in_hand, None))
     if shown:
         tiles += showdown(felt, shown, area, live=True)
         footnote = _small_cue(view, words)

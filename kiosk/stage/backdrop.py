@@ -43,7 +43,7 @@ def _paint(painter: QPainter, kind: Backdrop, width: float) -> None:
     cloth.cubicTo(width * 0.2, -8, width * 0.8, -8, width + 30, 166)
     cloth.lineTo(width + 30, _DEALERS_EDGE + 30)
     painter.setClipRect(QRectF(0, _FAR_EDGE, width, _DEALERS_EDGE - _FAR_EDGE))
-    painter.strokePath(cloth, QPen(QColor("#2a1c14"), 130))
+    painter.strokePath(cloth, QPen(QColor("#2a1c14"), 220))
     painter.strokePath(cloth, QPen(QColor("#a8853f"), 5))
     painter.fillPath(cloth, light)
     for y in (_FAR_EDGE, _DEALERS_EDGE - 1.5):

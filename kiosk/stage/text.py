@@ -12,6 +12,7 @@ from kiosk.stage.rect import Rect
 _LEADING = 1.22
 _CAP_HEIGHT = 0.727
 _SMALLEST = 11
+_LONGEST = 600
 _SHARE_BEFORE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
@@ -58,11 +59,13 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
 
 @lru_cache(maxsize=2048)
 def _fit(text: str, largest: int, bold: bool, width: float, height: float) -> Fitted:
-    words = text[:600].split()
+    words = text[:_LONGEST].split()
+    if not words:
+        return Fitted(largest, (), True)
     for size in range(largest, min(largest, max(_SMALLEST, largest * 2 // 5)) - 1, -1):
         lines, room = _wrap(words, size, bold, width), max(int(height / (size * _LEADING)), 1)
         if size <= height and len(lines) <= room and all(used <= width for _, used in lines):
-            return Fitted(size, tuple(lines), len(text) <= 600)
+            return Fitted(size, tuple(lines), len(text) <= _LONGEST)
     kept = [line for line, _ in lines[: room - 1]] + [" ".join(line for line, _ in lines[room - 1 :])]
     cut = (_metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, width) for line in kept if line)
     return Fitted(size, tuple((line, text_width(line, size, bold)) for line in cut), False)

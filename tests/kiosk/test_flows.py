@@ -29,7 +29,7 @@ def test_a_void_needs_a_reason_and_the_right_pin(kiosk, service):
     assert not kiosk.widget("primary").isEnabled()
     kiosk.tap("choice:Misdeal")
     kiosk.tap("primary", "Get approval")
-    kiosk.see("summary", "Reason | Misdeal")
+    kiosk.see("summary", "Reason: Misdeal")
 
     kiosk.sign(SUPERVISOR, pin="9999")
     kiosk.see("message")

@@ -3,12 +3,15 @@
 from itertools import combinations
 
 import pytest
+from PySide6.QtGui import QRawFont
 from PySide6.QtWidgets import QAbstractButton
 
+from kiosk.art import theme
 from kiosk.stage.marks import Box
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.window import KioskWindow
+from tests.support.kiosk import discard
 from tests.support.scenes import StillClient, scenes
 
 LARGE_ANTES = (9_995, 7_775, 10_000, 2_525, 5_000, 8_885, 9_999)
@@ -20,7 +23,7 @@ def overlap(one, other):
 
 
 def faults(window):
-    tiles = window.shown.tiles
+    tiles, font = window.shown.tiles, QRawFont.fromFont(theme.font(20))
     if len({tile.name for tile in tiles}) < len(tiles):
         yield "two tiles share a name"
     yield from (f"{a.name} lies on {b.name}" for a, b in combinations(tiles, 2) if overlap(a.rect, b.rect))
@@ -35,6 +38,8 @@ def faults(window):
                 yield f"{mark.spoken} leaves {tile.name}"
             if isinstance(mark, Text) and not mark.fitted().whole:
                 yield f"{mark.text} is cut short"
+            if isinstance(mark, Text) and not all(font.supportsCharacter(ord(each)) for each in mark.text):
+                yield f"{mark.text} needs a font that is not bundled"
         yield from (
             f"{a.spoken} lies on {b.spoken}" for a, b in combinations(content, 2) if overlap(a.rect, b.rect)
         )
@@ -52,7 +57,7 @@ def test_every_screen_fits(qtbot, game, size):
             window.findChild(QAbstractButton, tap).click()
         window.repaint()
         found += (f"{name}: {fault}" for fault in faults(window))
-        window.close()
+        discard(window)
     assert found == []
 
 

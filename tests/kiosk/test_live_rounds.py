@@ -73,7 +73,12 @@ def test_a_round_of_ultimate(qtbot, tmp_path):
 
         kiosk.see("announcement", "Pair of kings", "<tick> | QUALIFIES")
         kiosk.see(
-            "payout", "Seat 7 wins", "Ace kicker beats queen", "PUSH | Blind 25", "PAY | 75 | (25) | ×3"
+            "payout",
+            "Seat 7 wins",
+            "[Ad] | DECIDES",
+            "Ace kicker beats queen",
+            "PUSH | Blind 25",
+            "PAY | 75 | (25) | ×3",
         )
         assert "[Kd] | [Qc]" in kiosk.read("house")
         assert kiosk.read("seat4").endswith("TAKE 20")

@@ -1,6 +1,7 @@
 """Without a live service, or after a fault of its own, the kiosk shows no payout."""
 
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -11,7 +12,7 @@ from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QNetworkProxyFactory,
 from dealer_assist.service.server import running
 from dealer_assist.service.table_service import TableService
 from kiosk import application
-from tests.support.kiosk import AtKiosk
+from tests.support.kiosk import AtKiosk, discard, kiosk_at
 from tests.support.tables import DEALER, hand_table, play_by_hand
 
 
@@ -55,10 +56,12 @@ class Relay(QTcpServer):
 def relayed(qtbot, service):
     with running(service) as url:
         relay = Relay(url)
-        kiosk = AtKiosk(qtbot, relay.url)
-        kiosk.sign(DEALER)
-        yield relay, kiosk
-        kiosk.window.close()
+        with AtKiosk(qtbot, relay.url) as kiosk:
+            kiosk.sign(DEALER)
+            yield relay, kiosk
+        for socket in relay.findChildren(QTcpSocket):
+            socket.blockSignals(True)
+        discard(relay)
 
 
 def only_tile(kiosk):
@@ -67,19 +70,19 @@ def only_tile(kiosk):
 
 
 def test_the_service_stops_and_comes_back(qtbot, tmp_path):
-    with hand_table(tmp_path) as service, running(service) as url:
-        kiosk = AtKiosk(qtbot, url)
-        kiosk.sign(DEALER)
-        play_by_hand(service, confirm=False)
-        kiosk.see("payout", "PAY | 50")
-    kiosk.see("offline", "Pay nothing")
-    assert only_tile(kiosk) == "offline"
+    with ExitStack() as outlasting:
+        with hand_table(tmp_path) as service, running(service) as url:
+            kiosk = outlasting.enter_context(AtKiosk(qtbot, url))
+            kiosk.sign(DEALER)
+            play_by_hand(service, confirm=False)
+            kiosk.see("payout", "PAY | 50")
+        kiosk.see("offline", "Pay nothing")
+        assert only_tile(kiosk) == "offline"
 
-    with TableService(replace(service.config, port=urlsplit(url).port)) as service, running(service):
-        kiosk.see("payout", "PAY | 50")
-        kiosk.do("primary", "Confirm")
-        kiosk.see("title", "Round 2")
-        kiosk.window.close()
+        with TableService(replace(service.config, port=urlsplit(url).port)) as service, running(service):
+            kiosk.see("payout", "PAY | 50")
+            kiosk.do("primary", "Confirm")
+            kiosk.see("title", "Round 2")
 
 
 def test_a_service_that_falls_silent(relayed, service):
@@ -101,6 +104,20 @@ def test_a_command_whose_answer_is_lost_acts_once(relayed, service):
     kiosk.do("primary")
     kiosk.see("cue", "Place your bets")
     assert (relay.commands, service.runner.table.tray.drop) == (3, 100_00)
+
+
+def test_a_form_sent_again_after_no_answer_acts_once(relayed, service):
+    relay, kiosk = relayed
+    relay.answers_to_lose = 1000
+    kiosk.tap("menu")
+    kiosk.tap("buy_in")
+    kiosk.tap("choice:10000")
+    kiosk.do("primary")
+    kiosk.see("message", "did not answer")
+    relay.answers_to_lose = 0
+    kiosk.do("primary", "Buy-in")
+    kiosk.see("cue", "Place your bets")
+    assert service.runner.table.tray.drop == 100_00
 
 
 def test_a_sign_in_that_ends_leads_to_the_sign_in_screen(kiosk, service):
@@ -129,12 +146,10 @@ def test_a_proxy_is_never_used(qtbot, service):
         QNetworkProxy(QNetworkProxy.ProxyType.HttpProxy, "127.0.0.1", proxy.serverPort())
     )
     try:
-        with running(service) as url:
-            kiosk = AtKiosk(qtbot, url)
-            kiosk.sign(DEALER)
+        with kiosk_at(qtbot, service) as kiosk:
             kiosk.see("cue", "Place your bets")
-            kiosk.window.close()
     finally:
         QNetworkProxy.setApplicationProxy(QNetworkProxy())
         QNetworkProxyFactory.setUseSystemConfiguration(True)
     assert not proxy.hasPendingConnections()
+    discard(proxy)

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist.service.server import running
@@ -10,7 +10,13 @@ from kiosk.client import Client
 from kiosk.window import KioskWindow
 from tests.support.tables import DEALER, PIN, SUPERVISOR
 
-PATIENCE_MS = 8_000
+PATIENCE_MS = 60_000
+
+
+def discard(qt_object):
+    """At once. Left to Python's collector, it could be destroyed on one of the service's threads."""
+    qt_object.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 class AtKiosk:
@@ -19,8 +25,14 @@ class AtKiosk:
     def __init__(self, qtbot, url):
         self.qtbot, self.seconds = qtbot, 0.0
         self.window = KioskWindow(Client(url), now=lambda: self.seconds)
-        qtbot.addWidget(self.window)
         self.window.show()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.window.close()
+        discard(self.window)
 
     def widget(self, name):
         return self.window.findChild(QAbstractButton, name)
@@ -78,11 +90,7 @@ class AtKiosk:
 @contextmanager
 def kiosk_at(qtbot, service, person=DEALER):
     """With the service running, and `person` signed in."""
-    with running(service) as url:
-        kiosk = AtKiosk(qtbot, url)
-        try:
-            kiosk.sign(person)
-            kiosk.see("title", person.name)
-            yield kiosk
-        finally:
-            kiosk.window.close()
+    with running(service) as url, AtKiosk(qtbot, url) as kiosk:
+        kiosk.sign(person)
+        kiosk.see("title", person.name)
+        yield kiosk

@@ -7,7 +7,7 @@ from dealer_assist.games import default_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.stacks import PayoutCheck
-from dealer_assist.view import past_round
+from dealer_assist.view import past_round, project
 from dealer_assist.view.projection import staff_member
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, Engine
 
@@ -95,6 +95,9 @@ def scenes(game, antes):
         yield scene(f"showdown-{seat}", f"seat{seat}")
     yield scene("showdown-menu", "menu")
     yield scene("correct-cards", "menu", "correct_cards", "rank:A")
+    swaps = [tap for card in ("2c", "3c", "5c") * 7 for tap in (f"rank:{card[0]}", f"suit:{card[1]}")]
+    yield scene("correct-approval", "menu", "correct_cards", *swaps, "choice:Misread card", "primary")
+    yield scene("large-payout", "primary")
     yield scene("void", "menu", "void_round")
     table.approved(c.Confirm(seat=7), MANAGER)
     table.read(PayoutsSeen(checks=(PayoutCheck(seat=6, verdict="overpaid", difference=25_00),)))
@@ -107,9 +110,7 @@ def scenes(game, antes):
     deal()
     table.approved(c.CardsByHand())
     table.tap()
-    table.do(c.ExposeCard(holder="house", reason="Flipped")) if not table.table.showdown else table.do(
-        c.CardsDiffer()
-    )
+    table.do(c.CardsDiffer() if table.table.showdown else c.ExposeCard(holder="house", reason="Flipped"))
     yield scene("stopped")
     table.approved(c.VoidRound(reason="Misdeal"))
     table.chips.clear()
@@ -117,6 +118,18 @@ def scenes(game, antes):
     yield scene("recall-void", "recall")
     table.approved(c.CloseTable(count=OPENING_COUNT))
     yield scene("closed")
+
+    capped = rules.model_copy(update={"payouts": rules.payouts.model_copy(update={"cap": 1_000_00})})
+    table = Engine(capped, limits=WIDE_LIMITS)
+    bet()
+    table.tap()
+    table.draw("Qh Jh Th 4d 8c", *HANDS, "2c 6s")
+    for seat, amount in enumerate(antes, start=1):
+        table.bet(seat, **{play: amount * (4 if ultimate else 2)})
+    while table.table.phase != "paying":
+        table.tap()
+    yield scene("capped", "seat1")
+    yield "halted", project(table.table, "T1", halted="The disk is full."), (), ()
 
     table = Engine(rules, limits=WIDE_LIMITS, card_source="hand", chip_readers=False)
     yield scene("by-hand-bets", "seat1", devices=())
