@@ -44,9 +44,17 @@ def test_a_wrong_payout_holds_the_round_until_it_is_mended(at):
     assert at.ended.nets == {4: 25_00}
 
 
-@pytest.mark.parametrize("fault", ["readers.unplug", "readers.broken_antenna", "cards.unplug"])
+@pytest.mark.parametrize("fault", ["readers.unplug", "readers.broken_antenna", "cards.unplug", "cards.jam"])
 def test_a_round_ends_with_a_device_that_stays_broken(at, fault):
     at.switch(fault)
     at.rest(6)
     assert not all(device.ok for device in at.kiosk.devices)
+    assert at.finish().status == "settled"
+
+
+def test_a_bet_that_holds_the_tap_can_be_mended(at):
+    at.switch("bets.unknown_chip")
+    at.press("deal")
+    at.wait(lambda: at.view.way_on)
+    assert (at.view.headline, at.view.way_on.label) == ("Check seat 4", "Mend the bet")
     assert at.finish().status == "settled"

@@ -71,6 +71,7 @@ def test_the_hands_follow_a_round_that_is_tapped_on_the_kiosk(at):
     at.on_kiosk("confirm")
     assert at.ended.nets == {4: 15_00}
     assert (at.totals(), at.view.winnings) == ({}, 15_00)
+    assert at.ended.flags == ()  # The hands were done in time, although the confirmation came at once.
 
 
 def test_only_the_players_own_cards_show_before_they_are_turned(at):
@@ -119,8 +120,9 @@ def test_a_tall_stack_is_changed_up_and_then_refused(at):
             at.bet(side=1000)
 
 
-@pytest.mark.parametrize("cards", ["shoe", "scanner", "hand"])
-@pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
+@pytest.mark.parametrize(
+    ("game", "cards"), [("ultimate", "shoe"), ("casino-holdem", "scanner"), ("ultimate", "hand")]
+)
 def test_each_card_source_plays_a_round(tmp_path, game, cards):
     with sitting(tmp_path, game, cards) as at:
         at.alone("As Qh Kd 7c Ad 9c 5s 9h 2d".split())

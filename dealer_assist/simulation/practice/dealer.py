@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from dealer_assist.api import SeatView, TableView
+from dealer_assist.simulation.card_feed import CardFeed
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.practice.player import bets_as_they_lie
 from dealer_assist.simulation.practice.staff import DealersScreen
@@ -13,12 +14,14 @@ from drivers.emulation.felt import SPOTS, Spot
 
 _CARD_PHASES = ("dealing", "entering", "deciding", "counting", "paying")
 _DEAL_S = 0.12  # For each packet or card.
+_ANNOUNCE_S, _PAY_S = 4.0, 1.5  # Before the first seat is settled, and each later one.
 _LOOK_S = 1.5  # At newly turned cards, before a step in which the player has no say is closed.
 
 
 class PracticeDealer:
     def __init__(self, croupier: Croupier, screen: DealersScreen, now: Callable[[], float]) -> None:
         self._croupier, self._screen, self._now = croupier, screen, now
+        self._feed = croupier.feed
         self.tapping = False
         self._owed: tuple[str, int] | None = None  # The command that the player asked for, and its step.
         self._tapped_step: int | None = None
@@ -28,20 +31,38 @@ class PracticeDealer:
 
     def new_round(self, view: TableView) -> None:
         self._croupier.gather(view)
+        self._croupier.feed = self._feed
         self._croupier.hands.clear()
         self.tapping, self._settled, self._before_settling = False, {}, {}
 
-    def move_hands(self, view: TableView) -> list[SeatView]:
-        """Gives the seats that were settled just now."""
+    def deal(self, view: TableView, table: Table) -> None:
+        croupier = self._croupier
+        if view.phase not in _CARD_PHASES or not croupier.owes_cards(view) or not self._rested(_DEAL_S):
+            return
+        if table.round.cards_by_hand and not croupier.cards:
+            croupier.feed = CardFeed(croupier.hands.felt, None)  # The device may hand out nothing.
+        if croupier.deal(view):
+            self._moved_s = self._now()
+
+    def pay(self, view: TableView, at_once: bool) -> list[SeatView]:
+        """Seat by seat, slowly enough for the kiosk to be read. Gives the seats settled just now."""
+        hands = self._croupier.hands
         if self._before_settling and view.step < len(view.steps) - 1:
-            # The showdown was taken back.
-            self._lay(self._before_settling)
+            self._lay(self._before_settling)  # The showdown was taken back.
             self._settled, self._before_settling = {}, {}
-        if view.phase in _CARD_PHASES and self._croupier.owes_cards(view):
-            if self._rested(_DEAL_S) and self._croupier.deal(view):
-                self._moved_s = self._now()
-            return []
-        return [seat for seat in view.felt.seats if seat.payout and self._settle(seat)]
+        if view.felt.paying_order and not self._before_settling:
+            self._before_settling, self._moved_s = (
+                {spot: hands.amount_on(spot) for spot in SPOTS},
+                self._now(),
+            )
+        seats = (view.felt.seats[number - 1] for number in view.felt.paying_order)
+        due = [seat for seat in seats if self._settled.get(seat.seat) != self._croupier.dues(seat)]
+        if not at_once:
+            due = due[:1] if self._rested(_PAY_S if self._settled else _ANNOUNCE_S) else []
+        for seat in due:
+            self._settled[seat.seat], self._moved_s = self._croupier.dues(seat), self._now()
+            self._lay(self._settled[seat.seat])
+        return due
 
     def ask(self, view: TableView, command: str | None) -> None:
         """Send this tap or confirmation, and go on until the player has a choice or a result."""
@@ -79,16 +100,6 @@ class PracticeDealer:
         if kind == "enter_card":
             return table.cards_by_hand
         return kind in ("count_stub", "open_table") or self._owed == (kind, view.step)
-
-    def _settle(self, seat: SeatView) -> bool:
-        dues = self._croupier.dues(seat)
-        if self._settled.get(seat.seat) == dues:
-            return False
-        hands = self._croupier.hands
-        self._before_settling = self._before_settling or {spot: hands.amount_on(spot) for spot in SPOTS}
-        self._settled[seat.seat], self._moved_s = dues, self._now()
-        self._lay(dues)
-        return True
 
     def _lay(self, amounts: dict[Spot, int]) -> None:
         for spot, amount in amounts.items():

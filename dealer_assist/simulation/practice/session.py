@@ -16,13 +16,13 @@ from dealer_assist.simulation.practice.player import Player, bets_as_they_lie
 from dealer_assist.simulation.practice.staff import ACCOUNTS, DealersScreen
 from dealer_assist.simulation.practice.switchboard import Switchboard
 from dealer_assist.simulation.practice.ways_on import WayOn, way_on
+from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 from dealer_assist.table.decision import Refusal, require
 from dealer_assist.table.state import Table
 from dealer_assist.view.cards import card_views
 
 _MOMENTS: dict[str, Moment] = {"betting": "betting", "deciding": "deciding", "paying": "showdown"}
-_STALL_S = 8.0
 _REFUSAL_SHOWN_S = 3.0
 
 
@@ -42,10 +42,11 @@ class Session:
         self._laid_for: object = None
         self._nets: dict[int, int] = {}  # The player's, by round.
         self._seats: dict[int, int] = {}  # Where the player sat, by round.
-        self._version, self._version_s = -1, 0.0
+        self._version, self._stirred_s = -1, 0.0
         self._refusal, self._refusal_s = "", 0.0
         self.changed = threading.Condition()  # Of `view`. Its lock also makes moves and ticks take turns.
         self.view = self._picture(*self._look())
+        service.before_command.append(self._finish_paying)
 
     def tick(self) -> None:
         with self.changed:
@@ -55,10 +56,8 @@ class Session:
             own = view.felt.seats[self._player.seat - 1]
             if moment := self._moment(view):
                 self._faults.strike(moment, [own])
-            if view.phase == "paying":
-                self._faults.mend("cheats")
-            settled = self._dealer.move_hands(view)
-            self._faults.strike("paying", sorted(settled, key=lambda seat: seat is not own))
+            self._dealer.deal(view, table)
+            self._pay(view, at_once=False)
             self._dealer.tap(view, table, self._player.must_decide(table))
             self._publish(table, view)
 
@@ -74,11 +73,23 @@ class Session:
             finally:
                 self.tick()
 
+    def _finish_paying(self, command: Command) -> None:
+        """A dealer's hands are done before they confirm, however soon the tap comes."""
+        if isinstance(command, Confirm):
+            with self.changed:
+                self._pay(self._service.view(), at_once=True)
+
+    def _pay(self, view: TableView, at_once: bool) -> None:
+        if view.phase == "paying":
+            self._faults.mend("cheats")
+        self._faults.strike("paying", self._dealer.pay(view, at_once))
+
     def _look(self) -> tuple[Table, TableView]:
         with self._service.runner.lock:
             table, view = self._service.runner.table, self._service.view()
         if view.version != self._version:
-            self._version, self._version_s = view.version, self._now()
+            self._version, self._stirred_s = view.version, self._now()
+            self._screen.refusal = ""
         if (view.round, view.game, view.phase == "closed") != self._laid_for:
             self._laid_for = view.round, view.game, view.phase == "closed"
             self._lay_table(table, view)
@@ -137,9 +148,10 @@ class Session:
         elif button == "new-game":
             self._dealer.ask(view, "confirm")
         elif button == "way-on" and (way := self._way_on(table, view)):
-            if way.command is None:
-                self._faults.mend("payouts")
-            elif self._screen.send(way.command, view.version):
+            if way.mends:
+                self._faults.mend(way.mends)
+                self._stirred_s = self._now()
+            elif way.command and self._screen.send(way.command, view.version):
                 self._dealer.ask(view, None)
         else:
             if player.must_decide(table):
@@ -152,13 +164,11 @@ class Session:
         return view.phase == "betting" and not self._dealer.tapping
 
     def _way_on(self, table: Table, view: TableView) -> WayOn | None:
-        if view.primary is None and self._faults.standing_in(["payouts"]):
-            return WayOn("Mend the payout", None)
-        waits_for_machine = view.phase in ("closing", "dealing") or self._croupier.owes_cards(view)
-        stood_still = waits_for_machine and self._now() - self._version_s > _STALL_S
-        if self._dealer.tapping and not waits_for_machine:
+        waits = view.phase in ("closing", "dealing") or self._croupier.owes_cards(view)
+        if self._dealer.tapping and not waits:
             return None
-        return way_on(view, self._croupier, stood_still or bool(self._screen.refusal or table.round.held_for))
+        still_s = self._now() - self._stirred_s
+        return way_on(view, table, self._croupier, self._faults, still_s, bool(self._screen.refusal))
 
     def _publish(self, table: Table, view: TableView) -> None:
         if (shown := self._picture(table, view)) != self.view:

@@ -1,6 +1,6 @@
 """The faults that the player has switched on. Each waits for its moment, and stands until it is put right."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
 
@@ -50,12 +50,13 @@ class Switchboard:
                     if undo is not passes:
                         self._standing[name] = undo
 
-    def standing_in(self, groups: Collection[Group]) -> list[str]:
-        return [name for name in self._standing if self._faults[name].group in groups]
+    def stand_in(self, group: Group) -> bool:
+        return any(self._faults[name].group == group for name in self._standing)
 
     def mend(self, *groups: Group) -> None:
-        for name in reversed(self.standing_in(groups)):
-            self.switch(name, on=False)
+        for name in reversed(list(self._standing)):
+            if self._faults[name].group in groups:
+                self.switch(name, on=False)
 
     def switches(self) -> tuple[practice_api.Fault, ...]:
         return tuple(

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 from dealer_assist.api import TableView
 from dealer_assist.simulation.croupier import Croupier
+from dealer_assist.simulation.faults import Group
+from dealer_assist.simulation.practice.switchboard import Switchboard
 from dealer_assist.simulation.taps import Command, answered, next_command, offered
+from dealer_assist.table.state import Table
 
-_REMEDIES = ("cards_by_hand", "bets_by_hand", "override_payout")
+_STALL_S = 6.0
 _LABELS = {
     "take_table": "Take the table",
     "open_table": "Open the table",
@@ -25,16 +28,30 @@ _LABELS = {
 
 
 class WayOn(NamedTuple):
+    """A command, or the faults to put right on the felt."""
+
     label: str
-    command: Command | None  # None for a payout that is mended on the felt.
+    command: Command | None = None
+    mends: Group | None = None
 
 
-def way_on(view: TableView, croupier: Croupier, stalled: bool) -> WayOn | None:
-    """`stalled` says that the table has stood still for a while, with nothing that the player can do."""
+def way_on(
+    view: TableView, table: Table, croupier: Croupier, faults: Switchboard, still_s: float, refused: bool
+) -> WayOn | None:
+    """`still_s` is how long the table has stood as it is, and `refused` that it took no usual command."""
+    if view.phase == "paying" and view.primary is None and faults.stand_in("payouts"):
+        return WayOn("Mend the payout", mends="payouts")
+    if table.round.held_for and faults.stand_in("bets"):
+        return WayOn("Mend the bet", mends="bets")
+    stalled = still_s > _STALL_S
     command = next_command(view, croupier)
     if command is None or command["type"] not in _LABELS:
-        remedies = (action for action in view.secondary if action.command["type"] in _REMEDIES)
-        command = next(map(answered, remedies), None)
-    if command is None and stalled:
-        command = offered(view, "void_round")
+        # The readers need a moment to see that a payout was mended.
+        remedies = ("cards_by_hand", "bets_by_hand", "override_payout" if stalled else None)
+        command = next((answered(each) for each in view.secondary if each.command["type"] in remedies), None)
+    if command is None and stalled and view.phase == "closing":
+        command = offered(view, "bets_by_hand")
+    waits_for_cards = view.phase == "dealing" or croupier.owes_cards(view)
+    if command is None and (refused or (stalled and (waits_for_cards or table.round.held_for))):
+        command = offered(view, "void_round", reason="The round could not go on")
     return WayOn(_LABELS[command["type"]], command) if command else None
