@@ -11,6 +11,8 @@ from dealer_assist.cli.deck import app as deck_app
 from dealer_assist.cli.decode import decode
 from dealer_assist.cli.demo import demo
 from dealer_assist.cli.devices import devices
+from dealer_assist.cli.edge import edge
+from dealer_assist.cli.floor import broker_user, sync_app
 from dealer_assist.cli.kiosk import kiosk
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
@@ -27,6 +29,7 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(settle)
 app.command()(simulate)
+app.command()(edge)
 for command in (journal.export, journal.verify, journal.reindex, journal.backup, journal.restore):
     app.command()(command)
 app.add_typer(rules_app, name="rules")
@@ -38,6 +41,8 @@ app.command()(decode)
 app.add_typer(deck_app, name="deck")
 app.command()(antennas)
 app.add_typer(chips_app, name="chips")
+app.add_typer(sync_app, name="sync")
+app.command()(broker_user)
 
 
 def main() -> None:

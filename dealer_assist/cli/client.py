@@ -9,7 +9,7 @@ import typer
 
 from dealer_assist.model import InputError
 
-ConfigFile = Annotated[Path, typer.Option("--config", help="The table's TOML file.")]
+ConfigFile = Annotated[Path, typer.Option("--config", help="The table's or the floor's TOML file.")]
 StaffId = Annotated[
     str, typer.Option("--as", prompt="Your staff id", help="Who does this. The PIN is asked for.")
 ]
@@ -27,19 +27,18 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
     """Gives `call(method, path, body=None)`. With the service down, its API runs here for the while."""
     import httpx
 
+    from dealer_assist.cli.stations import load_station_config, open_station
     from dealer_assist.journal.store import JournalInUse
-    from dealer_assist.service.config import load_config
-    from dealer_assist.service.http.app import table_app
+    from dealer_assist.service.http.app import registries_app
     from dealer_assist.service.http.listener import listening
-    from dealer_assist.service.http.live import LiveView
-    from dealer_assist.service.table_service import TableService
 
-    config = load_config(config_path)
+    config = load_station_config(config_path)
     credentials = {"id": staff_id, "secret": ask_secret(f"PIN of {staff_id}")}
     with ExitStack() as opened:
         try:
-            service = opened.enter_context(TableService(config))
-            port = opened.enter_context(listening(table_app(service, LiveView(service)), 0))
+            station = opened.enter_context(open_station(config))
+            app = registries_app("Dealer Assist", station.runner, station.staff, station.chips)
+            port = opened.enter_context(listening(app, 0))
         except JournalInUse:
             port = config.port
         client = opened.enter_context(
@@ -50,7 +49,7 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
             try:
                 answer = client.request(method, path, json=body)
             except httpx.HTTPError as error:
-                raise InputError(f"The table's service on port {port} does not answer: {error}") from None
+                raise InputError(f"The service on port {port} does not answer: {error}") from None
             if answer.is_error:
                 explained = answer.headers.get("content-type") == "application/json"
                 raise InputError(answer.json()["message"] if explained else answer.text)

@@ -1,4 +1,4 @@
-"""`serve`: a real table."""
+"""`serve`: a real table, or the floor."""
 
 import logging
 import signal
@@ -8,16 +8,22 @@ from dealer_assist.cli.client import ConfigFile
 
 
 def serve(config: ConfigFile) -> None:
-    """Run a table: its devices, its journal, the API for the kiosk, and the pit console."""
-    from dealer_assist.service.config import load_config
+    """Run a table with its devices, journal and pit console. With the floor's config, run the collector."""
+    from dealer_assist.cli.stations import load_station_config, open_station
+    from dealer_assist.floor.desk import Desk, collecting
     from dealer_assist.service.server import running
-    from dealer_assist.service.table_service import TableService
 
     logging.basicConfig(format="%(levelname)s %(message)s")
-    with TableService(load_config(config)) as service, running(service) as url:
-        if not service.staff.people():
-            print("Nobody can sign in yet. Stop, and see: dealer-assist staff first-manager --help")
-        print(f"Table {service.config.id} is served at {url}", flush=True)
+    with (
+        open_station(load_station_config(config)) as station,
+        collecting(station) if isinstance(station, Desk) else running(station) as url,
+    ):
+        name = "The floor" if isinstance(station, Desk) else f"Table {station.config.id}"
+        print(f"{name} is served at {url}", flush=True)
+        if not station.staff.people() and not station.staff.kept_at_floor:
+            print(
+                "Nobody can sign in yet. Stop, and see: dealer-assist staff first-manager --help", flush=True
+            )
         wait_for_stop()
 
 

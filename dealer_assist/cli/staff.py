@@ -27,15 +27,12 @@ class _Role(StrEnum):
 @app.command()
 def first_manager(staff_id: _Id, name: _Name, config: ConfigFile) -> None:
     """Create the first account, with the service stopped. That manager adds the others."""
-    from dealer_assist.service.config import load_config
-    from dealer_assist.service.table_service import TableService
+    from dealer_assist.cli.stations import load_station_config, open_station
     from dealer_assist.table.people import Person
 
-    with TableService(load_config(config)) as service:
+    with open_station(load_station_config(config)) as service:
         if any(person.role == "manager" for person, _ in service.staff.people()):
-            raise InputError(
-                "This table has a manager already, who adds others with: dealer-assist staff add"
-            )
+            raise InputError("There is a manager already, who adds others with: dealer-assist staff add")
         manager = Person(id=staff_id.lower(), name=name, role="manager")
         service.staff.add(manager, ask_secret("New PIN or password", twice=True))
     print(f"{manager.id} is the first manager.")

@@ -63,11 +63,23 @@ def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()
     return map(Entry._make, db.execute(f"SELECT {COLUMNS} FROM journal {clauses}", parameters))
 
 
-def entries_after(db: Database, table_id: str, head: Head) -> Iterator[Entry]:
-    clauses = "WHERE table_id = ? AND (epoch, sequence) > (?, ?) ORDER BY epoch, sequence"
-    return select_entries(db, clauses, (table_id, head.epoch, head.sequence))
+def entries_after(db: Database, table_id: str, head: Head, limit: int = -1) -> Iterator[Entry]:
+    clauses = "WHERE table_id = ? AND (epoch, sequence) > (?, ?) ORDER BY epoch, sequence LIMIT ?"
+    return select_entries(db, clauses, (table_id, head.epoch, head.sequence, limit))
 
 
 def head_of(db: Database, table_id: str) -> Head:
     clauses = "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
     return next((entry.head for entry in select_entries(db, clauses, (table_id,))), Head())
+
+
+def hash_at(db: Database, table_id: str, epoch: int, sequence: int) -> str | None:
+    query = "SELECT hash FROM journal WHERE (table_id, epoch, sequence) = (?, ?, ?)"
+    return next((found for (found,) in db.execute(query, (table_id, epoch, sequence))), None)
+
+
+def table_ids(db: Database) -> Iterator[str]:
+    """By one index look-up each, where DISTINCT would read every entry."""
+    query, last = "SELECT min(table_id) FROM journal WHERE table_id > ?", ""
+    while last := db.execute(query, (last,)).fetchone()[0]:
+        yield last

@@ -9,15 +9,15 @@ from pydantic import BaseModel, Field, ValidationError
 from dealer_assist.api import DEFAULT_PORT
 from dealer_assist.files.documents import read_toml, reading
 from dealer_assist.files.rules import load_rules
+from dealer_assist.floor.link import FloorLink, table_id_fault
 from dealer_assist.games import Rules
 from dealer_assist.games.rules import plain_keys
 from dealer_assist.model import InputError, Model, faults_of
+from dealer_assist.pit.config import PitConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig, reader_faults
 from dealer_assist.table.deal_plan import dealing_faults
 from dealer_assist.table.settings import Settings
-
-TABLE_ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,31}$"
 
 _Section = TypeVar("_Section", bound=BaseModel)
 
@@ -31,14 +31,18 @@ class TableConfig:
     cards: CardsConfig = field(default_factory=CardsConfig)
     readers: tuple[ReaderConfig, ...] = ()
     port: int = DEFAULT_PORT
+    pit: PitConfig | None = None  # A second address for the console, beside the one on loopback.
+    floor: FloorLink | None = None
 
 
 class _Head(Model):
-    table: Annotated[str, Field(pattern=TABLE_ID_PATTERN, coerce_numbers_to_str=True)]
+    table: Annotated[str, Field(coerce_numbers_to_str=True)]
     journal: Annotated[str, Field(min_length=1)]
     rules: str
     other_rules: tuple[str, ...] = ()
     port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
+    pit: PitConfig | None = None
+    floor: FloorLink | None = None
 
 
 class _Readers(Model):
@@ -64,6 +68,8 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
             return None
 
     head = section(_Head, {key: given.pop(key) for key in _Head.model_fields if key in given})
+    if head and (fault := table_id_fault(head.table)):
+        faults.append(f"table: {fault}")
     cards = section(CardsConfig, given.pop("cards", {}), "cards")
     fitted = section(_Readers, {"readers": given.pop("readers", ())})
     readers = fitted.readers if fitted else ()
@@ -88,7 +94,7 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
     if faults or not (head and cards and settings):
         raise InputError(*faults)
     journal = folder / Path(head.journal).expanduser()
-    return TableConfig(head.table, journal, offers, settings, cards, readers, head.port)
+    return TableConfig(head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor)
 
 
 def _misfits(rules: Rules, settings: Settings) -> list[str]:

@@ -4,9 +4,16 @@ import logging
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
+from fastapi import FastAPI
+
+from dealer_assist.floor.broker import in_background
+from dealer_assist.floor.uplink import Uplink
 from dealer_assist.journal.database import StorageError
+from dealer_assist.pit.app import pit_app, serving_pit
+from dealer_assist.pit.config import PitConfig
+from dealer_assist.pit.source import Pit, TablePit
 from dealer_assist.service.caretaker import Caretaker
 from dealer_assist.service.http.app import table_app
 from dealer_assist.service.http.listener import listening
@@ -21,12 +28,28 @@ _log = logging.getLogger(__name__)
 def running(service: TableService) -> Iterator[str]:
     """Gives the API's address."""
     live = LiveView(service)
+    config = service.config
     with ExitStack() as started:
-        port = started.enter_context(listening(table_app(service, live), service.config.port))
+        url = started.enter_context(
+            serving(table_app(service, live), TablePit(service), config.port, config.pit)
+        )
         started.callback(live.close)
         started.enter_context(repeating("caretaker", Caretaker(service.runner).look_round, pause_s=1))
         for device in service.devices:
             started.enter_context(repeating(device.name, device.work))
+        if config.floor:
+            uplink = Uplink(service, config.floor)
+            service.other_health.append(uplink.health)
+            started.enter_context(in_background(uplink.run))
+        yield url
+
+
+@contextmanager
+def serving(app: FastAPI, pit: Pit, port: int, pit_config: PitConfig | None) -> Iterator[str]:
+    """The API and the console on loopback. Only the console is served on its own address too."""
+    console = pit_app(pit, pit_config or PitConfig())
+    app.mount("/", console)
+    with listening(app, port) as port, serving_pit(console, pit_config) if pit_config else nullcontext():
         yield f"http://127.0.0.1:{port}"
 
 

@@ -31,7 +31,8 @@ class SignedOut(Refusal):
 
 
 class Staff:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
+        self.kept_at_floor = kept_at_floor  # Then an account can only be disabled here.
         self._runner = runner
         self._store = runner.recorder.store
         # One attempt at a time, so that guesses sent side by side cannot outrun the lock-out.
@@ -44,6 +45,7 @@ class Staff:
         return [(Person(id=id, name=name, role=role), bool(active)) for id, name, role, active in rows]
 
     def add(self, person: Person, secret: str, by: Person | None = None) -> None:
+        self._require_own()
         if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,31}", person.id):
             raise InputError("id: use up to 32 digits, lower-case letters, dots or dashes")
         if not person.name.strip() or len(person.name) > 60 or not person.name.isprintable():
@@ -58,6 +60,7 @@ class Staff:
 
     def set_secret(self, staff_id: str, secret: str, by: Person | None = None) -> None:
         """Also lifts a lock-out, and makes a disabled account active again."""
+        self._require_own()
         self._change("new secret", staff_id, by, "secret_hash = ?, active = 1", _hash_secret(secret))
 
     def disable(self, staff_id: str, by: Person | None = None) -> None:
@@ -120,6 +123,10 @@ class Staff:
         if row is None:
             raise SignedOut("Sign in first.")
         return Person(id=row[0], name=row[1], role=row[2])
+
+    def _require_own(self) -> None:
+        if self.kept_at_floor:
+            raise InputError("This table is on a floor, which keeps the accounts: change them there.")
 
     def _count_failures(self, staff_id: str, failures: int) -> None:
         with self._store.transaction() as db:

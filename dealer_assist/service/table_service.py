@@ -1,5 +1,6 @@
 """A table put together: journal, engine, staff and devices. It starts no thread by itself."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from typing import Self
@@ -35,7 +36,11 @@ class TableService:
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
 
-            self.staff = Staff(self.runner)
+            # For what stands around the table, such as its floor link or the demo's emulated hands.
+            self.other_health: list[Callable[[], api.DeviceView]] = []
+            self.before_command: list[Callable[[Command], None]] = []
+
+            self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
             self.chips = ChipRegistry(self.runner)
             self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
             self.runner.felt = self._watch.felt
@@ -66,6 +71,8 @@ class TableService:
         ask_pit: bool = False,
     ) -> list[Event]:
         """Raises `Refusal` or `StorageError`."""
+        for listener in self.before_command:
+            listener(command)
         runner = self.runner
         with runner.lock:
             table = runner.table
@@ -79,12 +86,14 @@ class TableService:
             return events
 
     def view(self, viewer: Person | None = None) -> api.TableView:
-        """With no `viewer`, as the table's dealer sees it."""
+        """With no `viewer`, the dealer's actions and every alert."""
         runner = self.runner
         with runner.lock:
             table, felt, halted = runner.table, runner.felt(), runner.halted
-        health = [device.health() for device in self.devices]
-        return project(table, self.config.id, felt, health, runner.recorder.offers, viewer, halted)
+        return project(table, self.config.id, felt, self.health(), runner.recorder.offers, viewer, halted)
+
+    def health(self) -> list[api.DeviceView]:
+        return [device.health() for device in self.devices] + [health() for health in self.other_health]
 
     def recent(self) -> list[api.PastRound]:
         """The last rounds, newest first."""

@@ -15,7 +15,7 @@ from dealer_assist.table.state import Phase, Table
 BETS_OPEN: tuple[Phase, ...] = ("betting", "dealing", "entering", "deciding")
 
 BLOCKERS = {
-    "rules": "These rules give the player an edge. A manager must approve them.",
+    "rules": "These rules may give the player an edge. A manager must approve them.",
     "deck": "This deck has left play. Change the deck.",
     "card_device": "The card device is not ready.",
 }

@@ -49,6 +49,7 @@ _HANDLERS: dict[type, Callable[[Decision, Any], None]] = {
     c.Credit: shift.move_chips,
     c.CloseTable: shift.close_table,
     r.Configure: shift.configure,
+    r.Restate: shift.restate,
     c.ChangeLimits: shift.change_limits,
     c.ChangeGame: shift.change_game,
     c.ApproveRules: shift.approve_rules,

@@ -33,6 +33,10 @@ class Configure(Reading):
     settings: Settings
 
 
+class Restate(Reading):
+    """Record the rules and the dealer again, so that a new epoch can be read without the one before."""
+
+
 class CardsDrawn(Reading):
     """One packet from a shuffler, or one card from any other source."""
 

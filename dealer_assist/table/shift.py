@@ -6,7 +6,7 @@ from dealer_assist.money import display_amount
 from dealer_assist.table import commands as c
 from dealer_assist.table import events as e
 from dealer_assist.table.decision import Decision, Refusal, require
-from dealer_assist.table.readings import Configure, Offer
+from dealer_assist.table.readings import Configure, Offer, Restate
 from dealer_assist.table.records import Alert, ChipCount, ClosingReport, Tray, value_of
 from dealer_assist.table.settings import Limit, Limits, Settings
 
@@ -58,6 +58,13 @@ def configure(decision: Decision, reading: Configure) -> None:
         _reconfigure(decision, reading.offer, reading.settings, digest)
     elif table.rules == reading.offer.rules and set(reading.offer.favours_player) - set(table.favours_player):
         _reconfigure(decision, reading.offer, table.settings)
+
+
+def restate(decision: Decision, reading: Restate) -> None:
+    table = decision.table
+    _reconfigure(decision, Offer(rules=table.rules, favours_player=table.favours_player), table.settings)
+    if table.dealer:
+        decision.emit(e.DealerChanged(dealer=table.dealer))
 
 
 def change_limits(decision: Decision, command: c.ChangeLimits) -> None:

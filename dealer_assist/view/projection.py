@@ -19,6 +19,9 @@ from dealer_assist.view.table_actions import TAKE_TABLE, menus, round_correction
 from dealer_assist.view.words import alert_text, command_text, place_name
 from dealer_assist.wording import sentence
 
+# Players can see the kiosk, and the dealer may be the cause.
+_FOR_THE_PIT = ("play_pattern", "deal_pattern")
+
 
 def project(
     table: Table,
@@ -29,12 +32,14 @@ def project(
     viewer: Person | None = None,
     halted: str | None = None,
 ) -> api.TableView:
-    """With no `viewer`, as the table's dealer sees it. `halted` says why nothing can be stored."""
+    """With no `viewer`, the dealer's actions and every alert. `halted` says why nothing can be stored."""
     bets = open_bets(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
     prompt, primary, secondary = step_of(table, bets, devices)
     closing = table.last_closing if table.tray is None else None
+    dealing = viewer is not None and table.dealer is not None and viewer.id == table.dealer.id
+    at_kiosk = dealing or (viewer is not None and viewer.role == "dealer")
     view = api.TableView(
         table=table_id,
         version=table.version,
@@ -51,7 +56,7 @@ def project(
         card_request=_card_request(table),
         felt=live_felt(table, bets),
         devices=tuple(devices),
-        alerts=tuple(_alerts(table)),
+        alerts=tuple(alert_views(table, at_kiosk)),
         asks=tuple(
             api.AskView(
                 id=ask.id, author=ask.author.name, approver=ask.approver, text=command_text(ask.command)
@@ -67,7 +72,7 @@ def project(
         )
         stop = api.Prompt(cue="Stop: the record cannot be saved", details=details, tone="stop")
         return _watching(view).model_copy(update={"phase": "halted", "prompt": stop})
-    if viewer is None or (table.dealer and viewer.id == table.dealer.id):
+    if viewer is None or dealing:
         return view
     return _for_visitor(view, table, viewer)
 
@@ -125,8 +130,11 @@ def _card_request(table: Table) -> api.CardRequest | None:
     )
 
 
-def _alerts(table: Table) -> Iterable[api.AlertView]:
+def alert_views(table: Table, at_kiosk: bool = False) -> Iterable[api.AlertView]:
+    """The open alerts, newest first."""
     for number, alert in reversed(table.alerts.items()):
+        if at_kiosk and alert.kind in _FOR_THE_PIT:
+            continue
         text = alert_text(alert, table.rules)
         acknowledge = action(
             "acknowledge", "Acknowledge", key=number, approver="supervisor", explanation=text, alert=number

@@ -140,6 +140,8 @@ def _doubt(table: Table, bets: OpenBets) -> Step:
         action("answer_doubt", fewer, key="none", was_card=False),
     )
     details = (f"The {table.settings.card_source} could not make sense of a read.", "Count burnt cards too.")
+    if table.settings.card_source == "scanner":
+        details = (details[0], "Scan a card again only before you answer. Count burnt cards too.")
     return Step(
         api.Prompt(cue="Count the cards that are out", details=details, tone="attention"), None, answers
     )

@@ -34,7 +34,7 @@ APPROVE_RULES = action(
     "Approve these rules",
     reason("Promotion"),
     approver="manager",
-    explanation="Under these rules the house loses in the long run.",
+    explanation="Under these rules the house may lose in the long run.",
 )
 _RESUME = action(
     "resume",

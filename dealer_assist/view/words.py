@@ -70,7 +70,8 @@ def seats_name(seats: Iterable[int]) -> str:
 
 
 def card_name(card: str) -> str:
-    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
+    suit = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}[card[1]]
+    return f"{card[0].replace('T', '10')} of {suit}"
 
 
 def holder_name(place: str) -> str:

@@ -126,6 +126,10 @@ ROUTES = {
     "POST /api/staff": "manager",
     "POST /api/staff/{staff_id}/secret": "manager",
     "POST /api/staff/{staff_id}/disable": "manager",
+    "GET /api/chips/felt": "supervisor",
+    "POST /api/chips": "supervisor",
+    "POST /api/chips/block": "supervisor",
+    "POST /api/chips/unblock": "supervisor",
     "POST /api/sign-out": "auditor",
 }
 

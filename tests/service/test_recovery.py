@@ -12,19 +12,7 @@ from dealer_assist.journal.store import JournalInUse
 from dealer_assist.service.caretaker import Caretaker
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
-from dealer_assist.table.readings import CardsDrawn
-from dealer_assist.table.sealing import Sealed
-from tests.support.tables import DEALER, SUPERVISOR, hand_table, play_by_hand
-
-PACKETS = (["Kd", "9c", "5s", "3h", "2d"], ["Ks", "Qh"], ["9d", "7c"])
-
-
-def deal(service):
-    service.command(c.EnterBets(seat=1, amounts={"ante": 10_00, "blind": 10_00}), author=DEALER)
-    service.command(c.Tap(), author=DEALER)
-    for packet in PACKETS:
-        sealed = tuple(Sealed(card=card, salt=card.encode().hex() * 8) for card in packet)
-        service.runner.submit(CardsDrawn(cards=sealed))
+from tests.support.tables import DEALER, PACKETS, SUPERVISOR, deal, hand_table, play_by_hand
 
 
 def journal_text(service):

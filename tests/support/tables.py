@@ -148,3 +148,15 @@ def play_by_hand(service, confirm=True):
         do(c.CountStub(cards=43))
     if confirm:
         do(c.Confirm())
+
+
+PACKETS = (["Kd", "9c", "5s", "3h", "2d"], ["Ks", "Qh"], ["9d", "7c"])
+
+
+def deal(service):
+    """Seat 1 bets by hand, and a shuffler gives `PACKETS`."""
+    service.command(c.EnterBets(seat=1, amounts={"ante": 10_00, "blind": 10_00}), author=DEALER)
+    service.command(c.Tap(), author=DEALER)
+    for packet in PACKETS:
+        sealed = tuple(Sealed(card=card, salt=card.encode().hex() * 8) for card in packet)
+        service.runner.submit(r.CardsDrawn(cards=sealed))

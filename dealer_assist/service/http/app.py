@@ -1,4 +1,4 @@
-"""The table's HTTP app."""
+"""The HTTP apps of a table and of the floor."""
 
 from importlib.metadata import version
 
@@ -7,30 +7,39 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from dealer_assist import api
+from dealer_assist.service.chips import ChipRegistry
 from dealer_assist.service.chips.routes import chip_routes
 from dealer_assist.service.http import callers, staff_routes
 from dealer_assist.service.http.errors import answer_errors
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.http.table_routes import table_routes
+from dealer_assist.service.runner import Runner
+from dealer_assist.service.staff import Staff
 from dealer_assist.service.table_service import TableService
 
 MAX_REQUEST_BYTES = 256 * 1024
 
 
 def table_app(service: TableService, live: LiveView) -> FastAPI:
+    app = registries_app("Dealer Assist table", service.runner, service.staff, service.chips)
+    app.include_router(table_routes(service, live))
+    return app
+
+
+def registries_app(title: str, runner: Runner, staff: Staff, chips: ChipRegistry) -> FastAPI:
+    """Sign-in, accounts and chips."""
     # FastAPI's own documentation pages load scripts from the internet, so only the schema is served.
     app = FastAPI(
-        title="Dealer Assist table",
+        title=title,
         version=version("dealer-assist"),
         docs_url=None,
         redoc_url=None,
         responses={"4XX": {"model": api.Refused}, 503: {"model": api.Refused}},
     )
-    app.state.staff = service.staff
+    app.state.staff = staff
     answer_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    for router in (table_routes(service, live), callers.router, staff_routes.router):
+    for router in (callers.router, staff_routes.router, chip_routes(chips, runner)):
         app.include_router(router)
-    app.include_router(chip_routes(service.chips, service.runner))
     return app

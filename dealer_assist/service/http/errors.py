@@ -19,14 +19,14 @@ def answer_errors(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> JSONResponse:
-    refused = _refused(error)
+    refused = refused_for(error)
     status = error.status_code if isinstance(error, HTTPException) else _STATUS.get(refused.code, 409)
     return JSONResponse(
         refused.model_dump(), status, {"WWW-Authenticate": "Bearer"} if status == 401 else None
     )
 
 
-def _refused(error: Exception) -> api.Refused:
+def refused_for(error: Exception) -> api.Refused:
     match error:
         case NeedsApproval():
             return api.Refused(code=error.code, message=str(error), approver=error.approver)

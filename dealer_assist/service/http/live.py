@@ -26,7 +26,7 @@ class LiveView:
     def json_for(self, viewer: Person) -> bytes:
         with self._rendering:
             # Taken before the view, so that a change in between renders again.
-            stamp = (self._changes, [device.health() for device in self._service.devices])
+            stamp = (self._changes, self._service.health())
             known, body = self._rendered.get(viewer.id, (None, b""))
             if known != stamp:
                 body = self._service.view(viewer).model_dump_json().encode()

@@ -1,0 +1,129 @@
+"""Connecting to NATS, and staying connected."""
+
+import asyncio
+import logging
+import ssl
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import TypeVar
+
+import nats.errors
+from nats.aio.client import Client
+from nats.js import JetStreamContext
+from nats.js.api import StreamConfig
+from nats.js.errors import NotFoundError
+from pydantic import BaseModel, ValidationError
+
+from dealer_assist.floor.link import FloorLink
+from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM, REGISTRY_SUBJECT, inbox_prefix
+from dealer_assist.model import ExplainedError
+
+TIMEOUT_S = 5.0
+_RETRY_S = 1.0
+_log = logging.getLogger(__name__)
+
+_Message = TypeVar("_Message", bound=BaseModel)
+
+
+class BrokerError(ExplainedError):
+    pass
+
+
+@asynccontextmanager
+async def connected(link: FloorLink, caller: str) -> AsyncIterator[Client]:
+    """One connection, never repaired: whoever loses it starts over, and so checks again where it stands."""
+    client, reported = Client(), []
+
+    async def report(error: Exception) -> None:
+        reported.append(error)
+        del reported[:-1]
+
+    try:
+        await client.connect(
+            list(link.servers),
+            name=caller,
+            user=link.user,
+            password=link.password.get_secret_value() if link.password else None,
+            tls=ssl.create_default_context(cafile=link.ca) if link.tls else None,
+            inbox_prefix=inbox_prefix(link.user or caller),
+            error_cb=report,
+            allow_reconnect=False,
+            max_reconnect_attempts=1,
+            reconnect_time_wait=0,
+            ping_interval=5,
+        )
+        yield client
+    except (nats.errors.Error, OSError) as error:
+        # A refused permission or certificate reaches the caller only as a timeout or as "no servers".
+        cause = reported[-1] if reported else error
+        raise BrokerError(f"broker {link.shown}: {str(cause) or type(cause).__name__}") from None
+    finally:
+        with suppress(Exception):
+            await asyncio.wait_for(client.close(), _RETRY_S)
+
+
+def jetstream(client: Client) -> JetStreamContext:
+    return client.jetstream(timeout=TIMEOUT_S)
+
+
+async def stream_identity(
+    js: JetStreamContext, name: str, replicas: int = 1, keep_days: int | None = None
+) -> str:
+    """When the stream was made. A missing one is made first, which only the floor's user may do."""
+    try:
+        info = await js.stream_info(name)
+    except NotFoundError:
+        subject = {JOURNAL_STREAM: "journal.*.*", REGISTRY_STREAM: REGISTRY_SUBJECT}[name]
+        config = StreamConfig(
+            name=name,
+            subjects=[subject],
+            num_replicas=replicas,
+            max_age=keep_days * 86_400 if keep_days else None,
+            deny_delete=True,
+            deny_purge=True,
+        )
+        await js.add_stream(config)
+        info = await js.stream_info(name)
+    return str(info.created)
+
+
+def parsed(kind: type[_Message], data: bytes | None) -> _Message | None:
+    try:
+        return kind.model_validate_json(data or b"")
+    except ValidationError:
+        return None
+
+
+async def keep_trying(attempt: Callable[[], Awaitable[None]], failed: Callable[[str], None]) -> None:
+    last = None
+    while True:
+        try:
+            await attempt()
+        except Exception as error:
+            if str(error) != last:
+                _log.warning("Floor link: %s", error, exc_info=not isinstance(error, ExplainedError))
+            failed(last := str(error))
+        await asyncio.sleep(_RETRY_S)
+
+
+@contextmanager
+def in_background(work: Callable[[], Awaitable[None]]) -> Iterator[None]:
+    """Run on a thread and a loop of its own until the block ends."""
+    stop = threading.Event()
+
+    async def until_stopped() -> None:
+        task = asyncio.ensure_future(work())
+        # Cancelled over and over, since a library's timeout can swallow one cancellation.
+        while not task.done():
+            if stop.is_set():
+                task.cancel()
+            await asyncio.wait([task], timeout=0.25)
+
+    thread = threading.Thread(target=lambda: asyncio.run(until_stopped()), name="floor", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

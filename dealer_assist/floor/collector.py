@@ -1,0 +1,185 @@
+"""The floor's side: the stream into the floor journal, the registries out, and the tables' heartbeats."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js import JetStreamContext
+from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
+
+from dealer_assist import api
+from dealer_assist.floor.broker import (
+    TIMEOUT_S,
+    BrokerError,
+    connected,
+    jetstream,
+    keep_trying,
+    parsed,
+    stream_identity,
+)
+from dealer_assist.floor.config import Streams
+from dealer_assist.floor.double_chips import chips_in_two_places, rounds_named_in
+from dealer_assist.floor.intake import Intake
+from dealer_assist.floor.link import DESK, FloorLink
+from dealer_assist.floor.messages import (
+    JOURNAL_STREAM,
+    REGISTRY_STREAM,
+    Answer,
+    Order,
+    Receipt,
+    Status,
+    from_table,
+    to_table,
+)
+from dealer_assist.floor.registries import receive_rows, send_rows
+from dealer_assist.journal.entries import Head
+from dealer_assist.service.chips import ChipRegistry
+from dealer_assist.service.runner import Runner
+from dealer_assist.table.readings import RaiseAlert
+
+_MESSAGES_PER_COMMIT = 64
+_IDLE_S = 0.25
+_SILENCE_S = 2.0
+_SAME_MOMENT_S = 2.0
+_REMEMBERED_FINDINGS = 1000
+
+
+@dataclass
+class SentView:
+    data: bytes
+
+    @cached_property
+    def view(self) -> api.TableView | None:
+        """Parsed only if someone looks."""
+        return parsed(api.TableView, self.data)
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    status: Status
+    at_ms: int
+    at_s: float = field(default_factory=time.monotonic)
+
+
+async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[None]:
+    """Takes messages for ever, and yields after each turn.
+
+    The journal's own mark is the only record of progress, so the consumer is a throwaway one.
+    """
+    config = ConsumerConfig(
+        deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
+        opt_start_seq=intake.position + 1,
+        ack_policy=AckPolicy.NONE,
+        inactive_threshold=60,
+        mem_storage=True,
+        num_replicas=1,
+    )
+    consumer = await js.pull_subscribe("journal.*.*", stream=JOURNAL_STREAM, config=config)
+    delivered, checked_s = 0, time.monotonic()
+    while True:
+        messages = []
+        with suppress(TimeoutError):
+            messages = await consumer.fetch(_MESSAGES_PER_COMMIT, _IDLE_S)
+        lost = False
+        if messages:
+            numbers = [message.metadata.sequence.consumer for message in messages]
+            lost, delivered = numbers != list(range(delivered + 1, delivered + 1 + len(numbers))), numbers[-1]
+        elif time.monotonic() - checked_s > _SILENCE_S:
+            # Silence can also mean that the consumer is gone, or that its last messages were lost.
+            info, checked_s = await consumer.consumer_info(), time.monotonic()
+            lost = bool(info.delivered and info.delivered.consumer_seq > delivered + consumer.pending_msgs)
+        if lost:
+            raise BrokerError("messages were lost on their way, and are fetched again")
+        if messages:
+            bodies = [(message.subject, message.data) for message in messages]
+            await asyncio.to_thread(intake.take, bodies, messages[-1].metadata.sequence.stream)
+        yield
+
+
+class Collector:
+    def __init__(self, desk: Runner, chips: ChipRegistry, link: FloorLink, streams: Streams) -> None:
+        self._desk, self._chips, self._link = desk, chips, link
+        self._streams = streams
+        self.intake = Intake(desk)
+        self.heartbeats: dict[str, Heartbeat] = {}
+        self.views: dict[str, SentView] = {}
+        self.fault: str | None = "not connected yet"
+        self._connection: tuple[Client, asyncio.AbstractEventLoop] | None = None
+        self._findings: OrderedDict[str, None] = OrderedDict()
+
+    async def run(self) -> None:
+        await keep_trying(self._collect, self._failed)
+
+    def order(self, table_id: str, order: Order) -> Answer | None:
+        """From any other thread. None if the table does not answer."""
+        with suppress(nats.errors.Error, TimeoutError, RuntimeError):
+            if self._connection:
+                client, loop = self._connection
+                request = client.request(
+                    to_table(table_id, "order"), order.model_dump_json().encode(), TIMEOUT_S
+                )
+                return parsed(
+                    Answer, asyncio.run_coroutine_threadsafe(request, loop).result(2 * TIMEOUT_S).data
+                )
+        return None
+
+    async def _collect(self) -> None:
+        async with connected(self._link, DESK) as client:
+            js = jetstream(client)
+            replicas, keep_days = self._streams.replicas, self._streams.keep_days
+            self.intake.follow(await stream_identity(js, JOURNAL_STREAM, replicas, keep_days))
+            registry = await stream_identity(js, REGISTRY_STREAM, replicas)
+            # A floor journal that is new or restored takes its registries back from the stream.
+            await receive_rows(js, self._desk, self._chips)
+            await client.subscribe(from_table("*", "status"), cb=self._on_status)
+            await client.subscribe(from_table("*", "view"), cb=self._on_view)
+            self._connection, self.fault = (client, asyncio.get_running_loop()), None
+            sent, looked_s = None, 0.0
+            async for _ in collect(js, self.intake):
+                if sent != (head := self._desk.recorder.head):
+                    await send_rows(js, self._desk, registry)
+                    sent = head
+                if time.monotonic() - looked_s > 1:
+                    self._look_for_clones()
+                    looked_s = time.monotonic()
+
+    async def _on_status(self, message: Msg) -> None:
+        table_id, status = message.subject.split(".")[1], parsed(Status, message.data)
+        if status is None or self._connection is None or table_id == DESK:
+            return
+        # The position first: with a newer position than head, a table would resend what has just arrived.
+        position = self.intake.position
+        origin, head = self.intake.chains.get(table_id, (None, Head()))
+        if origin in (None, status.origin):
+            self.heartbeats[table_id] = Heartbeat(status, self._desk.now_ms())
+        receipt = Receipt(
+            origin=origin,
+            head=head,
+            stream=self.intake.stream,
+            position=position,
+            has_view=table_id in self.views,
+        )
+        await self._connection[0].publish(to_table(table_id, "receipt"), receipt.model_dump_json().encode())
+
+    async def _on_view(self, message: Msg) -> None:
+        self.views[message.subject.split(".")[1]] = SentView(message.data)
+
+    def _look_for_clones(self) -> None:
+        since_s = time.monotonic() - _SAME_MOMENT_S
+        statuses = {table: beat.status for table, beat in self.heartbeats.items() if beat.at_s > since_s}
+        for alert in chips_in_two_places(statuses):
+            if (finding := rounds_named_in(alert)) not in self._findings:
+                self._desk.submit(RaiseAlert(alert=alert))
+                self._findings[finding] = None
+                if len(self._findings) > _REMEMBERED_FINDINGS:
+                    self._findings.popitem(last=False)
+
+    def _failed(self, fault: str) -> None:
+        self.fault, self._connection = fault, None

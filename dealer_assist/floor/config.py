@@ -1,0 +1,39 @@
+"""The floor's config file: one with a `[collector]` section."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from dealer_assist.floor.link import FloorLink
+from dealer_assist.games.rules import plain_keys
+from dealer_assist.model import InputError, Model, faults_of
+from dealer_assist.pit.config import PitConfig
+
+DEFAULT_FLOOR_PORT = 8480
+
+
+class Streams(Model):
+    """They apply when the collector creates the streams."""
+
+    replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+
+
+class FloorConfig(Model):
+    journal: Path
+    port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_FLOOR_PORT
+    floor: FloorLink
+    collector: Streams = Streams()
+    pit: PitConfig | None = None
+
+
+def parse_floor_config(document: dict[str, Any], folder: Path) -> FloorConfig:
+    faults: list[str] = []
+    try:
+        config = FloorConfig.model_validate(plain_keys(document, faults), context={"folder": folder})
+    except ValidationError as error:
+        raise InputError(*faults, *faults_of(error)) from None
+    if faults:
+        raise InputError(*faults)
+    return config.model_copy(update={"journal": folder / config.journal.expanduser()})

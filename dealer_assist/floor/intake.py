@@ -1,0 +1,120 @@
+"""Messages of the stream into the floor journal. Nothing is added twice, and nothing is overwritten."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+from dealer_assist.floor.broker import parsed
+from dealer_assist.floor.double_chips import chips_played_elsewhere
+from dealer_assist.floor.link import DESK
+from dealer_assist.floor.marks import position_in, write_mark
+from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
+from dealer_assist.journal.set_aside import Misfit, set_aside, why_set_aside
+from dealer_assist.service.runner import Runner
+from dealer_assist.table.events import EpochBegan, Event, RoundEnded
+from dealer_assist.table.readings import RaiseAlert
+from dealer_assist.table.records import Alert
+
+_MARK = "collected"
+_MISFITS: dict[Misfit, str] = {
+    "gap": "entries before {place} of table {table} are missing. It resends them when it is online",
+    "fork": "table {table} has forked: its entry {place} differs from the floor's, and is set aside",
+    "twin": "two tables use the id {table}. The entries of the second are set aside",
+    "damaged": "entry {place} of table {table} is damaged or from a newer release, and is set aside",
+}
+
+
+class Intake:
+    def __init__(self, desk: Runner) -> None:
+        self._desk, self._store = desk, desk.recorder.store
+        self.stream, self.position = "", 0
+        self.added = 0
+        # By table: its origin and its head, as committed.
+        with self._store.reading() as db:
+            self.chains = {table: _chain_of(db, table) for table in table_ids(db) if table != DESK}
+
+    def follow(self, stream: str) -> None:
+        with self._store.reading() as db:
+            self.stream, self.position = stream, position_in(db, _MARK, stream)
+
+    def take(self, messages: Iterable[tuple[str, bytes]], position: int) -> None:
+        """Subjects and bodies up to `position`, in one transaction with that position."""
+        tables, added, alerts = set(), 0, list[Alert]()
+        with self._store.lock:
+            try:
+                with self._store.transaction() as db:
+                    for subject, data in messages:
+                        _, table, origin = subject.split(".")
+                        tables.add(table)
+                        added += self._take_batch(db, table, origin, data, alerts)
+                    write_mark(db, _MARK, (self.stream, position))
+                    for alert in alerts:
+                        self._desk.submit(RaiseAlert(alert=alert))
+                    chains = {table: _chain_of(db, table) for table in tables - {DESK}}
+            except BaseException:
+                self._desk.recorder.reload()  # Its alerts were rolled back.
+                raise
+            self.chains = self.chains | {table: chain for table, chain in chains.items() if chain[0]}
+            self.position, self.added = position, self.added + added
+
+    def _take_batch(self, db: Database, table: str, origin: str, data: bytes, alerts: list[Alert]) -> int:
+        batch = parsed(Batch, data)
+        if batch is None or table == DESK:
+            alerts.append(Alert(kind="floor", detail=f"a message of table {table[:32]} cannot be read"))
+            return 0
+        added = 0
+        for entry in batch.entries:
+            try:
+                if entry.table_id != table or entry.hash != entry.digest():
+                    raise ValueError("not this table's entry")
+                if hash_at(db, table, entry.epoch, entry.sequence) == entry.hash:
+                    continue
+                event = entry.event()
+                why = _misfit(db, origin, entry, event)
+                if why is None:
+                    with db.atomic():
+                        self._store.append(entry, event)
+                        db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
+                    alerts += _alerts_for(db, entry, event)
+                    added += 1
+                    continue
+            except (ValueError, OverflowError, StorageError) as error:
+                # A failing disk is no fault of the entry, and must stop the intake.
+                if isinstance(error.__cause__, sqlite3.OperationalError | OSError):
+                    raise
+                why = "damaged"
+            if set_aside(db, table, entry, why):
+                detail = _MISFITS[why].format(table=table, place=f"{entry.epoch}:{entry.sequence}")
+                alerts.append(Alert(kind="floor", detail=detail))
+        return added
+
+
+def _chain_of(db: Database, table: str) -> tuple[str, Head]:
+    return (hash_at(db, table, 1, 1) or "")[:ORIGIN_DIGITS], head_of(db, table)
+
+
+def _misfit(db: Database, origin: str, entry: Entry, event: Event) -> Misfit | None:
+    table, first = entry.table_id, hash_at(db, entry.table_id, 1, 1)
+    if first and not first.startswith(origin):
+        return "twin"
+    if hash_at(db, table, entry.epoch, entry.sequence):
+        return "fork"
+    forked = why_set_aside(db, entry.previous) == "fork"
+    if entry.sequence > 1:
+        before = hash_at(db, table, entry.epoch, entry.sequence - 1)
+        return None if before == entry.previous else "fork" if before or forked else "gap"
+    if isinstance(event, EpochBegan) and event.after_epoch < entry.epoch:
+        # A table that forked unawares begins its new epoch from the end of that branch.
+        known = forked or hash_at(db, table, event.after_epoch, event.after_sequence) == entry.previous
+        return None if known else "gap"
+    return None if (entry.epoch, entry.sequence, entry.previous) == (1, 1, GENESIS) else "damaged"
+
+
+def _alerts_for(db: Database, entry: Entry, event: Event) -> list[Alert]:
+    if isinstance(event, EpochBegan):
+        detail = f"table {entry.table_id} goes on in epoch {entry.epoch}: {event.reason}"
+        return [Alert(kind="floor", detail=detail)]
+    return list(chips_played_elsewhere(db, entry)) if isinstance(event, RoundEnded) else []

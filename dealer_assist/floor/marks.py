@@ -1,0 +1,21 @@
+"""How far a journal file has come with the broker."""
+
+import json
+from typing import Any
+
+from sqlite_utils import Database
+
+
+def read_mark(db: Database, name: str) -> Any:
+    row = db.execute("SELECT value FROM floor_marks WHERE name = ?", (name,)).fetchone()
+    return json.loads(row[0]) if row else None
+
+
+def write_mark(db: Database, name: str, value: object) -> None:
+    db.execute("INSERT OR REPLACE INTO floor_marks VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def position_in(db: Database, name: str, stream: str) -> int:
+    """A mark of (stream, position). In a stream that was made anew, nothing has been done yet."""
+    known, position = read_mark(db, name) or (stream, 0)
+    return int(position) if known == stream else 0

@@ -1,0 +1,98 @@
+"""What tables and the floor tell each other, and on which subjects.
+
+The broker lets a table publish only under its own id, so the subject says who speaks, never the body.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from dealer_assist.api import Message, Refused
+from dealer_assist.journal.entries import Entry, Head
+from dealer_assist.table.commands import Acknowledge, AddNote, AnswerAsk, MarkReviewed
+from dealer_assist.table.people import Role
+
+JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
+REGISTRY_SUBJECT = "registry.rows"
+ORIGIN_DIGITS = 16
+
+FloorCommand = Acknowledge | AnswerAsk | AddNote | MarkReviewed
+
+
+def journal_subject(table_id: str, origin: str) -> str:
+    """`origin` begins the hash of the journal's first entry. It tells apart two tables with one id."""
+    return f"journal.{table_id}.{origin}"
+
+
+def from_table(table_id: str, what: Literal["status", "view"]) -> str:
+    return f"table.{table_id}.{what}"
+
+
+def to_table(table_id: str, what: Literal["receipt", "order"]) -> str:
+    return f"floor.{table_id}.{what}"
+
+
+def inbox_prefix(caller: str) -> str:
+    return f"inbox.{caller}"
+
+
+class Batch(Message):
+    """Entries that follow each other. Stored in the stream."""
+
+    entries: Annotated[tuple[Entry, ...], Field(min_length=1)]
+
+
+class Status(Message):
+    """A table's heartbeat."""
+
+    origin: str
+    head: Head
+    round: int
+    chips: tuple[str, ...]  # Locked in bets that are still undecided.
+
+
+class Receipt(Message):
+    """The floor's answer to a status."""
+
+    origin: str | None  # Of the journal that the floor knows under this id.
+    head: Head  # The last entry that it holds.
+    stream: str  # When the stream was made, which tells a new one from the old.
+    position: int  # The last message of the stream that it has taken.
+    has_view: bool
+
+
+class Order(Message):
+    """From the floor's console. The table looks the author up itself."""
+
+    id: str | None
+    origin: str
+    author: str
+    command: Annotated[FloorCommand, Field(discriminator="type")]
+
+
+class Answer(Message):
+    refused: Refused | None = None
+
+
+class StaffRow(Message):
+    id: str
+    name: str
+    role: Role
+    secret_hash: str
+    active: bool
+    changed_ms: int
+
+
+class ChipRow(Message):
+    uid: str
+    value: Annotated[int, Field(gt=0)]
+    blocked: bool
+    reason: str
+    changed_ms: int
+
+
+class Rows(Message):
+    """Accounts and chips as they now stand. Stored in the stream; a later row replaces an earlier one."""
+
+    staff: tuple[StaffRow, ...]
+    chips: tuple[ChipRow, ...]

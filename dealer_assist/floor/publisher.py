@@ -1,0 +1,127 @@
+"""A table's journal into the stream, in order. It never reads the sealed cards."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+
+from nats.js import JetStreamContext
+from nats.js.errors import NotFoundError
+from sqlite_utils import Database
+
+from dealer_assist.floor.broker import parsed
+from dealer_assist.floor.marks import read_mark, write_mark
+from dealer_assist.floor.messages import JOURNAL_STREAM, ORIGIN_DIGITS, Batch, Receipt, journal_subject
+from dealer_assist.journal.entries import Entry, Head, entries_after, hash_at, head_of
+from dealer_assist.service.runner import Runner
+from dealer_assist.table.readings import RaiseAlert, Restate
+from dealer_assist.table.records import Alert
+
+_BATCH_ENTRIES, _BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
+_RESEND_PAUSE_S = 300
+
+
+class Publisher:
+    """Without a `runner` the file is another process's: nothing is remembered, and no epoch can begin."""
+
+    def __init__(
+        self, table_id: str, reading: Callable[[], AbstractContextManager[Database]], runner: Runner | None
+    ) -> None:
+        self._table_id, self._reading, self._runner = table_id, reading, runner
+        self._mark = f"acknowledged {table_id}"
+        with reading() as db:
+            self.origin = (hash_at(db, table_id, 1, 1) or "")[:ORIGIN_DIGITS]
+            remembered = Head(*read_mark(db, self._mark) or ())
+        self.acknowledged = self._remembered = remembered if self._holds(remembered) else Head()
+        self.contradiction: Head | None = None  # An entry that the floor has and this journal should have.
+        self._position = 0  # Of the last acknowledged message in the stream.
+        self._resent: tuple[Head, float] | None = None
+
+    async def meet(self, js: JetStreamContext) -> None:
+        """The stream's last message says where to go on: an acknowledgement or the stream can be lost."""
+        try:
+            message = await js.get_msg(JOURNAL_STREAM, subject=journal_subject(self._table_id, self.origin))
+        except NotFoundError:
+            self.acknowledged, self._position = Head(), 0
+            return
+        self._position = message.seq or 0
+        if (batch := parsed(Batch, message.data)) and self._agrees_with(batch.entries[-1].head):
+            self.acknowledged = batch.entries[-1].head
+
+    def take(self, receipt: Receipt) -> None:
+        """Skip what the floor has, and send again what it has missed."""
+        if not self._agrees_with(receipt.head):
+            return
+        if receipt.head > self.acknowledged:
+            self.acknowledged = receipt.head
+        elif receipt.head < self.acknowledged and receipt.position >= self._position:
+            # An entry that the floor cannot take must not be sent round in circles.
+            head, at_s = self._resent or (None, 0.0)
+            if head != receipt.head or time.monotonic() - at_s > _RESEND_PAUSE_S:
+                self.acknowledged, self._resent = receipt.head, (receipt.head, time.monotonic())
+
+    async def publish_next(self, js: JetStreamContext) -> int:
+        """Says how many entries went."""
+        if self.contradiction and not self._begin_epoch(self.contradiction):
+            return 0
+        if entries := self._next_batch():
+            subject = journal_subject(self._table_id, self.origin)
+            ack = await js.publish(subject, Batch.model_construct(entries=entries).model_dump_json().encode())
+            self.acknowledged, self._position = entries[-1].head, ack.seq
+        return len(entries)
+
+    def remember(self) -> None:
+        if self._runner and self._remembered != self.acknowledged:
+            with self._runner.recorder.store.transaction() as db:
+                write_mark(db, self._mark, self.acknowledged)
+            self._remembered = self.acknowledged
+
+    def behind(self, head: Head) -> int:
+        """Entries up to `head` that the broker has not acknowledged."""
+        done = self.acknowledged
+        if head.epoch == done.epoch:
+            return max(head.sequence - done.sequence, 0)
+        query = "SELECT count(*) FROM journal WHERE table_id = ? AND (epoch, sequence) > (?, ?)"
+        with self._reading() as db:
+            return int(db.execute(query, (self._table_id, done.epoch, done.sequence)).fetchone()[0])
+
+    def _holds(self, head: Head) -> bool:
+        with self._reading() as db, suppress(OverflowError):
+            return head == Head() or hash_at(db, self._table_id, head.epoch, head.sequence) == head.hash
+        return False
+
+    def _agrees_with(self, witnessed: Head) -> bool:
+        if self._holds(witnessed):
+            return True
+        with self._reading() as db:
+            # In an earlier epoch than ours it is known already: that is why ours began.
+            if witnessed.epoch >= head_of(db, self._table_id).epoch:
+                self.contradiction = max(witnessed, self.contradiction or witnessed)
+        return False
+
+    def _begin_epoch(self, witnessed: Head) -> bool:
+        """Between rounds only, so that the floor gets each later round whole."""
+        runner = self._runner
+        if runner is None:
+            return False
+        with runner.lock:
+            if runner.table.round.begun:
+                return False
+            reason = f"the floor has entry {witnessed.epoch}:{witnessed.sequence}, which this journal lacks"
+            runner.recorder.store.begin_epoch(self._table_id, runner.now_ms(), reason, witnessed.epoch)
+            runner.recorder.reload()
+            self.contradiction = None
+            runner.submit(Restate())
+            detail = (
+                f"{reason}. It was restored, copied or cut, and goes on in epoch {runner.recorder.head.epoch}"
+            )
+            runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
+        return True
+
+    def _next_batch(self) -> tuple[Entry, ...]:
+        batch, size = [], 0
+        with self._reading() as db:
+            for entry in entries_after(db, self._table_id, self.acknowledged, _BATCH_ENTRIES):
+                batch.append(entry)
+                if (size := size + len(entry.body)) > _BATCH_BYTES:
+                    break
+        return tuple(batch)

@@ -1,0 +1,149 @@
+"""A table's side of the floor. The table never waits for it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from functools import partial
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.js.errors import NotFoundError
+
+from dealer_assist import api
+from dealer_assist.floor.broker import connected, jetstream, keep_trying, parsed
+from dealer_assist.floor.link import FloorLink
+from dealer_assist.floor.messages import (
+    REGISTRY_SUBJECT,
+    Answer,
+    Order,
+    Receipt,
+    Status,
+    from_table,
+    to_table,
+)
+from dealer_assist.floor.publisher import Publisher
+from dealer_assist.floor.registries import receive_rows
+from dealer_assist.journal.database import StorageError
+from dealer_assist.service.http.errors import refused_for
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table.decision import Forbidden, Refusal
+from dealer_assist.table.people import Person
+from dealer_assist.table.readings import RaiseAlert
+from dealer_assist.table.records import Alert
+
+BEAT_S = 1.0
+_BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
+_BEHIND_ENTRIES = 100  # About four rounds.
+_WATCHER = Person(id="floor", name="Floor", role="auditor")
+
+
+class Uplink:
+    def __init__(self, service: TableService, link: FloorLink) -> None:
+        self._service, self._link, self._id = service, link, service.config.id
+        self._runner = service.runner
+        self._publisher = Publisher(self._id, service.store.reading, service.runner)
+        self._fault: str | None = "not connected yet"
+        self._twin = False
+        self._stream: str | None = None  # As the floor last named it.
+        self._receipt: Receipt | None = None
+        self._view_changed = self._rows_changed = True
+        service.runner.listeners.append(self._table_changed)
+
+    def health(self) -> api.DeviceView:
+        behind = self._publisher.behind(self._runner.recorder.head)
+        trouble = partial(api.DeviceView, name="Floor", kind="floor", ok=False)
+        if self._twin:
+            return trouble(
+                problem="Another table has this table's id.", remedy="Deal on, and tell a technician."
+            )
+        if self._fault or behind > _BEHIND_ENTRIES:
+            problem = (
+                f"{'No link to the floor' if self._fault else 'Catching up'}: {behind:,} entries behind."
+            )
+            return trouble(
+                problem=problem, remedy="Deal on. The table keeps its record and catches up by itself."
+            )
+        return api.DeviceView(name="Floor", kind="floor", ok=True)
+
+    async def run(self) -> None:
+        await keep_trying(self._connection, self._failed)
+
+    async def _connection(self) -> None:
+        async with connected(self._link, self._id) as client:
+            js = jetstream(client)
+            await client.subscribe(to_table(self._id, "receipt"), cb=self._on_receipt)
+            await client.subscribe(to_table(self._id, "order"), cb=self._on_order)
+            await client.subscribe(REGISTRY_SUBJECT, cb=self._on_rows)
+            await self._publisher.meet(js)
+            self._fault, self._receipt, beat = None, None, 0
+            while True:
+                next_beat_s = time.monotonic() + BEAT_S
+                check = beat % _BEATS_PER_CHECK == 0
+                if self._rows_changed or check:
+                    self._rows_changed = False
+                    with suppress(NotFoundError):  # No collector has run yet.
+                        await receive_rows(js, self._runner, self._service.chips)
+                await self._follow_receipt(client)
+                # A backlog goes without a pause, but not at the cost of the heartbeat.
+                while await self._publisher.publish_next(js) and time.monotonic() < next_beat_s:
+                    pass
+                await self._report(client, check)
+                if check:
+                    self._publisher.remember()
+                beat += 1
+                await asyncio.sleep(next_beat_s - time.monotonic())
+
+    async def _follow_receipt(self, client: Client) -> None:
+        receipt, self._receipt = self._receipt, None
+        if receipt is None:
+            return
+        twin = receipt.origin not in (None, self._publisher.origin)
+        if twin and not self._twin:
+            detail = "another table has this table's id, so the floor sets this one's record aside"
+            self._runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
+        self._twin = twin
+        if receipt.stream != self._stream:
+            await self._publisher.meet(jetstream(client))
+            self._stream, self._rows_changed = receipt.stream, True
+        self._view_changed |= not receipt.has_view
+        if not twin:
+            self._publisher.take(receipt)
+
+    async def _report(self, client: Client, check: bool) -> None:
+        with self._runner.lock:
+            table, head = self._runner.table, self._runner.recorder.head
+        undecided = () if table.showdown or table.round.trouble else table.round.locked
+        chips = tuple(chip.uid for stack in undecided for chip in stack.chips)
+        status = Status(origin=self._publisher.origin, head=head, round=table.round.number, chips=chips)
+        if (self._view_changed or check) and not self._twin:
+            self._view_changed = False
+            view = self._service.view(_WATCHER).model_dump_json(exclude_defaults=True)
+            await client.publish(from_table(self._id, "view"), view.encode())
+        await client.publish(from_table(self._id, "status"), status.model_dump_json().encode())
+
+    async def _on_receipt(self, message: Msg) -> None:
+        self._receipt = parsed(Receipt, message.data) or self._receipt
+
+    async def _on_rows(self, message: Msg) -> None:
+        self._rows_changed = True
+
+    async def _on_order(self, message: Msg) -> None:
+        order = parsed(Order, message.data)
+        if order is None or order.origin != self._publisher.origin:
+            return
+        try:
+            people = (person for person, active in self._service.staff.people() if active)
+            author = next((person for person in people if person.id == order.author), None)
+            if author is None:
+                raise Forbidden(f"Table {self._id} has no active account {order.author}.")
+            self._service.command(order.command, author=author, id=order.id)
+            answer = Answer()
+        except (Refusal, StorageError) as error:
+            answer = Answer(refused=refused_for(error))
+        await message.respond(answer.model_dump_json().encode())
+
+    def _table_changed(self, events: object) -> None:
+        self._view_changed = True
+
+    def _failed(self, fault: str) -> None:
+        self._fault = fault

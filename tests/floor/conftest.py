@@ -1,0 +1,15 @@
+import pytest
+
+from dealer_assist.simulation.broker import LocalBroker
+from tests.support.floors import open_link
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with LocalBroker(tmp_path / "broker") as broker:
+        yield broker
+
+
+@pytest.fixture
+def link(broker):
+    return open_link(broker)
