@@ -1,0 +1,86 @@
+"""`edge`: the exact house edge of each bet."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dealer_assist.model import InputError
+
+if TYPE_CHECKING:
+    from dealer_assist.games import Rules
+    from dealer_assist.odds.results import MainGame, SideBet
+
+
+def edge(
+    game: Annotated[
+        str | None, typer.Option(help="ultimate or casino-holdem, with its default rules.")
+    ] = None,
+    rules: Annotated[str | None, typer.Option(metavar="FILE", help="A rules file or preset.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON, for programs.")] = False,
+) -> None:
+    """Give the exact house edge of the main game under best play, and of the side bet."""
+    from dealer_assist.cli import edge_tables
+    from dealer_assist.luck.kept import side_bet
+
+    chosen = _chosen(game, rules)
+    main, side = _main_game(chosen), side_bet(chosen)
+    if as_json:
+        print(json.dumps(edge_tables.full_document(chosen, main, side)))
+    else:
+        edge_tables.print_in_full(chosen, main, side)
+
+
+def print_edges(rules: "Rules") -> None:
+    """For the check of a config: each bet's edge, or what could not be computed."""
+    from dealer_assist.cli.edge_tables import print_summary
+
+    print_summary(rules, *_as_far_as_possible(rules))
+
+
+def edges_document(rules: "Rules") -> dict[str, object]:
+    from dealer_assist.cli.edge_tables import summary_document
+
+    return summary_document(rules, *_as_far_as_possible(rules))
+
+
+def _chosen(game: str | None, file: str | None) -> "Rules":
+    from dealer_assist.files.rules import load_rules
+    from dealer_assist.games import parse_rules
+
+    named = parse_rules({"game": game}) if game is not None else None
+    rules = load_rules(file) if file is not None else named
+    if rules is None:
+        raise InputError("give --game or --rules")
+    if named and named.game != rules.game:
+        raise InputError(f"{file}: holds rules for {rules.game}, but --game is {named.game}")
+    return rules
+
+
+def _as_far_as_possible(rules: "Rules") -> "tuple[MainGame | None, SideBet]":
+    from dealer_assist.luck.kept import has_extra, kept, side_bet
+    from dealer_assist.odds.results import MainGame
+
+    return _main_game(rules) if has_extra() else kept(MainGame, rules), side_bet(rules)
+
+
+def _main_game(rules: "Rules") -> "MainGame":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from dealer_assist.luck.kept import main_game
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Preparing (the first run also compiles)", total=None)
+        quarters = 0
+
+        def advance(done: int, total: int) -> None:
+            nonlocal quarters
+            stage = "Finding best play" if 2 * done <= total else "Counting the deals"
+            progress.update(task, description=stage, completed=done, total=total)
+            if not console.is_terminal and 4 * done // total > quarters:
+                quarters += 1
+                console.print(f"{stage}: {25 * quarters}%")
+
+        return main_game(rules, advance)

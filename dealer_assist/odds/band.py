@@ -1,0 +1,85 @@
+"""The range in which the players' total gain over many rounds lies 19 times in 20.
+
+The total is taken as a normal part plus a Poisson count of each large payout. The variance counts that seats
+share the board and the house's hand; the large payouts make the range lopsided, as real results are.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import erf, exp, sqrt
+from operator import mul
+
+from dealer_assist.odds.results import Swings
+
+Staked = tuple[int, ...]  # By bet, in the game's order: the Ante behind a main bet, or the side bet itself.
+
+_TAIL = 0.025
+_NEGLIGIBLE = 0.001  # The very largest payouts, up to this chance together, simply fall outside the range.
+_STEPS, _SPREADS = 16, 16  # The grid for the large payouts: steps in a standard deviation, and its length.
+
+
+class Scatter:
+    def __init__(self) -> None:
+        self._variance = 0.0
+        self._large: dict[float, float] = defaultdict(float)  # How often each size of payout is expected.
+
+    def add(self, swings: Swings, rounds: Iterable[Sequence[Staked]]) -> None:
+        """Each round is its seats' stakes."""
+        seats: Counter[Staked] = Counter()
+        tables: Counter[Staked] = Counter()
+        for round_ in rounds:
+            seats.update(round_)
+            tables[tuple(map(sum, zip(*round_, strict=True)))] += 1
+        for staked, count in seats.items():
+            self._variance += count * (_square(swings.same_seat, staked) - _square(swings.two_seats, staked))
+        for staked, count in tables.items():
+            self._variance += count * _square(swings.two_seats, staked)
+        for payout in swings.large_payouts:
+            for staked, count in (tables if payout.shared else seats).items():
+                self._large[sum(map(mul, payout.nets, staked))] += count * payout.chance
+
+    def band(self) -> tuple[float, float]:
+        """The ends of the range, from the mean."""
+        variance, mean, outside = self._variance, 0.0, 0.0
+        large = sorted(self._large.items())
+        while large and outside + large[-1][1] < _NEGLIGIBLE:
+            size, rate = large.pop()
+            variance, mean, outside = variance - rate * size**2, mean - rate * size, outside + rate
+        if variance <= 0:
+            return mean, mean
+
+        step = sqrt(variance) / _STEPS
+        rates: dict[int, float] = defaultdict(float)
+        for size, rate in large:
+            if size >= 2 * step:  # Smaller ones are frequent enough for the normal part.
+                rates[round(size / step)] += rate
+                variance -= rate * size**2
+        mean -= step * sum(steps * rate for steps, rate in rates.items())
+        totals = [
+            (mean + steps * step, chance) for steps, chance in enumerate(_compound(rates)) if chance > 1e-7
+        ]
+        spread = max(sqrt(max(variance, 0)), step)
+        low, high = (_quantile(totals, spread, share / (1 - outside)) for share in (_TAIL, 1 - _TAIL))
+        return low, high
+
+
+def _square(matrix: Sequence[Sequence[float]], staked: Staked) -> float:
+    return sum(stake * sum(map(mul, row, staked)) for stake, row in zip(staked, matrix, strict=True) if stake)
+
+
+def _compound(rates: Mapping[int, float]) -> list[float]:
+    """The chance of each total of Poisson counts of these sizes, by Panjer's recursion."""
+    chances = [exp(-sum(rates.values()))]
+    for total in range(1, _STEPS * _SPREADS):
+        ways = (size * rate * chances[total - size] for size, rate in rates.items() if size <= total)
+        chances.append(sum(ways) / total)
+    return chances
+
+
+def _quantile(totals: list[tuple[float, float]], spread: float, share: float) -> float:
+    low, high = totals[0][0] - 5 * spread, totals[-1][0] + 5 * spread
+    for _ in range(24):
+        middle = (low + high) / 2
+        below = sum(chance * (1 + erf((middle - total) / spread / sqrt(2))) / 2 for total, chance in totals)
+        low, high = (middle, high) if below < share else (low, middle)
+    return low

@@ -1,0 +1,93 @@
+"""What the mathematics gives. Nets are the player's gain; an edge is the house's."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+
+from dealer_assist.games.game import Outcome
+from dealer_assist.model import Model
+from dealer_assist.poker.cards import RANK_OF
+
+Progress = Callable[[int, int], object]  # Told the boards done, and those to do in all.
+
+
+class SideReturn(Model):
+    line: str
+    hands: int
+    net: Fraction
+
+
+class SideBet(Model):
+    returns: tuple[SideReturn, ...]
+
+    @cached_property
+    def hands(self) -> int:
+        return sum(row.hands for row in self.returns)
+
+    @cached_property
+    def edge(self) -> Fraction:
+        return -sum((row.hands * row.net for row in self.returns), Fraction()) / self.hands
+
+    @property
+    def hit_rate(self) -> Fraction:
+        return Fraction(sum(row.hands for row in self.returns if row.net > 0), self.hands)
+
+
+class MainReturn(Model):
+    times: int  # The Play or Call bet, in Antes. 0 for a fold.
+    outcome: Outcome
+    qualifies: bool
+    line: str
+    deals: int
+    nets: dict[str, Fraction]  # By bet, in Antes.
+
+    @property
+    def net(self) -> Fraction:
+        return sum(self.nets.values(), Fraction())
+
+
+class LargePayout(Model):
+    chance: float  # For one seat or, if `shared`, for one round.
+    shared: bool  # The board pays every seat at once.
+    nets: tuple[float, ...]
+
+
+class Swings(Model):
+    """How results scatter under best play. Bets are in the game's order, per Ante or per side bet staked."""
+
+    same_seat: tuple[tuple[float, ...], ...]  # Covariances of two bets.
+    two_seats: tuple[tuple[float, ...], ...]  # The same, across seats that share the board and the house.
+    large_payouts: tuple[LargePayout, ...]
+
+
+class MainGame(Model):
+    returns: tuple[MainReturn, ...]
+    # By starting hand, such as "K5s": the expected Antes of each bet before the flop, and of 0, the check.
+    preflop: dict[str, dict[int, float]]
+    swings: Swings
+
+    @cached_property
+    def deals(self) -> int:
+        return sum(row.deals for row in self.returns)
+
+    @cached_property
+    def edges(self) -> dict[str, Fraction]:
+        """Each main bet's part of the edge, per Ante."""
+        return {
+            bet: -sum((row.deals * row.nets[bet] for row in self.returns), Fraction()) / self.deals
+            for bet in self.returns[0].nets
+        }
+
+    @property
+    def edge(self) -> Fraction:
+        return sum(self.edges.values(), Fraction())
+
+    def share(self, times: int) -> Fraction:
+        """Of the deals on which best play bets so many Antes. With 0, of folds."""
+        return Fraction(sum(row.deals for row in self.returns if row.times == times), self.deals)
+
+
+def starting_hand(one: str, other: str) -> str:
+    """Two cards without their suits: "QQ", "K5s" or "K5o"."""
+    high, low = sorted((one, other), key=RANK_OF.__getitem__, reverse=True)
+    return high[0] + low[0] + ("" if high[0] == low[0] else "s" if high[1] == low[1] else "o")
