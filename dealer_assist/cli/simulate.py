@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -37,17 +36,17 @@ def simulate(
 ) -> None:
     """Play rounds through emulated devices, the drivers, the engine and the journal."""
     from dealer_assist.files.records import record_document
+    from dealer_assist.floor.link import table_id_fault
     from dealer_assist.games import default_rules
     from dealer_assist.games.catalogue import game_named
-    from dealer_assist.service.config import TABLE_ID_PATTERN
     from dealer_assist.simulation import run
 
     try:
         rules = default_rules(game_named(game).name)
     except ValueError as error:
         raise InputError(f"--game: {error}") from None
-    if not re.fullmatch(TABLE_ID_PATTERN, table):
-        raise InputError("--table: use up to 32 letters, digits, dashes or underscores")
+    if fault := table_id_fault(table):
+        raise InputError(f"--table: {fault}")
 
     logging.disable(logging.WARNING)  # Of devices that were unplugged on purpose.
     played = run.simulate(db, rules, rounds, seed, table, cards.value, faults)
