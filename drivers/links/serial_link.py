@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import serial
+from serial.urlhandler import protocol_socket
 
 from drivers.links.link import LinkError
 
@@ -55,16 +56,10 @@ class SerialLink:
             raise self._cannot_open(error) from error
 
     def read(self, timeout_s: float) -> bytes:
-        port, data = self._opened(), b""
         try:
-            # Only what is waiting is asked for: an unplug within a longer read loses what was gathered.
-            data = _first_byte(port, max(timeout_s, 0))
-            while data and len(data) < _MAX_READ_BYTES and (waiting := port.in_waiting):
-                data += port.read(min(waiting, _MAX_READ_BYTES - len(data)))
+            return _whatever_comes(self._opened(), max(timeout_s, 0))
         except _FAILURES as error:
-            if not data:  # Otherwise the next read fails in the same way.
-                raise self._lost() from error
-        return data
+            raise self._lost() from error
 
     def write(self, data: bytes) -> None:
         try:
@@ -110,13 +105,19 @@ class SerialLink:
         return LinkError("unsuitable", f"{name} does not work as a serial port: {error}", remedy)
 
 
-def _first_byte(port: serial.Serial, timeout_s: float) -> bytes:
-    if sys.platform != "win32" and isinstance(port, serial.Serial):
-        # A new timeout would set the whole port up again, which some refuse when parity is on.
-        select.select([port], [], [], timeout_s)
-    elif port.timeout != timeout_s:
+def _whatever_comes(port: serial.Serial, timeout_s: float) -> bytes:
+    """Never waits for more than has come: an unplug within a longer read loses what was gathered."""
+    if sys.platform != "win32" and isinstance(port, serial.Serial | protocol_socket.Serial):
+        # The port's own timeout stays 0. A new one would set it up again, which some refuse with parity on.
+        ready, _, _ = select.select([port], [], [], timeout_s)
+        return port.read(_MAX_READ_BYTES) if ready else b""
+    if port.timeout != timeout_s:
         port.timeout = timeout_s
-    return port.read(1)
+    data = port.read(1)
+    with suppress(*_FAILURES):  # The next read fails in the same way.
+        while data and len(data) < _MAX_READ_BYTES and (waiting := port.in_waiting):
+            data += port.read(min(waiting, _MAX_READ_BYTES - len(data)))
+    return data
 
 
 def _keep_others_out(port: serial.Serial, exclusive: bool) -> None:
