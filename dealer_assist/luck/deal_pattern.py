@@ -63,8 +63,8 @@ def deal_evidence(rounds: Sequence[EndedRound], source: str) -> str | None:
     fair = sum(count.dealt * count.in_deck for count in seen) / len(DECK)
     origin = "dealt by hand" if source == "hand" else f"from the {source}"
     return (
-        f"In rounds {rounds[0].number} to {rounds[-1].number}, among {counted(dealt, 'card')} {place} {origin}, "
-        f"{kind} came {counted(found, 'time')}, where a fair deal would give about {fair:,.0f}. "
+        f"In rounds {rounds[0].number} to {rounds[-1].number}, among {counted(dealt, 'card')} {place} "
+        f"{origin}, {kind} came {counted(found, 'time')}, where chance would give about {fair:,.0f}. "
         f"The deals fit such a bias {run.strength} times better than chance. "
         "This is a pattern, not proof against anyone: check the deck, the shuffle and the reading of cards."
     )

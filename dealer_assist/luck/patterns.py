@@ -1,4 +1,4 @@
-"""Looks through a table's latest rounds for the two patterns. Rounds that led to an alert never count again."""
+"""Looks for the two patterns in a table's latest rounds. Those that led to an alert never count again."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from dealer_assist.odds.positions import Position, Positions
 
 # Which of the house's two cards might be seen.
-_GLIMPSES = {"first card": (0,), "second card": (1,), "cards": (0, 1)}
+_GLIMPSES = {
+    "the house's first card": (0,),
+    "the house's second card": (1,),
+    "one of the house's cards": (0, 1),
+}
 PLAY_TEST = SequentialTest(window=240, stride=20, suspicions=len(_GLIMPSES) * len(SEATS), false_alerts=0.006)
 
 # How someone who sees a card is taken to play: now and then against it, and loosely where little is at stake.
@@ -67,9 +71,9 @@ def play_evidence(rounds: Sequence[Played]) -> str | None:
                 agreed += any(played.house[place] in right for place in places)
                 by_chance += 1 - wrong / unseen * ((wrong - 1) / (unseen - 1)) ** (len(places) - 1)
     return (
-        f"In rounds {rounds[0].number} to {rounds[-1].number} this seat made {counted(decisions, 'decision')} "
-        f"on the flop or later, and {departures} departed from best play. Of those, {agreed} were right "
-        f"given the house's face-down {run.suspicion}, where chance would give {by_chance:.1f}. "
+        f"In rounds {rounds[0].number} to {rounds[-1].number} this seat made "
+        f"{counted(decisions, 'decision')} on the flop or later, and {departures} departed from best play. "
+        f"Of those, {agreed} were right given {run.suspicion}, where chance would give {by_chance:.1f}. "
         f"The decisions fit a seen card {run.strength} times better than chance. "
         "This is a pattern, not proof against anyone: check whether a card can be seen as it is dealt."
     )

@@ -19,8 +19,9 @@ def swings_of(rules: Rules, samples: Array, weights: Array) -> Swings:
     chances = np.repeat(weights / weights.sum() / tables, tables)
     shape = (int(samples[..., 0].max()) + 1, len(LINES), len(SHOWDOWNS), len(LINES))
     # Column by column, so that only one seat's results are in memory at a time.
-    endings = [
-        np.ravel_multi_index(tuple(samples[:, :, seat].reshape(-1, 4).T), shape) for seat in range(seats)
+    endings: list[Array] = [
+        np.asarray(np.ravel_multi_index(tuple(samples[:, :, seat].reshape(-1, 4).T), shape))
+        for seat in range(seats)
     ]
     nets = _nets(rules, shape)
     seat_chances = sum(np.bincount(column, chances, len(nets)) for column in endings) / seats

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from dealer_assist.floor.broker import in_background
 from dealer_assist.floor.uplink import Uplink
 from dealer_assist.journal.database import StorageError
+from dealer_assist.luck.watch import watching
 from dealer_assist.pit.app import pit_app, serving_pit
 from dealer_assist.pit.config import PitConfig
 from dealer_assist.pit.source import Pit, TablePit
@@ -35,6 +36,7 @@ def running(service: TableService) -> Iterator[str]:
         )
         started.callback(live.close)
         started.enter_context(repeating("caretaker", Caretaker(service.runner).look_round, pause_s=1))
+        started.enter_context(watching(service.runner, config.journal))
         for device in service.devices:
             started.enter_context(repeating(device.name, device.work))
         if config.floor:

@@ -8,6 +8,7 @@ from typing import Self
 from dealer_assist import api
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
+from dealer_assist.luck.guard import favours_player
 from dealer_assist.service.cards import card_devices
 from dealer_assist.service.chips import ChipRegistry, ChipWatch
 from dealer_assist.service.config import TableConfig
@@ -31,7 +32,10 @@ class TableService:
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
             self.runner = Runner(Recorder(self.store, config.id), surroundings.now_ms)
-            self.runner.recorder.offers = {name: Offer(rules=rules) for name, rules in config.offers.items()}
+            self.runner.recorder.offers = {
+                name: Offer(rules=rules, favours_player=favours_player(rules))
+                for name, rules in config.offers.items()
+            }
             self._configured = False
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
