@@ -128,4 +128,4 @@ class PracticeView(Message):
 
     faults: tuple[Fault, ...] = ()
     accounts: tuple[Account, ...] = ()
-    pit_url: str = ""
+    pit_url: str

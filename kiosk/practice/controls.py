@@ -76,7 +76,7 @@ def style_sheet(scale: float) -> str:
         #headline[attention=true] {{ color: {theme.WARNING}; }}
         #detail {{ min-height: {px(36)}; max-height: {px(36)}; }}
         #detail, #winnings, #note {{ color: {theme.MUTED}; }}
-        #accounts {{ color: {theme.MUTED}; font-size: {px(12.5)}; }}
+        #accounts, #pit {{ color: {theme.MUTED}; font-size: {px(12.5)}; }}
         QScrollBar {{ background: {theme.PANEL}; width: {px(12)}; }}
         QScrollBar::handle {{ background: {theme.LINE}; border-radius: {px(6)}; }}
         QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; }}

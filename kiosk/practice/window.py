@@ -1,10 +1,13 @@
 """The felt, with what to do next and the buttons beneath it."""
 
+from html import escape
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout
 
 from dealer_assist.practice_api import InviteOthers, PracticeView, Press
+from kiosk.art.theme import GOLD
 from kiosk.practice.client import PracticeClient
 from kiosk.practice.controls import ButtonRow, label, mark, style_sheet, toggle
 from kiosk.practice.faults import FaultPanel
@@ -24,6 +27,7 @@ class PracticeWindow(QFrame):
         self._title, self._winnings = label("title"), label("winnings")
         self._others, self._show_faults = toggle("others", "Other players"), toggle("show-faults", "Faults")
         self._headline, self._detail, self._accounts = label("headline"), label("detail"), label("accounts")
+        self._pit = QLabel(openExternalLinks=True)
         self._way_on, self._decisions, self._controls = (
             ButtonRow(lambda button: client.send(Press(button=button))) for _ in range(3)
         )
@@ -54,8 +58,9 @@ class PracticeWindow(QFrame):
         self._decisions.show_buttons(view.decisions)
         self._controls.show_buttons(view.controls)
         accounts = "  ·  ".join(f"{account.id}\u00a0{account.pin}" for account in view.accounts)
-        pit = f"\nPit console:  {view.pit_url}" if view.pit_url else ""
-        self._accounts.setText(f"Id and PIN:  {accounts}{pit}")
+        self._accounts.setText(f"Id and PIN:  {accounts}")
+        url = escape(view.pit_url)
+        self._pit.setText(f'Pit console: <a href="{url}" style="color: {GOLD}">{url}</a>')
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         scale = max(min(self.width() / WIDTH, self.height() / HEIGHT), _SMALLEST_TEXT_SCALE)
@@ -69,9 +74,9 @@ class PracticeWindow(QFrame):
         for wrapping in (self._detail, self._accounts):
             wrapping.setWordWrap(True)
             wrapping.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._accounts.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._pit.setObjectName("pit")
 
-        top, words, message = QHBoxLayout(), QVBoxLayout(), QHBoxLayout()
+        top, words, message, footer = QHBoxLayout(), QVBoxLayout(), QHBoxLayout(), QVBoxLayout()
         top.setContentsMargins(12, 6, 12, 6)
         top.setSpacing(8)
         top.addWidget(self._title)
@@ -83,13 +88,17 @@ class PracticeWindow(QFrame):
         words.addWidget(self._detail)
         message.addLayout(words, 1)
         message.addWidget(self._way_on)
+        footer.setSpacing(0)
+        footer.addWidget(self._accounts)
+        footer.addWidget(self._pit)
 
         bottom = QVBoxLayout()
         bottom.setContentsMargins(12, 6, 12, 8)
         bottom.setSpacing(6)
         bottom.addLayout(message)
-        for row in (self._decisions, self._controls, self._accounts):
+        for row in (self._decisions, self._controls):
             bottom.addWidget(row)
+        bottom.addLayout(footer)
 
         whole = QVBoxLayout(self)
         whole.setContentsMargins(0, 0, 0, 0)

@@ -144,6 +144,7 @@ BETWEEN_ROUNDS = {
     "closed": lambda at: at.on_kiosk("close_table", count={}),
     "another dealer": lambda at: at.service.command(c.TakeTable(), author=staff.RELIEF),
     "the supervisor deals": lambda at: at.service.command(c.TakeTable(), author=staff.SUPERVISOR),
+    "a wrong entry": lambda at: at.on_kiosk("enter_bets", seat=2, amounts={"ante": 7_00, "blind": 0}),
     "bets by hand": lambda at: at.on_kiosk("bets_by_hand"),
     "cards by hand": lambda at: at.on_kiosk("cards_by_hand"),
 }

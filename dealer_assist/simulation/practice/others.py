@@ -31,6 +31,8 @@ class Others:
             if self.playing and seat != own_seat:
                 for name, amount in stakes.items():
                     self._bet(Spot(seat, name), amount)
+                if not self._hands.amount_on(Spot(seat, "ante")):
+                    self._hands.pick_up(Spot(seat, "side"))
 
     def decide(self, table: Table, own_seat: int) -> None:
         """Once on each street."""

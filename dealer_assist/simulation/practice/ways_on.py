@@ -6,7 +6,14 @@ from dealer_assist.api import TableView
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.faults import Group
 from dealer_assist.simulation.practice.switchboard import Switchboard
-from dealer_assist.simulation.taps import Command, answered, next_command, offered
+from dealer_assist.simulation.taps import (
+    Command,
+    answered,
+    entered_bets,
+    next_command,
+    offered,
+    seats_unlike_the_felt,
+)
 from dealer_assist.table.state import Table
 
 _STALL_S = 6.0
@@ -43,6 +50,10 @@ def way_on(
         return WayOn("Mend the payout", mends="payouts")
     if table.round.held_for and faults.stand_in("bets"):
         return WayOn("Mend the bet", mends="bets")
+    for seat in view.felt.seats:
+        typed = any(bet.by_hand and bet.state == "open" for bet in seat.bets)
+        if typed and seat.problems and seat in seats_unlike_the_felt(view, croupier.hands):
+            return WayOn(f"Enter seat {seat.seat} again", entered_bets(view, seat, croupier.hands))
     stalled = still_s > _STALL_S
     command = next_command(view, croupier)
     if command is None or command["type"] not in _LABELS:
