@@ -40,6 +40,7 @@ def simulate(
     from dealer_assist.games import default_rules
     from dealer_assist.games.catalogue import game_named
     from dealer_assist.simulation import run
+    from dealer_assist.simulation.dealer import Stuck
 
     try:
         rules = default_rules(game_named(game).name)
@@ -53,11 +54,15 @@ def simulate(
     with ExitStack() as opened:
         if truth:
             played = _with_truth(played, opened.enter_context(_open_truth(truth, db)), table)
-        if not as_json:
-            _show(played, rounds, db)
-            return
-        for each in played:
-            print(json.dumps(record_document(each.record, table, each.epoch)), flush=True)
+        try:
+            if as_json:
+                for each in played:
+                    print(json.dumps(record_document(each.record, table, each.epoch)), flush=True)
+            else:
+                _show(played, rounds, db)
+        except Stuck as error:
+            typer.echo(f"The scripted dealer found no way on: {error}", err=True)
+            raise typer.Exit(1) from None
 
 
 def _open_truth(path: Path, db: Path) -> TextIO:

@@ -91,10 +91,13 @@ class Dealer:
         felt.truth.void = self.sent["void_round"] > voids
         felt.clear(view)
         self._sign_for_the_tray()
+        for alert in view.alerts:
+            if alert.round and alert.round < felt.truth.number:  # The supervisor takes a round to come over.
+                self._send(self._screen.view(), alert.acknowledge.command)
         return felt.truth
 
     def _move(self, view: TableView, felt: FeltRound) -> bool:
-        """Do on the felt what this step asks for. Says whether anything was done."""
+        """Do on the felt what this step asks for. Says whether the screen needs another look first."""
         if view.phase not in _CARD_PHASES:
             return False
         if view.step == len(view.steps) - 1 and self._first("folds", view):
@@ -145,7 +148,8 @@ class Dealer:
         unread = any(bet.state == "unread" for seat in view.felt.seats for bet in seat.bets)
         unlike = list(seats_unlike_the_felt(view, self._hands))
         if view.phase in _CARD_PHASES and felt.croupier.owes_cards(view):
-            _ = self._mischief.mend() or self._offer("void_round", reason="No more cards come")
+            if not self._mischief.mend():
+                self._offer("void_round", reason="No more cards come")
         elif view.phase == "dealing" or (view.phase == "betting" and view.primary is None):
             self._offer("cards_by_hand")
         elif view.phase == "paying":

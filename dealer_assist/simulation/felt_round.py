@@ -14,7 +14,7 @@ from dealer_assist.simulation.truth import Truth
 from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 from drivers.emulation.felt import SPOTS, Spot
 
-_CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.1, 0.3, 0.1  # Chances.
+_CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.1, 0.3, 0.04  # Chances.
 
 
 class FeltRound:

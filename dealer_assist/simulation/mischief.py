@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from random import Random
 
 from dealer_assist.api import SeatView, TableView
-from dealer_assist.simulation.chip_faults import CHIP_FAULTS
 from dealer_assist.simulation.croupier import Croupier
-from dealer_assist.simulation.device_faults import device_faults
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Moment, Scene, Undo
+from dealer_assist.simulation.faults.chips import CHIP_FAULTS
+from dealer_assist.simulation.faults.devices import device_faults
 from drivers.emulation.felt import Spot
 
 MISSED_READS, CROSS_READS = 0.02, 0.01  # Of each chip in each scan.
