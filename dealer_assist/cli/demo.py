@@ -1,10 +1,13 @@
 """`demo`: a whole table, emulated and ready to play."""
 
+import logging
+import secrets
 import signal
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NoReturn
 
 import typer
 
@@ -18,6 +21,7 @@ def demo(
     cards: Annotated[_Cards, typer.Option(case_sensitive=False, help="Where cards are read.")] = "shuffler",
     db: Annotated[Path | None, typer.Option(help="Keep the journal in this file, and go on from it.")] = None,
     seed: Annotated[int | None, typer.Option(help="Reproduces the deals and the other players.")] = None,
+    tables: Annotated[int, typer.Option(min=1, max=20, help="More than one makes a floor, over NATS.")] = 1,
     no_windows: Annotated[
         bool, typer.Option("--no-windows", help="Let the table play by itself, and serve until Ctrl-C.")
     ] = False,
@@ -30,27 +34,47 @@ def demo(
     from dealer_assist.games.catalogue import game_named
     from dealer_assist.service.server import running
     from dealer_assist.simulation.practice.demo import DAY_ROUNDS, demo_table
+    from dealer_assist.simulation.practice.floor import demo_floor, table_id
 
     try:
         name = game_named(game).name
     except ValueError as error:
         raise InputError(f"--game: {error}") from None
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if db and tables > 1:
+        raise InputError("--db: keeps one table's journal, and does not go with --tables")
+    seed = secrets.randbits(64) if seed is None else seed
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, _end)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
+        start = stack.enter_context
         no_display = None if no_windows else display_problem()
-        journal = db or Path(stack.enter_context(TemporaryDirectory(prefix="dealer-assist-"))) / "demo.db"
-        past_rounds = 0 if no_display and not db else DAY_ROUNDS  # Nobody could look at them.
-        with get_console().status("Setting the table"):
-            table = stack.enter_context(
-                demo_table(journal, name, cards, past_rounds=past_rounds, seed=seed, real_time=not no_display)
-            )
-        if no_display:
+        folder = Path(start(TemporaryDirectory(prefix="dealer-assist-")))
+        set_table = partial(demo_table, db or folder / "demo.db", name, cards, seed=seed)
+        if no_display and tables == 1:
+            # Nobody could look at a day of play in a journal that is not kept.
+            table = start(set_table(past_rounds=DAY_ROUNDS if db else 0, real_time=False))
             demo_terminal.play_a_few(table, seed, no_display)
             return
-        url = stack.enter_context(running(table.service))
-        demo_terminal.welcome(table, url, kept=bool(db))
-        if no_windows:
-            print("Ctrl-C ends the demo.", flush=True)
+
+        with get_console().status("Setting the table, with a day of play behind it") as status:
+            floor = start(demo_floor(folder)) if tables > 1 else None
+            table = start(set_table(table_id=table_id(1), floor=floor.link) if floor else set_table())
+            url = pit_url = start(running(table.service))
+            if floor:
+                pit_url = floor.url
+                floor.admit(table)
+                for number in range(2, tables + 1):
+                    status.update(f"Setting table {number} of {tables}")
+                    start(floor.neighbour(number, seed))
+        demo_terminal.welcome(table, pit_url, kept=bool(db))
+        if no_windows or no_display:
+            print(*filter(None, [no_display]), "The demo plays by itself until Ctrl-C.", flush=True)
             demo_terminal.play_for_ever(table, seed)
         print("Close a window, or press Ctrl-C, to end the demo.", flush=True)
-        demo_windows.show(table, url, seed)
+        demo_windows.show(table, url, pit_url, seed)
+
+
+def _end(*_: object) -> NoReturn:
+    # Ctrl-C reaches the broker too, and every table would report its loss.
+    logging.disable(logging.WARNING)
+    raise KeyboardInterrupt

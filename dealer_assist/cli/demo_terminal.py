@@ -19,7 +19,7 @@ _LIVE_BEAT_S = 0.5
 def welcome(table: DemoTable, url: str, kept: bool) -> None:
     console, config = get_console(), table.service.config
     console.print(Text(f"Dealer Assist demo: {table.emulated.rules.definition.title}\n", "bold"))
-    journal = f"{config.journal}{'' if kept else ' (removed at the end; --db keeps one)'}"
+    journal = f"{config.journal}{'' if kept else ' (removed at the end)'}"
     console.print(
         Text(f"Pit console  {url} (sign in as supervisor, manager or auditor)\nJournal      {journal}\n"),
         soft_wrap=True,
@@ -30,7 +30,7 @@ def welcome(table: DemoTable, url: str, kept: bool) -> None:
     console.print(accounts, "")
 
 
-def play_a_few(table: DemoTable, seed: int | None, why: str) -> None:
+def play_a_few(table: DemoTable, seed: int, why: str) -> None:
     console = get_console()
     console.print(Text(f"{why}\nSo the demo plays {_FEW_ROUNDS} rounds here.\n"), soft_wrap=True)
     dealer = Dealer(table.emulated, DealersScreen(table.service), seed)
@@ -44,7 +44,7 @@ def play_a_few(table: DemoTable, seed: int | None, why: str) -> None:
     )
 
 
-def play_for_ever(table: DemoTable, seed: int | None) -> NoReturn:
+def play_for_ever(table: DemoTable, seed: int) -> NoReturn:
     dealer = Dealer(table.emulated, DealersScreen(table.service), seed, beat_s=_LIVE_BEAT_S)
     while True:
         dealer.play_round()

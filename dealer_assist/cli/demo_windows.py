@@ -18,13 +18,13 @@ from dealer_assist.simulation.practice.staff import DEALER
 _RUN_MODULE = (sys.executable, "-P", "-m")
 
 
-def show(table: DemoTable, url: str, seed: int | None) -> None:
+def show(table: DemoTable, url: str, pit_url: str, seed: int) -> None:
     """Until either window is closed."""
     screen = subprocess.check_output([*_RUN_MODULE, "kiosk.practice.placement"], text=True)
     kiosk_place, practice_place = screen.split()[-2:]
     token = table.service.staff.sign_in(DEALER)
     with (
-        playing(Session(table, url, seed)) as door,
+        playing(Session(table, pit_url, seed)) as door,
         _window("kiosk", "--url", url, "--geometry", kiosk_place, DEALER_ASSIST_TOKEN=token) as kiosk,
         _window(
             "kiosk.practice", practice_place, **{URL_VARIABLE: door.url, TOKEN_VARIABLE: door.token}

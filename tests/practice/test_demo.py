@@ -13,9 +13,12 @@ import pytest
 
 from dealer_assist.games import default_rules
 from dealer_assist.model import InputError
+from dealer_assist.service.server import running
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.practice.demo import demo_table
+from dealer_assist.simulation.practice.floor import demo_floor
 from dealer_assist.table.people import Person
+from tests.support.floors import eventually
 from tests.support.practice import sitting
 
 COMMAND = [sys.executable, "-c", "from dealer_assist.cli import main; main()"]
@@ -92,6 +95,24 @@ def test_without_windows_it_serves_the_accounts_that_it_shows_until_ctrl_c(start
     assert {role for _, _, role in shown} == {"dealer", "supervisor", "manager", "auditor"}
     demo.send_signal(signal.SIGINT)
     assert demo.wait(60) == 0
+
+
+def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path):
+    with (
+        demo_floor(tmp_path) as floor,
+        demo_table(tmp_path / "demo.db", "ultimate", floor=floor.link, past_rounds=0) as table,
+        running(table.service),
+        floor.neighbour(2, seed=1),
+    ):
+        floor.admit(table)
+        assert table.service.staff.authenticate("supervisor", "3333").role == "supervisor"
+
+        def games():
+            tiles = (tile for tile in floor.desk.tiles() if tile.view and not tile.behind)
+            return {tile.table: (tile.view.game.name, tile.view.round > 30) for tile in tiles}
+
+        eventually(lambda: games() == {"demo": ("ultimate", False), "demo-02": ("casino-holdem", True)})
+    assert run("verify", "--db", tmp_path / "floor.db").returncode == 0
 
 
 def test_a_real_journal_never_gets_the_demo_accounts(tmp_path):

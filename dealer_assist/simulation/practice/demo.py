@@ -1,12 +1,12 @@
 """A demo table put together: emulated devices, the real service, accounts, and a day of play behind it."""
 
-import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dealer_assist.floor.link import FloorLink
 from dealer_assist.games import GAMES, default_rules
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
@@ -16,6 +16,7 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.history import ROUND_MS, History
 from dealer_assist.simulation.practice import staff
 from dealer_assist.table import commands as c
+from dealer_assist.table.people import Person
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import CardSourceKind
 
@@ -36,26 +37,27 @@ def demo_table(
     cards: CardSourceKind = "shuffler",
     *,
     table_id: str = "demo",
+    floor: FloorLink | None = None,
     past_rounds: int = DAY_ROUNDS,
-    seed: int | None = None,
+    seed: int = 0,
     real_time: bool = True,
 ) -> Iterator[DemoTable]:
     """Ready for bets, and to be served on a free port. `past_rounds` go into a new journal only."""
     staff.require_demo_journal(journal)
-    seed = secrets.randbits(64) if seed is None else seed
     emulated = EmulatedTable(
         journal, default_rules(game), cards, table_id=table_id, seed=seed, real_time=real_time
     )
     offers = {name: default_rules(name) for name in (game, *GAMES)}
-    emulated.config = replace(emulated.config, offers=offers)
-    _write_history(emulated.config, past_rounds, seed)
+    emulated.config = replace(emulated.config, offers=offers, floor=floor)
+    write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     with emulated.service() as service:
-        staff.open_accounts(service.staff)
+        if floor is None:
+            staff.open_accounts(service.staff)
         _make_ready(service, emulated)
         yield DemoTable(emulated, service)
 
 
-def _write_history(config: TableConfig, rounds: int, seed: int) -> None:
+def write_history(config: TableConfig, rounds: int, seed: int, dealers: Sequence[Person]) -> None:
     with Store(config.journal) as store:
         recorder = Recorder(store, config.id)
         if rounds and not recorder.table.version:
@@ -64,7 +66,7 @@ def _write_history(config: TableConfig, rounds: int, seed: int) -> None:
                 Configure(offer=Offer(rules=next(iter(config.offers.values()))), settings=config.settings),
                 seed,
                 start_ms=int(time.time() * 1000 - (rounds + 1) * ROUND_MS * _HISTORY_SLACK),
-                dealers=(staff.RELIEF, staff.DEALER),
+                dealers=dealers,
                 supervisor=staff.SUPERVISOR,
                 manager=staff.MANAGER,
             ).play(rounds)

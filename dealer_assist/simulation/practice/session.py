@@ -29,7 +29,7 @@ _REFUSAL_SHOWN_S = 3.0
 class Session:
     """It works from the table's present state, whoever taps, so nothing done at the kiosk can strand it."""
 
-    def __init__(self, table: DemoTable, pit_url: str, seed: int | None = None) -> None:
+    def __init__(self, table: DemoTable, pit_url: str, seed: int) -> None:
         emulated, service = table.emulated, table.service
         self._service, self._hands, self._pit_url = service, emulated.hands, pit_url
         self._now = emulated.now
