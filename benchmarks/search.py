@@ -8,13 +8,14 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from benchmarks.harness import Bench, Measure, median_seconds
-from benchmarks.journals import TABLE, journal_pair
+from benchmarks.journals import CONFIGURE, TABLE, journal_pair
 from dealer_assist.audit.filters import RoundFilter
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import TITLES, report
 from dealer_assist.audit.search import choices, find_rounds
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.luck.kept import has_extra, main_game
 from dealer_assist.table.events import BetsLocked
 
 Question = Callable[[Database], object]
@@ -22,6 +23,8 @@ Question = Callable[[Database], object]
 
 def measure(bench: Bench) -> Iterator[Measure]:
     small, large = journal_pair(bench)
+    if has_extra():
+        main_game(CONFIGURE.offer.rules)  # Or the reports would go without their theoretical win.
     # The large journal begins with the small one, so these ask about its oldest rounds.
     with open_for_reading(small) as db:
         questions = dict(_questions(db))

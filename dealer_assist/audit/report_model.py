@@ -47,6 +47,8 @@ class Contents(NamedTuple):
     rows: Sequence[Row]
     totals: Sequence[Row] = ()
     complete: bool = True
+    note: str = ""
+    pending: bool = False
 
 
 class Report(Model):
@@ -57,6 +59,8 @@ class Report(Model):
     rows: tuple[Row, ...]
     totals: tuple[Row, ...] = ()  # One for each currency.
     complete: bool = True  # False where a list was cut to its newest rows.
+    note: str = ""  # To show under the table.
+    pending: bool = False  # Some theoretical win is still being computed: ask again.
 
     def write_csv(self, out: TextIO) -> None:
         """Without the totals, so that a column adds up."""

@@ -58,9 +58,8 @@ class Choices(Model):
     last_day: date | None
 
 
-_SUMMARY_COLUMNS = ", ".join(f"r.{name}" for name in RoundSummary.model_fields).replace(
-    "r.table", "r.table_id"
-)
+_SUMMARY_FIELDS = tuple(RoundSummary.model_fields)
+_SUMMARY_COLUMNS = ", ".join("r.table_id" if name == "table" else f"r.{name}" for name in _SUMMARY_FIELDS)
 
 
 def find_rounds(db: Database, wanted: RoundFilter, before: str | None = None, limit: int = 25) -> RoundPage:
@@ -111,5 +110,6 @@ def _values(db: Database, name: str) -> Iterator[str]:
 
 
 def _summary(row: tuple[Any, ...]) -> RoundSummary:
-    values = dict(zip(RoundSummary.model_fields, row, strict=True))
-    return RoundSummary.model_validate(values | {"flags": values["flags"].split()})
+    values = dict(zip(_SUMMARY_FIELDS, row, strict=True))
+    values["flags"] = values["flags"].split()
+    return RoundSummary.model_validate(values)

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Literal
@@ -17,8 +18,9 @@ from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import GENESIS, Entry, Head
 from dealer_assist.journal.epochs import records_so_far
 from dealer_assist.journal.lookups import rules_named
-from dealer_assist.journal.reading import numbered_entries, record_in
+from dealer_assist.journal.reading import event_in, numbered_entries, record_in
 from dealer_assist.journal.search_tables import index_entry
+from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.model import InputError, Model
 from dealer_assist.table import events as e
 from dealer_assist.table.apply import apply
@@ -167,13 +169,24 @@ class _Walk:
         if new_table:
             self._table = Table()
             query = "SELECT previous FROM journal WHERE table_id = ? AND epoch > 1 AND sequence = 1"
-            self._branches = {previous: None for (previous,) in self._db.execute(query, (entry.table_id,))}
+            previous = [hash_ for (hash_,) in self._db.execute(query, (entry.table_id,))]
+            self._branches = dict.fromkeys(self._way_to(hash_)[0] for hash_ in previous)
+            self._branches[GENESIS] = Table()  # A journal that was begun anew forks at its first entry.
             self._checkpoint = load_checkpoint(self._db, entry.table_id)
         if entry.epoch != 1 and entry.sequence == 1:
-            if state := self._branches.get(entry.previous):
-                self._table = state
+            start, forked = self._way_to(entry.previous)
+            if state := self._branches.get(start):
+                self._table = reduce(apply, map(event_in, forked), state)
             else:
                 yield _at(entry, "removed", "its epoch goes on from an entry that is not in this journal")
+            hashes = [*(each.previous for each in forked), entry.previous]
+            if [each.digest() for each in forked] != hashes[1:]:
+                yield _at(entry, "changed", "an entry that was set aside before this one was changed")
+
+    def _way_to(self, hash_: str) -> tuple[str, list[Entry]]:
+        """A hash of the journal, and the entries from there to this one that a floor set aside as a fork."""
+        forked = branch_to(self._db, hash_)
+        return (forked[0].previous if forked else hash_), forked
 
     def _event_faults(self, before: Table, entry: Entry, event: e.Event) -> Iterator[tuple[FaultKind, str]]:
         match event:

@@ -40,17 +40,22 @@ def verify(
     head: Annotated[
         list[str] | None, typer.Option(help="From a closing report, as epoch:sequence:hash. May be repeated.")
     ] = None,
+    witness: Annotated[
+        Path | None, typer.Option(help="The floor's journal, or a backup, whose entries this one must hold.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A line per fault, then the summary.")] = False,
 ) -> None:
     """Check the journal, and settle every round again. Exits 1 if a fault is found."""
     from dealer_assist.audit import verification
+    from dealer_assist.audit.witness import witnessed_heads
     from dealer_assist.wording import counted, printable
 
     def tell(fault: verification.Fault) -> None:
         print(fault.model_dump_json() if as_json else printable(str(fault)))
 
+    heads = [*(head or ()), *(witnessed_heads(path, witness) if witness else ())]
     with _progress("Verifying", shown=True) as advance:
-        summary = verification.verify(path, tell, head or (), advance)
+        summary = verification.verify(path, tell, heads, advance)
     checked = f"{summary.entries:,} entries and {counted(summary.rounds, 'round')}"
     if as_json:
         print(json.dumps({"ok": not summary.faults} | summary.model_dump()))
@@ -60,8 +65,8 @@ def verify(
         for table, last in summary.heads.items():
             print(printable(f"Head of table {table}: {last}"))
         typer.secho(f"No fault in {checked}.", fg="green", bold=True)
-        if not head:
-            print("To rule out a cut tail or a rewrite too, give a closing report's head with --head.")
+        if not heads:
+            print("To rule out a cut tail or a rewrite too, give --head or --witness.")
     raise typer.Exit(1 if summary.faults else 0)
 
 
@@ -89,15 +94,21 @@ def backup(target: Annotated[Path, typer.Argument(help="The new file.")], path: 
 
 def restore(
     source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file that `backup` made.")],
-    config: Annotated[Path, typer.Option(help="The table's config file. Stop its service first.")],
+    config: Annotated[
+        Path | None, typer.Option(help="The table's config file, which names its journal.")
+    ] = None,
+    db: Annotated[Path | None, typer.Option(help="Or the journal file itself.")] = None,
 ) -> None:
-    """Put a backup in the place of a table's journal. The file that stood there is kept."""
+    """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
     from dealer_assist.journal import backups
     from dealer_assist.service.config import load_config
 
-    table = load_config(config)
-    kept = backups.restore(source, table.journal, table.id, time.time_ns() // 1_000_000)
-    print(f"Table {table.id} goes on from the backup, in a new epoch.")
+    table = load_config(config) if config else None
+    path = table.journal if table else db
+    if path is None or (config and db):
+        raise typer.BadParameter("give either --config or --db")
+    kept = backups.restore(source, path, table.id if table else None, time.time_ns() // 1_000_000)
+    print(f"Restored {path}. Its table goes on from the backup, in a new epoch.")
     if kept:
         print(f"The journal that was replaced is kept as {kept}.")
 

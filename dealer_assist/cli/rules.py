@@ -42,13 +42,21 @@ def show(preset: Annotated[str, typer.Argument(help="A name from `rules list`.")
 
 
 @rules_app.command()
-def check(file: _Rules, as_json: _Json = False) -> None:
+def check(
+    file: _Rules,
+    edges: Annotated[bool, typer.Option(help="Give each bet's house edge. New rules take a while.")] = True,
+    as_json: _Json = False,
+) -> None:
     """List every fault of a rules file, or show the rules as they would be played."""
+    from dealer_assist.cli.edge import edges_document, print_edges
     from dealer_assist.cli.rules_tables import print_rules
     from dealer_assist.files.rules import load_rules
 
     rules = load_rules(file)
     if as_json:
-        typer.echo(json.dumps({"fingerprint": rules.fingerprint, "rules": rules.model_dump(mode="json")}))
+        document = {"fingerprint": rules.fingerprint, "rules": rules.model_dump(mode="json")}
+        typer.echo(json.dumps(document | (edges_document(rules) if edges else {})))
     else:
         print_rules(rules)
+        if edges:
+            print_edges(rules)

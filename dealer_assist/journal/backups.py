@@ -22,14 +22,14 @@ def back_up(path: Path, target: Path) -> None:
         _put_in_place(copy, target)
 
 
-def restore(backup: Path, path: Path, table_id: str, at_ms: int) -> Path | None:
+def restore(backup: Path, path: Path, table_id: str | None, at_ms: int) -> Path | None:
     """The table goes on from the backup in a new epoch. Returns where the file that stood there was kept."""
+    table_id = _table_in(backup, table_id)
     lock = lock_journal(path)
     try:
         with _copy_beside(backup, path) as copy:
             with Store(copy) as store, store.transaction() as db:
-                if not recover(db, table_id)[1].sequence:
-                    raise StorageError(f"{backup}: holds no entry of table {table_id}")
+                recover(db, table_id)  # Raises if the table could not go on from here.
                 store.begin_epoch(table_id, at_ms, "Restored from a backup", above=_epoch_in(path, table_id))
                 # Somebody may have signed out since the backup was made.
                 db.execute("DELETE FROM sign_ins")
@@ -67,6 +67,18 @@ def _flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _table_in(backup: Path, wanted: str | None) -> str:
+    with open_for_reading(backup) as db:
+        tables = [str(table) for (table,) in db.execute("SELECT DISTINCT table_id FROM journal")]
+    if wanted not in (None, *tables) or not tables:
+        raise StorageError(f"{backup}: holds no entry of {f'table {wanted}' if wanted else 'any table'}")
+    if wanted is None and len(tables) > 1:
+        raise StorageError(
+            f"{backup}: holds several tables: name one by its --config, or copy a floor's file"
+        )
+    return wanted or tables[0]
 
 
 def _epoch_in(path: Path, table_id: str) -> int:

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from dealer_assist.journal.entries import Entry, select_entries
 from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.events import EpochBegan
 
 # Spelt as in the partial index of that name, or SQLite would not use it.
@@ -21,12 +22,25 @@ def lineage(db: Database, entry: Entry) -> dict[int, int]:
     epoch, last = entry.epoch, {entry.epoch: entry.sequence}
     while epoch > 1:
         clauses = "WHERE (table_id, epoch, sequence) = (?, ?, 1)"
-        began = next(map(event_in, select_entries(db, clauses, (entry.table_id, epoch))), None)
-        if not isinstance(began, EpochBegan) or began.after_epoch >= epoch:
+        first = next(select_entries(db, clauses, (entry.table_id, epoch)), None)
+        parent = first and branch_point(db, first)
+        if not parent or parent[0] >= epoch:
             break
-        epoch = began.after_epoch
-        last[epoch] = began.after_sequence
+        epoch, sequence = parent
+        last[epoch] = sequence
     return last
+
+
+def branch_point(db: Database, first: Entry) -> tuple[int, int] | None:
+    """The epoch and sequence of the last entry in this file that leads to an epoch's first.
+
+    On a floor, the entries between the two may have been set aside as a fork.
+    """
+    first = [*branch_to(db, first.previous), first][0]
+    if first.sequence > 1:
+        return first.epoch, first.sequence - 1
+    began = event_in(first)
+    return (began.after_epoch, began.after_sequence) if isinstance(began, EpochBegan) else None
 
 
 def round_so_far(db: Database, entry: Entry) -> list[Entry]:
@@ -42,5 +56,7 @@ def records_so_far(db: Database, entry: Entry) -> list[Entry]:
 
 
 def _in_past(db: Database, entry: Entry, entries: Iterator[Entry]) -> list[Entry]:
-    last = lineage(db, entry)
-    return sorted(other for other in entries if other.sequence <= last.get(other.epoch, 0))
+    ordered = sorted(entries)
+    in_one_epoch = all(other.epoch == entry.epoch for other in ordered)
+    last = {entry.epoch: entry.sequence} if in_one_epoch else lineage(db, entry)
+    return [other for other in ordered if other.sequence <= last.get(other.epoch, 0)]

@@ -8,15 +8,20 @@ from decimal import Decimal
 
 import pytest
 
+from dealer_assist.audit import reports
 from dealer_assist.audit.report_model import Scope
-from dealer_assist.audit.reports import report
 from dealer_assist.audit.search import find_rounds
 from dealer_assist.audit.totals import recent_pace
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.table import commands as c
-from tests.support.journals import command, entries_of
+from tests.support.commands import run
+from tests.support.journals import command, entries_of, play
 
 SCOPES = [Scope(), Scope(table="T1", first_day="2026-06-15", last_day="2026-06-15")]
+
+
+def report(*arguments):
+    return reports.report(*arguments, theory=False)
 
 
 def cents(text):
@@ -140,3 +145,17 @@ def test_csv_has_plain_numbers_and_keeps_a_reason_as_text(journal):
     first = {name: next(csv.DictReader(io.StringIO(out.getvalue()))) for name, out in sheets.items()}
     assert cents(first["tables"]["Win"]) == win
     assert first["exceptions"]["Detail"] == "'=SUM(A1:A9)"
+
+
+def test_the_theoretical_win_stands_beside_the_actual_one(tmp_path):
+    path = play(tmp_path / "journal.db", 25, mishaps=0)
+    assert run("edge", "--game", "ultimate").returncode == 0  # So that it is not computed in the background.
+    with open_for_reading(path) as db:
+        bets, shifts = (reports.report(db, name, Scope()) for name in ("bets", "shifts"))
+    cells = {row.cells["bet"]: row.cells for row in bets.rows}
+    expected = 0.021849714 * cells["ante"]["wagered"] + 0.0349794 * cells["bonus"]["wagered"]
+    for row in (*bets.totals, *shifts.rows, *shifts.totals):
+        assert row.cells["low"] < row.cells["theoretical"] == pytest.approx(expected, abs=1)
+    assert cells["bonus"]["theoretical"] == pytest.approx(0.0349794 * cells["bonus"]["wagered"], abs=1)
+    assert "win theoretical low high" in " ".join(column.key for column in shifts.columns)
+    assert ("best play" in shifts.note, shifts.pending) == (True, False)

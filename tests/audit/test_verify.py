@@ -1,17 +1,21 @@
 import json
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
 
 from dealer_assist.audit.story import settle_again, story_of
+from dealer_assist.audit.witness import witnessed_heads
+from dealer_assist.journal.backups import restore
 from dealer_assist.journal.checkpoints import load_checkpoint, save_checkpoint
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.search_tables import SEARCH_TABLES
 from dealer_assist.journal.store import Store
+from dealer_assist.model import InputError
 from tests.support.commands import json_lines, run
-from tests.support.journals import edited, entries_of, faults_in, forging, rewrite
+from tests.support.journals import edited, entries_of, faults_in, forging, play, rewrite
 
 CHAIN = ("changed", "removed", "inserted", "reordered")
 
@@ -156,7 +160,8 @@ def test_a_cut_tail_shows_in_what_was_derived(journal):
 
 
 @pytest.mark.parametrize("forgery", ["cut", "rewritten"])
-def test_a_thorough_forgery_shows_only_against_a_head(journal, forgery):
+def test_a_thorough_forgery_shows_only_against_a_head_or_a_witness(journal, forgery):
+    witness = shutil.copy(journal, journal.with_name("witness.db"))
     entries = entries_of(journal)
     closing = next(entry for entry in entries if entry.kind == "table_closed")
     before = entries[: closing.sequence - 1]
@@ -166,6 +171,23 @@ def test_a_thorough_forgery_shows_only_against_a_head(journal, forgery):
     assert faults_in(journal) == []
     head = closing.event().report.head
     assert [fault.kind for fault in faults_in(journal, [head, f"T1:{head[:-40]}"])] == ["head", "head"]
+    assert run("verify", "--db", journal, "--witness", witness).returncode == 1
+
+
+def test_a_witness_may_lag_and_may_hold_what_a_restore_left_behind(journal, tmp_path):
+    def witnessed(witness):
+        return [fault.kind for fault in faults_in(journal, witnessed_heads(journal, witness))]
+
+    early, late = shutil.copy(journal, tmp_path / "early.db"), tmp_path / "late.db"
+    shutil.copy(play(journal, 1), late)
+    assert witnessed(early) == []
+    restore(early, journal, "T1", 0)
+    assert witnessed(late) == []
+    restored = shutil.copy(journal, tmp_path / "restored.db")
+    shutil.copy(early, journal)
+    assert witnessed(late) == witnessed(restored) == ["head"]
+    with pytest.raises(InputError, match="can witness nothing"):
+        witnessed(play(tmp_path / "other.db", 1, "T2"))
 
 
 @pytest.mark.parametrize(
@@ -208,7 +230,8 @@ def test_a_forged_checkpoint_that_the_service_would_trust(journal):
         "DROP TABLE journal",
         "DROP TABLE rounds",
         "DROP INDEX journal_by_round",
-        """CREATE TABLE loose AS SELECT * FROM journal; DROP TABLE journal; ALTER TABLE loose RENAME TO journal;
+        """CREATE TABLE loose AS SELECT * FROM journal; DROP TABLE journal;
+        ALTER TABLE loose RENAME TO journal;
         UPDATE journal SET body = x'00', sequence = NULL, epoch = 'one' WHERE id = 9""",
     ],
 )

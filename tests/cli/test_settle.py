@@ -52,7 +52,7 @@ def test_rules_are_listed_shown_and_checked(tmp_path):
     listed = {row["name"]: row["fingerprint"] for row in json_lines(run("rules", "list", "--json").stdout)}
     copy = tmp_path / "copy.toml"
     copy.write_text(run("rules", "show", "ultimate-bonus-a").stdout, encoding="utf-8")
-    checked = run("rules", "check", copy)
+    checked = run("rules", "check", copy, "--no-edges")
     assert (checked.returncode, listed["ultimate-bonus-a"] in checked.stdout) == (0, True)
 
     copy.write_text(copy.read_text(encoding="utf-8").replace('"9:1"', '"90:1"'), encoding="utf-8")

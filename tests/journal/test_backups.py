@@ -6,12 +6,17 @@ from dealer_assist.audit.search import find_rounds
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.set_aside import set_aside
 from dealer_assist.journal.store import JournalInUse, Store
 from dealer_assist.service.config import load_config
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Request
+from dealer_assist.table.events import ServiceStarted
+from dealer_assist.table.readings import Observe
 from tests.support.commands import json_lines, run
-from tests.support.journals import MORNING_MS, command, correct, entries_of, faults_in, play
+from tests.support.journals import MORNING_MS, command, correct, entries_of, faults_in, forging, play
 from tests.support.tables import DEALER, hand_table, play_by_hand, staff_and_open
 
 
@@ -91,3 +96,33 @@ def test_each_restore_has_its_own_epoch_and_all_merge_into_one_file(tmp_path):
             story = story_of(db, "T1", 3, epoch)
             assert [step.event.text for step in story.afterwards] == [f"life {epoch}"]
             assert settle_again(story).agrees
+
+
+def test_an_epoch_may_go_on_from_entries_that_a_floor_set_aside(tmp_path):
+    path, floor = play(tmp_path / "table.db", 1, close=False, mishaps=0), tmp_path / "floor.db"
+    back_up(path, floor)
+    shared = len(entries_of(path))
+    play(floor, 8, close=False, seed=1, mishaps=0)
+    play(play(path, 2, seed=2, mishaps=0), 1, close=False, mishaps=0)
+    with Store(path) as store, store.transaction():
+        recorder = Recorder(store, "T1")
+        for _ in range(100):  # So that the fork ends at a number at which the other branch is past round 5.
+            recorder.record(Request(Observe(event=ServiceStarted(version="1")), MORNING_MS))
+        store.begin_epoch("T1", MORNING_MS, "Forked")
+    play(path, 1, close=False, mishaps=0)
+    command(path, c.AddNote(round=5, text="After the fork"))
+    with Store(floor) as store, store.transaction() as db:
+        for entry in entries_of(path)[shared:]:
+            if entry.epoch == 1:
+                set_aside(db, "T1", entry, "fork")
+            else:
+                store.append(entry, entry.event())
+
+    assert faults_in(floor) == []
+    with open_for_reading(floor) as db:
+        [noted] = find_rounds(db, RoundFilter(flag=["noted"])).rounds
+        story = story_of(db, "T1", 5)
+    assert (noted.epoch, story.steps[0].table.shift, settle_again(story).agrees) == (2, 2, True)
+    with forging(floor) as connection:
+        connection.execute("UPDATE set_aside SET entry = json_set(entry, '$[8]', 'x')")
+    assert [fault.kind for fault in faults_in(floor)] == ["changed"]
