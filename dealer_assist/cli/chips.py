@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 app = typer.Typer(help="Enrol, block and list the tagged chips.", no_args_is_help=True)
 
 _Item = TypeVar("_Item")
+_Value = Annotated[str, typer.Argument(help="What each of the chips is worth.")]
+_Seat = Annotated[int, typer.Option(help="Whose Ante spot reads the chips.")]
 _Uids = Annotated[list[str], typer.Argument(metavar="UID...", help="16 hex digits each, E0 first.")]
 _Reason = Annotated[str, typer.Option(prompt=True, help="For the record.")]
 _File = Annotated[Path, typer.Argument(help="A CSV file with the columns uid and value, and perhaps status.")]
@@ -26,33 +28,31 @@ _Json = Annotated[bool, typer.Option("--json", help="One chip per line, for prog
 
 
 @app.command()
-def enrol(
-    value: Annotated[str, typer.Argument(help="What each of the chips is worth.")],
-    config: ConfigFile,
-    supervisor: StaffId,
-    seat: Annotated[int, typer.Option(help="Whose Ante spot reads the chips.")] = 1,
-) -> None:
+def enrol(value: _Value, config: ConfigFile, supervisor: StaffId, seat: _Seat = 1) -> None:
     """Enrol chips of one value, stack by stack, from one of the table's readers."""
-    from dealer_assist.service.config import load_config
-
-    try:
-        amount = parse_amount(value)
-    except ValueError as error:
-        raise InputError(f"VALUE: {error}") from None
-    reader = next((each for each in load_config(config).readers if "ante" in each.seats.get(seat, ())), None)
-    if reader is None:
-        raise InputError(f"--seat: no reader in {config} has seat {seat}")
-    question = f"Put up to 20 chips of {display_amount(amount)} on seat {seat}'s Ante. How many? 0 ends"
+    amount, reader = _amount(value), _reader_at(config, seat)
     with signed_in(config, supervisor) as call:
-        # The count shows up a dead tag, and a stray chip that would take this value.
-        while count := typer.prompt(question, type=int):
-            uids = _chips_on_ante(call, reader, seat)
-            if len(uids) == count:
-                new = call("POST", "/api/chips", {"values": dict.fromkeys(uids, amount)})["changed"]
-                typer.echo(f"Enrolled: {new}. Known already: {count - new}.")
-            else:
-                advice = "Look for a dead tag, or for other chips nearby."
-                typer.secho(f"The reader sees {len(uids)}, so none is enrolled. {advice}", fg="red")
+        for uids in _counted_stacks(amount, reader, seat, lambda: call("GET", "/api/chips/felt")):
+            new = call("POST", "/api/chips", {"values": dict.fromkeys(uids, amount)})["changed"]
+            typer.echo(f"Enrolled: {new}. Known already: {len(uids) - new}.")
+
+
+@app.command()
+def scan(
+    value: _Value,
+    file: Annotated[Path, typer.Argument(help="The CSV file to add to.")],
+    config: ConfigFile,
+    seat: _Seat = 1,
+) -> None:
+    """Like `enrol`, but into a file that a floor or another table can import. Stop the service first."""
+    from dealer_assist.files.documents import reading
+
+    amount, reader = _amount(value), _reader_at(config, seat)
+    with reading(file), file.open("a", encoding="utf-8") as out:
+        print("uid,value", file=out)  # An import passes over a repeated header.
+        for uids in _counted_stacks(amount, reader, seat):
+            print(*(f"{uid},{format_amount(amount)}" for uid in sorted(uids)), sep="\n", file=out, flush=True)
+            typer.echo(f"Written: {len(uids)}.")
 
 
 @app.command("import")
@@ -103,10 +103,10 @@ def unblock(uids: _Uids, reason: _Reason, config: ConfigFile, supervisor: StaffI
 @app.command("list")
 def list_chips(config: ConfigFile, as_json: _Json = False) -> None:
     """Count the chips by value, and name the blocked ones."""
+    from dealer_assist.cli.stations import load_station_config
     from dealer_assist.journal.database import open_for_reading
-    from dealer_assist.service.config import load_config
 
-    with open_for_reading(load_config(config).journal) as db:
+    with open_for_reading(load_station_config(config).journal) as db:
         _show(db.execute("SELECT uid, value, blocked, reason FROM chips ORDER BY uid"), as_json)
 
 
@@ -141,13 +141,39 @@ def _batches(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
     return (items[start : start + BATCH_CHIPS] for start in range(0, len(items), BATCH_CHIPS))
 
 
-def _chips_on_ante(call: Call, config: "ReaderConfig", seat: int) -> set[str]:
+def _amount(value: str) -> int:
+    try:
+        return parse_amount(value)
+    except ValueError as error:
+        raise InputError(f"VALUE: {error}") from None
+
+
+def _reader_at(config: Path, seat: int) -> "ReaderConfig":
+    from dealer_assist.service.config import load_config
+
+    for reader in load_config(config).readers:
+        if "ante" in reader.seats.get(seat, ()):
+            return reader
+    raise InputError(f"--seat: no reader in {config} has seat {seat}")
+
+
+def _counted_stacks(
+    amount: int, config: "ReaderConfig", seat: int, live_felt: Callable[[], list[Any]] = list
+) -> Iterator[set[str]]:
     from dealer_assist.service.chips.fitting import chips_on, explained
     from drivers.clock import RealClock
 
-    # A running service holds the reader, and tells what it sees.
-    for stack in call("GET", "/api/chips/felt"):
-        if (stack["seat"], stack["bet"]) == (seat, "ante"):
-            return {chip["uid"] for chip in stack["chips"]}
-    with explained(config.name), closing(config.driver(RealClock())) as reader:
-        return chips_on(reader, config.seats[seat]["ante"])
+    # The count shows up a dead tag, and a stray chip that would take this value.
+    question = f"Put up to 20 chips of {display_amount(amount)} on seat {seat}'s Ante. How many? 0 ends"
+    while count := typer.prompt(question, type=int):
+        # A running service holds the reader, and tells what it sees.
+        if live := [stack for stack in live_felt() if (stack["seat"], stack["bet"]) == (seat, "ante")]:
+            uids = {chip["uid"] for chip in live[0]["chips"]}
+        else:
+            with explained(config.name), closing(config.driver(RealClock())) as reader:
+                uids = chips_on(reader, config.seats[seat]["ante"])
+        if len(uids) == count:
+            yield uids
+        else:
+            advice = "Look for a dead tag, or for other chips nearby."
+            typer.secho(f"The reader sees {len(uids)}, so none is taken. {advice}", fg="red")

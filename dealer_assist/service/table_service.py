@@ -45,7 +45,7 @@ class TableService:
             self.before_command: list[Callable[[Command], None]] = []
 
             self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
-            self.chips = ChipRegistry(self.runner)
+            self.chips = ChipRegistry(self.runner, kept_at_floor=config.floor is not None)
             self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
             self.runner.felt = self._watch.felt
             self.devices: list[Device] = [

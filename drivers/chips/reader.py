@@ -55,10 +55,11 @@ class Reader:
         self._parser = FrameParser(m.COMMANDS)
         self._last_reply: Frame | None = None
         self._in_step = False
+        self._selected: Antenna | None = None
 
     def identify(self) -> m.Version:
         """Opens the link if need be. Its reply comes after every late one, so it also drains the line."""
-        self._in_step = False
+        self._in_step, self._selected = False, None
         self._link.open()
         try:
             version = m.version_in(self._ask(m.VERSION))
@@ -71,9 +72,13 @@ class Reader:
         """Choose the antenna, and wake the tags that the last inventory silenced."""
         if not self._in_step:
             self.identify()
-        for level, output in enumerate(antenna, 1):
-            if not m.is_selected(self._ask(m.SELECT, m.selection(level, output))):
-                raise ReaderError("multiplexer")
+        # A second scan in a row saves the selection. A third does not trust the multiplexer so far.
+        selected, self._selected = self._selected, None
+        if antenna != selected:
+            for level, output in enumerate(antenna, 1):
+                if not m.is_selected(self._ask(m.SELECT, m.selection(level, output))):
+                    raise ReaderError("multiplexer")
+            self._selected = antenna
         self._require_fine(self._ask(m.RF_RESET).payload[0], m.OK)
 
     def inventory(self) -> Inventory:

@@ -2,6 +2,7 @@ import pytest
 
 from dealer_assist.journal.database import StorageError
 from dealer_assist.model import InputError
+from dealer_assist.service.chips import ChipRegistry
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.events import RegistryChanged
 from tests.support.tables import SUPERVISOR, hand_table_config
@@ -56,3 +57,12 @@ def test_a_chip_is_looked_up_on_disk_once(service):
         db.conn.set_trace_callback(queries.append)
     assert {service.chips.chip(ONE).value for _ in range(10)} == {25_00}
     assert len(queries) == 1
+
+
+def test_a_table_on_a_floor_can_only_block(service):
+    service.chips.enrol({ONE: 25_00})
+    chips = ChipRegistry(service.runner, kept_at_floor=True)
+    assert chips.block([ONE], "Stolen", SUPERVISOR) == 1
+    for change in (lambda: chips.enrol({TWO: 5_00}), lambda: chips.unblock([ONE], "Found", SUPERVISOR)):
+        with pytest.raises(InputError, match="on a floor"):
+            change()

@@ -63,8 +63,16 @@ def test_import_and_unblock_with_the_service_down(config, tmp_path):
 def test_enrolment_from_a_reader_needs_the_right_count(config, felt):
     felt.put(Spot(1, "ante"), [ONE, TWO])
     said = chips(config, "enrol", "7,50", answers="3\n2\n0\n").stdout
-    assert said.index("The reader sees 2, so none is enrolled") < said.index("Enrolled: 2.")
+    assert said.index("The reader sees 2, so none is taken") < said.index("Enrolled: 2.")
     assert listed(config) == dict.fromkeys((ONE, TWO), ("7.50", "valid"))
+
+
+def test_a_scan_writes_a_file_that_can_be_imported(config, felt, tmp_path):
+    for uid, value in ((ONE, "5"), (TWO, "25")):
+        felt.take(Spot(1, "ante"))
+        felt.put(Spot(1, "ante"), [uid])
+        run("chips", "scan", value, tmp_path / "new.csv", "--config", config, stdin="1\n0\n")
+    assert {chip.uid: chip.value for chip in read_chips(tmp_path / "new.csv")} == {ONE: 5_00, TWO: 25_00}
 
 
 def test_enrol_and_block_through_a_running_service(config, felt):

@@ -13,7 +13,7 @@ ANTE, BLIND, FAR = PLACES = Place(1, "ante"), Place(1, "blind"), Place(5, "ante"
 def see(tracker, place, uids, times=1, complete=True):
     """Each letter is a chip. Gives the chips that then count there."""
     for _ in range(times):
-        tracker.see(place, Scan(frozenset(uids), complete, tracker.moment))
+        tracker.see(place, Scan(frozenset(uids), complete, tracker.moment, 0))
     return "".join(sorted(tracker.spots[place].uids))
 
 

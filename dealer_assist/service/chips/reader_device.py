@@ -19,7 +19,7 @@ _GIVE_UP_S = 2.9  # Without a scan. A reboot takes less, and goes unnoticed.
 _GIVE_UP_TRIES = 5  # In a row, of one spot.
 _RETRY_S = 0.25
 _SHORTEST_WORK_S = 0.01
-_CLOSED_PAUSE_S = 0.1
+_IDLE_PAUSE_S = 0.06
 
 _BY_HAND = "Meanwhile, enter those bets by hand."
 _TROUBLES = {
@@ -58,7 +58,7 @@ class ReaderDevice:
         try:
             if place == self._aimed:
                 self._aimed, begun = None, self._lookout.moment
-                self._report(place, Scan(*self._reader.inventory(), begun))
+                self._report(place, Scan(*self._reader.inventory(), begun, self._clock.now()))
             else:
                 self._aimed = None
                 self._reader.aim(self._antennas[place])
@@ -66,10 +66,11 @@ class ReaderDevice:
         except (LinkError, ReaderError) as error:
             self._fail(place, error, began_s)
         finally:
-            closed = not self._runner.table.round.begun and self._runner.table.phase == "closed"
-            least_s = _RETRY_S if self._down else _CLOSED_PAUSE_S if closed else _SHORTEST_WORK_S
-            if (left_s := began_s + least_s - self._clock.now()) > 0:
-                self._clock.sleep(left_s)
+            now_s = self._clock.now()
+            idle = self._aimed is None and self._lookout.is_idle(place, now_s)
+            least_s = _RETRY_S if self._down else _SHORTEST_WORK_S
+            if (pause_s := max(began_s + least_s - now_s, _IDLE_PAUSE_S if idle else 0)) > 0:
+                self._clock.sleep(pause_s)
 
     @property
     def is_awaited(self) -> bool:
@@ -130,8 +131,8 @@ class ReaderDevice:
 
     def _take_stock(self) -> None:
         failed = [place for place, tries in self._failures.items() if tries >= _GIVE_UP_TRIES]
-        for place in self._antennas if self._down else failed:
-            self._lookout.lose(place)
+        for place in self._antennas:
+            self._lookout.set_readable(place, not self._down and place not in failed)
         problem = remedy = ""
         if self._down:
             trouble, remedy = _TROUBLES.get(self._down, _FOR_THE_TECHNICIAN)

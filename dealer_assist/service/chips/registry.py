@@ -31,8 +31,9 @@ def parse_uid(text: str) -> str:
 
 
 class ChipRegistry:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
         self._runner = runner
+        self._kept_at_floor = kept_at_floor
         self._store = runner.recorder.store
         self._cached = lru_cache(_CACHED_CHIPS)(self._stored)
         self.listeners: list[Callable[[], None]] = []  # Called under the runner's lock after each change.
@@ -43,6 +44,7 @@ class ChipRegistry:
 
     def enrol(self, values: Mapping[str, int], by: Person | None = None) -> int:
         """Says how many chips changed. Only a blocked chip can get a new value, and it stays blocked."""
+        self._require_ownership()
         chips = {parse_uid(uid): value for uid, value in values.items()}
         with self._runner.lock:
             known = {uid: self._stored(uid) for uid in chips}
@@ -57,6 +59,7 @@ class ChipRegistry:
         return self._set_blocked(True, uids, reason, by)
 
     def unblock(self, uids: Iterable[str], reason: str, by: Person) -> int:
+        self._require_ownership()
         return self._set_blocked(False, uids, reason, by)
 
     def forget(self) -> None:
@@ -66,6 +69,11 @@ class ChipRegistry:
             for listener in self.listeners:
                 listener()
             self._runner.announce()
+
+    def _require_ownership(self) -> None:
+        """A table on a floor may still block a chip for itself."""
+        if self._kept_at_floor:
+            raise InputError("This table is on a floor, which keeps the chips: give the floor's config.")
 
     def _stored(self, uid: str) -> Chip:
         with self._store.reading() as db:

@@ -26,6 +26,8 @@ class Closing:
             for place in self.places
             if place in tracker.spots
         }
+        times = max(table.street.multiples) if table.street else 0
+        self._largest = {s.seat: s.amount * times for s in table.round.locked if s.bet == table.game.ante}
         self._unsure = set(self._needs)
         self.awaited = set(self._needs)
 
@@ -62,15 +64,21 @@ class Closing:
         self.awaited = awaited | {rival for rival in rivals if not spots[rival].calm}
         return bool(awaited)
 
+    def _is_full(self, place: Place) -> bool:
+        """A Play bet of the largest size: any chip more would be handed back."""
+        stack = self._picture.stacks.get(place)
+        return stack is not None and stack.amount == self._largest.get(place.seat)
+
     def _is_sure(self, place: Place) -> bool:
         tracker, spot = self._tracker, self._tracker.spots[place]
-        if not spot.read or tracker.scans_since(place, self._since) < self._needs[place]:
+        needs = 1 if self._is_full(place) else self._needs[place]
+        if not spot.read or tracker.scans_since(place, self._since) < needs:
             return False
         for uid, trace in spot.traces.items():
             if trace.sure:
                 # The union of the fresh scans: one hit since the tap proves a known chip.
                 if (uid in spot.uids and trace.seen < self._since) or tracker.is_contested(uid):
                     return False
-            elif not (trace.echo and trace.score == 1 and uid in self._locked):
+            elif not (trace.is_stray and uid in self._locked):
                 return False
         return True

@@ -1,6 +1,7 @@
 """Chips that are added, removed, swapped or moved between the lock and the result."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from dealer_assist.games.game import Situation
 from dealer_assist.poker import best_hand
@@ -13,7 +14,13 @@ from dealer_assist.table.records import Alert, AlertKind
 from dealer_assist.table.stacks import Stack
 from dealer_assist.table.state import Table
 
-_GRACE_S = 1.0  # For the moment in a change of chips when the spot holds both lots, or neither.
+_GRACE_S = 1.3  # For the moment in a change of chips when the spot holds both lots, or neither.
+
+
+@dataclass
+class _Suspicion:
+    since_s: float
+    alert: RaiseAlert | None = None
 
 
 class Guard:
@@ -21,9 +28,9 @@ class Guard:
 
     def __init__(self, picture: Picture) -> None:
         self._picture = picture
-        self.suspects: dict[Place, float] = {}  # Since when each has differed from its lock.
+        self.suspects: dict[Place, _Suspicion] = {}
         self._reported: dict[Place, Reading] = {}
-        self._locks: dict[Place, Stack] = {}  # Of all closed spots, empty ones too.
+        self._locks: dict[Place, Stack] = {}
         self._locked_at: dict[str, Place] = {}
         self._untouched: dict[Place, Stack] = {}  # Pictures that were found equal to their locks.
 
@@ -36,37 +43,45 @@ class Guard:
                 chip.uid: place for place, stack in self._locks.items() for chip in stack.chips
             }
             self._open = {picture.place_of(spot) for spot in table.open_spots}
-        self.suspects = {place: since for place, since in self.suspects.items() if self._is_closed(place)}
+        self.suspects = {place: each for place, each in self.suspects.items() if self._is_closed(place)}
 
     def look(self, place: Place, now_s: float) -> Iterator[Reading]:
         """After a scan of this spot."""
         stack = self._picture.stacks.get(place)
         if not self._is_closed(place) or (stack and self._untouched.get(place) is stack):
             return
+        spots, play = self._picture.tracker.spots, Place(place.seat, "play")
         finding = self._finding(place, stack) if stack else None
+        suspicion, changed_s = self.suspects.get(place), spots[place].changed.at_s
         if finding is None:
+            # Chips that were away for a while and came back unchanged were not being changed.
+            restored = stack is not None and _uids(stack) == _uids(self._lock_on(stack, place))
+            if restored and suspicion and suspicion.alert and changed_s - suspicion.since_s >= _GRACE_S:
+                yield suspicion.alert
+            if restored and stack:
+                self._untouched[place] = stack
             self._reported.pop(place, None)
-        if finding is None or finding == self._reported.get(place):
-            self.suspects.pop(place, None)
-        elif now_s - self.suspects.setdefault(place, now_s) >= _GRACE_S and self._is_certain(place):
+        elif finding != self._reported.get(place):
+            suspicion = self.suspects.setdefault(place, _Suspicion(changed_s))
+            # A Play bet that is being taken back makes a fold of its seat.
+            if not spots[place].calm or (play in self._open and play in spots and not spots[play].calm):
+                return
+            if now_s - suspicion.since_s < _GRACE_S:
+                suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
+                return
             yield finding
             self._reported[place] = finding
-            self.suspects.pop(place, None)
+        self.suspects.pop(place, None)
 
     def _is_closed(self, place: Place) -> bool:
         return bool(self._locks) and place not in self._open
 
-    def _is_certain(self, place: Place) -> bool:
-        # A Play bet that is being taken back makes a fold of its seat.
-        spots, play = self._picture.tracker.spots, Place(place.seat, "play")
-        return spots[place].calm and (play not in self._open or play not in spots or spots[play].calm)
+    def _lock_on(self, stack: Stack, place: Place) -> Stack:
+        return self._locks.get(place) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
 
     def _finding(self, place: Place, stack: Stack) -> Reading | None:
-        lock = self._locks.get(place) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
-        before, now = {chip.uid for chip in lock.chips}, {chip.uid for chip in stack.chips}
-        if before == now:
-            self._untouched[place] = stack
-            return None
+        lock = self._lock_on(stack, place)
+        before, now = _uids(lock), _uids(stack)
         new = [chip for chip in stack.chips if chip.uid not in before]
         gone = [chip for chip in lock.chips if chip.uid not in now]
         if moved := [chip for chip in new if self._is_from_another_bet(chip.uid, place)]:
@@ -118,3 +133,7 @@ class Guard:
         number = self._table.round.number
         alert = Alert(kind=kind, round=number, seat=stack.seat, bet=stack.bet, amount=amount, detail=detail)
         return RaiseAlert(alert=alert)
+
+
+def _uids(stack: Stack) -> set[str]:
+    return {chip.uid for chip in stack.chips}

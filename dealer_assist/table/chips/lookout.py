@@ -13,7 +13,8 @@ from dealer_assist.table.stacks import Chip, PayoutCheck, Stack
 from dealer_assist.table.state import Table
 
 # How much more often than a quiet spot each is scanned.
-_AWAITED, _IN_DOUBT, _IN_HAND, _QUIET = 1000, 24, 3, 1
+_AWAITED, _IN_DOUBT, _IN_HAND, _OPEN, _QUIET = 1000, 24, 3, 2, 1
+_LULL_S = 3.0
 
 
 class Lookout:
@@ -21,6 +22,7 @@ class Lookout:
         self._tracker = Tracker(places)
         self._chip = chip
         self._failed: set[Place] = set()
+        self._unguarded: list[Place] = []
         self._closing: Closing | None = None
         self._payouts: Payouts | None = None
         self._picture = Picture(self._tracker, table.game, chip)
@@ -67,7 +69,9 @@ class Lookout:
         if not self._tracker.spots[place].calm:
             return _IN_DOUBT
         paying = self._payouts and place.seat in self._payouts.in_hand
-        return _IN_HAND if paying or place in self._deciding or place in self._guard.suspects else _QUIET
+        if paying or place in self._guard.suspects:
+            return _IN_HAND
+        return _OPEN if place in self._deciding else _QUIET
 
     @property
     def awaited(self) -> Set[Place]:
@@ -75,16 +79,24 @@ class Lookout:
         waiting = self._closing or self._payouts
         return waiting.awaited if waiting else frozenset()
 
-    def see(self, place: Place, scan: Scan) -> None:
-        if scan.complete:
-            self._failed.discard(place)
-        if place not in self._failed and (changed := self._tracker.see(place, scan)):
-            self._picture.redraw(changed)
+    def is_idle(self, place: Place, now_s: float) -> bool:
+        """Between rounds, with no chip moving: the reader can take its time."""
+        still = now_s - self._tracker.changed_s >= _LULL_S and self._tracker.spots[place].calm
+        return still and not self._table.round.begun
 
-    def lose(self, place: Place) -> None:
-        self._failed.add(place)
-        if changed := self._tracker.lose(place):
+    def see(self, place: Place, scan: Scan) -> None:
+        if changed := self._tracker.see(place, scan):
             self._picture.redraw(changed)
+            self._unguarded = [other for other in changed if other != place]
+
+    def set_readable(self, place: Place, readable: bool) -> None:
+        """Nobody waits for a spot that cannot be read, and nothing is known of it."""
+        if readable:
+            self._failed.discard(place)
+        else:
+            self._failed.add(place)
+            if changed := self._tracker.lose(place):
+                self._picture.redraw(changed)
 
     def readings(self, place: Place, now_s: float) -> Iterator[Reading]:
         """After each try at a spot. A reading counts as stored once the next is asked for."""
@@ -92,6 +104,8 @@ class Lookout:
         if stack and stack.chips and self._tracker.spots[place].calm:
             yield from self._vet(place, stack)
         yield from self._guard.look(place, now_s)
+        while self._unguarded:  # A chip that has moved changes the spot it went to as well.
+            yield from self._guard.look(self._unguarded.pop(), now_s)
         if self._closing:
             self._closing.tried(place)
             if counted := self._closing.count(self._table, self._failed):

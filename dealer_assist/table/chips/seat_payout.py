@@ -4,7 +4,6 @@ from typing import Any
 
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.chips.picture import Picture, value_of
-from dealer_assist.table.chips.tracker import Place
 from dealer_assist.table.stacks import PayoutCheck, Stack
 from dealer_assist.table.state import Round
 
@@ -33,9 +32,8 @@ class SeatPayout:
         self._blind = self.seat in round_.confirmed or any(
             stack.amount != value_of(stack.chips) for stack in self._locked.values()
         )
-        self._stacks: dict[Place, Stack | None] = {}
-        self._stirred: dict[Place, tuple[int, float]] = {}
-        self._changed, self._changed_s = 0, float("-inf")
+        self._begun = picture.tracker.mark()
+        self._waited_from_s = float("-inf")
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._moved_on: int | None = None
         self._once_right = False
@@ -54,7 +52,7 @@ class SeatPayout:
         if self._moved_on is None:
             self._moved_on = self._picture.tracker.mark()
             if not self.touched:
-                self._changed_s, self.rested = now_s, False
+                self._waited_from_s, self.rested = now_s, False
 
     def scanned_since(self, moment: int, times: int = 1) -> bool:
         tracker = self._picture.tracker
@@ -65,15 +63,16 @@ class SeatPayout:
     def look(self, now_s: float) -> None:
         """After a scan of one of the seat's spots."""
         seen = [self._picture.stacks.get(place) for place in self.places]
-        self._date_changes(seen, now_s)
         stacks = [stack for stack in seen if stack]
         if len(stacks) < len(seen) or self.places[0] not in self._picture.tracker.spots:
             self.fresh = self.rested = True
             self.check = self._was_wrong or self._say("right" if self._was_right else "unverified")
             return
         self._note_payments()
-        self.fresh = self._is_calm() and self.scanned_since(self._changed)
-        self.rested = self.fresh and now_s - self._changed_s >= _REST_S
+        spots = [self._picture.tracker.spots[place] for place in self.places]
+        changed = max(spot.changed for spot in spots)
+        self.fresh = all(spot.calm for spot in spots) and self.scanned_since(max(changed.moment, self._begun))
+        self.rested = self.fresh and now_s - max(changed.at_s, self._waited_from_s) >= _REST_S
         if not self.fresh:
             return
         self.check = check = self._verdict(stacks)
@@ -99,27 +98,6 @@ class SeatPayout:
         """The verdict stands even if the player now picks the chips up."""
         self._once_right |= self._was_right
         self._was_right, self._left_right, self._was_wrong = False, False, check
-
-    def _date_changes(self, seen: list[Stack | None], now_s: float) -> None:
-        """A change dates from its first sign, not from the scan that proved it."""
-        tracker = self._picture.tracker
-        for place, stack in zip(self.places, seen, strict=True):
-            calm = place not in tracker.spots or tracker.spots[place].calm
-            changed = place not in self._stacks or stack is not self._stacks[place]
-            if (changed or not calm) and place not in self._stirred:
-                self._stirred[place] = tracker.mark(), now_s
-            if changed:
-                moment, at_s = self._stirred[place]
-                self._stacks[place] = stack
-                self._changed, self._changed_s = max(self._changed, moment), max(self._changed_s, at_s)
-            if calm:
-                self._stirred.pop(place, None)
-
-    def _is_calm(self) -> bool:
-        tracker = self._picture.tracker
-        # One glimpse of a neighbour's chip is no doubt about this seat.
-        doubts = (trace for place in self.places for _, trace in tracker.doubts(place))
-        return all(trace.echo and trace.score == 1 for trace in doubts)
 
     def _note_payments(self) -> None:
         tracker = self._picture.tracker

@@ -28,6 +28,15 @@ class Scan(NamedTuple):
     uids: frozenset[str]
     complete: bool
     begun: int  # The tracker's `moment` when the scan began.
+    ended_s: float
+
+
+class Instant(NamedTuple):
+    moment: int
+    at_s: float
+
+
+_LONG_AGO = Instant(0, 0.0)
 
 
 @dataclass(slots=True)
@@ -35,11 +44,17 @@ class Trace:
     """One chip as one antenna sees it."""
 
     echo: bool  # Another spot had the chip first, and keeps it for as long as it sees it.
+    near: bool  # That spot is near enough for a cross-read.
     score: int = 0
     sure: bool = False
     hits: int = 0  # In a row, and since a rival appeared.
     misses: int = 0  # In a row.
     seen: int = 0  # The moment of the last hit.
+
+    @property
+    def is_stray(self) -> bool:
+        """One glimpse of a neighbour's chip. Had the chip moved, the neighbour would miss it."""
+        return self.echo and self.near and self.score == 1
 
 
 @dataclass(slots=True)
@@ -48,6 +63,8 @@ class SpotState:
     uids: frozenset[str] = frozenset()  # The chips that count.
     read: bool = False  # False until the first calm scan, and again after a fault.
     calm: bool = False  # No chip is in doubt.
+    stirred: Instant | None = None  # When the present doubt began.
+    changed: Instant = _LONG_AGO  # The first sign of the last change, not the scan that proved it.
     scans: list[int] = field(default_factory=list)  # When the last complete ones began.
 
 
@@ -55,6 +72,8 @@ class Tracker:
     def __init__(self, places: Collection[Place]) -> None:
         self.spots = {place: SpotState() for place in places}
         self.moment = 0
+        self._now_s = 0.0
+        self.changed_s = 0.0
         self.clones: set[str] = set()
         self._claims: dict[str, dict[Place, Trace]] = {}
         self._reads = self._missed = 0
@@ -72,7 +91,7 @@ class Tracker:
     def see(self, place: Place, scan: Scan) -> list[Place]:
         """Gives the spots whose picture has changed."""
         spot = self.spots[place]
-        touched = {place}
+        touched, self._now_s = {place}, scan.ended_s
         for uid in scan.uids:
             trace = spot.traces.get(uid) or self._begin(place, uid)
             if trace.sure:
@@ -107,12 +126,6 @@ class Tracker:
         """The other spots that see one of this spot's chips."""
         return (other for uid in self.spots[place].traces for other in self._claims[uid] if other != place)
 
-    def doubts(self, place: Place) -> Iterator[tuple[str, Trace]]:
-        """The chips that more scans must settle."""
-        for uid, trace in self.spots[place].traces.items():
-            if trace.misses or not trace.sure or self.is_contested(uid):
-                yield uid, trace
-
     def is_contested(self, uid: str) -> bool:
         claims = self._claims[uid]
         if len(claims) == 1:
@@ -125,7 +138,8 @@ class Tracker:
 
     def _begin(self, place: Place, uid: str) -> Trace:
         claims = self._claims.setdefault(uid, {})
-        trace = Trace(echo=any(rival.sure for rival in claims.values()))
+        distances = [abs(other.seat - place.seat) for other, rival in claims.items() if rival.sure]
+        trace = Trace(echo=bool(distances), near=min(distances, default=0) < _CLONE_SEATS)
         for rival in claims.values():
             rival.hits = 0
         claims[place] = self.spots[place].traces[uid] = trace
@@ -162,9 +176,20 @@ class Tracker:
         spot.uids = frozenset(
             uid for uid, trace in spot.traces.items() if trace.sure and (not trace.echo or uid in self.clones)
         )
-        spot.calm = next(self.doubts(place), None) is None
+        spot.calm = not any(
+            trace.misses or not (trace.sure or trace.is_stray) or self.is_contested(uid)
+            for uid, trace in spot.traces.items()
+        )
         spot.read = spot.read or (spot.calm and len(spot.scans) >= self.scans_to_trust)
-        return before != (spot.read, spot.uids)
+        changed = before != (spot.read, spot.uids)
+        if changed or not spot.calm:
+            spot.stirred = spot.stirred or Instant(self.mark(), self._now_s)
+            spot.changed = spot.stirred if changed else spot.changed
+        if spot.calm:
+            spot.stirred = None
+        if changed:
+            self.changed_s = self._now_s
+        return changed
 
     def _rate_misses(self, rate: float) -> None:
         """The worse the readers do, the more scans it takes to believe that a chip is not there."""
