@@ -78,7 +78,7 @@ def test_people_get_a_line_a_round_and_a_summary(tmp_path):
         (("--table", "a b"), "--table: use up to 32"),
         (("--truth", "{db}"), "would overwrite the journal"),
         (("--truth", "{db}/none/truth"), "--truth:"),
-        (("--db", "{db}/none/t.db"), "none/t.db"),
+        (("--db", "{db.parent}"), "unable to open"),
     ],
 )
 def test_bad_options_are_named(tmp_path, options, message):
