@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from importlib.resources import files
 from pathlib import Path
+from random import Random
 
 from filelock import FileLock
 from rich.progress import track
@@ -13,11 +14,14 @@ from dealer_assist.games import default_rules
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.simulation.history import History
+from dealer_assist.simulation.players import Players
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
 
 TABLE = "bench"
-CONFIGURE = Configure(offer=Offer(rules=default_rules("ultimate")), settings=Settings())
+# Short rounds at two seats are quicker to build. The ratios depend on the number of rounds.
+CONFIGURE = Configure(offer=Offer(rules=default_rules("casino-holdem")), settings=Settings())
+_SEATS = (3, 7)
 _BATCH = 200
 
 
@@ -44,7 +48,7 @@ def _build(path: Path, rounds: int, beginning: Path | None = None) -> None:
         Path(shutil.copy(beginning, path.with_suffix(".copy"))).rename(partial)
     with Store(partial) as store:
         recorder = Recorder(store, TABLE)
-        history = History(recorder, CONFIGURE)
+        history = History(recorder, CONFIGURE, players=Players(Random(0), _SEATS))
         for played in track(range(recorder.table.round.number - 1, rounds, _BATCH), f"{rounds:,} rounds"):
             history.play(min(_BATCH, rounds - played))
     partial.rename(path)
