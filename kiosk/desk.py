@@ -201,7 +201,8 @@ class Desk(QObject):
     def _keep_if_offered(self, flow: Flow, view: TableView) -> None:
         offered = (action for action in self._actions(view) if action and action.id == flow.action.id)
         if action := next(offered, None):
-            flow.action, flow.answers.inputs = action, action.inputs
+            flow.action = action
+            flow.answers.follow(action.inputs)
         else:
             self.flow = None
             if not self.waiting:

@@ -20,13 +20,9 @@ class Form:
     def __init__(self, inputs: tuple[Input, ...]) -> None:
         self.inputs = inputs
         self.layer: Layer = "letters"
-        self._index = 0
+        self.index = 0
         self._answers: dict[tuple[str, ...], Value] = {}
         self._typed: str | None = None  # None until the first key, which replaces what the field held.
-
-    @property
-    def index(self) -> int:
-        return min(self._index, len(self.inputs) - 1)
 
     @property
     def current(self) -> Input:
@@ -79,6 +75,15 @@ class Form:
         self._go_to(1)
         return str(self.value(ID)).strip(), str(secret)
 
+    def follow(self, inputs: tuple[Input, ...]) -> None:
+        """The action's fields have been sent anew. Answers stay with their paths, and so does the cursor."""
+        path = self.current.path if self.inputs else None
+        self.inputs, paths = inputs, [field.path for field in inputs]
+        if path in paths:
+            self.index = paths.index(path)
+        elif inputs:
+            self._go_to(0)
+
     def edit(self, intent: object) -> None:
         match intent:
             case Type(characters):
@@ -97,7 +102,7 @@ class Form:
                 self.layer = layer
 
     def _go_to(self, index: int) -> None:
-        self._index, self._typed = index, None
+        self.index, self._typed = index, None
         self.layer = "digits" if self.current == SECRET else "letters"
 
     def _type(self, text: str) -> None:

@@ -41,7 +41,8 @@ def sign_in(desk: Desk, area: Rect) -> list[Tile]:
 def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
     action, form = flow.action, flow.form
     head, rest = body(area).cut_top(60, 12)
-    left, right = rest.cut_left(area.width * (0.46 if len(form.inputs) > 8 else 0.36), 24)
+    crowded = any(across > 1 for across, _ in _rows(form.inputs))
+    left, right = rest.cut_left(area.width * (0.46 if crowded else 0.36), 24)
     go, bar = bottom_band(area).cut_right(340, 10)
     back, bar = bar.cut_left(170, 10)
     label = "Back" if flow.signature and action.inputs else "Cancel"
@@ -86,7 +87,7 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
     fields = [field for field in answers.inputs if answers.changed(field) or field.kind == "amount"]
     title, rest = rect.inset(18, 12).cut_top(40, 4)
     marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
-    if not fields:
+    if not answers.inputs:
         marks.append(Text(rest, flow.action.explanation or flow.action.label, 30, theme.GOLD, bold=True))
     if answers.chips_total is not None:
         total, rest = rest.cut_bottom(44)
@@ -95,8 +96,8 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
         )
     for field in fields:
         if field.kind == "text":
-            words, rest = rest.cut_bottom(72)
-            marks.append(Text(words, f"{field.label}: {answers.shown(field)}", 21))
+            words, rest = rest.cut_top(72)
+            marks.append(Text(words, f"{field.label}: {answers.shown(field)}", 26, theme.GOLD))
     listed = [field for field in fields if field.kind != "text"]
     for field, row in zip(listed, rest.grid(len(listed), -(-len(listed) // 7) or 1, 2, 56), strict=True):
         shown, label = answers.shown(field), f"Chips of {field.label}" if field.chip else field.label

@@ -69,7 +69,7 @@ def with_key(tile: Tile, key: str) -> Tile:
     return tile._replace(marks=[box, Text(hint, key, 15, theme.FAINT, bold=True), *words], keys=(key,))
 
 
-def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...] = ("Return", "Space")) -> Tile:
+def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...]) -> Tile:
     return button("primary", rect, label, intent, "primary", size=30, keys=keys)
 
 

@@ -15,6 +15,7 @@ from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 _URGENCY = {"wrong": 0, "right": 2, "confirmed": 3}
+_SMALLEST_CHIP = 30
 
 
 def seat_to_show(felt: Felt, chosen: int | None) -> SeatView | None:
@@ -116,31 +117,27 @@ def _line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
 
 
 def _columns(rect: Rect) -> tuple[Rect, Rect, Rect]:
-    chips, rest = rect.cut_right((rect.width - 240) * 0.6, 22)
-    amount, words = rest.cut_right(rest.width - 250, 4)
+    chips, rest = rect.cut_right((rect.width - 226) * 0.6, 20)
+    amount, words = rest.cut_right(rest.width - 244, 4)
     return words, amount, chips
 
 
 def _cut(cut: Sequence[ChipCut], rect: Rect, largest: float) -> list[Mark]:
-    """Each chip with its count: beside it, or where room is short, beneath it."""
+    """Each chip with its count: beside it, or where even small chips leave no room, beneath it."""
     counts = [f"×{chips.count}" for chips in cut]
-    size = int(largest / 2)
-    widths = [text_width(count, size, bold=True) + 1 for count in counts]
     marks: list[Mark] = []
-    if sum(widths) + len(cut) * (largest + 10) - 8 <= rect.width:
-        for chips, count, width in zip(cut, counts, widths, strict=True):
-            chip, rect = rect.cut_left(largest, 2)
-            words, rect = rect.cut_left(width, 8)
-            marks += [
-                Chips(chip.centred(largest, largest), (chips.value,)),
-                Text(words, count, size, bold=True),
-            ]
-        return marks
+    for side in range(int(largest), _SMALLEST_CHIP - 1, -2):
+        widths = [text_width(count, side // 2, bold=True) + 1 for count in counts]
+        if sum(widths) + len(cut) * side * 1.2 <= rect.width + side / 5:
+            for chips, count, width in zip(cut, counts, widths, strict=True):
+                chip, rect = rect.cut_left(side)
+                words, rect = rect.cut_left(width, side / 5)
+                marks.append(Chips(chip.centred(side, side), (chips.value,)))
+                marks.append(Text(words, count, side // 2, bold=True, align="right"))
+            return marks
     for chips, count, cell in zip(cut, counts, rect.columns(len(cut), 2, largest + 8), strict=True):
-        words, chip = cell.cut_bottom(rect.height * 0.3)
-        side = min(chip.width, chip.height)
-        marks += [
-            Chips(chip.centred(side, side), (chips.value,)),
-            Text(words, count, 17, bold=True, align="centre"),
-        ]
+        words, chip = cell.inset(0, 1.5).cut_bottom(rect.height * 0.3)
+        small = min(chip.width, chip.height)
+        marks.append(Chips(chip.centred(small, small), (chips.value,)))
+        marks.append(Text(words, count, 17, bold=True, align="centre"))
     return marks

@@ -7,7 +7,7 @@ from kiosk.desk import Desk
 from kiosk.intents import Do, Enlarge, Page
 from kiosk.screens.cards import centre_cards, side_cards
 from kiosk.screens.keys import card_picker
-from kiosk.screens.parts import GLASS, banner, bottom_band, button, message, panel, primary, rule
+from kiosk.screens.parts import GLASS, Style, banner, bottom_band, button, message, panel, primary, rule
 from kiosk.screens.payout import lower_half, seat_to_show, showdown
 from kiosk.screens.seats import seat_tiles
 from kiosk.stage.marks import Box, Icon, Mark
@@ -70,7 +70,8 @@ def _controls(view: TableView, shown: SeatView | None, area: Rect) -> tuple[list
     # Its place stays empty when there is no next step, so that no other button slides under the finger.
     cell, rest = rest.cut_right(250 if shown else 340, 10)
     if view.primary:
-        tiles.append(primary(cell, view.primary.label, Do(view.primary)))
+        keys = ("Return",) if shown else ("Return", "Space")  # Space is for one seat, and never for all.
+        tiles.append(primary(cell, view.primary.label, Do(view.primary), keys))
     if shown:
         cell, rest = rest.cut_right(210, 10)
         if shown.confirm:
@@ -78,9 +79,10 @@ def _controls(view: TableView, shown: SeatView | None, area: Rect) -> tuple[list
             tiles.append(
                 button("confirm", cell, shown.confirm.label, confirm, "chosen", size=25, keys=("Space",))
             )
+    style: Style = "chosen" if view.phase == "doubt" else "normal"  # There, one of them is the next step.
     for number, action in enumerate(view.secondary, start=1):
         cell, rest = rest.cut_right(min(_label_width(action), rest.width / 2), 10)
-        tiles.append(button(action.id, cell, action.label, Do(action), keys=(f"F{number}",)))
+        tiles.append(button(action.id, cell, action.label, Do(action), style, keys=(f"F{number}",)))
     return tiles, rest
 
 

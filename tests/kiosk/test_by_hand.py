@@ -84,3 +84,21 @@ def test_limits_and_pay_tables_are_on_show(kiosk):
     assert "ANTE | 5 – 200 | BONUS | 1 – 100" in kiosk.read("limits")
     kiosk.tap("rules")
     assert "Royal flush | 500:1" in kiosk.read("sign:0")
+
+
+def test_space_confirms_seat_by_seat_and_never_all(kiosk, service):
+    for seat in (2, 4, 6):
+        service.command(c.EnterBets(seat=seat, amounts={"ante": 5_00, "blind": 5_00}), author=DEALER)
+    kiosk.see("limits", "BETS, EUR | 30")
+    for cards in ("", "Kd 9c 5s", "3h 2d", "9d 7c As Ah Qs Qh Js Jh"):
+        kiosk.do("primary")
+        while cards and kiosk.widget("request"):
+            kiosk.pick(cards[:2])
+            cards = cards[3:]
+    kiosk.see("payout", "Seat 6")
+    kiosk.press(Qt.Key.Key_Space)
+    kiosk.see("payout", "Seat 4")
+    kiosk.press(Qt.Key.Key_Right)
+    kiosk.see("payout", "Seat 6", "TAKEN | 10")
+    kiosk.press(Qt.Key.Key_Space)
+    assert service.runner.table.unconfirmed == (4, 2)

@@ -40,3 +40,15 @@ def test_an_erased_count_of_chips_is_zero():
 
 def test_blanks_are_no_reason():
     assert typed("text", "   ") == {"type": "test"}
+
+
+def test_what_was_typed_never_moves_to_another_field():
+    ante, blind, play = (Input(kind="amount", label=name, path=(name,)) for name in ("ante", "blind", "play"))
+    form = Form((ante,))
+    form.edit(Type("1"))
+    form.follow((blind, ante))
+    form.edit(Type("5"))
+    assert form.fill({}) == {"ante": 15_00}
+    form.follow((play,))
+    form.edit(Type("4"))
+    assert form.fill({}) == {"play": 4_00}

@@ -64,6 +64,13 @@ def relayed(qtbot, service):
         discard(relay)
 
 
+def buy_in(kiosk):
+    kiosk.tap("menu")
+    kiosk.tap("buy_in")
+    kiosk.tap("choice:10000")
+    kiosk.do("primary")
+
+
 def only_tile(kiosk):
     [tile] = kiosk.window.shown.tiles
     return tile.name
@@ -98,10 +105,7 @@ def test_a_service_that_falls_silent(relayed, service):
 def test_a_command_whose_answer_is_lost_acts_once(relayed, service):
     relay, kiosk = relayed
     relay.answers_to_lose = 2
-    kiosk.tap("menu")
-    kiosk.tap("buy_in")
-    kiosk.tap("choice:10000")
-    kiosk.do("primary")
+    buy_in(kiosk)
     kiosk.see("cue", "Place your bets")
     assert (relay.commands, service.runner.table.tray.drop) == (3, 100_00)
 
@@ -109,10 +113,7 @@ def test_a_command_whose_answer_is_lost_acts_once(relayed, service):
 def test_a_form_sent_again_after_no_answer_acts_once(relayed, service):
     relay, kiosk = relayed
     relay.answers_to_lose = 1000
-    kiosk.tap("menu")
-    kiosk.tap("buy_in")
-    kiosk.tap("choice:10000")
-    kiosk.do("primary")
+    buy_in(kiosk)
     kiosk.see("message", "did not answer")
     relay.answers_to_lose = 0
     kiosk.do("primary", "Buy-in")

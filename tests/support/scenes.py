@@ -66,6 +66,7 @@ def scenes(game, antes):
         yield scene(f"empty-{page}", page)
     yield scene("fill", "menu", "fill", "key:2", "key:0", "key:next", "key:7")
     yield scene("fill-approval", "menu", "fill", "key:2", "key:next", "key:7", "primary", "field:secret")
+    yield scene("nothing-counted", "menu", "fill", "primary")
     yield scene("limits", "menu", "change_limits")
     bet()
     yield scene("betting")
@@ -138,6 +139,8 @@ def scenes(game, antes):
         table.tap()
     table.enter("Kd")
     yield scene("entering", "rank:K", devices=())
+    table.enter("9c 5s")
+    yield scene("correct-flop", "menu", "correct_cards", "rank:2", "suit:c", devices=())
 
 
 def _bet_names(rules):
