@@ -14,6 +14,7 @@ from dealer_assist.cli.devices import devices
 from dealer_assist.cli.edge import edge
 from dealer_assist.cli.floor import broker_user, sync_app
 from dealer_assist.cli.kiosk import kiosk
+from dealer_assist.cli.pit import pit
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
 from dealer_assist.cli.simulate import simulate
@@ -35,6 +36,7 @@ for command in (journal.export, journal.verify, journal.reindex, journal.backup,
 app.add_typer(rules_app, name="rules")
 app.command()(serve.serve)
 app.command()(kiosk)
+app.command()(pit)
 app.add_typer(staff.app, name="staff")
 app.command()(devices)
 app.command()(decode)

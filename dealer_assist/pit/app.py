@@ -4,15 +4,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from dealer_assist.pit.config import PitConfig
 from dealer_assist.pit.source import Pit
+from dealer_assist.pit.web import form_routes, page_routes, sessions
+from dealer_assist.pit.web.console import Console
+from dealer_assist.pit.web.errors import answer_people
+from dealer_assist.pit.web.guard import MAX_REQUEST_BYTES, Guard
+from dealer_assist.pit.web.json_api import json_app
 from dealer_assist.service.http.listener import listening
 
 
-def pit_app(pit: Pit, config: PitConfig) -> ASGIApp:
-    return FastAPI(title="Dealer Assist pit", docs_url=None, redoc_url=None, openapi_url=None)
+def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.console = console = Console(pit)
+    answer_people(app)
+    for routes in (sessions, page_routes, form_routes):
+        app.include_router(routes.router)
+    # The kiosk's font too, so that both screens are of one family.
+    app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
+    app.mount("/pit", json_app(console))
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
+    app.add_middleware(Guard, hosts=config.allowed_hosts)
+    return app
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import require
 from dealer_assist.table.people import Person
 
+READ_ONLY = "This console only reads its journal."
+
 
 class Tile(api.Message):
     """A table as the pit sees it now."""

@@ -1,0 +1,92 @@
+"""The console on a journal file that it never writes to."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NoReturn
+
+from sqlite_utils import Database
+
+from dealer_assist import api
+from dealer_assist.audit.search import choices
+from dealer_assist.journal.checkpoints import recover
+from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.entries import Head, head_of
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
+from dealer_assist.pit.pages.replay import recorded_view
+from dealer_assist.pit.source import READ_ONLY, Tile
+from dealer_assist.service.runner import Runner
+from dealer_assist.service.staff import Staff
+from dealer_assist.table.commands import Command
+from dealer_assist.table.decision import Forbidden
+from dealer_assist.table.people import Person
+
+_GUEST = Person(id="guest-auditor", name="Guest Auditor", role="auditor")
+_ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms, failures, locked_until_ms"
+
+
+class _NoChanges:
+    def block(self, uids: Iterable[str], reason: str, by: Person) -> NoReturn:
+        raise Forbidden(READ_ONLY)
+
+    unblock = block
+
+
+class FilePit:
+    """The file's accounts are copied to `scratch`, which also takes the sign-ins and lock-outs."""
+
+    writable = False
+    chips = _NoChanges()
+
+    def __init__(self, journal: Path, scratch: Store) -> None:
+        self.journal = journal
+        with open_for_reading(journal) as db:
+            accounts = db.execute(f"SELECT {_ACCOUNT_COLUMNS} FROM staff").fetchall()
+        with scratch.transaction() as db:
+            db.conn.executemany(f"INSERT INTO staff ({_ACCOUNT_COLUMNS}) VALUES (?{', ?' * 7})", accounts)
+        self.staff = Staff(Runner(Recorder(scratch, "pit"), lambda: time.time_ns() // 1_000_000))
+        self._tiles: dict[str, tuple[Head, Tile]] = {}
+
+    def admit_guest(self) -> api.Credentials | None:
+        """An auditor for this run alone, where the file has no account that the console admits."""
+        if any(active and person.role != "dealer" for person, active in self.staff.people()):
+            return None
+        secret = "-".join(secrets.token_hex(2) for _ in range(3))
+        self.staff.add(_GUEST, secret)
+        return api.Credentials.model_validate({"id": _GUEST.id, "secret": secret})
+
+    def tiles(self) -> list[Tile]:
+        with open_for_reading(self.journal) as db:
+            for table_id in choices(db).tables:
+                head = head_of(db, table_id)
+                if table_id not in self._tiles or self._tiles[table_id][0] != head:
+                    self._tiles[table_id] = head, _as_recorded(db, table_id, head)
+        return [tile for _, tile in self._tiles.values()]
+
+    def command(self, table_id: str, command: Command, author: Person, id: str) -> NoReturn:
+        raise Forbidden(READ_ONLY)
+
+
+@contextmanager
+def journal_file(path: Path) -> Iterator[FilePit]:
+    with (
+        TemporaryDirectory(prefix="dealer-assist-pit-") as folder,
+        Store(Path(folder, "sign-ins.db")) as store,
+    ):
+        yield FilePit(path, store)
+
+
+def _as_recorded(db: Database, table_id: str, head: Head) -> Tile:
+    query = "SELECT max(at_ms) FROM journal WHERE (table_id, epoch, sequence) = (?, ?, ?)"
+    [seen_ms] = db.execute(query, (table_id, head.epoch, head.sequence)).fetchone()
+    try:
+        view = recorded_view(recover(db, table_id)[0], table_id)
+    except StorageError:  # Proof says what is damaged.
+        return Tile(table=table_id, link="offline", seen_ms=seen_ms)
+    return Tile(
+        table=table_id, view=view, alerts=view.alerts, asks=view.asks, link="offline", seen_ms=seen_ms
+    )

@@ -1,0 +1,42 @@
+"""The JSON API's answers, written out in the worker so that the service only passes them on."""
+
+from pathlib import Path
+
+from dealer_assist.audit import reports, search
+from dealer_assist.audit.filters import RoundFilter
+from dealer_assist.audit.report_model import Scope
+from dealer_assist.audit.story import Story, settle_again
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.pit.pages.rounds import ended_story, review_of
+
+
+def choices(journal: Path) -> str:
+    with open_for_reading(journal) as db:
+        return search.choices(db).model_dump_json()
+
+
+def rounds(journal: Path, wanted: RoundFilter, before: str | None, limit: int) -> str:
+    with open_for_reading(journal) as db:
+        return search.find_rounds(db, wanted, before, limit).model_dump_json()
+
+
+def report(journal: Path, name: reports.ReportName, scope: Scope) -> str:
+    with open_for_reading(journal) as db:
+        return reports.report(db, name, scope).model_dump_json()
+
+
+def story(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
+    return _story(journal, table_id, number, epoch).model_dump_json()
+
+
+def settlement(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
+    return settle_again(_story(journal, table_id, number, epoch)).model_dump_json()
+
+
+def decisions(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
+    return review_of(_story(journal, table_id, number, epoch)).model_dump_json()
+
+
+def _story(journal: Path, table_id: str, number: int, epoch: int | None) -> Story:
+    with open_for_reading(journal) as db:
+        return ended_story(db, table_id, number, epoch)

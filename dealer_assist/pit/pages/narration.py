@@ -1,0 +1,182 @@
+"""An entry of the journal in words."""
+
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from dealer_assist.pit.pages.rendering import money, signed, words
+from dealer_assist.table import events as e
+from dealer_assist.table.records import Alert
+from dealer_assist.table.stacks import PayoutCheck, Stack
+from dealer_assist.table.state import Table
+from dealer_assist.view.words import (
+    TROUBLES,
+    alert_text,
+    card_name,
+    check_text,
+    command_text,
+    holder_name,
+    owed_texts,
+    place_name,
+    problem_text,
+    seats_name,
+)
+from dealer_assist.wording import counted, hand_name, sentence
+
+
+class Told(NamedTuple):
+    title: str
+    detail: str = ""
+    stacks: tuple[Stack, ...] = ()
+    device: str = ""  # What made the entry, where no person did.
+    irregular: bool = False
+
+
+class Hindsight(NamedTuple):
+    """What the whole round tells about one of its entries."""
+
+    reveals: Mapping[str, e.Reveal]  # By commitment.
+    alerts: Mapping[int, Alert]
+
+
+def tell(event: e.Event, table: Table, hindsight: Hindsight) -> Told:
+    """`table` is the state after the event."""
+    return (
+        _of_bets(event, table)
+        or _of_cards(event, table, hindsight)
+        or _of_the_end(event)
+        or _of_oversight(event, table, hindsight)
+        or Told(words(event.KIND), getattr(event, "reason", ""))
+    )
+
+
+def _of_bets(event: e.Event, table: Table) -> Told | None:
+    step = words(table.street.name.replace("preflop", "pre-flop")) if table.street else "Betting"
+    readers = "" if table.bets_by_hand else "Chip readers"
+    match event:
+        case e.StepClosing():
+            folds = f"The screen showed {seats_name(event.folds)} as folding." if event.folds else ""
+            return Told(f"{step} closed by {'a card' if event.by_card else 'a tap'}", folds)
+        case e.StepHeld():
+            texts = (f"Seat {p.seat}: " * bool(p.seat) + problem_text(p, table.rules) for p in event.problems)
+            return Told("Step held", ". ".join(texts) + ".", device=readers, irregular=True)
+        case e.BetsLocked():
+            folds = f"Folded: {seats_name(event.folds)}." if event.folds else ""
+            return Told("Bets locked" if event.stacks else "No new bet", folds, event.stacks, readers)
+        case e.BetsEntered():
+            return Told("Bets entered by hand", stacks=event.stacks, irregular=table.settings.chip_readers)
+        case e.BetAccepted():
+            return Told("Bet let stand", event.reason, (event.stack,), irregular=True)
+        case e.BetsCorrected():
+            return Told(f"Bets of seat {event.seat} corrected", event.reason, event.stacks, irregular=True)
+        case e.ChipsChanged():
+            return Told("Chips changed, for the same total", stacks=(event.stack,), device=readers)
+        case e.WentByHand():
+            return Told(f"{sentence(event.what)} by hand from here", irregular=True)
+        case e.StepReopened() | e.RoundResumed():
+            return Told(words(event.KIND), event.reason, irregular=True)
+    return None
+
+
+def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None:
+    device = sentence(table.settings.card_source)
+    match event:
+        case e.CardsDealt():
+            cards = _cards(
+                hindsight.reveals[sealed] for sealed in event.commitments if sealed in hindsight.reveals
+            )
+            title = (
+                "A read failed"
+                if event.doubtful
+                else f"{counted(len(event.commitments), 'card')} read and sealed"
+            )
+            return Told(title, cards, device=device, irregular=event.doubtful)
+        case e.CardsTurned():
+            return Told("Seals opened", _cards(event.reveals))
+        case e.DoubtAnswered():
+            return Told(f"The failed read was {'a' if event.was_card else 'no'} card", irregular=True)
+        case e.CardEntered():
+            detail = f"{place_name(event.place)}: {card_name(event.card)}"
+            return Told("Card entered by hand", detail, irregular=table.settings.card_source != "hand")
+        case e.CardsCorrected():
+            cards = "; ".join(
+                f"{place_name(place)}: {card_name(card)}" for place, card in event.cards.items()
+            )
+            return Told("Cards corrected", f"{cards}. {sentence(event.reason)}", irregular=True)
+        case e.CardExposed():
+            return Told("Card exposed", f"{words(event.holder)}. {sentence(event.reason)}", irregular=True)
+        case e.StubCounted():
+            detail = f"{event.cards} counted, {event.expected} expected."
+            return Told("Stub counted", detail, irregular=event.cards != event.expected)
+        case e.DeckUnloaded():
+            return Told("Deck unloaded", device=device)
+    return None
+
+
+def _of_the_end(event: e.Event) -> Told | None:
+    match event:
+        case e.RoundStopped():
+            return Told("Round stopped", f"{TROUBLES[event.trouble]}.", irregular=True)
+        case e.RoundSettled(result=result):
+            verdict = "qualifies" if result.qualifies else "does not qualify"
+            return Told("Payouts shown", f"House: {hand_name(result.house)}, {verdict}. {_nets(result.nets)}")
+        case e.PayoutChecked(check=check):
+            title = f"Payout of seat {check.seat} checked"
+            return Told(title, _verdict(check), device="Chip readers", irregular=check.wrong)
+        case e.PayoutOverridden(check=check):
+            detail = f"{_verdict(check)} {sentence(event.reason)}"
+            return Told(f"Check of seat {check.seat} overridden", detail, irregular=True)
+        case e.SeatsConfirmed():
+            unseen = (
+                f" Not verified by the readers: {seats_name(event.unverified)}." if event.unverified else ""
+            )
+            return Told(f"{sentence(seats_name(event.nets))} confirmed", _nets(event.nets) + unseen)
+        case e.RoundEnded(record=record) if record.status == "void":
+            return Told(
+                "Round void",
+                " ".join((f"{sentence(record.reason)}.", *owed_texts(event.owed))),
+                irregular=True,
+            )
+        case e.RoundCorrected(record=record):
+            detail = " ".join(
+                (f"{sentence(record.reason)}.", *(owed_texts(event.owed) or ["Nothing is owed."]))
+            )
+            return Told(f"Corrected: revision {record.revision}", detail, irregular=True)
+    return None
+
+
+def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None:
+    match event:
+        case e.AlertRaised():
+            return Told("Alert", alert_text(event.alert, table.rules), irregular=True)
+        case e.AlertAcknowledged() if event.id in hindsight.alerts:
+            return Told("Alert acknowledged", alert_text(hindsight.alerts[event.id], table.rules))
+        case e.ApprovalAsked():
+            return Told(f"Asked for a {event.approver}", command_text(event.command))
+        case e.ApprovalAnswered():
+            return Told("Approval given" if event.approved else "Approval refused")
+        case e.DeviceChanged():
+            title = "Device fault" if event.fault else "Device works again"
+            return Told(title, words(event.fault or ""), device=event.device, irregular=bool(event.fault))
+        case e.BoughtIn():
+            return Told("Buy-in", f"Seat {event.seat}: " * bool(event.seat) + money(event.amount))
+        case e.DealerChanged():
+            return Told("Dealer changed", event.dealer.name)
+    return None
+
+
+def _cards(reveals: Iterable[e.Reveal]) -> str:
+    by_holder = groupby(reveals, lambda reveal: holder_name(reveal.place) if reveal.place else "not in play")
+    return " · ".join(
+        f"{sentence(holder.removeprefix('the '))}: "
+        + " ".join(card_name(reveal.card) if reveal.card else "unread" for reveal in held)
+        for holder, held in by_holder
+    )
+
+
+def _nets(nets: Mapping[int, int]) -> str:
+    return sentence(", ".join(f"seat {seat} {signed(net)}" for seat, net in nets.items())) + "."
+
+
+def _verdict(check: PayoutCheck) -> str:
+    return f"{check_text(check) if check.wrong else words(check.verdict)}."

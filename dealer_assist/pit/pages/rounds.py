@@ -1,0 +1,80 @@
+"""One ended round: its page, its dispute sheet, and its decisions beside the best ones."""
+
+import time
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from sqlite_utils import Database
+
+from dealer_assist.audit.search import summary_of
+from dealer_assist.audit.story import Story, settle_again, story_of
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.luck.review import Review, review
+from dealer_assist.model import ExplainedError
+from dealer_assist.pit.pages.directory import Directory
+from dealer_assist.pit.pages.rendering import Frame, render
+from dealer_assist.pit.pages.replay import moments_of
+from dealer_assist.table import events as e
+from dealer_assist.view.felt import ended_felt
+from dealer_assist.view.game import game_view
+
+_REVIEW_WAIT_S = 0.2  # Short, since it holds a worker. The page asks again.
+
+
+class NoSuchRound(ExplainedError):
+    pass
+
+
+def ended_story(db: Database, table_id: str, number: int, epoch: int | None) -> Story:
+    story = story_of(db, table_id, number, epoch)
+    if story is None:
+        raise NoSuchRound(
+            f"Table {table_id[:40]} has no ended round {number}. A round opens here once it ends."
+        )
+    return story
+
+
+def review_of(story: Story) -> Review:
+    return review(story.revisions[-1], story.rules, _REVIEW_WAIT_S)
+
+
+def page(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None, settle: bool) -> str:
+    with open_for_reading(journal) as db:
+        story = ended_story(db, table_id, number, epoch)
+        return render(
+            "round.html",
+            frame,
+            **_account(story, Directory(db)),
+            again=settle_again(story) if settle else None,
+            previous=summary_of(db, table_id, number - 1),
+            following=summary_of(db, table_id, number + 1),
+            # A note names its round by number alone, which a restore can give to a newer round.
+            superseded=summary_of(db, table_id, number) != story.summary,
+        )
+
+
+def sheet(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None) -> str:
+    with open_for_reading(journal) as db:
+        story = ended_story(db, table_id, number, epoch)
+        account, now_ms = _account(story, Directory(db)), time.time_ns() // 1_000_000
+        return render("sheet.html", frame, **account, again=settle_again(story), now_ms=now_ms)
+
+
+def decisions(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None) -> str:
+    with open_for_reading(journal) as db:
+        story = ended_story(db, table_id, number, epoch)
+    return render("decisions.html", frame, review=review_of(story))
+
+
+def _account(story: Story, directory: Directory) -> dict[str, object]:
+    felts = [ended_felt(record, story.rules, story.settings) for record in story.revisions]
+    return {
+        "story": story,
+        "round": story.summary,
+        "zone": ZoneInfo(story.settings.gaming_day.time_zone),
+        "game": game_view(story.rules, story.settings),
+        "moments": moments_of(story, directory.name),
+        "felt": felts[-1],
+        "notes": [step for step in story.afterwards if isinstance(step.event, e.NoteAdded | e.RoundReviewed)],
+        "directory": directory,
+    }

@@ -1,0 +1,57 @@
+"""What the routes share, and who may use them."""
+
+import uuid
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+
+from dealer_assist.pit.pages.rendering import Frame
+from dealer_assist.pit.source import READ_ONLY, Pit
+from dealer_assist.pit.web.board import Board
+from dealer_assist.pit.web.proof import Prover
+from dealer_assist.pit.worker import Workers
+from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Forbidden
+from dealer_assist.table.people import Person, Role
+
+PitCommand = c.Acknowledge | c.AnswerAsk | c.AddNote | c.MarkReviewed
+_Result = TypeVar("_Result")
+
+
+class Console:
+    def __init__(self, pit: Pit) -> None:
+        self.pit = pit
+        self._workers = Workers()
+        self.board = Board(pit)
+        self.prover = Prover(pit.journal, self._workers)
+
+    def query(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        """`function(journal, *arguments)`, in a worker."""
+        return self._workers.run(function, self.pit.journal, *arguments)
+
+    def frame_for(self, person: Person) -> Frame:
+        if person.role == "dealer":
+            raise Forbidden("The pit console is for supervisors, managers and auditors.")
+        return Frame(person, self.pit.writable)
+
+    def command(self, table_id: str, command: PitCommand, author: Person, id: str | None) -> None:
+        self.pit.command(table_id, command, author, id or uuid.uuid4().hex)
+        self.board.refresh()
+
+
+def require_role(frame: Frame, role: Role) -> Frame:
+    """For whatever writes."""
+    if not frame.writable:
+        raise Forbidden(READ_ONLY)
+    if not frame.viewer.at_least(role):
+        raise Forbidden(f"Only a {role} can do that.")
+    return frame
+
+
+async def _console(request: Request) -> Console:
+    console: Console = request.app.state.console
+    return console
+
+
+TheConsole = Annotated[Console, Depends(_console)]

@@ -1,0 +1,70 @@
+"""Every failure as a page for people, or as an `api.Refused` for programs."""
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+
+from dealer_assist import api
+from dealer_assist.journal.database import StorageError
+from dealer_assist.model import ExplainedError, InputError, faults_of
+from dealer_assist.pit.pages.rendering import render, url
+from dealer_assist.pit.pages.rounds import NoSuchRound
+from dealer_assist.pit.web.sessions import go_to
+from dealer_assist.pit.worker import Unanswered
+from dealer_assist.service.http.errors import answer_errors
+from dealer_assist.service.staff import SignedOut
+from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
+
+_TITLES = {403: "Not allowed", 404: "Not found", 503: "No answer"}
+
+
+def answer_people(app: FastAPI) -> None:
+    for kind in (Refusal, ExplainedError, ValidationError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _page)
+
+
+def answer_programs(app: FastAPI) -> None:
+    answer_errors(app)
+    for kind in (NoSuchRound, Unanswered, StorageError):
+        app.add_exception_handler(kind, _document)
+
+
+async def _document(request: Request, error: Exception) -> Response:
+    status, message = _explain(error)
+    code = "storage" if isinstance(error, StorageError) else "refused"
+    return JSONResponse(api.Refused(code=code, message=message).model_dump(), status)
+
+
+def _page(request: Request, error: Exception) -> Response:
+    status, message = _explain(error)
+    if "x-pit-script" in request.headers:
+        return PlainTextResponse(message, status)
+    if isinstance(error, SignedOut):
+        here = request.url.path + f"?{request.url.query}" * bool(request.url.query)
+        return go_to(url("/sign-in", then=here if request.method == "GET" and here != "/" else None))
+    frame, title = getattr(request.state, "frame", None), _TITLES.get(status, "That did not work")
+    return HTMLResponse(render("problem.html", frame, title=title, message=message), status)
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    match error:
+        case SignedOut():
+            return 401, str(error)
+        case Forbidden() | NeedsApproval():
+            return 403, str(error)
+        case Refusal():
+            return 409, str(error)
+        case NoSuchRound():
+            return 404, str(error)
+        case InputError():
+            return 422, str(error)
+        case ValidationError():
+            return 422, "\n".join(faults_of(error))
+        case RequestValidationError():
+            # Without the inputs, since one can be a PIN.
+            return 422, "\n".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        case HTTPException():
+            return error.status_code, "There is no such page." if error.status_code == 404 else error.detail
+    return 503, str(error)

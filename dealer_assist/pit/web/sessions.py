@@ -1,0 +1,79 @@
+"""Signing in with a browser. The cookie opens the pages only: the JSON API takes a bearer token."""
+
+import re
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from dealer_assist.pit.pages.rendering import Frame, render
+from dealer_assist.pit.web.console import TheConsole, require_role
+from dealer_assist.table.decision import Refusal
+
+router = APIRouter()
+
+
+def _cookie(request: Request) -> dict[str, Any]:
+    # Browsers share cookies between ports, and one machine can run several consoles.
+    secure = request.url.scheme == "https"
+    key = f"{'__Host-' * secure}pit-{request.url.port or 0}"
+    return {"key": key, "secure": secure, "httponly": True, "samesite": "strict"}
+
+
+def _token(request: Request) -> str:
+    return request.cookies.get(_cookie(request)["key"], "")
+
+
+def _reader(request: Request, console: TheConsole) -> Frame:
+    request.state.frame = frame = console.frame_for(console.pit.staff.person_for(_token(request)))
+    return frame
+
+
+Reader = Annotated[Frame, Depends(_reader)]
+
+
+async def _supervisor(frame: Reader) -> Frame:
+    return require_role(frame, "supervisor")
+
+
+async def _manager(frame: Reader) -> Frame:
+    return require_role(frame, "manager")
+
+
+Supervisor = Annotated[Frame, Depends(_supervisor)]
+Manager = Annotated[Frame, Depends(_manager)]
+
+
+def go_to(path: str) -> RedirectResponse:
+    """Only ever within the console."""
+    return RedirectResponse(path if re.fullmatch(r"/(?![/\\])[!-~]*", path) else "/", 303)
+
+
+@router.get("/sign-in")
+def sign_in_page(then: str = "/") -> Response:
+    return HTMLResponse(render("sign_in.html", None, then=then, id="", error=None))
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request,
+    console: TheConsole,
+    id: Annotated[str, Form(max_length=64)],
+    secret: Annotated[str, Form(max_length=256)],
+    then: Annotated[str, Form()] = "/",
+) -> Response:
+    try:
+        frame = console.frame_for(console.pit.staff.authenticate(id, secret))
+    except Refusal as refusal:
+        return HTMLResponse(render("sign_in.html", None, then=then, id=id, error=str(refusal)), 403)
+    response = go_to(then)
+    response.set_cookie(value=console.pit.staff.sign_in(frame.viewer), **_cookie(request))
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, console: TheConsole) -> Response:
+    console.pit.staff.sign_out(_token(request))
+    response = go_to("/sign-in")
+    response.delete_cookie(**_cookie(request))
+    return response
