@@ -14,4 +14,8 @@ BENCHMARKS = {
     "proof": "long",
     "chip_rounds": "long",
     "idle_cpu": "long",
+    "edge": "long",
+    "patterns": "long",
+    "floor_load": "long",
+    "floor_tap": "quick",
 }

@@ -64,6 +64,8 @@ def seat_reason(seat: SeatResult, house: Hand) -> str:
     """Why the seat won or lost, from its own side: "ace kicker beats queen"."""
     if seat.hand is None or seat.comparison is None:
         return "folded"
+    if any(bet.action == "pay" and bet.because == "not_qualified" for bet in seat.bets):
+        return "the house does not qualify"
     if seat.comparison.standing == "tie":
         return "same five ranks as the house"
     verb = "beats" if seat.comparison.standing == "higher" else "loses to"

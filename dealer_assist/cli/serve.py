@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 import threading
 
 from dealer_assist.cli.client import ConfigFile
@@ -9,6 +10,8 @@ from dealer_assist.cli.client import ConfigFile
 
 def serve(config: ConfigFile) -> None:
     """Run a table with its devices, journal and pit console. With the floor's config, run the collector."""
+    # sqlite-utils loads NumPy if it can, with its threads and 15 MB, although a table never uses it.
+    sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
     from dealer_assist.cli.stations import load_station_config, open_station
     from dealer_assist.floor.desk import Desk, collecting
     from dealer_assist.service.server import running

@@ -44,8 +44,9 @@ class Publisher:
             self.acknowledged, self._position = Head(), 0
             return
         self._position = message.seq or 0
-        if (batch := parsed(Batch, message.data)) and self._agrees_with(batch.entries[-1].head):
-            self.acknowledged = batch.entries[-1].head
+        last = batch.entries[-1] if (batch := parsed(Batch, message.data)) else None
+        if last and last.hash == last.digest() and self._agrees_with(last.head):
+            self.acknowledged = last.head
 
     def take(self, receipt: Receipt) -> None:
         """Skip what the floor has, and send again what it has missed."""

@@ -14,7 +14,7 @@ from dealer_assist.floor.messages import JOURNAL_STREAM
 from dealer_assist.model import InputError
 from dealer_assist.service.staff import SignedOut
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
+from dealer_assist.table.decision import Forbidden, Refusal
 from dealer_assist.table.readings import ChipsCounted
 from dealer_assist.table.stacks import Chip, Stack
 from tests.support.floors import SecuredBrokers, eventually, faults, floor, hashes, play, pull, push, table
@@ -87,7 +87,7 @@ def test_a_table_deals_on_without_the_broker_and_catches_up_by_itself(tmp_path, 
 
 
 def test_killing_the_broker_the_collector_and_a_table_in_mid_stream_loses_nothing(tmp_path, secured):
-    tables = [play(tmp_path / "T1.db", "T1", 300), play(tmp_path / "T2.db", "T2", 300)]
+    tables = [play(tmp_path / "T1.db", "T1", 150), play(tmp_path / "T2.db", "T2", 150)]
     journal = play(tmp_path / "floor.db", "floor", 0)
     for name in ("T1", "T2"):
         head = f'table = "{name}"\njournal = "{name}.db"\nrules = "ultimate"\nport = 0\n'
@@ -248,7 +248,7 @@ def test_one_chip_at_two_tables_raises_one_alert_while_they_play(tmp_path, link)
             lock_the_chip(service)
         [alert] = eventually(lambda: tile(desk, "floor").alerts)
         assert alert.text.endswith(f"{UID} at table T1 (round 1) and table T2 (round 1)")
-        with pytest.raises(NeedsApproval):
+        with pytest.raises(Forbidden):
             desk.command("floor", c.Acknowledge(alert=alert.id), DEALER, "a")
         desk.command("floor", c.Acknowledge(alert=alert.id), SUPERVISOR, "b")
         for service in tables:

@@ -1,0 +1,91 @@
+"""The dealer's tap with no floor, with the broker up, and with it down: three `serve` processes in turns."""
+
+import subprocess
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import mean, median
+
+import httpx
+
+from benchmarks.felt_check import COMMAND
+from benchmarks.harness import Bench, Measure
+from dealer_assist.floor.config import FloorConfig
+from dealer_assist.floor.desk import Desk, collecting
+from dealer_assist.floor.link import FloorLink
+from dealer_assist.service.config import load_config
+from dealer_assist.service.table_service import TableService
+from dealer_assist.simulation.broker import LocalBroker, free_port
+from dealer_assist.simulation.crew import DEALERS
+from dealer_assist.table.commands import TakeTable
+
+_PAUSE_S = 0.03  # So that taps meet the floor link at every point of its one-second beat.
+
+
+def measure(bench: Bench) -> Iterator[Measure]:
+    with ExitStack() as opened:
+        broker = opened.enter_context(LocalBroker(bench.scratch / "broker"))
+        config = FloorConfig(
+            journal=bench.scratch / "floor.db", port=0, floor=FloorLink(servers=(broker.url,))
+        )
+        opened.enter_context(collecting(opened.enter_context(Desk(config))))
+        brokers = {"alone": None, "up": broker.url, "down": f"nats://127.0.0.1:{free_port()}"}
+        dealers = {
+            name: opened.enter_context(_served(bench.scratch, name, url)) for name, url in brokers.items()
+        }
+        times: dict[str, list[float]] = {name: [] for name in dealers}
+        for _ in range(bench.scaled(40, at_least=3)):
+            for name, dealer in dealers.items():
+                times[name] += _taps_of_a_round(dealer)
+    yield Measure("tap without a floor", 1000 * median(times["alone"]), "ms")
+    for name in ("up", "down"):
+        yield Measure(
+            f"broker {name}, median", median(times[name]) / median(times["alone"]), "x", at_most=1.2
+        )
+        yield Measure(f"broker {name}, mean", mean(times[name]) / mean(times["alone"]), "x")
+
+
+@contextmanager
+def _served(folder: Path, name: str, broker: str | None) -> Iterator[httpx.Client]:
+    path = folder / f"{name}.toml"
+    text = f'table = "{name}"\njournal = "{name}.db"\nrules = "ultimate"\nport = 0\n'
+    text += "[controls]\ncount_tray = false\nstub_count_rounds = 0\n"
+    path.write_text(text)
+    with TableService(load_config(path)) as service:
+        service.staff.add(DEALERS[0], uuid.uuid4().hex)
+        service.command(TakeTable(), author=DEALERS[0])
+        headers = {"Authorization": f"Bearer {service.staff.sign_in(DEALERS[0])}"}
+    path.write_text(text + (f'[floor]\nservers = "{broker}"\n' if broker else ""))
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--config", path], stdout=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            url = next(iter(process.stdout or ())).split()[-1]
+            with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=60) as client:
+                yield client
+        finally:
+            process.kill()
+
+
+def _taps_of_a_round(dealer: httpx.Client) -> Iterator[float]:
+    """A round entered by hand. Gives the time from each Tap or Confirm to the answer with the new view."""
+    view = dealer.get("/api/view").json()
+    cards, number = iter("Kd 9c 5s 3h 2d 9d 7c Ks Qh".split()), view["round"]
+    bets = [{"ante": 10_00, "blind": 10_00}, {"play": 40_00}]
+    while view["round"] == number:
+        timed = False
+        if request := view["card_request"]:
+            command = request["command"] | {"card": next(cards)}
+        elif view["step"] == 2 - len(bets) < 2:
+            command = {"type": "enter_bets", "seat": 1, "amounts": bets.pop(0)}
+        else:
+            command, timed = view["primary"]["command"], True
+            time.sleep(_PAUSE_S)
+        body = {"id": uuid.uuid4().hex, "version": view["version"], "command": command}
+        start = time.perf_counter()
+        answer = dealer.post("/api/commands", json=body).raise_for_status()
+        if timed:
+            yield time.perf_counter() - start
+        view = answer.json()
