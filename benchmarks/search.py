@@ -54,7 +54,7 @@ def _questions(db: Database) -> Iterator[tuple[str, Question]]:
         "common hand": {"hand": "two_pair"},
         "rare hand": {"hand": "royal_flush"},
         "dealer, seat and hand": {"dealer": first.dealer, "seat": 3, "hand": "flush"},
-        "amount": {"amount": "37.50"},
+        "amount": {"amount": "40"},
         "amount never bet": {"amount": "12.34"},
         "large payout": {"min_payout": "1000"},
         "chip": {"chip": stacks[0].chips[0].uid},
