@@ -64,7 +64,9 @@ class Desk(QObject):
 
     def handle(self, intent: object) -> None:
         with self._noticing():
-            self.message, self.rank = "", None
+            self.message = ""
+            if self.flow or not isinstance(intent, PickCard):  # At the table, the next view clears it.
+                self.rank = None
             self._act_on(intent)
 
     @contextmanager
