@@ -2,6 +2,7 @@
 
 import pytest
 
+from dealer_assist.journal.database import StorageError
 from dealer_assist.table import commands as c
 from dealer_assist.table.events import DeviceChanged
 from drivers.chips.emulator import modelled_scan_s
@@ -37,17 +38,14 @@ def test_chips_that_land_or_leave_just_before_the_tap_count_as_they_lie(table):
 
 def test_a_last_moment_chip_survives_a_missed_read(chip_table):
     table = chip_table()
-    table.deal(7)
+    table.bet(7, ante=25, blind=25)
+    table.tap()
     table.to_last_street()
-    table.hands.felt.put(Spot(7, "play"), table.hands.tray.take({5_00: 2}))
-    table.readers[3].rates["missed_read"] = 1
-    table.do(c.Tap(folds=(7,)))
-    table.wait(
-        5, until=lambda: table.readers[3].injected["missed_read"] >= 2 and not table.readers[3].rates.clear()
-    )
-    table.readers[3].rates.clear()
-    table.wait(5, until=lambda: table.table.phase != "closing")
-    assert table.locked()[7, "play"] == 10
+    table.bet(7, play=25)
+    table.take(7, "ante", "blind")  # So that the missed read can only befall this chip.
+    table.readers[3].inject("missed_read")
+    table.tap(folds=(7,))
+    assert (table.locked()[7, "play"], table.injected()["missed_read"]) == (25, 1)
 
 
 def test_a_close_takes_no_longer_than_two_scans(chip_table):
@@ -174,4 +172,16 @@ def test_a_close_goes_on_after_a_restart(table):
     table.do(c.Tap())
     table.restart()
     table.wait(5)
+    assert table.locked() == {(4, "ante"): 10, (4, "blind"): 10}
+
+
+def test_a_close_that_could_not_be_stored_is_tried_again(table):
+    table.bet(4, ante=10, blind=10)
+    table.do(c.Tap())
+    with table.service.store.reading() as db:
+        db.execute("PRAGMA query_only = ON")
+        with pytest.raises(StorageError):
+            table.wait(5)
+        db.execute("PRAGMA query_only = OFF")
+    table.wait(1)
     assert table.locked() == {(4, "ante"): 10, (4, "blind"): 10}

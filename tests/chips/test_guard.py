@@ -39,6 +39,19 @@ def test_a_cheat_raises_one_alert_within_three_seconds_and_the_lock_stands(table
     assert (table.alerts(), table.locked()) == ([], locked)
 
 
+@pytest.mark.parametrize("seat", [1, 2])
+def test_a_cheat_among_tall_stacks_is_caught_although_it_is_undone_after_three_seconds(table, seat):
+    for each in (1, 2):
+        table.bet(each, ante=49, blind=49, side=9)
+    table.tap()
+    table.wait(2)
+    top = table.felt.take(Spot(seat, "ante"), table.felt.chips_on(Spot(seat, "ante"))[:1])
+    table.wait(3)
+    table.felt.put(Spot(seat, "ante"), top)
+    table.wait(4)
+    assert table.alerts() == [("chips_removed", seat, "ante", 25)]
+
+
 def test_a_swap_for_an_unknown_chip_is_flagged_twice_over(table):
     table.deal(1)
     swap(table, [STRANGER])

@@ -5,6 +5,7 @@ import pytest
 from dealer_assist.service.chips import StillChecking
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Refusal
+from dealer_assist.table.events import PayoutChecked
 from drivers.emulation.felt import Spot
 
 RIGHT, UNVERIFIED = ("right", 0), ("unverified", 0)
@@ -166,6 +167,29 @@ def test_a_seat_whose_wins_equal_its_losses_does_not_tick_untouched(table):
     with pytest.raises(Refusal, match="not paid right"):
         table.wait(2), table.confirm()
     assert table.checks() == {1: ("underpaid", -50)}
+
+
+@pytest.mark.parametrize(("paid", "check"), [(50, UNVERIFIED), (100, ("overpaid", 45))])
+def test_a_dead_tag_excuses_a_shortfall_but_no_excess(chip_table, paid, check):
+    table = chip_table(hold_wrong_payout=False)
+    table.bet(1, ante=10, blind=10)
+    table.readers[0].dead_tags.add(table.felt.chips_on(Spot(1, "ante"))[0])
+    table.do(c.EnterBets(seat=1, amounts={"ante": 10_00}))
+    table.tap()
+    table.bet(1, play=40)
+    table.to_last_street()
+    table.tap()
+    table.enter_cards()
+    table.pay(1, play=paid)
+    table.confirm()
+    assert [(e.check.verdict, e.check.difference / 100) for e in table.recorded(PayoutChecked)] == [check]
+
+
+def test_chips_on_a_losing_seat_do_not_hurry_the_seats_before_it(table):
+    table.to_showdown(2, 3)
+    table.bet(2, ante=25)
+    table.wait(6)
+    assert table.checks() == {2: ("loser_left", 85)}
 
 
 def test_a_seat_without_its_reader_is_unverified(table):

@@ -90,6 +90,14 @@ def test_a_failed_scan_says_why_and_asks_no_more(exchanges, kind):
     assert (failure.value.kind, device.left) == (kind, [])
 
 
+def test_a_selection_serves_two_scans_in_a_row_but_not_three():
+    empty = (INVENTORY, NO_TAG)
+    device = Transcript(*AIMED, empty, RESET, empty, *AIMED[1:], empty)
+    for _ in range(3):
+        scan(device.reader)
+    assert device.left == []
+
+
 def test_a_late_reply_is_not_credited_to_the_next_spot():
     late = (VERSION[0], TWO_TAGS + VERSION[1])
     device = Transcript(*AIMED, (INVENTORY, ""), late, *AIMED[1:], (INVENTORY, NO_TAG))

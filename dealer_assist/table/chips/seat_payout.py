@@ -21,26 +21,28 @@ class SeatPayout:
         self._result = result
         self._picture = picture
         self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
-        self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
+        # A change of chips just before the result is not on the record yet, and is no payment.
+        seen = (stack for stack in picture.felt if stack.seat == self.seat)
+        equal = (stack for stack in seen if stack.amount == round_.bets(self.seat).get(stack.bet))
+        self._stakes = {chip.uid for stack in (*self._locked.values(), *equal) for chip in stack.chips}
         self._lost = {bet.bet for bet in result.bets if bet.action == "take"}
         self._pushed_back = {
             bet.bet
             for bet in result.bets
             if (bet.bet, bet.action, bet.because) == (picture.game.ante, "push", "not_qualified")
         }
-        # With a dead tag the felt reads short, and after a correction only a difference is paid.
-        self._blind = self.seat in round_.confirmed or any(
-            stack.amount != value_of(stack.chips) for stack in self._locked.values()
-        )
+        self._has_dead_tag = any(stack.amount != value_of(stack.chips) for stack in self._locked.values())
+        self._corrected = self.seat in round_.confirmed  # Only a difference is paid.
         self._begun = picture.tracker.mark()
         self._waited_from_s = float("-inf")
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._moved_on: int | None = None
-        self._once_right = False
+        self._once_right = False  # And wrong since.
         # What the record says outlives a restart.
         recorded = round_.checks.get(self.seat)
         self._picked_up = recorded is not None and recorded.verdict == "right"
-        self._was_right = self._left_right = self._picked_up
+        self._was_right = self._picked_up
+        self._left_right = self._picked_up  # Still right after the dealer had moved on.
         self._was_wrong = recorded if recorded and recorded.wrong else None
 
     @property
@@ -119,14 +121,14 @@ class SeatPayout:
             due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)
         losers, collected = self._standing_losers(stacks), bool(self._paid - here) or not here
         taken = self._lost & empty if self._result.outcome != "fold" else ()
-        self.touched |= bool(self._paid & here or taken)
+        self.touched |= bool((self._result.paid and self._paid & here) or taken)
 
         if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
             self._picked_up = True
         # A seat that was cleared may have bets for the next round on it.
         if total == due or self._picked_up or (self._left_right and not due):
             return self._say("right")
-        if self._blind:
+        if self._corrected or (self._has_dead_tag and total < due):
             return self._say("unverified")
         if total > due:
             return self._say("loser_left" if losers else "overpaid", total - due)
