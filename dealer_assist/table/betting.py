@@ -1,6 +1,6 @@
 """Closing a step, and the bets that the readers cannot give."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from dealer_assist.table import commands as c
 from dealer_assist.table import events as e
@@ -46,7 +46,7 @@ def count_chips(decision: Decision, reading: ChipsCounted) -> None:
     close_step(decision, reading.stacks)
 
 
-def close_step(decision: Decision, felt: Iterable[Stack]) -> None:
+def close_step(decision: Decision, felt: Sequence[Stack]) -> None:
     table = decision.table
     stacks, problems, folds = open_bets(table, felt)
     # Nobody is folded unless the dealer saw it on the screen first.
@@ -59,9 +59,10 @@ def close_step(decision: Decision, felt: Iterable[Stack]) -> None:
         decision.emit(e.StepHeld(problems=problems))
         return
     decision.emit(e.BetsLocked(stacks=stacks, folds=folds))
-    for stack in stacks:
-        if stack.by_hand and not table.bets_by_hand:
-            decision.alert("bets_by_hand", stack.seat, stack.bet, stack.amount)
+    seen = {stack.spot for stack in felt if stack.amount}
+    for entered in () if table.bets_by_hand else table.round.entered:
+        if entered.amount or entered.spot in seen:
+            decision.alert("bets_by_hand", entered.seat, entered.bet, entered.amount)
     if not table.round.stage:
         check_deal(decision)
 

@@ -1,6 +1,7 @@
 """The one function from state to screen."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
 from dealer_assist import api
 from dealer_assist.games import Rules
@@ -21,6 +22,7 @@ from dealer_assist.wording import sentence
 
 # Players can see the kiosk, and the dealer may be the cause.
 _FOR_THE_PIT = ("play_pattern", "deal_pattern")
+_ALERTS_SHOWN = 200  # Older ones come into view as these are acknowledged.
 
 
 def project(
@@ -132,7 +134,7 @@ def _card_request(table: Table) -> api.CardRequest | None:
 
 def alert_views(table: Table, at_kiosk: bool = False) -> Iterable[api.AlertView]:
     """The open alerts, newest first."""
-    for number, alert in reversed(table.alerts.items()):
+    for number, alert in islice(reversed(table.alerts.items()), _ALERTS_SHOWN):
         if at_kiosk and alert.kind in _FOR_THE_PIT:
             continue
         text = alert_text(alert, table.rules)

@@ -247,3 +247,11 @@ def test_a_resent_packet_counts_once():
     engine.tap()
     engine.draw("Kd 9c 5s 3h 2d", "Kd 9c 5s 3h 2d", token="7:1")
     assert engine.table.round.packets == (5,)
+
+
+def test_striking_out_a_bet_that_the_readers_see_alerts_the_pit():
+    engine = Engine()
+    engine.bet(1, ante=10, blind=10, bonus=5)
+    engine.do(c.EnterBets(seat=1, amounts={"bonus": 0, "play": 0}))
+    engine.tap()
+    assert [alert.text for alert in engine.view().alerts] == ["Seat 1: Bonus entered by hand"]
