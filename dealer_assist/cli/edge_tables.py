@@ -67,13 +67,10 @@ def print_summary(rules: Rules, main: MainGame | None, side: SideBet) -> None:
     console.print("", table, "", Text("\n".join(_assumptions(rules)), "dim"), sep="\n")
     if not main:
         console.print(Text(f"The main game's edge could not be computed: it needs {EXTRA}.", "yellow"))
-    if bets := favours_player(rules):
-        names = listing(printable(rules.label(bet)) for bet in bets)
-        gives = "gives" if main or bets == (rules.definition.bet_on["side"].name,) else "may give"
-        warning = (
-            f"What {names} pays {gives} the player an edge. A manager must approve these rules at the table."
-        )
-        console.print(Text(warning, "bold red"))
+    for bet in favours_player(rules):
+        gives = "gives" if main or rules.definition.bet_named[bet].spot == "side" else "may give"
+        warning = f"The {printable(rules.label(bet))} pay table {gives} the player an edge."
+        console.print(Text(f"{warning} A manager must approve these rules at the table.", "bold red"))
 
 
 def _assumptions(rules: Rules) -> Iterator[str]:

@@ -37,6 +37,6 @@ def _end_with_the_parent() -> None:
 if __name__ == "__main__":
     job: _Job = TypeAdapter(Annotated[_Job, Field(discriminator="kind")]).validate_json(sys.stdin.readline())
     if not job.urgent:
-        os.nice(_NICENESS)
+        os.nice(max(_NICENESS - os.nice(0), 0))
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     sys.stdout.buffer.write(to_json(_answer(job)))

@@ -1,13 +1,14 @@
 """Results, kept by the rules' fingerprint in the user's cache folder. Any of them may be deleted."""
 
 import os
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 from uuid import uuid4
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from dealer_assist.games import Rules
@@ -21,7 +22,7 @@ _Result = TypeVar("_Result", bound=Model)
 
 
 def has_extra() -> bool:
-    return all(map(find_spec, ("numpy", "numba")))
+    return find_spec("numba") is not None  # It cannot be installed without NumPy.
 
 
 def side_bet(rules: Rules) -> SideBet:
@@ -36,7 +37,10 @@ def main_game(rules: Rules, progress: Progress = lambda done, total: None, threa
         raise ExplainedError(f"The main game's edge needs {EXTRA}.")
     from dealer_assist.odds.enumeration import enumerate_main_game
 
-    return keep(enumerate_main_game(rules, progress, threads), rules)
+    with ExitStack() as turn:
+        with suppress(OSError):  # Another process may be at the same work, and its result will do.
+            turn.enter_context(FileLock(_path(MainGame, rules).with_suffix(".lock")))
+        return kept(MainGame, rules) or keep(enumerate_main_game(rules, progress, threads), rules)
 
 
 def kept(kind: type[_Result], rules: Rules) -> _Result | None:

@@ -16,11 +16,12 @@ import numpy as np
 from dealer_assist.games import Rules
 from dealer_assist.games.game import SEATS
 from dealer_assist.games.pay_tables import LINES
-from dealer_assist.odds.boards import FLOPS_PER_BOARD, OPPONENTS, Strategy, tally, weigh
+from dealer_assist.odds.boards import FLOPS_PER_BOARD, Strategy, tally, weigh
 from dealer_assist.odds.compiled import Array
 from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs
 from dealer_assist.odds.ranking import grade_tables
 from dealer_assist.odds.results import MainGame, MainReturn, Progress, starting_hand
+from dealer_assist.odds.showdowns import OPPONENTS
 from dealer_assist.odds.stakes import multiples_at, stakes_of
 from dealer_assist.odds.swings import swings_of
 from dealer_assist.odds.symmetry import HANDS, RENAMINGS, standard_boards, standard_flops

@@ -1,7 +1,9 @@
 """Boards and flops that differ only by the names of the suits play alike, so one stands for them all."""
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import combinations, combinations_with_replacement, permutations, product
+from math import factorial, perm
 from typing import NamedTuple
 
 import numpy as np
@@ -18,24 +20,34 @@ class Flops(NamedTuple):
     standard: Array  # By three cards in rising order: the number of the flop that stands for them.
     renaming: Array  # By the same: the renaming of suits that leads there.
     hands: Array  # By renaming and hand: the hand that it becomes.
+    origins: Array  # The other way: the hand that it was.
     fixed: Array  # By standard flop and renaming: whether that leaves the flop as it is.
 
 
 def standard_boards() -> tuple[Array, Array]:
     """The 134,459 boards, each with its cards in rising order, and how many boards each stands for."""
-    boards = np.sort(np.array(list(_boards()), np.int64), axis=1)
-    boards = boards[np.lexsort(boards.T)]  # Neighbours then share flops, which stay in the processor's cache.
-    own = (1 << boards).sum(axis=1)
-    unchanged = sum((1 << renamed[boards]).sum(axis=1) == own for renamed in _RENAMED)
-    return boards, np.asarray(RENAMINGS // unchanged)
+    rows = np.array(list(_boards()), np.int64)
+    boards = np.sort(rows[:, 1:], axis=1)
+    order = np.lexsort(boards.T)  # Neighbours then share flops, which stay in the processor's cache.
+    return boards[order], rows[order, 0]
 
 
 def _boards() -> Iterator[list[int]]:
+    """Each board's cards, led by its weight."""
     for lengths in _SUIT_LENGTHS:
-        alike = [suit for suit in range(1, len(lengths)) if lengths[suit] == lengths[suit - 1]]
-        for ranks in product(*(combinations(range(13), length) for length in lengths)):
-            if all(ranks[suit - 1] <= ranks[suit] for suit in alike):
-                yield [4 * rank + suit for suit, held in enumerate(ranks) for rank in held]
+        namings = perm(4, len(lengths))
+        groups = (
+            combinations_with_replacement(combinations(range(0, 52, 4), length), suits)
+            for length, suits in Counter(lengths).items()
+        )
+        for grouped in product(*groups):
+            held = sum(grouped, ())
+            # Among five cards, only one group of suits can hold the very same ranks.
+            alike = len(held) - len(set(held)) + 1
+            yield [
+                namings // factorial(alike),
+                *(card + suit for suit, cards in enumerate(held) for card in cards),
+            ]
 
 
 def standard_flops() -> Flops:
@@ -50,4 +62,5 @@ def standard_flops() -> Flops:
     fixed[numbers[is_standard]] = (masks == masks[0]).T[is_standard]
 
     high, low = _RENAMED[:, HANDS].max(axis=2), _RENAMED[:, HANDS].min(axis=2)
-    return Flops(standard, renaming, np.ascontiguousarray(high * (high - 1) // 2 + low, np.uint16), fixed)
+    hands = np.ascontiguousarray(high * (high - 1) // 2 + low, np.uint16)
+    return Flops(standard, renaming, hands, hands.argsort().astype(np.uint16), fixed)

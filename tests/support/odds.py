@@ -1,0 +1,13 @@
+"""A table without the odds extra."""
+
+import os
+import subprocess
+import sys
+
+
+def without_the_extra(folder, program, *arguments):
+    """Runs Python, and its children, as if NumPy and Numba were not installed and nothing were kept."""
+    (folder / "sitecustomize.py").write_text("import sys; sys.modules.update(numpy=None, numba=None)")
+    environment = os.environ | {"PYTHONPATH": str(folder), "DEALER_ASSIST_CACHE": str(folder / "cache")}
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8", timeout=300)
