@@ -24,7 +24,7 @@ class HandKind(StrEnum):
 
     @property
     def level(self) -> int:
-        return _KINDS.index(self)
+        return _LEVELS[self]
 
 
 class Hand(Model):
@@ -37,11 +37,13 @@ class Hand(Model):
 
 
 _KINDS = tuple(HandKind)
+_LEVELS = {kind: level for level, kind in enumerate(_KINDS)}
 _SUITED = {HandKind.FLUSH, HandKind.STRAIGHT_FLUSH, HandKind.ROYAL_FLUSH}
 _STRAIGHTS = [*(tuple(range(top, top - 5, -1)) for top in range(ACE, 5, -1)), (5, 4, 3, 2, ACE)]
 
 # Summing these counts each suit in four bits and, above them, each rank in three.
 _TALLY = {card: (1 << 4 * SUITS.index(card[1])) + (1 << 16 + 3 * (RANK_OF[card] - 2)) for card in DECK}
+_RANK_SHIFTS = [(rank, 3 * (rank - 2)) for rank in range(ACE, 1, -1)]
 
 
 def strength(cards: Sequence[Card]) -> int:
@@ -80,6 +82,7 @@ def _pack(kind: HandKind, ranks: Sequence[int]) -> int:
     return value
 
 
+@cache
 def _straight(ranks: frozenset[int]) -> tuple[int, ...] | None:
     return next((run for run in _STRAIGHTS if ranks.issuperset(run)), None)
 
@@ -93,22 +96,24 @@ def _suited_strength(ranks: frozenset[int]) -> int:
 
 @cache
 def _unsuited_strength(tally: int) -> int:
-    counts = {rank: count for rank in range(ACE, 1, -1) if (count := tally >> 3 * (rank - 2) & 7)}
-    first, second, *_ = sorted(counts, key=lambda rank: -counts[rank])
+    held: list[list[int]] = [[], [], [], [], []]  # Ranks by how often they are held, highest first.
+    ranks = []
+    for rank, shift in _RANK_SHIFTS:
+        if count := tally >> shift & 7:
+            held[count].append(rank)
+            ranks.append(rank)
+    _, _, pairs, threes, fours = held
 
-    def with_kickers(kind: HandKind, made: list[int]) -> int:
-        return _pack(kind, made + [rank for rank in counts if rank not in made])
-
-    if counts[first] == 4:
-        return with_kickers(HandKind.FOUR_OF_A_KIND, [first] * 4)
-    if counts[first] == 3 and counts[second] >= 2:
-        return _pack(HandKind.FULL_HOUSE, [first] * 3 + [second] * 2)
-    if run := _straight(frozenset(counts)):
-        return _pack(HandKind.STRAIGHT, run)
-    if counts[first] == 3:
-        return with_kickers(HandKind.THREE_OF_A_KIND, [first] * 3)
-    if counts[second] == 2:
-        return with_kickers(HandKind.TWO_PAIR, [first] * 2 + [second] * 2)
-    if counts[first] == 2:
-        return with_kickers(HandKind.PAIR, [first] * 2)
-    return with_kickers(HandKind.HIGH_CARD, [])
+    if fours:
+        kind, made = HandKind.FOUR_OF_A_KIND, fours * 4
+    elif threes and (others := threes[1:] + pairs):
+        kind, made = HandKind.FULL_HOUSE, threes[:1] * 3 + [max(others)] * 2
+    elif run := _straight(frozenset(ranks)):
+        kind, made = HandKind.STRAIGHT, list(run)
+    elif threes:
+        kind, made = HandKind.THREE_OF_A_KIND, threes * 3
+    elif pairs[1:]:
+        kind, made = HandKind.TWO_PAIR, pairs[:1] * 2 + pairs[1:2] * 2
+    else:
+        kind, made = HandKind.PAIR if pairs else HandKind.HIGH_CARD, pairs * 2
+    return _pack(kind, made + [rank for rank in ranks if rank not in made])
