@@ -3,8 +3,7 @@
 import socket
 import sqlite3
 import time
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from statistics import median
@@ -37,7 +36,8 @@ def measure(bench: Bench) -> Iterator[Measure]:
         }
         for width, height in _SIZES:
             rig.window.resize(width, height)
-            times: defaultdict[str, list[float]] = defaultdict(list)
+            taps: list[dict[str, float]] = []
+            showdowns: list[dict[str, float]] = []  # The heaviest screen there is.
             last = rig.view.round + bench.scaled(30, at_least=3)
             while rig.view.round < last:
                 name = "confirm" if rig.view.phase == "paying" else "primary"
@@ -45,23 +45,21 @@ def measure(bench: Bench) -> Iterator[Measure]:
                     rig.tap(f"rank:{card[0]}")
                     rig.until(lambda: True)
                     name = f"suit:{card[1]}"
-                taken = _ms(partial(rig.command, name))
-                times["tap"].append(taken)
-                if card and rig.view.phase == "paying":
-                    times["showdown"].append(taken)
+                times = {"to painted result": _ms(partial(rig.command, name))}
                 rig.until(lambda: not rig.window.busy)
-                for part, work in floors.items():
-                    times[part].append(_ms(work))
-            yield from _results(f"{width}x{height}", times, floors)
+                # Each tap has its own floor, with a repaint of the screen that it led to.
+                taps.append(times | {f"floor, {part}": _ms(work) for part, work in floors.items()})
+                if card and rig.view.phase == "paying":
+                    showdowns.append(taps[-1])
+            yield from _results(f"{width}x{height}, any tap", taps)
+            yield from _results(f"{width}x{height}, seven-seat showdown", showdowns)
 
 
-def _results(size: str, times: dict[str, list[float]], floors: Collection[str]) -> Iterator[Measure]:
-    floor = sum(median(times[part]) for part in floors)
-    yield from (Measure(f"{size}: floor, {part}", median(times[part]), "ms") for part in floors)
-    yield Measure(f"{size}: tap to painted result", median(times["tap"]), "ms")
-    yield Measure(f"{size}: tap that paints a seven-seat showdown", median(times["showdown"]), "ms")
-    yield Measure(f"{size}: tap over floor", median(times["tap"]) / floor, "x", at_most=3)
-    yield Measure(f"{size}: showdown tap over floor", median(times["showdown"]) / floor, "x", at_most=3)
+def _results(kind: str, taps: list[dict[str, float]]) -> Iterator[Measure]:
+    medians = {part: median(tap[part] for tap in taps) for part in taps[0]}
+    yield from (Measure(f"{kind}: {part}", taken, "ms") for part, taken in medians.items())
+    taken, *floor = medians.values()
+    yield Measure(f"{kind}: over the floor", taken / sum(floor), "x", at_most=3)
 
 
 def _ms(work: Callable[[], object]) -> float:
