@@ -12,6 +12,7 @@ BENCHMARKS = {
     "kiosk_memory": "long",
     "search": "long",
     "proof": "long",
+    "pit": "long",
     "chip_rounds": "long",
     "idle_cpu": "long",
     "edge": "long",

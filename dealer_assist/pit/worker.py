@@ -1,4 +1,4 @@
-"""Queries run in processes of low priority: in the service they would take the interpreter from the dealer."""
+"""Queries run in processes of low priority. In the service they would compete with the dealer's taps."""
 
 import logging
 import os

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from dealer_assist.pit.pages.rendering import money, signed, words
+from dealer_assist.pit.pages.rendering import card_sign, money, signed, words
 from dealer_assist.table import events as e
 from dealer_assist.table.records import Alert
 from dealer_assist.table.stacks import PayoutCheck, Stack
@@ -12,7 +12,6 @@ from dealer_assist.table.state import Table
 from dealer_assist.view.words import (
     TROUBLES,
     alert_text,
-    card_name,
     check_text,
     command_text,
     holder_name,
@@ -96,11 +95,11 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
         case e.DoubtAnswered():
             return Told(f"The failed read was {'a' if event.was_card else 'no'} card", irregular=True)
         case e.CardEntered():
-            detail = f"{place_name(event.place)}: {card_name(event.card)}"
+            detail = f"{place_name(event.place)}: {card_sign(event.card)}"
             return Told("Card entered by hand", detail, irregular=table.settings.card_source != "hand")
         case e.CardsCorrected():
             cards = "; ".join(
-                f"{place_name(place)}: {card_name(card)}" for place, card in event.cards.items()
+                f"{place_name(place)}: {card_sign(card)}" for place, card in event.cards.items()
             )
             return Told("Cards corrected", f"{cards}. {sentence(event.reason)}", irregular=True)
         case e.CardExposed():
@@ -169,7 +168,7 @@ def _cards(reveals: Iterable[e.Reveal]) -> str:
     by_holder = groupby(reveals, lambda reveal: holder_name(reveal.place) if reveal.place else "not in play")
     return " · ".join(
         f"{sentence(holder.removeprefix('the '))}: "
-        + " ".join(card_name(reveal.card) if reveal.card else "unread" for reveal in held)
+        + " ".join(card_sign(reveal.card) if reveal.card else "unread" for reveal in held)
         for holder, held in by_holder
     )
 

@@ -66,6 +66,10 @@ def game_title(name: str) -> str:
     return GAMES[name].title if name in GAMES else name
 
 
+def card_sign(card: str) -> str:
+    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
+
+
 def signed(amount: int) -> str:
     return "+" * (amount > 0) + money(amount)
 
@@ -106,6 +110,7 @@ def _templates() -> Environment:
         "words": words,
         "counted": counted,
         "card_name": card_name,
+        "card_sign": card_sign,
         "game_title": game_title,
         "options": lambda values, label="string": [(each, templates.filters[label](each)) for each in values],
         "chip_label": _chip_label,

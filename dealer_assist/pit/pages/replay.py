@@ -1,4 +1,4 @@
-"""An ended round as a row of moments, each with what was recorded and what the dealer's screen then showed."""
+"""An ended round as a row of moments, each with what was recorded and what the dealer then saw."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -100,9 +100,11 @@ def _line(step: Step, told: Told, name_of: Callable[[str], str]) -> Line:
 
 def _title(lines: list[Line]) -> str:
     first = lines[0]
-    if isinstance(first.step.event, e.CardsDealt):
+    if isinstance(first.step.event, e.CardsDealt) and not first.told.irregular:
         return "Cards dealt"
     if any(isinstance(line.step.event, e.RoundSettled) for line in lines) and not first.told.irregular:
         return "Showdown"
+    if isinstance(first.step.event, e.PayoutChecked):
+        return "Wrong payout caught" if any(line.told.irregular for line in lines) else "Payouts checked"
     ends = (line for line in lines if isinstance(line.step.event, _RECORDS) and line.told.irregular)
     return next(ends, first).told.title

@@ -17,7 +17,7 @@ from dealer_assist.pit.pages.rendering import Frame, game_title, local, money, r
 _LISTED_ROWS = 500
 _PERIODS = {"Last day": 1, "7 days": 7, "30 days": 30}
 _USUAL_DAYS = 7
-_PEOPLE = ("author", "approver", "closed_by")
+_PEOPLE = ("dealer", "author", "approver", "closed_by")
 _HEADLINES = (
     "rounds",
     "wagered",
@@ -62,8 +62,7 @@ def page(journal: Path, frame: Frame, name: ReportName, scope: Scope) -> str:
         if not (scope.first_day or scope.last_day):
             scope = _last_days(scope, offered, _USUAL_DAYS)
         whole, directory = report(db, name, scope, _LISTED_ROWS), Directory(db)
-        # A list has no totals to name its currency, so it keeps that column.
-        columns = [column for column in whole.columns if column.key != "currency" or len(whole.totals) != 1]
+        columns = _worth_showing(whole)
 
         def cells(row: Row) -> dict[str, Cell]:
             key = row.round and summary_of(db, row.round.table, row.round.number, row.round.epoch)
@@ -92,6 +91,13 @@ def save_csv(journal: Path, name: ReportName, scope: Scope, target: Path) -> Non
     # The byte order mark makes a spreadsheet read names as UTF-8.
     with open_for_reading(journal) as db, target.open("w", encoding="utf-8-sig", newline="") as out:
         report(db, name, scope, limit=None).write_csv(out)
+
+
+def _worth_showing(whole: Report) -> list[Column]:
+    """Without what another column, or the headline, says already."""
+    keys = {column.key for column in whole.columns}
+    said = {"day": "at_ms" in keys, "dealer": "name" in keys, "currency": len(whole.totals) == 1}
+    return [column for column in whole.columns if not said.get(column.key)]
 
 
 def _last_days(scope: Scope, offered: Choices, days: int | None) -> Scope:

@@ -33,7 +33,7 @@ async function follow(target, url, part) {
     } else {
       toast(answer ? await answer.text() : "No connection. The page keeps trying.");
     }
-    await pause(answer?.ok ? 700 : 5000);
+    await pause(answer?.ok ? 1000 : 5000);
   }
 }
 

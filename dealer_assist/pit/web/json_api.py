@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, FastAPI, Query, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from dealer_assist import api
 from dealer_assist.audit.filters import RoundFilter
@@ -24,8 +24,14 @@ from dealer_assist.service.http import callers, staff_routes
 
 
 class Search(RoundFilter):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns about query models that are built late.
+
     before: Annotated[str | None, Field(description="The `older` of the page before.")] = None
     limit: Annotated[int, Field(ge=1, le=MAX_PAGE)] = 25
+
+
+class Days(Scope):
+    model_config = Search.model_config
 
 
 class Order(api.Message):
@@ -55,7 +61,13 @@ async def _supervisor(frame: _Reader) -> Frame:
 
 
 _Supervisor = Annotated[Frame, Depends(_supervisor)]
-_Scope = Annotated[Scope, Query()]
+
+
+async def _scope(days: Annotated[Days, Query()]) -> Scope:
+    return Scope(**dict(days))
+
+
+_Scope = Annotated[Scope, Depends(_scope)]
 _router = APIRouter(prefix="/api", dependencies=[Depends(_reader)])
 
 

@@ -1,0 +1,234 @@
+"""The console as a pit boss uses it, in Chromium."""
+
+import csv
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from dealer_assist.audit.search import summary_of
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.pit.source import TablePit, Tile
+from dealer_assist.table import commands as c
+from dealer_assist.table.people import Person
+from tests.support.pit import certificate, chromium, served, sign_in
+from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR, hand_table
+
+LIMIT_MS = 180_000
+MARKUP = '<img src=x onerror="document.title=1"><b>=1+1</b>'
+expect.set_options(timeout=LIMIT_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser):
+    """Fails on a script's error, on a breach of the content security policy, and on any outside request."""
+    context = browser.new_context(viewport={"width": 1280, "height": 800}, ignore_https_errors=True)
+    page, faults = context.new_page(), []
+    page.set_default_timeout(LIMIT_MS)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+    page.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
+    yield page
+    context.close()
+    assert not faults
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_dispute_from_sign_in_to_signed_note_and_report(table, page):
+    page.goto(f"{table.url}/find")
+    sign_in(page, SUPERVISOR)
+    page.get_by_label("Seat").select_option("1")
+    page.get_by_label("Hand").first.select_option("pair")
+    page.get_by_label("Amount bet or paid").fill("50")
+    press(page, "Search")
+    page.wait_for_url("**/find?seat=1&hand=pair&amount=50")
+    page.get_by_role("link", name="41", exact=True).click()
+
+    with open_for_reading(table.service.config.journal) as db:
+        ended = datetime.fromtimestamp(summary_of(db, "T1", 41).ended_ms // 1000, ZoneInfo("Asia/Tokyo"))
+    expect(page.locator(".heading")).to_contain_text(f"{ended:%H:%M:%S} JST")
+    expect(page.locator(".settlement tbody tr")).to_contain_text(["40 at 1:1"])
+    expect(page.locator(".settlement .net")).to_have_text("+50")
+
+    moment = page.locator(".moment:visible")
+    page.get_by_role("button", name="Betting closed by a tap").click()
+    expect(moment).to_contain_text("Seat 1: Ante 10 by hand, Blind 10 by hand")
+    expect(moment.locator(".lines")).to_contain_text(DEALER.name)
+    expect(moment.locator(".card.back")).not_to_have_count(0)
+    expect(moment.locator(".card.suit-s")).to_have_count(0)
+    press(page, "Next ›")
+    expect(moment).to_contain_text("Play 40")
+    page.keyboard.press("ArrowRight")
+    expect(moment.locator(".lines")).to_contain_text("Pre-flop closed by a tap")
+    page.reload()
+    expect(moment.locator(".lines")).to_contain_text("Pre-flop closed by a tap")
+
+    page.get_by_role("link", name="Settle again").click()
+    expect(page.locator("#again")).to_contain_text("it agrees with the record")
+    expect(page.locator("#again")).to_contain_text("seat 1 +50")
+
+    page.get_by_label("Your note").fill(MARKUP)
+    press(page, "Sign the note")
+    expect(page.locator("blockquote p")).to_have_text([MARKUP])
+    expect(page.locator("blockquote")).to_contain_text(f"Signed by {SUPERVISOR.name}")
+    press(page, "Mark as reviewed")
+    expect(page.locator("h1 .reviewed")).to_be_visible()
+
+    page.goto(f"{table.url}/reports/dealers")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Export CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert sum(int(row["Rounds"]) for row in rows) == 41
+    page.locator("tbody tr", has_text=DEALER.name).get_by_role("link").first.click()
+    expect(page.locator(".row-link")).to_have_text(["41"])
+
+
+def test_live_updates_by_itself_and_a_supervisor_answers_there(tmp_path, page):
+    with hand_table(tmp_path) as service:
+        with served(TablePit(service)) as url:
+            page.goto(url)
+            sign_in(page, SUPERVISOR)
+            service.command(c.EnterBets(seat=3, amounts={"ante": 35_00, "blind": 35_00}), author=DEALER)
+            expect(page.locator(".tile dl")).to_contain_text("70")
+
+            service.command(c.CallSupervisor(reason=MARKUP), author=DEALER)
+            expect(page.locator(".call", has_text=MARKUP)).to_be_visible()
+            page.locator(".call", has_text=MARKUP).get_by_role("button", name="Acknowledge").click()
+            expect(page.locator(".call", has_text=MARKUP)).to_have_count(0)
+
+            for chips, answer in ((1, "Refuse"), (2, "Approve")):
+                service.command(c.Fill(count={100_00: chips}), author=DEALER, ask_pit=True)
+                press(page, answer)
+                expect(page.locator(".ask")).to_have_count(0)
+            assert service.runner.table.tray.fills == 200_00
+            assert not service.runner.table.alerts
+        expect(page.get_by_text("What you see is old")).to_be_visible()
+
+
+def test_two_hundred_tables_with_trouble_first(table, page):
+    class Floor(TablePit):
+        def tiles(self):
+            [tile] = super().tiles()
+            links = {150: "offline", 90: "lagging"}
+            changes = (
+                {"table": f"T{n}", "link": links.get(n, "online"), "behind": 412} for n in range(1, 201)
+            )
+            return [Tile(table="floor", link="offline"), *(tile.model_copy(update=each) for each in changes)]
+
+    with served(Floor(table.service)) as url:
+        page.goto(url)
+        sign_in(page, AUDITOR)
+        names = page.locator(".tile:visible h2")
+        expect(names).to_have_count(200)
+        assert names.all_inner_texts()[:4] == ["T150", "T90", "T1", "T2"]
+        expect(page.locator("#tile-T150")).to_contain_text("Offline")
+        expect(page.locator("#tile-T90")).to_contain_text("Lagging: 412 behind")
+        expect(page.get_by_text("broker cannot be reached")).to_be_visible()
+        page.get_by_role("searchbox").fill("t177")
+        expect(names).to_have_text(["T177"])
+
+
+@pytest.fixture
+def fresh(tmp_path):
+    with hand_table(tmp_path) as service, served(TablePit(service)) as url:
+        yield service, url
+
+
+def test_the_dispute_sheet_is_one_page_however_much_was_written(fresh, page):
+    service, url = fresh
+    for seat in range(1, 8):
+        service.command(
+            c.EnterBets(seat=seat, amounts={"ante": 15_00, "blind": 15_00, "bonus": 5_00}), author=DEALER
+        )
+    service.command(c.Tap(), author=DEALER)
+    for seat in range(1, 8):
+        service.command(c.EnterBets(seat=seat, amounts={"play": 60_00}), author=DEALER)
+    for cards in ("Kd 9d 5d", "3h 2d", "9c 7c Ks Qh Ad Ah Qd Jh Jd Th Td 8h 8d 7h 4c 6s"):
+        service.command(c.CallSupervisor(reason=f"{cards} " + "a long story " * 100), author=DEALER)
+        service.command(c.Tap(), author=DEALER)
+        for card in cards.split():
+            service.command(
+                c.EnterCard(place=service.runner.table.places_to_enter[0], card=card), author=DEALER
+            )
+    service.command(c.Confirm(), author=DEALER)
+    for _ in range(5):
+        service.command(c.AddNote(round=1, text="and so on " * 199), author=SUPERVISOR)
+
+    page.goto(f"{url}/rounds/T1/1/sheet")
+    sign_in(page, AUDITOR)
+    expect(page.locator(".settlement tbody tr")).to_have_count(7)
+    expect(page.get_by_text("the last 3 of 5")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def test_a_manager_keeps_accounts_and_chips_and_runs_the_proof_on_a_tablet(table, page):
+    uid = "E004010000000001"
+    table.service.chips.enrol({uid: 25_00})
+    page.set_viewport_size({"width": 768, "height": 1024})
+    page.goto(f"{table.url}/staff")
+    sign_in(page, MANAGER)
+    page.get_by_label("Staff id").fill(DEALER.id)
+    page.get_by_label("Name", exact=True).fill(MARKUP)
+    page.get_by_label("PIN or password").fill(PIN)
+    press(page, "Add")
+    expect(page.get_by_role("alert")).to_contain_text("is taken")
+    page.get_by_label("Staff id").fill("103")
+    page.get_by_label("PIN or password").fill(PIN)
+    press(page, "Add")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.locator("tr", has_text=MARKUP).get_by_role("button", name="Disable").click()
+    expect(page.get_by_role("status")).to_contain_text("is disabled")
+    assert (Person(id="103", name=MARKUP, role="dealer"), False) in table.service.staff.people()
+
+    page.get_by_role("link", name="Chips").click()
+    page.get_by_label("Chip UID").fill("e0:04:01:00:00:00:00:01")
+    press(page, "Look up")
+    for button, status, blocked in (("Block", "blocked", 1), ("Unblock", "valid", 0)):
+        page.get_by_label("Reason").fill(MARKUP)
+        press(page, button)
+        expect(page.get_by_role("cell", name=MARKUP)).to_have_count(blocked)
+        expect(page.get_by_text(f"{blocked} blocked chip")).to_be_visible()
+        assert table.service.chips.chip(uid).status == status
+
+    page.get_by_role("link", name="Proof").click()
+    page.get_by_label("Heads").fill(table.service.runner.table.last_closing.head)
+    press(page, "Run the check")
+    expect(page.get_by_role("status")).to_contain_text(re.compile("No fault.*against 1 head", re.S))
+
+    for path in (
+        "/",
+        "/find",
+        "/rounds/T1/1",
+        "/rounds/T1/1/sheet",
+        "/reports/exceptions",
+        "/proof",
+        "/staff",
+    ):
+        page.goto(table.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 768, path
+
+
+def test_under_tls_the_cookie_is_secure_and_signing_out_ends_it(table, page, tmp_path):
+    with served(TablePit(table.service), **certificate(tmp_path)) as url:
+        assert url.startswith("https://")
+        page.goto(url)
+        sign_in(page, AUDITOR)
+        [cookie] = page.context.cookies()
+        assert (cookie["secure"], cookie["httpOnly"], cookie["sameSite"]) == (True, True, "Strict")
+        press(page, "Sign out")
+        page.wait_for_url("**/sign-in")
+        page.context.add_cookies([cookie])
+        page.goto(url)
+        expect(page.get_by_label("Staff id")).to_be_visible()
