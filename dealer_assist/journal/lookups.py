@@ -32,3 +32,8 @@ def latest_requests(db: Database, table_id: str, entries: int) -> list[str]:
     """The request ids of the last entries, oldest first."""
     query = "SELECT request FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT ?"
     return [request for (request,) in db.execute(query, (table_id, entries)) if request][::-1]
+
+
+def last_written_ms(db: Database, table_id: str) -> int:
+    query = "SELECT at_ms FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
+    return next((at_ms for (at_ms,) in db.execute(query, (table_id,))), 0)

@@ -14,7 +14,7 @@ _CLOCK_SLACK_MS = 60_000
 class Caretaker:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._last_ms = runner.now_ms()
+        self._last_ms = max(runner.now_ms(), runner.stopped_ms)
 
     def look_round(self) -> None:
         runner, now_ms = self._runner, self._runner.now_ms()

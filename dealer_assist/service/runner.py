@@ -7,7 +7,7 @@ from collections.abc import Callable
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.lookups import latest_requests
+from dealer_assist.journal.lookups import last_written_ms, latest_requests
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import Request
@@ -33,6 +33,8 @@ class Runner:
         # Called under the lock after each change, so they must be quick and must not submit.
         self.listeners: list[Listener] = []
         self._done = self._stored_requests()
+        with recorder.store.reading() as db:
+            self.stopped_ms = last_written_ms(db, recorder.table_id)  # Before this start.
 
     @property
     def table(self) -> Table:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from dealer_assist.table import events as e
-from dealer_assist.table.commands import RoundCommand
+from dealer_assist.table.commands import CloseTable, RoundCommand
 from dealer_assist.table.records import Flag, Tray, value_of
 from dealer_assist.table.stacks import Stack
 from dealer_assist.table.state import Round, Table
+
+_LAPSING = (RoundCommand, CloseTable)
 
 
 def apply(table: Table, event: e.Event) -> Table:
@@ -16,8 +18,8 @@ def apply(table: Table, event: e.Event) -> Table:
     table = _table_after(table, event)
     if event.PASSIVE:
         return table
-    # An approval is for the step in which it was asked.
-    asks = {number: ask for number, ask in table.asks.items() if not isinstance(ask.command, RoundCommand)}
+    # An approval is for the step in which it was asked, and a count for the tray as it was then.
+    asks = {number: ask for number, ask in table.asks.items() if not isinstance(ask.command, _LAPSING)}
     return replace(table, version=table.version + 1, asks=asks)
 
 
@@ -49,7 +51,8 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             locked = now.locked if now.stage > 1 else ()
             entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
             before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
-            return replace(before, reopened=bool(locked), locked=locked, entered=entered)
+            drawn = len(now.drawn) if locked else None
+            return replace(before, drawn_at_reopening=drawn, locked=locked, entered=entered)
 
         case e.CardsDealt():
             return replace(
@@ -79,9 +82,10 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return replace(now, stub_counted=True)
 
         case e.RoundStopped():
-            return replace(now, trouble=event.trouble, closing=False)
+            doubt = now.deck_in_doubt or event.trouble in ("bad_stub", "duplicate_card")
+            return replace(now, trouble=event.trouble, closing=False, deck_in_doubt=doubt)
         case e.RoundResumed():
-            return replace(now, trouble=None)
+            return replace(now, trouble=None, deck_in_doubt=False)
         case e.RoundSettled():
             return replace(now, result=event.result)
         case e.PayoutChecked():
@@ -100,17 +104,21 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_token=event.token)
         case e.BetsLocked() if table.round.stage == 1:
             bets = (Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in event.stacks)
-            return replace(table, last_bets=tuple(bets), last_end=None)
+            return replace(table, last_bets=tuple(bets), last_end=None, owed={})
         case e.RoundEnded():
             return replace(
                 _in_tray(table, "players_net", sum(event.record.nets.values())),
                 round=Round(number=event.record.number + 1),
                 last_end=event,
+                owed=_added(table.owed, event.owed),
                 rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
-                deck_is_bad=table.deck_is_bad or table.round.trouble in ("bad_stub", "duplicate_card"),
+                deck_is_bad=table.deck_is_bad or table.round.deck_in_doubt,
             )
         case e.RoundCorrected():
-            return replace(_in_tray(table, "players_net", sum(event.owed.values())), last_end=event)
+            booked = _in_tray(table, "players_net", sum(event.owed.values()))
+            return replace(booked, last_end=event, owed=_added(table.owed, event.owed))
+        case e.DifferencesPaid():
+            return replace(table, last_end=None, owed={})
 
         case e.TableConfigured():
             return replace(
@@ -130,7 +138,7 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.DealerChanged():
             return replace(table, dealer=event.dealer)
         case e.DeckChanged():
-            return replace(table, deck_is_bad=False, rounds_since_stub_count=0)
+            return replace(table, deck_is_bad=False)
 
         case e.TableOpened():
             return replace(table, tray=Tray(opening=value_of(event.count)), shift=table.shift + 1)
@@ -142,7 +150,7 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return _in_tray(table, "credits", value_of(event.count))
         case e.TableClosed():
             fresh = Round(number=table.round.number)
-            return replace(table, tray=None, last_closing=event.report, last_end=None, round=fresh)
+            return replace(table, tray=None, last_closing=event.report, last_end=None, owed={}, round=fresh)
 
         case e.AlertRaised():
             now = _flag(table.round, "alert") if event.alert.round == table.round.number else table.round
@@ -165,7 +173,6 @@ def _open(now: Round, stage: int) -> Round:
         stage=stage,
         closing=False,
         closed_by_card=False,
-        reopened=False,
         cutoff=None,
         folds_shown=(),
         held_for=(),
@@ -192,6 +199,10 @@ def _flag(now: Round, flag: Flag) -> Round:
 
 def _merge(stacks: Iterable[Stack], newer: Iterable[Stack]) -> tuple[Stack, ...]:
     return tuple({stack.spot: stack for stack in (*stacks, *newer)}.values())
+
+
+def _added(owed: dict[int, int], more: dict[int, int]) -> dict[int, int]:
+    return {seat: amount for seat in owed | more if (amount := owed.get(seat, 0) + more.get(seat, 0))}
 
 
 def _in_tray(table: Table, line: str, amount: int) -> Table:

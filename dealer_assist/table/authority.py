@@ -1,9 +1,10 @@
 """Who may give each command, and whose second signature it needs."""
 
 from dealer_assist.table import commands as c
-from dealer_assist.table.corrections import correction_of
+from dealer_assist.table.bet_checks import open_bets
+from dealer_assist.table.corrections import changed_seats, correction_of
 from dealer_assist.table.decision import Context, Forbidden, NeedsApproval
-from dealer_assist.table.paying import seats_to_confirm, signature_for
+from dealer_assist.table.paying import seats_to_confirm, signature_for, ticked_seats
 from dealer_assist.table.people import Approver, Person
 from dealer_assist.table.state import Table
 
@@ -21,11 +22,9 @@ _TWO_SIGNATURES = (
     c.OverridePayout,
     c.VoidRound,
     c.CardsByHand,
-    c.OpenTable,
-    c.Fill,
-    c.Credit,
-    c.CloseTable,
 )
+# The dealer answers for the tray, so one of the two is theirs.
+_TRAY = (c.OpenTable, c.Fill, c.Credit, c.CloseTable)
 
 
 def require_standing(table: Table, command: c.Command, author: Person | None) -> Person:
@@ -46,16 +45,21 @@ def approver_for(table: Table, command: c.Command, author: Person, context: Cont
     if isinstance(command, c.Confirm):
         return signature_for(seats_to_confirm(table, command), controls)
     if isinstance(command, c.CorrectRound):
-        correction = correction_of(command, context, controls)
-        seats = correction.record.result.seats if correction.record.result else ()
         return (
-            signature_for((seat for seat in seats if seat.seat in correction.owed), controls) or "supervisor"
+            signature_for(changed_seats(correction_of(command, context, controls)), controls) or "supervisor"
         )
+    if isinstance(command, c.CorrectCards | c.CorrectBets):
+        # These confirm the seats that are ticked.
+        return signature_for(ticked_seats(table), controls) or "supervisor"
+    if isinstance(command, c.BetsByHand):
+        # By hand, nothing would stop a blocked chip any more.
+        problems = open_bets(table, context.felt).problems
+        return "supervisor" if any(problem.kind == "blocked_chip" for problem in problems) else None
     if isinstance(command, _PIT_SUFFICES):
         role: Approver = "manager" if isinstance(command, c.ApproveRules) else "supervisor"
         # A supervisor who deals is a dealer, and does not oversee their own table.
         return None if author.at_least(role) and not _deals(table, author) else role
-    return "supervisor" if isinstance(command, _TWO_SIGNATURES) else None
+    return "supervisor" if isinstance(command, _TWO_SIGNATURES + _TRAY) else None
 
 
 def require_approval(table: Table, role: Approver, author: Person, approver: Person | None) -> None:

@@ -151,6 +151,12 @@ class CorrectRound(Model):
     reason: _Text
 
 
+class MarkPaid(Model):
+    """The differences from voids and corrections have changed hands."""
+
+    type: Literal["mark_paid"] = "mark_paid"
+
+
 class TakeTable(Model):
     type: Literal["take_table"] = "take_table"
 
@@ -257,6 +263,7 @@ Command = Annotated[
     | OverridePayout
     | VoidRound
     | CorrectRound
+    | MarkPaid
     | TakeTable
     | CallSupervisor
     | ChangeDeck

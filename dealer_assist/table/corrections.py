@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from dealer_assist.games import Deal, Rules, SeatDeal, settle
-from dealer_assist.games.settlement import wrong_sizes
+from dealer_assist.games.settlement import SeatResult, wrong_sizes
 from dealer_assist.model import InputError
 from dealer_assist.poker import Card
 from dealer_assist.table import commands as c
@@ -11,7 +11,7 @@ from dealer_assist.table import events as e
 from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 from dealer_assist.table.dealing import has_duplicate
 from dealer_assist.table.decision import Context, Decision, Refusal, require
-from dealer_assist.table.paying import payout_flags
+from dealer_assist.table.paying import confirm_ticked_seats, flag_tax_forms, payout_flags
 from dealer_assist.table.records import EndedRound
 from dealer_assist.table.settings import Controls
 from dealer_assist.table.stacks import Stack
@@ -22,7 +22,7 @@ _MENDED_BY_CARDS = ("cards_differ", "duplicate_card")
 
 def can_correct_cards(table: Table) -> bool:
     round_ = table.round
-    return bool(round_.cards) and not round_.closing and round_.trouble in (None, *_MENDED_BY_CARDS)
+    return bool(table.face_up) and not round_.closing and round_.trouble in (None, *_MENDED_BY_CARDS)
 
 
 def can_correct_bets(table: Table) -> bool:
@@ -38,9 +38,10 @@ def cards_by_place(deal: Deal) -> dict[str, Card | None]:
 def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
     round_ = decision.table.round
     require(can_correct_cards(decision.table), "No card can be corrected now.")
-    require(command.cards.keys() <= round_.cards.keys(), "Only turned cards can be corrected.")
+    require(command.cards.keys() <= decision.table.face_up.keys(), "Only turned cards can be corrected.")
     changed = {place: card for place, card in command.cards.items() if card != round_.cards[place]}
     require(changed, "No card was changed.")
+    confirm_ticked_seats(decision)
     decision.emit(e.CardsCorrected(cards=changed, reason=command.reason))
     require(not has_duplicate(decision.table), "One card would be on the table twice.")
     if round_.trouble:
@@ -61,6 +62,7 @@ def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
         if stack.amount != bets.get(bet, 0):
             stack = stack.model_copy(update={"amount": bets.get(bet, 0), "by_hand": True})
         stacks.append(stack.model_copy(update={"accepted": stack.accepted or bet in accepted}))
+    confirm_ticked_seats(decision)
     decision.emit(e.BetsCorrected(seat=seat, stacks=tuple(stacks), reason=command.reason))
 
 
@@ -69,7 +71,19 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     table = decision.table
     # The difference is paid from the tray, so it must fall into a shift.
     require(table.tray or not table.settings.controls.count_tray, "Open the table first.")
-    decision.emit(correction_of(command, decision.context, table.settings.controls))
+    correction = correction_of(command, decision.context, table.settings.controls)
+    decision.emit(correction)
+    flag_tax_forms(decision, changed_seats(correction), command.round)
+
+
+def mark_paid(decision: Decision, command: c.MarkPaid) -> None:
+    require(decision.table.owed, "Nothing is owed.")
+    decision.emit(e.DifferencesPaid(owed=decision.table.owed))
+
+
+def changed_seats(correction: e.RoundCorrected) -> list[SeatResult]:
+    seats = correction.record.result.seats if correction.record.result else ()
+    return [seat for seat in seats if seat.seat in correction.owed]
 
 
 def correction_of(command: c.CorrectRound, context: Context, controls: Controls) -> e.RoundCorrected:

@@ -42,6 +42,7 @@ _HANDLERS: dict[type, Callable[[Decision, Any], None]] = {
     c.CorrectCards: corrections.correct_cards,
     c.CorrectBets: corrections.correct_bets,
     c.CorrectRound: corrections.correct_round,
+    c.MarkPaid: corrections.mark_paid,
     c.TakeTable: shift.take_table,
     c.OpenTable: shift.open_table,
     c.BuyIn: shift.buy_in,
@@ -95,11 +96,12 @@ def _carry_out(decision: Decision, command: c.Command, ask_pit: bool = False) ->
         # A trial first, so that nobody is called over to approve what would be refused.
         handler(replace(decision, events=[]), command)
         if ask_pit and decision.approver is None:
-            if all(ask.command != command for ask in table.asks.values()):
-                require(len(table.asks) < MAX_OPEN_ASKS, "Too many requests wait for the pit already.")
-                decision.emit(
-                    e.ApprovalAsked(id=table.last_id + 1, author=author, command=command, approver=role)
-                )
+            waiting = any(ask.command == command for ask in table.asks.values())
+            require(not waiting, "The same request already waits for the pit.")
+            require(len(table.asks) < MAX_OPEN_ASKS, "Too many requests wait for the pit already.")
+            decision.emit(
+                e.ApprovalAsked(id=table.last_id + 1, author=author, command=command, approver=role)
+            )
             return
         require_approval(table, role, author, decision.approver)
         # Approved at the kiosk while it waited for the pit: it must not be approved twice.

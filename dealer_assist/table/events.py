@@ -172,6 +172,10 @@ class RoundCorrected(Event):
     owed: dict[int, int]  # To each seat; negative where the seat owes the house.
 
 
+class DifferencesPaid(Event):
+    owed: dict[int, int]
+
+
 # The table
 
 

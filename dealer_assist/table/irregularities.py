@@ -4,7 +4,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table import events as e
 from dealer_assist.table.dealing import has_duplicate
 from dealer_assist.table.decision import Decision, require
-from dealer_assist.table.paying import end_round
+from dealer_assist.table.paying import confirm_ticked_seats, end_round, ticked_seats
 from dealer_assist.table.state import Table
 
 
@@ -17,6 +17,8 @@ def can_resume(table: Table) -> bool:
 def can_reopen(table: Table) -> bool:
     round_ = table.round
     if not round_.stage or round_.confirmed or table.phase in ("stopped", "closing", "doubt"):
+        return False
+    if any(seat.paid or seat.outcome != "fold" for seat in ticked_seats(table)):
         return False
     # Once cards are out, other seats would change whose cards they are.
     return round_.stage > 1 or not (round_.drawn or round_.cards)
@@ -51,6 +53,7 @@ def reopen_step(decision: Decision, command: c.ReopenStep) -> None:
 
 def void_round(decision: Decision, command: c.VoidRound) -> None:
     require(decision.table.round.begun, "No round is in play.")
+    confirm_ticked_seats(decision)
     end_round(decision, None, command.reason)
 
 

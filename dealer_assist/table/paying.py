@@ -10,7 +10,7 @@ from dealer_assist.table.dealing import reveal_the_rest
 from dealer_assist.table.decision import Decision, Refusal, require
 from dealer_assist.table.people import Approver
 from dealer_assist.table.readings import PayoutsSeen
-from dealer_assist.table.records import EndedRound, Flag
+from dealer_assist.table.records import Alert, EndedRound, Flag
 from dealer_assist.table.settings import Controls
 from dealer_assist.table.state import Table
 
@@ -61,8 +61,30 @@ def confirm(decision: Decision, command: c.Confirm) -> None:
     require(seats, f"Seat {command.seat} has nothing to confirm.")
     for seat in seats:
         require(not holds_round(table, seat.seat), f"Seat {seat.seat} is not paid right yet.")
-        if amount := taxable(seat, table.settings.controls):
-            decision.alert("tax_form", seat.seat, amount=amount)
+    _confirm(decision, seats)
+
+
+def ticked_seats(table: Table) -> list[SeatResult]:
+    """Seats that the readers saw settled, and that the dealer has not confirmed yet."""
+    right = {seat for seat, check in table.round.checks.items() if check.verdict == "right"}
+    return [seat for seat in seats_to_confirm(table, c.Confirm()) if seat.seat in right]
+
+
+def confirm_ticked_seats(decision: Decision) -> None:
+    """Before a result is dropped: their chips have moved, so only a difference may move again."""
+    if seats := ticked_seats(decision.table):
+        _confirm(decision, seats)
+
+
+def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int) -> None:
+    for seat in seats:
+        if amount := taxable(seat, decision.table.settings.controls):
+            decision.raise_alert(Alert(kind="tax_form", round=number, seat=seat.seat, amount=amount))
+
+
+def _confirm(decision: Decision, seats: list[SeatResult]) -> None:
+    table = decision.table
+    flag_tax_forms(decision, seats, table.round.number)
     seen = {seat for seat, check in table.round.checks.items() if check.verdict != "unverified"}
     unverified = () if table.bets_by_hand else tuple(seat.seat for seat in seats if seat.seat not in seen)
     decision.emit(e.SeatsConfirmed(nets={seat.seat: seat.net for seat in seats}, unverified=unverified))

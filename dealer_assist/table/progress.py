@@ -40,7 +40,7 @@ def _step(decision: Decision) -> None:
 
 def _close_by_card(decision: Decision) -> None:
     table = decision.table
-    if table.round.closed_by_card or table.round.reopened:
+    if table.round.closed_by_card or len(table.round.drawn) == table.round.drawn_at_reopening:
         return
     spots = set(table.open_spots)
     cutoff = tuple(stack for stack in decision.context.felt if stack.spot in spots and stack.amount)

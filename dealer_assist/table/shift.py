@@ -54,7 +54,8 @@ def configure(decision: Decision, reading: Configure) -> None:
     text = reading.offer.rules.fingerprint + reading.settings.model_dump_json(exclude_defaults=True)
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     table = decision.table
-    if digest != table.config_digest:
+    offered = [offer.rules for offer in decision.context.offers.values()]
+    if digest != table.config_digest or (offered and table.rules not in offered):
         _reconfigure(decision, reading.offer, reading.settings, digest)
     elif table.rules == reading.offer.rules and set(reading.offer.favours_player) - set(table.favours_player):
         _reconfigure(decision, reading.offer, table.settings)

@@ -39,7 +39,6 @@ class Round:
     # The open step.
     closing: bool = False
     closed_by_card: bool = False
-    reopened: bool = False
     cutoff: tuple[Stack, ...] | None = None
     folds_shown: tuple[int, ...] = ()
     held_for: tuple[Problem, ...] = ()
@@ -53,6 +52,8 @@ class Round:
     packets: tuple[int, ...] = ()
     doubts: tuple[str, ...] = ()
     discarded: tuple[str, ...] = ()  # Failed reads that were no card.
+    drawn_at_reopening: int | None = None  # These cards close no step by themselves.
+    deck_in_doubt: bool = False
     unloaded: bool = False
     revealed: frozenset[str] = frozenset()
     cards: dict[str, Card] = field(default_factory=dict)  # Turned cards, by place.
@@ -93,6 +94,7 @@ class Table:
     round: Round = field(default_factory=Round)
     last_bets: tuple[Stack, ...] = ()
     last_end: RoundEnded | RoundCorrected | None = None
+    owed: dict[int, int] = field(default_factory=dict)  # To seats, after voids and corrections.
     last_token: str | None = None
     rounds_since_stub_count: int = 0
     deck_is_bad: bool = False
@@ -152,6 +154,12 @@ class Table:
             return cards_matter(self.round.bets(seat), self.rules)
         # By hand, face-up seats wait for the showdown, where those that folded need no entering.
         return not self.cards_by_hand
+
+    @property
+    def face_up(self) -> dict[str, Card]:
+        """The known cards, less those that a reopened step has turned back."""
+        due = (slot.place for slot in self.plan if slot.turned_at <= self.round.stage)
+        return {place: self.round.cards[place] for place in due if place in self.round.cards}
 
     @property
     def stub_is_due(self) -> bool:

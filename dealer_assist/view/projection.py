@@ -7,6 +7,8 @@ from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.money import display_amount, format_amount
 from dealer_assist.table.bet_checks import open_bets
+from dealer_assist.table.commands import Confirm
+from dealer_assist.table.events import ApprovalAsked
 from dealer_assist.table.people import Person
 from dealer_assist.table.readings import Offer
 from dealer_assist.table.records import ClosingReport, EndedRound
@@ -15,6 +17,7 @@ from dealer_assist.table.state import Table
 from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
+from dealer_assist.view.seat_actions import confirm_seat
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import TAKE_TABLE, menus, round_corrections
 from dealer_assist.view.words import alert_text, command_text, place_name
@@ -59,12 +62,7 @@ def project(
         felt=live_felt(table, bets),
         devices=tuple(devices),
         alerts=tuple(alert_views(table, at_kiosk)),
-        asks=tuple(
-            api.AskView(
-                id=ask.id, author=ask.author.name, approver=ask.approver, text=command_text(ask.command)
-            )
-            for ask in table.asks.values()
-        ),
+        asks=tuple(_ask_view(ask, table) for ask in table.asks.values()),
         report=closing_report(closing) if closing else None,
     )
     if halted:
@@ -117,6 +115,13 @@ def closing_report(report: ClosingReport) -> api.Report:
 
 def _street_name(name: str) -> str:
     return sentence(name.replace("preflop", "pre-flop"))
+
+
+def _ask_view(ask: ApprovalAsked, table: Table) -> api.AskView:
+    text = command_text(ask.command)
+    if isinstance(ask.command, Confirm) and (confirm := confirm_seat(table, ask.command.seat)):
+        text = f"Large payout: {confirm.explanation}"
+    return api.AskView(id=ask.id, author=ask.author.name, approver=ask.approver, text=text)
 
 
 def _card_request(table: Table) -> api.CardRequest | None:

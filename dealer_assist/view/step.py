@@ -1,11 +1,12 @@
 """The cue, and the one obvious next action, for each phase."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from dealer_assist import api
 from dealer_assist.table.bet_checks import OpenBets
 from dealer_assist.table.betting import BLOCKERS, blocker
+from dealer_assist.table.deal_plan import BOARD, HOUSE
 from dealer_assist.table.events import RoundCorrected
 from dealer_assist.table.paying import holds_round
 from dealer_assist.table.state import Phase, Table
@@ -55,6 +56,8 @@ def _closed(table: Table, bets: OpenBets) -> Step:
 def _betting(table: Table, bets: OpenBets) -> Step:
     if blocked := blocker(table):
         mend = {"rules": offered.APPROVE_RULES, "deck": offered.CHANGE_DECK}.get(blocked)
+        if blocked == "deck" and table.round.begun:
+            *_, mend = offered.ways_on(table)
         details = (*_last_round(table), BLOCKERS[blocked])
         prompt = api.Prompt(cue="The next round cannot start", details=details, tone="attention")
         return Step(prompt, mend, () if mend else (offered.CARDS_BY_HAND,))
@@ -65,18 +68,22 @@ def _betting(table: Table, bets: OpenBets) -> Step:
     else:
         hint = ("Tap a seat to enter its bets.",) if table.bets_by_hand else ()
         prompt = api.Prompt(cue="Place your bets", details=hint)
+    paid = (offered.MARK_PAID,) if table.owed else ()
     repeat = (offered.REPEAT_BETS,) if table.bets_by_hand and table.last_bets else ()
-    return _open_step(table, bets, Step(prompt, action("tap", "No more bets"), repeat))
+    return _open_step(table, bets, Step(prompt, action("tap", "No more bets"), repeat + paid))
 
 
 def _last_round(table: Table) -> tuple[str, ...]:
     """What is still to do on the felt after a void or a correction."""
     end = table.last_end
     if isinstance(end, RoundCorrected):
-        return f"Round {end.record.number} is corrected", *(owed_texts(end.owed) or ["Nothing is owed."])
-    if end and end.record.status == "void":
-        return f"Round {end.record.number} is void: return every bet", *owed_texts(end.owed)
-    return ()
+        return f"Round {end.record.number} is corrected", *(owed_texts(table.owed) or ["Nothing is owed."])
+    if end is None or end.record.status != "void":
+        return ()
+    if not table.owed:
+        return (f"Round {end.record.number} is void: return every bet",)
+    differences = owed_texts(table.owed, "Give seat {seat} back {amount} from the tray.")
+    return f"Round {end.record.number} is void", "Return the bets that are still on the felt.", *differences
 
 
 def _deciding(table: Table, bets: OpenBets) -> Step:
@@ -149,15 +156,14 @@ def _doubt(table: Table, bets: OpenBets) -> Step:
 
 def _entering(table: Table, bets: OpenBets) -> Step:
     details = (f"Enter: {place_name(table.places_to_enter[0])}.",)
-    return Step(api.Prompt(cue=_move_cards(table) or "Enter the unread card", details=details))
+    return Step(api.Prompt(cue=_move_cards(table) or "Enter the cards", details=details))
 
 
 def _counting(table: Table, bets: OpenBets) -> Step:
     number = api.Input(kind="number", label="Cards in the stub", path=("cards",))
     details = ("Count the undealt cards, face down, without burnt ones.",)
-    return Step(
-        api.Prompt(cue="Count the stub", details=details), action("count_stub", "Enter the count", number)
-    )
+    cue = "Count the stub" if table.round.just_entered else "Turn the house's cards, count the stub"
+    return Step(api.Prompt(cue=cue, details=details), action("count_stub", "Enter the count", number))
 
 
 def _paying(table: Table, bets: OpenBets) -> Step:
@@ -171,7 +177,7 @@ def _paying(table: Table, bets: OpenBets) -> Step:
         verdict = "qualifies" if round_.result.qualifies else "does not qualify"
         details = (f"House: {hand_name(round_.result.house)}, {verdict}.",)
     under_way = round_.confirmed or round_.checks or round_.just_entered or round_.stub_counted
-    cue = "Pay and take" if under_way else _move_cards(table)
+    cue = "Pay and take" if under_way else _move_cards(table) or "Pay and take"
     return Step(api.Prompt(cue=cue, details=details), confirm_seat(table))
 
 
@@ -191,14 +197,21 @@ def _board_cards(table: Table, stage: int) -> str:
 
 def _move_cards(table: Table) -> str:
     """What the dealer does with the cards as this stage opens, unless a device has seen it done."""
-    stage = table.round.stage
-    moves = ["deal the hands"] if stage == 1 and table.cards_by_hand else []
-    if board := _board_cards(table, stage):
-        lies_ready = any(slot.place == "board.5" and slot.drawn_at == 1 for slot in table.plan)
-        if lies_ready or table.cards_by_hand:
-            verb = "deal" if not lies_ready else "show" if board.startswith("turn") else "turn"
-            moves.append(f"the {board}" if moves and verb == "deal" else f"{verb} the {board}")
-    if table.showdown:
+    round_, stage, by_hand = table.round, table.round.stage, table.cards_by_hand
+
+    def done(places: Iterable[str]) -> bool:
+        """By hand, a reopened or corrected stage must not be dealt a second time."""
+        return by_hand and all(place in round_.cards and place not in round_.just_entered for place in places)
+
+    moves = ["deal the hands"] if stage == 1 and by_hand and round_.drawn_at_reopening is None else []
+    board = [slot for slot in table.plan if slot.place in BOARD and slot.turned_at == stage]
+    if board and not done(slot.place for slot in board):
+        names, lies_ready = _board_cards(table, stage), table.plan[0].place in BOARD
+        if lies_ready:
+            moves.append(f"{'show' if names.startswith('turn') else 'turn'} the {names}")
+        elif by_hand:
+            moves.append(f"the {names}" if moves else f"deal the {names}")
+    if table.showdown and not done(HOUSE):
         moves.append("the house" if moves else "turn the house's cards")
     return sentence(", then ".join(moves))
 

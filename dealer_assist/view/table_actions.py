@@ -15,6 +15,7 @@ from dealer_assist.view.words import TROUBLES, card_name, place_name
 
 TAKE_TABLE = action("take_table", "Take the table")
 CARDS_DIFFER = action("cards_differ", "Cards differ")
+MARK_PAID = action("mark_paid", "Differences paid")
 REPEAT_BETS = action("repeat_bets", "Repeat last bets")
 BETS_BY_HAND = action("bets_by_hand", "Enter bets by hand")
 CARDS_BY_HAND = action(
@@ -76,7 +77,7 @@ def ways_on(table: Table) -> Iterator[api.Action]:
         yield action(
             "correct_cards",
             "Correct cards",
-            *cards(round_.cards),
+            *cards(table.face_up),
             reason("Misread card", "Hands dealt to the wrong seats", "Board spread the other way"),
             approver="supervisor",
             explanation="Enter the cards as they lie. The round is settled on them.",

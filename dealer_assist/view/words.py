@@ -118,11 +118,11 @@ def check_text(check: PayoutCheck) -> str:
     return sentence(f"{_WRONG_PAYOUTS[check.verdict]}: {verb} {display_amount(abs(check.difference))}")
 
 
-def owed_texts(owed: Mapping[int, int]) -> list[str]:
+def owed_texts(owed: Mapping[int, int], to_seat: str = "Pay seat {seat} another {amount}.") -> list[str]:
     return [
-        f"Pay seat {seat} another {display_amount(amount)}."
-        if amount > 0
-        else f"Take {display_amount(-amount)} back from seat {seat}."
+        (to_seat if amount > 0 else "Take {amount} back from seat {seat}.").format(
+            seat=seat, amount=display_amount(abs(amount))
+        )
         for seat, amount in owed.items()
     ]
 

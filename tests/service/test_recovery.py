@@ -10,6 +10,7 @@ from dealer_assist.games import default_rules
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.store import JournalInUse
 from dealer_assist.service.caretaker import Caretaker
+from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from tests.support.tables import DEALER, PACKETS, SUPERVISOR, deal, hand_table, play_by_hand
@@ -106,3 +107,11 @@ def test_a_clock_that_is_set_back_raises_an_alert(tmp_path):
         now -= 3_600_000
         caretaker.look_round()
         assert service.view().alerts[0].text == "The clock was set back: by 60 min"
+
+
+def test_a_clock_set_back_while_the_service_was_down_raises_an_alert(tmp_path):
+    with hand_table(tmp_path) as service:
+        earlier = Surroundings(now_ms=lambda then=service.runner.now_ms(): then - 5 * 3_600_000)
+    with TableService(service.config, earlier) as service:
+        Caretaker(service.runner).look_round()
+        assert service.view().alerts[0].kind == "clock_set_back"

@@ -6,7 +6,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
 from dealer_assist.table.events import DeviceChanged
-from dealer_assist.table.stacks import PayoutCheck
+from dealer_assist.table.stacks import Chip, PayoutCheck, Stack
 from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, Engine
 
 VOID = c.VoidRound(reason="Misdeal")
@@ -255,3 +255,111 @@ def test_an_alert_stays_open_until_the_pit_acknowledges_it():
         engine.do(c.Acknowledge(alert=1))
     engine.do(c.Acknowledge(alert=1), SUPERVISOR)
     assert engine.alerts == []
+
+
+def two_seats_at_showdown():
+    """Seat 1 wins 30, and seat 2 loses 30."""
+    engine = Engine("casino-holdem")
+    engine.bet(1, ante=10)
+    engine.bet(2, ante=10)
+    engine.tap()
+    engine.draw("Ad 9c 6s 4h 2d", "As Jh", "3s 3h", "9d 7c")
+    engine.bet(1, call=20)
+    engine.bet(2, call=20)
+    engine.tap()
+    return engine
+
+
+def tick(engine, seat):
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=seat, verdict="right"),)))
+
+
+def test_a_seat_that_the_readers_saw_paid_is_not_paid_again_after_a_correction():
+    engine = two_seats_at_showdown()
+    tick(engine, 1)
+    with pytest.raises(Refusal, match="no tap to take back"):
+        engine.approved(c.ReopenStep(reason="Too early"))
+    engine.approved(c.CorrectBets(seat=2, amounts={"call": 0}, reason="Misread"))
+    assert (engine.view().felt.seats[0].payout.status, engine.table.unconfirmed) == ("confirmed", (2,))
+
+
+def test_a_void_names_what_settled_seats_get_or_give_back():
+    engine = two_seats_at_showdown()
+    engine.do(c.Confirm(seat=2))
+    tick(engine, 1)
+    engine.approved(VOID)
+    assert engine.view().prompt.details == (
+        "Return the bets that are still on the felt.",
+        "Give seat 2 back 30 from the tray.",
+        "Take 30 back from seat 1.",
+    )
+
+
+def test_differences_add_up_and_stay_until_they_are_marked_paid():
+    engine = two_seats_at_showdown()
+    engine.do(c.Confirm())
+    for seat in (1, 2):
+        engine.approved(c.CorrectRound(round=1, seat=seat, amounts={"call": 0}, reason="Review"))
+    assert engine.view().prompt.details == ("Take 40 back from seat 1.", "Pay seat 2 another 20.")
+    engine.do(c.MarkPaid())
+    assert engine.view().prompt.cue == "Place your bets"
+
+
+def test_a_correction_to_a_royal_flush_needs_a_tax_form():
+    engine = at_showdown(("Qh Jh Th 4c 4d", "Ah Ks", "9d 7c"))
+    engine.do(c.Confirm())
+    engine.approved(c.CorrectRound(round=1, cards={"seat1.2": "Kh"}, reason="Misread"))
+    assert engine.alerts == ["tax_form"]
+
+
+def test_the_pit_sees_what_it_signs_for():
+    engine = at_showdown(("Qh Jh Th 4c 4d", "Ah Kh", "9d 7c"))
+    engine.do(c.Confirm(), ask_pit=True)
+    assert engine.view().asks[0].text == "Large payout: Seat 1 is paid 5,050."
+
+
+def test_a_card_drawn_after_a_reopening_closes_the_step_again():
+    engine = dealt(("Ks", "Qh", "9d", "7c"), card_source="shoe")
+    engine.tap()
+    engine.approved(c.ReopenStep(reason="Too early"))
+    engine.draw("Kd")
+    engine.bet(1, play=40)
+    engine.scan()
+    assert [problem.kind for problem in engine.table.round.held_for] == ["changed_after_card"]
+
+
+def test_a_reopened_showdown_shows_the_house_nowhere():
+    engine = at_showdown()
+    engine.approved(c.ReopenStep(reason="Too early"))
+    assert '"7c"' not in engine.view().model_dump_json()
+
+
+def test_by_hand_a_reopened_step_is_not_dealt_twice():
+    engine = dealt((), card_source="hand")
+    engine.tap()
+    engine.enter("Kd 9c 5s")
+    engine.approved(c.ReopenStep(reason="Too early"))
+    cues = [engine.view().prompt.cue]
+    engine.tap()
+    assert [*cues, engine.view().prompt.cue] == ["Players decide"] * 2
+
+
+def test_going_by_hand_does_not_let_a_blocked_chip_pass():
+    engine = Engine()
+    chip = Chip(uid="E004015000000001", value=10_00, status="blocked")
+    engine.felt = lambda: (Stack(seat=1, bet="ante", amount=10_00, chips=(chip,)),)
+    with pytest.raises(NeedsApproval):
+        engine.do(c.BetsByHand())
+
+
+def test_a_bad_deck_leaves_play_whatever_else_went_wrong():
+    engine = dealt(("Ks", "Qh", "9d", "7c"), card_source="shoe")
+    engine.tap()
+    engine.draw("Kd", "Kd", "5s")
+    engine.read(r.CardMishap(kind="missed_card"))
+    engine.approved(VOID)
+    engine.draw("2c")
+    engine.scan()
+    assert engine.view().primary.id == "void_round"
+    engine.approved(VOID)
+    assert engine.view().primary.id == "change_deck"

@@ -7,7 +7,7 @@ import pytest
 from dealer_assist.games import default_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.decision import NeedsApproval, Refusal
+from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
 from tests.support.tables import MANAGER, OPENING_COUNT, SUPERVISOR, Engine
 
 LIMITS = c.ChangeLimits(ante_min=10_00, ante_max=500_00, side_min=5_00, side_max=50_00)
@@ -125,3 +125,28 @@ def test_a_round_stays_in_the_day_it_began_in():
     engine.at_ms += 86_400_000
     engine.approved(c.VoidRound(reason="Overnight"))
     assert engine.table.last_end.record.day == date(2026, 6, 15)
+
+
+def test_the_pit_cannot_move_the_tray_without_the_dealer():
+    with pytest.raises(Forbidden):
+        Engine().do(c.Credit(count={100_00: 50}), SUPERVISOR, approver=MANAGER)
+
+
+def test_a_closing_count_lapses_when_the_tray_moves_and_a_fill_is_not_asked_twice():
+    engine, fill = Engine(), c.Fill(count={100_00: 10})
+    engine.do(fill, ask_pit=True)
+    with pytest.raises(Refusal, match="already waits"):
+        engine.do(fill, ask_pit=True)
+    engine.do(c.CloseTable(count=OPENING_COUNT), ask_pit=True)
+    engine.do(c.BuyIn(amount=500_00))
+    assert [ask.command for ask in engine.table.asks.values()] == [fill]
+
+
+def test_rules_that_the_config_no_longer_offers_leave_play():
+    engine = Engine()
+    config = r.Configure(offer=r.Offer(rules=engine.table.rules), settings=engine.table.settings)
+    engine.offers = {"holdem": r.Offer(rules=default_rules("casino-holdem"))}
+    engine.approved(c.ChangeGame(offer="holdem"))
+    engine.offers = {"ultimate": config.offer}
+    engine.read(config)
+    assert engine.table.game.name == "ultimate"
