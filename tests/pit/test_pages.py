@@ -107,7 +107,7 @@ def test_decisions_stand_beside_the_best_ones(session):
     while "data-pending" in (page := session.get("/rounds/T1/41/decisions").text):
         assert time.monotonic() < deadline
         time.sleep(0.5)
-    assert "K♠ Q♥" in page and "4x" in page and "The same" in page
+    assert "K♠ Q♥" in page and "Play 4" in page and "The same" in page
 
 
 @pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
