@@ -106,6 +106,9 @@ def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path)
     ):
         floor.admit(table)
         assert table.service.staff.authenticate("supervisor", "3333").role == "supervisor"
+        eventually(
+            lambda: all(table.service.chips.chip(uid).value for uid in table.emulated.hands.bank.values)
+        )
 
         def games():
             tiles = (tile for tile in floor.desk.tiles() if tile.view and not tile.behind)

@@ -50,7 +50,8 @@ def demo_table(
     offers = {name: default_rules(name) for name in (game, *GAMES)}
     emulated.config = replace(emulated.config, offers=offers, floor=floor)
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
-    with emulated.service() as service:
+    # On a floor, chips and accounts come from its desk.
+    with TableService(emulated.config, emulated.surroundings) if floor else emulated.service() as service:
         if floor is None:
             staff.open_accounts(service.staff)
         _make_ready(service, emulated)

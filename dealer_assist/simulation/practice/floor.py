@@ -15,13 +15,13 @@ from dealer_assist.simulation.broker import LocalBroker
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.practice.demo import DemoTable, write_history
-from dealer_assist.simulation.practice.staff import open_accounts
+from dealer_assist.simulation.practice.staff import SUPERVISOR, open_accounts
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table.people import Person
 
 _PAST_ROUNDS = 30
 _LIVE_BEAT_S = 1.5
-_ACCOUNTS_ARRIVE_S = 60
+_ARRIVAL_S = 60
 
 
 def table_id(number: int) -> str:
@@ -38,10 +38,17 @@ class DemoFloor:
         return self.desk.config.floor
 
     def admit(self, table: DemoTable) -> None:
-        """For a table that is being served: the floor learns its chips, and it gets the floor's accounts."""
-        self.desk.chips.enrol(table.emulated.hands.bank.values)
-        if not table.emulated.wait(_ACCOUNTS_ARRIVE_S, until=lambda: bool(table.service.staff.people())):
-            raise ExplainedError("The demo table did not get its accounts from the floor.")
+        """Enrol a served table's chips, and wait until it has them and the accounts from the floor."""
+        bank, service = table.emulated.hands.bank, table.service
+        self.desk.chips.enrol(bank.values | {bank.stolen: bank.denominations[0]})
+        self.desk.chips.block([bank.stolen], "Reported stolen", SUPERVISOR)
+
+        def arrived() -> bool:
+            last_chip = service.chips.chip(bank.stolen)
+            return last_chip.status == "blocked" and bool(service.staff.people())
+
+        if not table.emulated.wait(_ARRIVAL_S, until=arrived):
+            raise ExplainedError("The demo table did not get its chips and accounts from the floor.")
 
     @contextmanager
     def neighbour(self, number: int, seed: int) -> Iterator[None]:
