@@ -111,7 +111,7 @@ def test_a_clock_that_is_set_back_raises_an_alert(tmp_path):
 
 def test_a_clock_set_back_while_the_service_was_down_raises_an_alert(tmp_path):
     with hand_table(tmp_path) as service:
-        earlier = Surroundings(now_ms=lambda then=service.runner.now_ms(): then - 5 * 3_600_000)
-    with TableService(service.config, earlier) as service:
+        earlier_ms = service.runner.now_ms() - 5 * 3_600_000
+    with TableService(service.config, Surroundings(now_ms=lambda: earlier_ms)) as service:
         Caretaker(service.runner).look_round()
         assert service.view().alerts[0].kind == "clock_set_back"
