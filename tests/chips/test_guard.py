@@ -126,6 +126,30 @@ def test_a_dead_tag_entered_by_hand_raises_nothing_more(table):
     assert table.alerts() == [("bets_by_hand", 1, "ante", 10)]
 
 
+def test_a_dead_tag_does_not_hide_an_added_chip(table):
+    table.bet(1, ante=25, blind=25)
+    table.readers[0].dead_tags.update(table.felt.chips_on(ANTE))
+    table.do(c.EnterBets(seat=1, amounts={"ante": 25_00}))
+    table.tap()
+    table.bet(1, ante=5)
+    table.wait(3)
+    assert table.alerts()[1:] == [("chips_added", 1, "ante", 5)]
+
+
+def test_a_chip_added_just_before_the_result_does_not_pass_for_a_payment(chip_table):
+    table = chip_table()
+    table.deal(7)
+    table.bet(7, play=40)
+    table.to_last_street()
+    table.bet(7, ante=25)
+    assert table.wait(3, until=lambda: table.seen()[7, "ante"] == 35)
+    assert table.alerts() == []
+    table.do(c.Tap())
+    table.enter_cards()
+    table.wait(1)
+    assert (table.table.phase, table.alerts()) == ("paying", [("chips_added", 7, "ante", 25)])
+
+
 def test_chips_are_compared_with_the_lock_after_a_restart(table):
     table.deal(1, 2)
     table.close()

@@ -192,6 +192,20 @@ def test_chips_on_a_losing_seat_do_not_hurry_the_seats_before_it(table):
     assert table.checks() == {2: ("loser_left", 85)}
 
 
+def test_a_chip_that_left_as_the_result_came_is_no_sign_of_a_pick_up(table):
+    table.deal(1)
+    table.bet(1, play=40, side=25)
+    table.wait(3)
+    table.to_last_street()
+    table.take(1, "side")
+    table.tap()
+    table.enter_cards()
+    table.pay(1, play=45)
+    with pytest.raises(Refusal, match="not paid right"):
+        table.confirm()
+    assert table.checks() == {1: ("underpaid", -5)}
+
+
 def test_a_seat_without_its_reader_is_unverified(table):
     table.to_showdown(1)
     table.readers[0].wire.unplug()

@@ -30,6 +30,8 @@ class Guard:
         self._picture = picture
         self.suspects: dict[Place, _Suspicion] = {}
         self._reported: dict[Place, Reading] = {}
+        self._overdue: list[RaiseAlert] = []
+        self._entered: dict[Place, tuple[Stack, set[str] | None]] = {}  # With the chips then seen, if any.
         self._locks: dict[Place, Stack] = {}
         self._locked_at: dict[str, Place] = {}
         self._untouched: dict[Place, Stack] = {}  # Pictures that were found equal to their locks.
@@ -42,11 +44,20 @@ class Guard:
             self._locked_at = {
                 chip.uid: place for place, stack in self._locks.items() for chip in stack.chips
             }
+            for place, lock in self._locks.items():
+                if lock.by_hand and (place not in self._entered or self._entered[place][0] != lock):
+                    self._entered[place] = lock, self._clearly_seen(place)
             self._open = {picture.place_of(spot) for spot in table.open_spots}
+        elif round_.result:
+            # From now on it would pass for a payment or a take.
+            self._overdue += (each.alert for each in self.suspects.values() if each.alert)
         self.suspects = {place: each for place, each in self.suspects.items() if self._is_closed(place)}
 
     def look(self, place: Place, now_s: float) -> Iterator[Reading]:
         """After a scan of this spot."""
+        while self._overdue:
+            yield self._overdue[0]
+            del self._overdue[0]
         stack = self._picture.stacks.get(place)
         if not self._is_closed(place) or (stack and self._untouched.get(place) is stack):
             return
@@ -76,6 +87,10 @@ class Guard:
     def _is_closed(self, place: Place) -> bool:
         return bool(self._locks) and place not in self._open
 
+    def _clearly_seen(self, place: Place) -> set[str] | None:
+        stack, spot = self._picture.stacks.get(place), self._picture.tracker.spots.get(place)
+        return _uids(stack) if stack and spot and spot.calm else None
+
     def _lock_on(self, stack: Stack, place: Place) -> Stack:
         return self._locks.get(place) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
 
@@ -95,6 +110,10 @@ class Guard:
             return self._alert("chips_swapped", stack, stack.amount - lock.amount)
         if stack.amount > most or not valid:
             return self._alert("chips_added", stack, max(stack.amount - most, 0))
+        # A dead tag leaves room under the amount, which must not hide a chip that is added later.
+        _, seen = self._entered.get(place, (lock, None))
+        if seen is not None and now > seen and (stack.amount < lock.amount or seen):
+            return self._alert("chips_added", stack, value_of(chip for chip in new if chip.uid not in seen))
         if stack.amount < least:
             # Chips that turn up on another closed spot are reported there.
             lies_on = self._picture.tracker.lies_on

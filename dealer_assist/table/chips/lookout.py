@@ -14,6 +14,7 @@ from dealer_assist.table.state import Table
 
 # How much more often than a quiet spot each is scanned.
 _AWAITED, _IN_DOUBT, _IN_HAND, _OPEN, _QUIET = 1000, 24, 3, 2, 1
+_SHORT_STACK = 4
 _LULL_S = 3.0
 
 
@@ -66,8 +67,9 @@ class Lookout:
             return _QUIET
         if place in self.awaited:
             return _AWAITED
-        if not self._tracker.spots[place].calm:
-            return _IN_DOUBT
+        if not (spot := self._tracker.spots[place]).calm:
+            # A tall stack is slow to scan and nearly always has a chip missed. It must not starve the rest.
+            return max(_IN_DOUBT * _SHORT_STACK // max(len(spot.uids), _SHORT_STACK), _IN_HAND)
         paying = self._payouts and place.seat in self._payouts.in_hand
         if paying or place in self._guard.suspects:
             return _IN_HAND

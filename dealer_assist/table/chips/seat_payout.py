@@ -21,10 +21,11 @@ class SeatPayout:
         self._result = result
         self._picture = picture
         self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
-        # A change of chips just before the result is not on the record yet, and is no payment.
-        seen = (stack for stack in picture.felt if stack.seat == self.seat)
-        equal = (stack for stack in seen if stack.amount == round_.bets(self.seat).get(stack.bet))
-        self._stakes = {chip.uid for stack in (*self._locked.values(), *equal) for chip in stack.chips}
+        self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
+        # Whatever was here before the result is no payment, even if it is not on the record.
+        self._stakes.update(
+            chip.uid for stack in picture.felt if stack.seat == self.seat for chip in stack.chips
+        )
         self._lost = {bet.bet for bet in result.bets if bet.action == "take"}
         self._pushed_back = {
             bet.bet
@@ -34,7 +35,7 @@ class SeatPayout:
         self._has_dead_tag = any(stack.amount != value_of(stack.chips) for stack in self._locked.values())
         self._corrected = self.seat in round_.confirmed  # Only a difference is paid.
         self._begun = picture.tracker.mark()
-        self._waited_from_s = float("-inf")
+        self._waited_from_s = picture.tracker.now_s
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._moved_on: int | None = None
         self._once_right = False  # And wrong since.
@@ -78,12 +79,11 @@ class SeatPayout:
         if not self.fresh:
             return
         self.check = check = self._verdict(stacks)
+        paid = any(chip.uid in self._paid for stack in stacks for chip in stack.chips)
         if check.verdict == "right" and (self._was_right or not self._standing_losers(stacks)):
             self._was_right, self._was_wrong = True, None
             self._left_right |= self._moved_on is not None and self.scanned_since(self._moved_on)
-        elif (
-            check.wrong and self.rested and (self._paid or self._was_right or check.verdict == "winner_taken")
-        ):
+        elif check.wrong and self.rested and (paid or self._was_right or check.verdict == "winner_taken"):
             self.condemn(check)
 
     @property
@@ -125,10 +125,12 @@ class SeatPayout:
 
         if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
             self._picked_up = True
+        if self._has_dead_tag and total <= due:
+            return self._say("unverified")
         # A seat that was cleared may have bets for the next round on it.
         if total == due or self._picked_up or (self._left_right and not due):
             return self._say("right")
-        if self._corrected or (self._has_dead_tag and total < due):
+        if self._corrected:
             return self._say("unverified")
         if total > due:
             return self._say("loser_left" if losers else "overpaid", total - due)

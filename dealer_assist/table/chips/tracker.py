@@ -72,7 +72,7 @@ class Tracker:
     def __init__(self, places: Collection[Place]) -> None:
         self.spots = {place: SpotState() for place in places}
         self.moment = 0
-        self._now_s = 0.0
+        self.now_s = 0.0
         self.changed_s = 0.0
         self.clones: set[str] = set()
         self._claims: dict[str, dict[Place, Trace]] = {}
@@ -91,7 +91,7 @@ class Tracker:
     def see(self, place: Place, scan: Scan) -> list[Place]:
         """Gives the spots whose picture has changed."""
         spot = self.spots[place]
-        touched, self._now_s = {place}, scan.ended_s
+        touched, self.now_s = {place}, scan.ended_s
         for uid in scan.uids:
             trace = spot.traces.get(uid) or self._begin(place, uid)
             if trace.sure:
@@ -183,12 +183,12 @@ class Tracker:
         spot.read = spot.read or (spot.calm and len(spot.scans) >= self.scans_to_trust)
         changed = before != (spot.read, spot.uids)
         if changed or not spot.calm:
-            spot.stirred = spot.stirred or Instant(self.mark(), self._now_s)
+            spot.stirred = spot.stirred or Instant(self.mark(), self.now_s)
             spot.changed = spot.stirred if changed else spot.changed
         if spot.calm:
             spot.stirred = None
         if changed:
-            self.changed_s = self._now_s
+            self.changed_s = self.now_s
         return changed
 
     def _rate_misses(self, rate: float) -> None:
