@@ -12,7 +12,7 @@ from statistics import fmean
 from benchmarks.harness import Bench, Measure
 from dealer_assist.games import GAMES, Deal, Rules, SeatDeal, default_rules, settle
 from dealer_assist.luck.kept import main_game
-from dealer_assist.odds.band import Scatter
+from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.poker import DECK
 from dealer_assist.simulation.strategies import Sight, sensible
 
@@ -77,7 +77,7 @@ def outside_the_band(
         tuple(side if bet.spot == "side" else ante for bet in rules.definition.bets) for ante, side in _STAKES
     ]
     scatter = Scatter()
-    scatter.add(main_game(rules).swings, [staked] * rounds)
+    scatter.add(main_game(rules).swings, Staking([staked] * rounds))
     low, high = scatter.band()
     mean = rounds * fmean(nets)
     totals = [sum(random.choices(nets, k=rounds)) - mean for _ in range(trials)]

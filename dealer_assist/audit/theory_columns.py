@@ -18,7 +18,8 @@ def with_theory(db: Database, contents: Contents) -> Contents:
     for row in (*contents.rows, *contents.totals):
         figures: tuple[int | None, ...] = (None,) * len(_COLUMNS)
         if row.rounds and row.rounds.bet != CAP:
-            key = _round_ids(db, row.rounds), row.rounds.bet
+            # A round in which every seat folded has no Play bet, but counts towards that bet's theory.
+            key = _round_ids(db, row.rounds.model_copy(update={"bet": None})), row.rounds.bet
             theory = found[key] = found.get(key) or theoretical_win(db, *key)
             figures = theory.win, theory.low, theory.high
         row.cells.update(zip((column.key for column in _COLUMNS), figures, strict=True))

@@ -15,7 +15,7 @@ from dealer_assist.odds.results import MainGame, MainReturn, SideBet, starting_h
 from dealer_assist.poker.cards import RANKS
 from dealer_assist.wording import line_name, listing, printable, sentence
 
-_RESULTS = {"higher": "wins", "tie": "ties", "lower": "loses", "fold": ""}
+_OUTCOMES = ("higher", "tie", "lower", "fold")
 
 
 def summary_document(rules: Rules, main: MainGame | None, side: SideBet) -> dict[str, object]:
@@ -99,14 +99,14 @@ def _main_returns(rules: Rules, main: MainGame) -> Table:
             hand = f", {named}" if len(by_net) > 1 else ""
             deals = sum(row.deals for row in rows)
             share = f"{float(net * deals / main.deals):+.6f}"
-            table.add_row(*start, _RESULTS[outcome] + hand, _number(net), f"{deals:,}", share)
+            table.add_row(*start, outcome + hand if times else "", _number(net), f"{deals:,}", share)
     table.add_section()
     table.add_row("All", "", "", "", f"{main.deals:,}", f"{float(-main.edge):+.6f}", style="bold")
     return table
 
 
 def _order(row: MainReturn) -> tuple[int, ...]:
-    return -row.times, not row.qualifies, list(_RESULTS).index(row.outcome), LINES.index(row.line)
+    return -row.times, not row.qualifies, _OUTCOMES.index(row.outcome), LINES.index(row.line)
 
 
 def _side_returns(rules: Rules, side: SideBet) -> Table:

@@ -5,6 +5,7 @@ other to be the house's. So the test needs no idea of how honest people play.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from math import exp, log
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,11 +26,15 @@ _GLIMPSES = {
     "the house's second card": (1,),
     "one of the house's cards": (0, 1),
 }
-PLAY_TEST = SequentialTest(window=240, stride=20, suspicions=len(_GLIMPSES) * len(SEATS), false_alerts=0.006)
+_SHARES = (1, 0.5)  # Of the rounds in which it is seen.
+_SUSPICIONS = tuple(product(_GLIMPSES, _SHARES))
+PLAY_TEST = SequentialTest(
+    window=240, stride=20, suspicions=len(_SUSPICIONS) * len(SEATS), false_alerts=0.006
+)
 
 # How someone who sees a card is taken to play: now and then against it, and loosely where little is at stake.
 # A poor fit to a real cheat would cost detections, and never cause a false alert.
-_SLIPS, _LOOSENESS_ANTES = 0.05, 0.08
+_SLIPS, _LOOSENESS_ANTES = 0.1, 0.12
 
 
 class Played(NamedTuple):
@@ -57,7 +62,7 @@ def play_evidence(rounds: Sequence[Played]) -> str | None:
     run = PLAY_TEST.strongest([played.number for played in rounds], list(map(_log_ratios, rounds)))
     if run is None:
         return None
-    rounds = rounds[run.rounds]
+    rounds, (glimpse, _) = rounds[run.rounds], run.suspicion
     decisions = departures = agreed = 0
     by_chance = 0.0
     for played in rounds:
@@ -65,7 +70,7 @@ def play_evidence(rounds: Sequence[Played]) -> str | None:
             decisions += 1
             if bet != (position.bet > position.wait):
                 right = {card for card in played.unseen if (position.peeks[card] > 0) == bet}
-                places, unseen = _GLIMPSES[run.suspicion], len(played.unseen)
+                places, unseen = _GLIMPSES[glimpse], len(played.unseen)
                 wrong = unseen - len(right)
                 departures += 1
                 agreed += any(played.house[place] in right for place in places)
@@ -73,20 +78,21 @@ def play_evidence(rounds: Sequence[Played]) -> str | None:
     return (
         f"In rounds {rounds[0].number} to {rounds[-1].number} this seat made "
         f"{counted(decisions, 'decision')} on the flop or later, and {departures} departed from best play. "
-        f"Of those, {agreed} were right given {run.suspicion}, where chance would give {by_chance:.1f}. "
+        f"Of those, {agreed} were right given {glimpse}, where chance would give {by_chance:.1f}. "
         f"The decisions fit a seen card {run.strength} times better than chance. "
         "This is a pattern, not proof against anyone: check whether a card can be seen as it is dealt."
     )
 
 
-def _log_ratios(played: Played) -> Mapping[str, float]:
+def _log_ratios(played: Played) -> Mapping[tuple[str, float], float]:
     fits = dict.fromkeys(played.unseen, 1.0)
     for position, bet in played.decisions:
         for card in fits:
             bets = 1 / (1 + exp(min(-position.peeks[card] / _LOOSENESS_ANTES, 50)))
             fits[card] *= _SLIPS + (1 - 2 * _SLIPS) * (bets if bet else 1 - bets)
     usual = fmean(fits.values())
-    return {
-        glimpse: log(fmean([fits[played.house[place]] for place in places]) / usual)
+    seen = {
+        glimpse: fmean([fits[played.house[place]] for place in places]) / usual
         for glimpse, places in _GLIMPSES.items()
     }
+    return {(glimpse, share): log(share * seen[glimpse] + 1 - share) for glimpse, share in _SUSPICIONS}

@@ -1,7 +1,6 @@
 """What the house should have won on some rounds, and how far luck alone can take it from there."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -14,7 +13,7 @@ from dealer_assist.luck.background import WHY_MISSING, Status, ask
 from dealer_assist.luck.jobs import Enumerate
 from dealer_assist.luck.kept import kept, side_bet
 from dealer_assist.model import Model
-from dealer_assist.odds.band import Scatter
+from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.results import MainGame
 
 FEWEST_ROUNDS = 20  # For a band.
@@ -22,9 +21,7 @@ _NOTE = (
     "Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win within the band "
     f"19 times in 20; there is none below {FEWEST_ROUNDS} rounds. Mistakes by players raise the win."
 )
-_SEATS = """SELECT r.rules, json_extract(j.body, '$.record.deal.seats')
-    FROM json_each(?) CROSS JOIN rounds r ON r.id = value CROSS JOIN journal j ON j.id = r.record_id
-    WHERE r.status = 'settled'"""
+_SETTLED = "json_each(?) CROSS JOIN rounds r ON r.id = value AND r.status = 'settled'"
 
 
 class Theory(Model):
@@ -38,37 +35,44 @@ class Theory(Model):
 
 
 def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = None) -> Theory:
-    """Over all bets, or one. Never waits for an enumeration: that starts in the background."""
-    rounds: dict[str, list[list[dict[str, int]]]] = defaultdict(list)
-    for fingerprint, seats in db.execute(_SEATS, (json.dumps(list(round_ids)),)):
-        rounds[fingerprint].append([seat["bets"] for seat in json.loads(seats)])
+    """Over all bets, or one. Never waits for an enumeration: that starts in the background.
 
+    The rounds must not be chosen by what happened in them, such as that a Play bet was made.
+    """
+    ids = json.dumps(list(round_ids))
     win, counted, scatter = Fraction(), 0, Scatter()
-    for fingerprint, played in rounds.items():
+    for (fingerprint,) in db.execute(f"SELECT DISTINCT r.rules FROM {_SETTLED}", (ids,)).fetchall():
         if (rules := rules_named(db, fingerprint)) is None:
             raise StorageError(f"the journal lacks the rules {fingerprint}")
         status, main = _main_game(rules)
         if main is None:
             return Theory(status=status, note=f"Theoretical win {WHY_MISSING[status]}")
-        game = rules.definition
-        side = game.bet_on["side"].name
-        edges = main.edges | {side: side_bet(rules).edge}
-        # The stake that each bet's edge is reckoned on.
-        bases = [
-            "" if bet not in (None, each.name) else side if each.name == side else game.ante
-            for each in game.bets
-        ]
-        stakes = [[tuple(bets.get(base, 0) for base in bases) for bets in seats] for seats in played]
-        stakes = [seats for seats in stakes if any(map(any, seats))]
+        game, staking = rules.definition, _staking(db, ids, rules, bet)
+        by_name = main.edges | {game.bet_on["side"].name: side_bet(rules).edge}
         for place, each in enumerate(game.bets):
-            win += edges[each.name] * sum(staked[place] for seats in stakes for staked in seats)
-        scatter.add(main.swings, stakes)
-        counted += len(stakes)
+            win += by_name[each.name] * sum(staked[place] * count for staked, count in staking.tables.items())
+        scatter.add(main.swings, staking)
+        counted += staking.tables.total()
 
     if counted < FEWEST_ROUNDS:
         return Theory(status="ready", note=_NOTE, win=round(win))
     worst, best = scatter.band()
     return Theory(status="ready", note=_NOTE, win=round(win), low=round(win - best), high=round(win - worst))
+
+
+def _staking(db: Database, ids: str, rules: Rules, bet: str | None) -> Staking:
+    game = rules.definition
+    # The stake on which each bet's edge is reckoned, or none for a bet that is left out.
+    bases = [
+        (each.name if each.spot == "side" else game.ante) if bet in (None, each.name) else None
+        for each in game.bets
+    ]
+    query = f"""SELECT json_extract(j.body, '$.record.deal.seats') FROM {_SETTLED} AND r.rules = ?
+        CROSS JOIN journal j ON j.id = r.record_id"""
+    return Staking(
+        [tuple([seat["bets"].get(base, 0) for base in bases]) for seat in json.loads(seats)]
+        for (seats,) in db.execute(query, (ids, rules.fingerprint))
+    )
 
 
 def _main_game(rules: Rules) -> tuple[Status, MainGame | None]:

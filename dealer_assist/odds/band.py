@@ -18,18 +18,25 @@ _NEGLIGIBLE = 0.001  # The very largest payouts, up to this chance together, sim
 _STEPS, _SPREADS = 16, 16  # The grid for the large payouts: steps in a standard deviation, and its length.
 
 
+class Staking:
+    """How often each stake was made, by one seat and by a whole table together."""
+
+    def __init__(self, rounds: Iterable[Sequence[Staked]]) -> None:
+        self.seats: Counter[Staked] = Counter()
+        self.tables: Counter[Staked] = Counter()
+        for seats in rounds:
+            if any(together := tuple(map(sum, zip(*seats, strict=True)))):
+                self.seats.update(seats)
+                self.tables[together] += 1
+
+
 class Scatter:
     def __init__(self) -> None:
         self._variance = 0.0
         self._large: dict[float, float] = defaultdict(float)  # How often each size of payout is expected.
 
-    def add(self, swings: Swings, rounds: Iterable[Sequence[Staked]]) -> None:
-        """Each round is its seats' stakes."""
-        seats: Counter[Staked] = Counter()
-        tables: Counter[Staked] = Counter()
-        for round_ in rounds:
-            seats.update(round_)
-            tables[tuple(map(sum, zip(*round_, strict=True)))] += 1
+    def add(self, swings: Swings, staking: Staking) -> None:
+        seats, tables = staking.seats, staking.tables
         for staked, count in seats.items():
             self._variance += count * (_square(swings.same_seat, staked) - _square(swings.two_seats, staked))
         for staked, count in tables.items():

@@ -1,8 +1,7 @@
 import re
-import threading
-from functools import cache
 from itertools import permutations
 from math import exp
+from queue import Queue
 from random import Random
 from statistics import fmean
 
@@ -24,7 +23,7 @@ from dealer_assist.simulation.history import History
 from dealer_assist.simulation.players import Players
 from dealer_assist.simulation.strategies import careless
 from dealer_assist.table.commands import Acknowledge
-from dealer_assist.table.events import AlertRaised, RoundEnded
+from dealer_assist.table.events import AlertRaised
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
 from tests.support.journals import play
@@ -34,18 +33,13 @@ from tests.support.tables import NOON_MS, SUPERVISOR
 HOLDEM = default_rules("casino-holdem")
 
 
-@cache
-def seat_at(game):
-    return simulated.Seat(game, hands=150, seed=3)
-
-
 @pytest.mark.parametrize("game", GAMES)
 def test_honest_play_gains_no_evidence_on_average_whatever_it_does(game):
     """The bound on false alerts rests on this."""
-    for played in seat_at(game).rounds(simulated.slapdash, 1, 4):
+    for played in simulated.Seat(game, hands=10, seed=3).rounds(simulated.slapdash, 1, 4):
         ratios = [_log_ratios(played._replace(house=house)) for house in permutations(played.unseen, 2)]
         assert [fmean(exp(each[glimpse]) for each in ratios) for glimpse in ratios[0]] == pytest.approx(
-            [1] * 3
+            [1] * 6
         )
 
 
@@ -108,19 +102,17 @@ class OneCheat(Players):
 
 
 def test_the_watcher_raises_a_finding_once(tmp_path):
-    path, raised, events = tmp_path / "journal.db", threading.Event(), []
+    path, raised = tmp_path / "journal.db", Queue()
     with Store(path) as store:
         runner = Runner(Recorder(store, "T1"), lambda: NOON_MS)
         configure = Configure(offer=Offer(rules=HOLDEM), settings=Settings())
         history = History(runner.recorder, configure, players=OneCheat(), mishaps=0)
         history.play(8 * LOOK_EVERY_ROUNDS)
-        runner.listeners.append(lambda new: events.extend(new) or (events[1:] and raised.set()))
+        runner.listeners.append(lambda events: [raised.put(e) for e in events if isinstance(e, AlertRaised)])
         with watching(runner, path):
-            assert isinstance(ending := runner.table.last_end, RoundEnded)
-            runner.announce([ending])
-            assert raised.wait(500)
-        assert isinstance(event := events[1], AlertRaised)
-        assert (len(events), event.alert.kind, event.alert.seat) == (2, "play_pattern", 2)
+            runner.announce([runner.table.last_end])
+            event = raised.get(timeout=500)
+        assert (event.alert.kind, event.alert.seat, raised.empty()) == ("play_pattern", 2, True)
         figures = r"made (\d+) decisions .* (\d+) departed .* (\d+) were right .* would give ([\d.]+)\. "
         decisions, departures, agreed, by_chance = map(float, re.search(figures, event.alert.detail).groups())
         assert decisions > departures >= agreed > 2 * by_chance

@@ -3,18 +3,27 @@ import subprocess
 import sys
 from datetime import date
 from fractions import Fraction
+from random import Random
 
 import pytest
 
+from dealer_assist.audit.report_model import Scope
+from dealer_assist.audit.reports import report
 from dealer_assist.games import Deal, SeatDeal, default_rules, parse_rules
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
 from dealer_assist.luck.decisions import weigh_decisions
 from dealer_assist.luck.kept import main_game
 from dealer_assist.luck.review import review
 from dealer_assist.luck.theory import theoretical_win
 from dealer_assist.odds.positions import Positions
 from dealer_assist.poker import parse_cards
+from dealer_assist.simulation.history import History
+from dealer_assist.simulation.players import Players
+from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.records import EndedRound
+from dealer_assist.table.settings import Settings
 from tests.support.journals import entries_of, play
 from tests.support.odds import without_the_extra
 
@@ -118,3 +127,17 @@ def test_a_report_never_waits_for_an_enumeration_and_says_why_a_figure_is_missin
     assert "Theoretical win is still being computed" in json.loads(done.stdout)["note"]
     assert not list(tmp_path.glob("*/*MainGame.json"))
     assert "needs the odds extra" in json.loads(without_the_extra(tmp_path, ASK, journal).stdout)["note"]
+
+
+def test_the_rows_of_a_report_add_up(tmp_path):
+    """Rounds in which every seat folded belong to the Call's theory too."""
+    main_game(HOLDEM)
+    with Store(path := tmp_path / "journal.db") as store:
+        configure = Configure(offer=Offer(rules=HOLDEM), settings=Settings())
+        History(Recorder(store, "T1"), configure, players=Players(Random(1), seats=[1]), mishaps=0).play(30)
+    with open_for_reading(path) as db:
+        made = report(db, "bets", Scope())
+    rows = {row.cells["bet"]: row.cells for row in made.rows}
+    assert rows["call"]["rounds"] < rows["ante"]["rounds"]
+    total = made.totals[0].cells["theoretical"]
+    assert sum(row["theoretical"] for row in rows.values()) == pytest.approx(total, abs=2)

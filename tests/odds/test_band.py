@@ -5,13 +5,13 @@ import pytest
 
 from benchmarks.edge import outside_the_band, round_net
 from dealer_assist.games import default_rules
-from dealer_assist.odds.band import Scatter
+from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.results import LargePayout, Swings
 
 
 def band(rounds, same=1.0, across=0.0, large=()):
     scatter = Scatter()
-    scatter.add(Swings(same_seat=[[same]], two_seats=[[across]], large_payouts=large), rounds)
+    scatter.add(Swings(same_seat=[[same]], two_seats=[[across]], large_payouts=large), Staking(rounds))
     return scatter.band()
 
 

@@ -75,7 +75,7 @@ def test_edge_for_people():
     for text in (
         "Main game 2.1849714% -607,723,787,676 27,813,810,024,000 folds 19.19%",
         "Bonus 3.4979373% -4,679,700 133,784,560 hits 15.27%",
-        "4× qualifies wins, royal flush 505 596,356,920",
+        "4× qualifies higher, royal flush 505 596,356,920",
         "J 4× 4× 4× 4× 4× 4× 4× · · · · · · T",
         "Bets 500 of 1,326 hands",
         "neither rounded nor capped",
