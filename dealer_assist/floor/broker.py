@@ -12,11 +12,11 @@ import nats.errors
 from nats.aio.client import Client
 from nats.js import JetStreamContext
 from nats.js.api import StreamConfig
-from nats.js.errors import NotFoundError
+from nats.js.errors import NotFoundError, ServiceUnavailableError
 from pydantic import BaseModel, ValidationError
 
-from dealer_assist.floor.link import FloorLink
-from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM, REGISTRY_SUBJECT, inbox_prefix
+from dealer_assist.floor.link import FloorLink, Streams
+from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_SUBJECT, inbox_prefix, journal_subject
 from dealer_assist.model import ExplainedError
 
 TIMEOUT_S = 5.0
@@ -54,6 +54,8 @@ async def connected(link: FloorLink, caller: str) -> AsyncIterator[Client]:
             ping_interval=5,
         )
         yield client
+    except ServiceUnavailableError:
+        raise BrokerError(f"broker {link.shown}: JetStream is switched off, or not ready yet") from None
     except (nats.errors.Error, OSError) as error:
         # A refused permission or certificate reaches the caller only as a timeout or as "no servers".
         cause = reported[-1] if reported else error
@@ -67,24 +69,25 @@ def jetstream(client: Client) -> JetStreamContext:
     return client.jetstream(timeout=TIMEOUT_S)
 
 
-async def stream_identity(
-    js: JetStreamContext, name: str, replicas: int = 1, keep_days: int | None = None
-) -> str:
-    """When the stream was made. A missing one is made first, which only the floor's user may do."""
+async def stream_identity(js: JetStreamContext, name: str, wanted: Streams | None = None) -> str:
+    """When the stream was made. Only the floor's user may make a missing one, or change one as `wanted`."""
+    streams = wanted or Streams()
+    journal = name == JOURNAL_STREAM
+    config = StreamConfig(
+        name=name,
+        subjects=[journal_subject("*", "*") if journal else REGISTRY_SUBJECT],
+        num_replicas=streams.replicas,
+        max_age=(streams.keep_days or 0) * 86_400 if journal else 0,
+        deny_delete=True,
+        deny_purge=True,
+    )
     try:
         info = await js.stream_info(name)
     except NotFoundError:
-        subject = {JOURNAL_STREAM: "journal.*.*", REGISTRY_STREAM: REGISTRY_SUBJECT}[name]
-        config = StreamConfig(
-            name=name,
-            subjects=[subject],
-            num_replicas=replicas,
-            max_age=keep_days * 86_400 if keep_days else None,
-            deny_delete=True,
-            deny_purge=True,
-        )
         await js.add_stream(config)
         info = await js.stream_info(name)
+    if wanted and (info.config.num_replicas, info.config.max_age) != (config.num_replicas, config.max_age):
+        await js.update_stream(info.config.evolve(num_replicas=config.num_replicas, max_age=config.max_age))
     return str(info.created)
 
 

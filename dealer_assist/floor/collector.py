@@ -1,6 +1,7 @@
 """The floor's side: the stream into the floor journal, the registries out, and the tables' heartbeats."""
 
 import asyncio
+import secrets
 import time
 from collections import OrderedDict
 from collections.abc import AsyncGenerator
@@ -24,10 +25,9 @@ from dealer_assist.floor.broker import (
     parsed,
     stream_identity,
 )
-from dealer_assist.floor.config import Streams
 from dealer_assist.floor.double_chips import chips_in_two_places, rounds_named_in
-from dealer_assist.floor.intake import Intake
-from dealer_assist.floor.link import DESK, FloorLink
+from dealer_assist.floor.intake import Intake, twin_alert
+from dealer_assist.floor.link import DESK, FloorLink, Streams
 from dealer_assist.floor.messages import (
     JOURNAL_STREAM,
     REGISTRY_STREAM,
@@ -36,13 +36,15 @@ from dealer_assist.floor.messages import (
     Receipt,
     Status,
     from_table,
+    journal_subject,
     to_table,
 )
-from dealer_assist.floor.registries import receive_rows, send_rows
+from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.journal.entries import Head
 from dealer_assist.service.chips import ChipRegistry
 from dealer_assist.service.runner import Runner
 from dealer_assist.table.readings import RaiseAlert
+from dealer_assist.table.records import Alert
 
 _MESSAGES_PER_COMMIT = 64
 _IDLE_S = 0.25
@@ -68,8 +70,8 @@ class Heartbeat:
     at_s: float = field(default_factory=time.monotonic)
 
 
-async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[None]:
-    """Takes messages for ever, and yields after each turn.
+async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[bool]:
+    """Takes messages for ever. After each turn it says whether the stream is known to hold no more.
 
     The journal's own mark is the only record of progress, so the consumer is a throwaway one.
     """
@@ -81,26 +83,30 @@ async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[None]:
         mem_storage=True,
         num_replicas=1,
     )
-    consumer = await js.pull_subscribe("journal.*.*", stream=JOURNAL_STREAM, config=config)
-    delivered, checked_s = 0, time.monotonic()
+    consumer = await js.pull_subscribe(journal_subject("*", "*"), stream=JOURNAL_STREAM, config=config)
+    delivered, checked_s, info = 0, time.monotonic(), None
     while True:
         messages = []
         with suppress(TimeoutError):
             messages = await consumer.fetch(_MESSAGES_PER_COMMIT, _IDLE_S)
-        lost = False
+        lost = drained = False
+        asked, info = info, None
         if messages:
             numbers = [message.metadata.sequence.consumer for message in messages]
             lost, delivered = numbers != list(range(delivered + 1, delivered + 1 + len(numbers))), numbers[-1]
+        elif asked:
+            # Judged a turn after asking, so that whatever was then on its way has been fetched.
+            lost = bool(asked.delivered and asked.delivered.consumer_seq > delivered)
+            drained = not asked.num_pending
         elif time.monotonic() - checked_s > _SILENCE_S:
             # Silence can also mean that the consumer is gone, or that its last messages were lost.
             info, checked_s = await consumer.consumer_info(), time.monotonic()
-            lost = bool(info.delivered and info.delivered.consumer_seq > delivered + consumer.pending_msgs)
         if lost:
             raise BrokerError("messages were lost on their way, and are fetched again")
         if messages:
             bodies = [(message.subject, message.data) for message in messages]
             await asyncio.to_thread(intake.take, bodies, messages[-1].metadata.sequence.stream)
-        yield
+        yield drained
 
 
 class Collector:
@@ -112,6 +118,7 @@ class Collector:
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
         self._connection: tuple[Client, asyncio.AbstractEventLoop] | None = None
+        self._connection_name = ""
         self._findings: OrderedDict[str, None] = OrderedDict()
 
     async def run(self) -> None:
@@ -133,9 +140,10 @@ class Collector:
     async def _collect(self) -> None:
         async with connected(self._link, DESK) as client:
             js = jetstream(client)
-            replicas, keep_days = self._streams.replicas, self._streams.keep_days
-            self.intake.follow(await stream_identity(js, JOURNAL_STREAM, replicas, keep_days))
-            registry = await stream_identity(js, REGISTRY_STREAM, replicas)
+            self.intake.follow(await stream_identity(js, JOURNAL_STREAM, self._streams))
+            registry = await stream_identity(js, REGISTRY_STREAM, self._streams)
+            await find_place(js, self._desk.recorder.store)
+            self._connection_name = secrets.token_hex(8)
             # A floor journal that is new or restored takes its registries back from the stream.
             await receive_rows(js, self._desk, self._chips)
             await client.subscribe(from_table("*", "status"), cb=self._on_status)
@@ -157,12 +165,14 @@ class Collector:
         # The position first: with a newer position than head, a table would resend what has just arrived.
         position = self.intake.position
         origin, head = self.intake.chains.get(table_id, (None, Head()))
-        if origin in (None, status.origin):
+        if origin in (None, status.origin) and not status.twin:
             self.heartbeats[table_id] = Heartbeat(status, self._desk.now_ms())
+        elif origin == status.origin:  # A copy of the journal, whose entries do not give it away.
+            self._raise_once(f"twin {table_id} {status.head.epoch}", twin_alert(table_id))
         receipt = Receipt(
             origin=origin,
             head=head,
-            stream=self.intake.stream,
+            connection=self._connection_name,
             position=position,
             has_view=table_id in self.views,
         )
@@ -175,11 +185,14 @@ class Collector:
         since_s = time.monotonic() - _SAME_MOMENT_S
         statuses = {table: beat.status for table, beat in self.heartbeats.items() if beat.at_s > since_s}
         for alert in chips_in_two_places(statuses):
-            if (finding := rounds_named_in(alert)) not in self._findings:
-                self._desk.submit(RaiseAlert(alert=alert))
-                self._findings[finding] = None
-                if len(self._findings) > _REMEMBERED_FINDINGS:
-                    self._findings.popitem(last=False)
+            self._raise_once(rounds_named_in(alert), alert)
+
+    def _raise_once(self, finding: str, alert: Alert) -> None:
+        if finding not in self._findings:
+            self._desk.submit(RaiseAlert(alert=alert))
+            self._findings[finding] = None
+            if len(self._findings) > _REMEMBERED_FINDINGS:
+                self._findings.popitem(last=False)
 
     def _failed(self, fault: str) -> None:
         self.fault, self._connection = fault, None

@@ -5,19 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from dealer_assist.floor.link import FloorLink
+from dealer_assist.floor.link import FloorLink, Streams
 from dealer_assist.games.rules import plain_keys
 from dealer_assist.model import InputError, Model, faults_of
 from dealer_assist.pit.config import PitConfig
 
 DEFAULT_FLOOR_PORT = 8480
-
-
-class Streams(Model):
-    """They apply when the collector creates the streams."""
-
-    replicas: Annotated[int, Field(ge=1, le=5)] = 1
-    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
 
 
 class FloorConfig(Model):

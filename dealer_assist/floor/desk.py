@@ -9,7 +9,7 @@ from dealer_assist.floor.broker import in_background
 from dealer_assist.floor.collector import Collector
 from dealer_assist.floor.config import FloorConfig
 from dealer_assist.floor.link import DESK
-from dealer_assist.floor.messages import FloorCommand, Order
+from dealer_assist.floor.messages import LAGGING_ENTRIES, FloorCommand, Order
 from dealer_assist.journal.entries import Head
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
@@ -26,7 +26,6 @@ from dealer_assist.table.people import Person
 from dealer_assist.view.projection import alert_views
 
 OFFLINE_AFTER_S = 6.0
-LAGGING_ENTRIES = 100  # About four rounds.
 
 
 class Desk:
@@ -78,12 +77,13 @@ class Desk:
         head, view = beat.status.head, sent.view if sent else None
         behind = max(head.sequence - held.sequence, 0) if head.epoch == held.epoch else head.sequence
         offline = time.monotonic() - beat.at_s > OFFLINE_AFTER_S
+        lagging = behind > LAGGING_ENTRIES or head.epoch != held.epoch
         return Tile(
             table=table_id,
             view=view,
             alerts=view.alerts if view else (),
             asks=view.asks if view and not offline else (),
-            link="offline" if offline else "lagging" if behind > LAGGING_ENTRIES else "online",
+            link="offline" if offline else "lagging" if lagging else "online",
             behind=behind,
             seen_ms=beat.at_ms,
         )

@@ -8,11 +8,12 @@ from sqlite_utils import Database
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.link import DESK
-from dealer_assist.floor.marks import position_in, write_mark
+from dealer_assist.floor.marks import position_in, read_mark, write_mark
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.set_aside import Misfit, set_aside, why_set_aside
+from dealer_assist.model import InputError
 from dealer_assist.service.runner import Runner
 from dealer_assist.table.events import EpochBegan, Event, RoundEnded
 from dealer_assist.table.readings import RaiseAlert
@@ -22,23 +23,35 @@ _MARK = "collected"
 _MISFITS: dict[Misfit, str] = {
     "gap": "entries before {place} of table {table} are missing. It resends them when it is online",
     "fork": "table {table} has forked: its entry {place} differs from the floor's, and is set aside",
-    "twin": "two tables use the id {table}. The entries of the second are set aside",
+    "twin": "two tables use the id {table}. Entries of the second that do not fit are set aside",
     "damaged": "entry {place} of table {table} is damaged or from a newer release, and is set aside",
 }
+
+
+def twin_alert(table: str) -> Alert:
+    return Alert(kind="floor", detail=_MISFITS["twin"].format(table=table))
+
+
+def has_collected(db: Database) -> bool:
+    return read_mark(db, _MARK) is not None
 
 
 class Intake:
     def __init__(self, desk: Runner) -> None:
         self._desk, self._store = desk, desk.recorder.store
-        self.stream, self.position = "", 0
+        self._stream, self.position = "", 0
         self.added = 0
         # By table: its origin and its head, as committed.
         with self._store.reading() as db:
             self.chains = {table: _chain_of(db, table) for table in table_ids(db) if table != DESK}
+            if self.chains and not has_collected(db):
+                raise InputError(
+                    f"{self._store.path}: is a table's journal. The floor needs a file of its own"
+                )
 
     def follow(self, stream: str) -> None:
         with self._store.reading() as db:
-            self.stream, self.position = stream, position_in(db, _MARK, stream)
+            self._stream, self.position = stream, position_in(db, _MARK, stream)
 
     def take(self, messages: Iterable[tuple[str, bytes]], position: int) -> None:
         """Subjects and bodies up to `position`, in one transaction with that position."""
@@ -50,7 +63,7 @@ class Intake:
                         _, table, origin = subject.split(".")
                         tables.add(table)
                         added += self._take_batch(db, table, origin, data, alerts)
-                    write_mark(db, _MARK, (self.stream, position))
+                    write_mark(db, _MARK, (self._stream, position))
                     for alert in alerts:
                         self._desk.submit(RaiseAlert(alert=alert))
                     chains = {table: _chain_of(db, table) for table in tables - {DESK}}
@@ -72,9 +85,9 @@ class Intake:
                     raise ValueError("not this table's entry")
                 if hash_at(db, table, entry.epoch, entry.sequence) == entry.hash:
                     continue
-                event = entry.event()
-                why = _misfit(db, origin, entry, event)
+                why = _misfit(db, origin, entry)
                 if why is None:
+                    event = entry.event()
                     with db.atomic():
                         self._store.append(entry, event)
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
@@ -83,7 +96,10 @@ class Intake:
                     continue
             except (ValueError, OverflowError, StorageError) as error:
                 # A failing disk is no fault of the entry, and must stop the intake.
-                if isinstance(error.__cause__, sqlite3.OperationalError | OSError):
+                cause = error.__cause__
+                if isinstance(cause, sqlite3.Error | OSError) and not isinstance(
+                    cause, sqlite3.IntegrityError
+                ):
                     raise
                 why = "damaged"
             if set_aside(db, table, entry, why):
@@ -96,7 +112,7 @@ def _chain_of(db: Database, table: str) -> tuple[str, Head]:
     return (hash_at(db, table, 1, 1) or "")[:ORIGIN_DIGITS], head_of(db, table)
 
 
-def _misfit(db: Database, origin: str, entry: Entry, event: Event) -> Misfit | None:
+def _misfit(db: Database, origin: str, entry: Entry) -> Misfit | None:
     table, first = entry.table_id, hash_at(db, entry.table_id, 1, 1)
     if first and not first.startswith(origin):
         return "twin"
@@ -106,7 +122,8 @@ def _misfit(db: Database, origin: str, entry: Entry, event: Event) -> Misfit | N
     if entry.sequence > 1:
         before = hash_at(db, table, entry.epoch, entry.sequence - 1)
         return None if before == entry.previous else "fork" if before or forked else "gap"
-    if isinstance(event, EpochBegan) and event.after_epoch < entry.epoch:
+    event = entry.event()
+    if isinstance(event, EpochBegan) and entry.sequence == 1 and event.after_epoch < entry.epoch:
         # A table that forked unawares begins its new epoch from the end of that branch.
         known = forked or hash_at(db, table, event.after_epoch, event.after_sequence) == entry.previous
         return None if known else "gap"

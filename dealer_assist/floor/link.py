@@ -25,6 +25,7 @@ def _server(url: str) -> str:
     parts = urlsplit(url if "://" in url else f"nats://{url}")
     if parts.scheme not in ("nats", "tls") or not parts.hostname or parts.port == 0:
         raise ValueError("write it like tls://broker.example:4222")
+    parts.hostname.encode("idna")  # Raises here what would otherwise be raised while connecting.
     if parts.scheme == "nats" and not _is_loopback(parts.hostname):
         raise ValueError(f"{parts.hostname} is not this machine, so TLS is required: write tls://")
     return parts.geturl()
@@ -44,6 +45,13 @@ def _authority(path: Path, info: ValidationInfo) -> Path:
     except OSError:
         raise ValueError(f"{path}: is not a readable PEM certificate") from None
     return path
+
+
+class Streams(Model):
+    """The collector sets the streams to these each time it connects."""
+
+    replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
 
 
 class FloorLink(Model):

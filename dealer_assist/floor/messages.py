@@ -15,6 +15,7 @@ from dealer_assist.table.people import Role
 JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
 REGISTRY_SUBJECT = "registry.rows"
 ORIGIN_DIGITS = 16
+LAGGING_ENTRIES = 100  # About four rounds.
 
 FloorCommand = Acknowledge | AnswerAsk | AddNote | MarkReviewed
 
@@ -49,6 +50,7 @@ class Status(Message):
     head: Head
     round: int
     chips: tuple[str, ...]  # Locked in bets that are still undecided.
+    twin: bool = False  # It has found that another table uses its id.
 
 
 class Receipt(Message):
@@ -56,7 +58,7 @@ class Receipt(Message):
 
     origin: str | None  # Of the journal that the floor knows under this id.
     head: Head  # The last entry that it holds.
-    stream: str  # When the stream was made, which tells a new one from the old.
+    connection: str  # New each time the collector connects, when the streams or its release may have changed.
     position: int  # The last message of the stream that it has taken.
     has_view: bool
 
@@ -81,6 +83,10 @@ class StaffRow(Message):
     secret_hash: str
     active: bool
     changed_ms: int
+
+    @property
+    def blocked(self) -> bool:
+        return not self.active
 
 
 class ChipRow(Message):

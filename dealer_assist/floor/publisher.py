@@ -1,6 +1,5 @@
 """A table's journal into the stream, in order. It never reads the sealed cards."""
 
-import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 
@@ -17,7 +16,6 @@ from dealer_assist.table.readings import RaiseAlert, Restate
 from dealer_assist.table.records import Alert
 
 _BATCH_ENTRIES, _BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
-_RESEND_PAUSE_S = 300
 
 
 class Publisher:
@@ -34,7 +32,13 @@ class Publisher:
         self.acknowledged = self._remembered = remembered if self._holds(remembered) else Head()
         self.contradiction: Head | None = None  # An entry that the floor has and this journal should have.
         self._position = 0  # Of the last acknowledged message in the stream.
-        self._resent: tuple[Head, float] | None = None
+        self._resent: tuple[Head, str] | None = None
+        self._began_epoch = self._copied = self._stranger = False
+
+    @property
+    def twin(self) -> bool:
+        """Another table uses this id: with a journal of its own, or with a copy of this one."""
+        return self._stranger or self._copied
 
     async def meet(self, js: JetStreamContext) -> None:
         """The stream's last message says where to go on: an acknowledgement or the stream can be lost."""
@@ -50,15 +54,17 @@ class Publisher:
 
     def take(self, receipt: Receipt) -> None:
         """Skip what the floor has, and send again what it has missed."""
-        if not self._agrees_with(receipt.head):
+        self._stranger = receipt.origin not in (None, self.origin)
+        agreed = not self.twin and self._agrees_with(receipt.head)
+        if self.twin or self.contradiction:
             return
-        if receipt.head > self.acknowledged:
-            self.acknowledged = receipt.head
-        elif receipt.head < self.acknowledged and receipt.position >= self._position:
-            # An entry that the floor cannot take must not be sent round in circles.
-            head, at_s = self._resent or (None, 0.0)
-            if head != receipt.head or time.monotonic() - at_s > _RESEND_PAUSE_S:
-                self.acknowledged, self._resent = receipt.head, (receipt.head, time.monotonic())
+        if receipt.head >= self.acknowledged:
+            self.acknowledged = receipt.head if agreed else self.acknowledged
+        # Once, so that an entry which the floor cannot take is not sent round in circles.
+        elif receipt.position >= self._position and self._resent != (receipt.head, receipt.connection):
+            self._resent = receipt.head, receipt.connection
+            # After a restore the floor ends on the lost branch, and where that left ours is not known.
+            self.acknowledged = receipt.head if agreed else Head()
 
     async def publish_next(self, js: JetStreamContext) -> int:
         """Says how many entries went."""
@@ -77,13 +83,13 @@ class Publisher:
             self._remembered = self.acknowledged
 
     def behind(self, head: Head) -> int:
-        """Entries up to `head` that the broker has not acknowledged."""
-        done = self.acknowledged
-        if head.epoch == done.epoch:
-            return max(head.sequence - done.sequence, 0)
-        query = "SELECT count(*) FROM journal WHERE table_id = ? AND (epoch, sequence) > (?, ?)"
-        with self._reading() as db:
-            return int(db.execute(query, (self._table_id, done.epoch, done.sequence)).fetchone()[0])
+        """Entries up to `head` that the broker has not acknowledged. Each view asks, so none are counted."""
+        done, entries = self.acknowledged, head.sequence
+        query = "SELECT max(sequence) FROM journal WHERE table_id = ? AND epoch = ?"
+        for epoch in range(done.epoch, head.epoch):
+            with self._reading() as db:
+                entries += db.execute(query, (self._table_id, epoch)).fetchone()[0] or 0
+        return max(entries - done.sequence, 0)
 
     def _holds(self, head: Head) -> bool:
         with self._reading() as db, suppress(OverflowError):
@@ -95,8 +101,13 @@ class Publisher:
             return True
         with self._reading() as db:
             # In an earlier epoch than ours it is known already: that is why ours began.
-            if witnessed.epoch >= head_of(db, self._table_id).epoch:
-                self.contradiction = max(witnessed, self.contradiction or witnessed)
+            if witnessed.epoch < head_of(db, self._table_id).epoch:
+                return False
+        if self._began_epoch:
+            # Nothing is restored under a running table. Two copies would outbid each other for ever.
+            self._copied = True
+        else:
+            self.contradiction = max(witnessed, self.contradiction or witnessed)
         return False
 
     def _begin_epoch(self, witnessed: Head) -> bool:
@@ -110,7 +121,7 @@ class Publisher:
             reason = f"the floor has entry {witnessed.epoch}:{witnessed.sequence}, which this journal lacks"
             runner.recorder.store.begin_epoch(self._table_id, runner.now_ms(), reason, witnessed.epoch)
             runner.recorder.reload()
-            self.contradiction = None
+            self.contradiction, self._began_epoch = None, True
             runner.submit(Restate())
             detail = (
                 f"{reason}. It was restored, copied or cut, and goes on in epoch {runner.recorder.head.epoch}"

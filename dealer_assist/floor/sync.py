@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dealer_assist.floor.broker import connected, jetstream, stream_identity
 from dealer_assist.floor.collector import collect
-from dealer_assist.floor.intake import Intake
+from dealer_assist.floor.intake import Intake, has_collected
 from dealer_assist.floor.link import DESK, FloorLink, table_id_fault
 from dealer_assist.floor.messages import JOURNAL_STREAM
 from dealer_assist.floor.publisher import Publisher
@@ -32,6 +32,8 @@ async def push(journal: Path, link: FloorLink, everything: bool, progress: Progr
     sent, faults = 0, []
     with ExitStack() as opened:
         db = opened.enter_context(open_for_reading(journal))
+        if has_collected(db):
+            raise InputError(f"{journal}: is a floor's journal. Push a table's, and pull into this one")
         tables = [table for table in table_ids(db) if table != DESK]
         if unfit := [
             f"table {table[:40]!r}: {fault}" for table in tables if (fault := table_id_fault(table))
@@ -72,11 +74,15 @@ async def pull(journal: Path, link: FloorLink, progress: Progress) -> Synced:
             intake, earlier = Intake(desk), set(desk.table.alerts)
             intake.follow(await stream_identity(js, JOURNAL_STREAM))
             state = (await js.stream_info(JOURNAL_STREAM)).state
+            if (
+                state.last_seq < intake.position
+            ):  # The broker has lost messages, and uses their numbers again.
+                intake.position = 0
             if state.messages and state.last_seq > intake.position:
                 async with aclosing(collect(js, intake)) as turns:
-                    async for _ in turns:
+                    async for drained in turns:
                         progress(intake.added)
-                        if intake.position >= state.last_seq:
+                        if drained or intake.position >= state.last_seq:
                             break
             raised = [alert.detail for number, alert in desk.table.alerts.items() if number not in earlier]
             return Synced(intake.added, raised)

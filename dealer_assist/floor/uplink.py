@@ -7,12 +7,14 @@ from functools import partial
 
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 
 from dealer_assist import api
 from dealer_assist.floor.broker import connected, jetstream, keep_trying, parsed
 from dealer_assist.floor.link import FloorLink
 from dealer_assist.floor.messages import (
+    LAGGING_ENTRIES,
     REGISTRY_SUBJECT,
     Answer,
     Order,
@@ -22,7 +24,7 @@ from dealer_assist.floor.messages import (
     to_table,
 )
 from dealer_assist.floor.publisher import Publisher
-from dealer_assist.floor.registries import receive_rows
+from dealer_assist.floor.registries import find_place, receive_rows
 from dealer_assist.journal.database import StorageError
 from dealer_assist.service.http.errors import refused_for
 from dealer_assist.service.table_service import TableService
@@ -33,7 +35,7 @@ from dealer_assist.table.records import Alert
 
 BEAT_S = 1.0
 _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
-_BEHIND_ENTRIES = 100  # About four rounds.
+_LOOKS_PER_NUDGE = 2  # A nudge can arrive before the stream has stored its rows.
 _WATCHER = Person(id="floor", name="Floor", role="auditor")
 
 
@@ -44,9 +46,10 @@ class Uplink:
         self._publisher = Publisher(self._id, service.store.reading, service.runner)
         self._fault: str | None = "not connected yet"
         self._twin = False
-        self._stream: str | None = None  # As the floor last named it.
+        self._collector: str | None = None  # Its connection, as the last receipt named it.
         self._receipt: Receipt | None = None
-        self._view_changed = self._rows_changed = True
+        self._view_changed = True
+        self._looks_for_rows = 0
         service.runner.listeners.append(self._table_changed)
 
     def health(self) -> api.DeviceView:
@@ -56,7 +59,7 @@ class Uplink:
             return trouble(
                 problem="Another table has this table's id.", remedy="Deal on, and tell a technician."
             )
-        if self._fault or behind > _BEHIND_ENTRIES:
+        if self._fault or behind > LAGGING_ENTRIES:
             problem = (
                 f"{'No link to the floor' if self._fault else 'Catching up'}: {behind:,} entries behind."
             )
@@ -74,48 +77,56 @@ class Uplink:
             await client.subscribe(to_table(self._id, "receipt"), cb=self._on_receipt)
             await client.subscribe(to_table(self._id, "order"), cb=self._on_order)
             await client.subscribe(REGISTRY_SUBJECT, cb=self._on_rows)
-            await self._publisher.meet(js)
+            await self._meet(js)
             self._fault, self._receipt, beat = None, None, 0
             while True:
                 next_beat_s = time.monotonic() + BEAT_S
                 check = beat % _BEATS_PER_CHECK == 0
-                if self._rows_changed or check:
-                    self._rows_changed = False
-                    with suppress(NotFoundError):  # No collector has run yet.
-                        await receive_rows(js, self._runner, self._service.chips)
-                await self._follow_receipt(client)
+                # With a failing disk it matters most that the record and the heartbeat still get out.
+                with suppress(StorageError):
+                    await self._follow_receipt(js)
+                    if self._looks_for_rows or check:
+                        self._looks_for_rows = max(self._looks_for_rows - 1, 0)
+                        with suppress(NotFoundError):  # No collector has run yet.
+                            await receive_rows(js, self._runner, self._service.chips)
+                    if check:
+                        self._publisher.remember()
                 # A backlog goes without a pause, but not at the cost of the heartbeat.
                 while await self._publisher.publish_next(js) and time.monotonic() < next_beat_s:
                     pass
                 await self._report(client, check)
-                if check:
-                    self._publisher.remember()
                 beat += 1
                 await asyncio.sleep(next_beat_s - time.monotonic())
 
-    async def _follow_receipt(self, client: Client) -> None:
+    async def _meet(self, js: JetStreamContext) -> None:
+        await self._publisher.meet(js)
+        with suppress(StorageError):
+            await find_place(js, self._service.store)
+        self._view_changed, self._looks_for_rows = True, _LOOKS_PER_NUDGE
+
+    async def _follow_receipt(self, js: JetStreamContext) -> None:
         receipt, self._receipt = self._receipt, None
         if receipt is None:
             return
-        twin = receipt.origin not in (None, self._publisher.origin)
-        if twin and not self._twin:
-            detail = "another table has this table's id, so the floor sets this one's record aside"
-            self._runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
-        self._twin = twin
-        if receipt.stream != self._stream:
-            await self._publisher.meet(jetstream(client))
-            self._stream, self._rows_changed = receipt.stream, True
+        if receipt.connection != self._collector:
+            await self._meet(js)
+            self._collector = receipt.connection
         self._view_changed |= not receipt.has_view
-        if not twin:
-            self._publisher.take(receipt)
+        self._publisher.take(receipt)
+        known, self._twin = self._twin, self._publisher.twin
+        if self._twin and not known:
+            detail = "another table has this table's id, so the floor may set this one's record aside"
+            self._runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
 
     async def _report(self, client: Client, check: bool) -> None:
         with self._runner.lock:
             table, head = self._runner.table, self._runner.recorder.head
         undecided = () if table.showdown or table.round.trouble else table.round.locked
         chips = tuple(chip.uid for stack in undecided for chip in stack.chips)
-        status = Status(origin=self._publisher.origin, head=head, round=table.round.number, chips=chips)
-        if (self._view_changed or check) and not self._twin:
+        origin, number = self._publisher.origin, table.round.number
+        status = Status(origin=origin, head=head, round=number, chips=chips, twin=self._twin)
+        # Not before the first receipt, which tells a twin that the tile is another table's.
+        if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False
             view = self._service.view(_WATCHER).model_dump_json(exclude_defaults=True)
             await client.publish(from_table(self._id, "view"), view.encode())
@@ -125,11 +136,11 @@ class Uplink:
         self._receipt = parsed(Receipt, message.data) or self._receipt
 
     async def _on_rows(self, message: Msg) -> None:
-        self._rows_changed = True
+        self._looks_for_rows = _LOOKS_PER_NUDGE
 
     async def _on_order(self, message: Msg) -> None:
         order = parsed(Order, message.data)
-        if order is None or order.origin != self._publisher.origin:
+        if order is None or order.origin != self._publisher.origin or self._twin:
             return
         try:
             people = (person for person, active in self._service.staff.people() if active)

@@ -13,7 +13,7 @@ Misfit = Literal["gap", "fork", "twin", "damaged"]
 def set_aside(db: Database, table_id: str, entry: Entry, why: Misfit) -> bool:
     """Says whether this begins a new run of such entries."""
     hash_ = entry.digest()  # Not the one that it claims, which could be another entry's.
-    new = why not in (why_set_aside(db, hash_), why_set_aside(db, entry.previous))
+    new = why_set_aside(db, hash_) != why and why_set_aside(db, entry.previous) is None
     row = (hash_, table_id, entry.previous, why, json.dumps(entry))
     db.execute(
         "INSERT INTO set_aside VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET why = excluded.why", row

@@ -1,7 +1,7 @@
 import pytest
 
 from dealer_assist.simulation.broker import LocalBroker
-from tests.support.floors import open_link
+from tests.support.floors import SecuredBrokers, open_link
 
 
 @pytest.fixture
@@ -13,3 +13,9 @@ def broker(tmp_path):
 @pytest.fixture
 def link(broker):
     return open_link(broker)
+
+
+@pytest.fixture
+def secured(tmp_path):
+    with SecuredBrokers(tmp_path, ["T1", "T2"]) as brokers:
+        yield brokers

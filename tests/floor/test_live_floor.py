@@ -1,146 +1,21 @@
 """Tables and a collector at work, with the shipped broker configs."""
 
 import asyncio
-import subprocess
-import sys
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import pytest
 
-from dealer_assist.floor.broker import BrokerError, connected, jetstream
+from dealer_assist.floor.broker import BrokerError, connected
 from dealer_assist.floor.link import FloorLink
-from dealer_assist.floor.messages import JOURNAL_STREAM
-from dealer_assist.model import InputError
-from dealer_assist.service.staff import SignedOut
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Forbidden, Refusal
+from dealer_assist.table.decision import Forbidden
 from dealer_assist.table.readings import ChipsCounted
 from dealer_assist.table.stacks import Chip, Stack
-from tests.support.floors import SecuredBrokers, eventually, faults, floor, hashes, play, pull, push, table
-from tests.support.tables import (
-    AUDITOR,
-    DEALER,
-    MANAGER,
-    OPENING_COUNT,
-    PIN,
-    STAFF,
-    SUPERVISOR,
-    play_by_hand,
-)
+from tests.support.floors import eventually, floor, holds_all, opened, play, pull, push, table, tile
+from tests.support.pit import served, visitor
+from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, STAFF, SUPERVISOR, play_by_hand
 
 UID = "E004015000000001"
-
-
-@pytest.fixture
-def secured(tmp_path):
-    with SecuredBrokers(tmp_path, ["T1", "T2"]) as brokers:
-        yield brokers
-
-
-def opened(service):
-    service.command(c.TakeTable(), author=DEALER)
-    service.command(c.OpenTable(count=OPENING_COUNT), author=DEALER, approver=SUPERVISOR)
-    return service
-
-
-def tile(desk, name):
-    return next((tile for tile in desk.tiles() if tile.table == name), None)
-
-
-def floor_health(service):
-    return next(device for device in service.view().devices if device.kind == "floor")
-
-
-@contextmanager
-def served(config):
-    """The real command in a process of its own, ended by SIGKILL."""
-    command = [Path(sys.executable).with_name("dealer-assist"), "serve", "--config", config]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert "is served at" in process.stdout.readline()
-            yield
-        finally:
-            process.kill()
-
-
-def test_a_table_deals_on_without_the_broker_and_catches_up_by_itself(tmp_path, secured):
-    with (
-        floor(tmp_path / "floor.db", secured.link("floor")) as desk,
-        table(tmp_path, "T1", secured.link("T1")) as t1,
-    ):
-        play_by_hand(opened(t1))
-        eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal) and floor_health(t1).ok)
-        secured.nodes[0].kill()
-        for _ in range(3):
-            play_by_hand(t1)
-        eventually(lambda: floor_health(t1).problem.startswith("No link to the floor"))
-        eventually(lambda: tile(desk, "T1").link == tile(desk, "floor").link == "offline")
-        with pytest.raises(Refusal, match="does not answer"):
-            desk.command("T1", c.MarkReviewed(round=1), SUPERVISOR, "review")
-
-        secured.nodes[0].start()
-        eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal) and floor_health(t1).ok)
-        eventually(lambda: (tile(desk, "T1").link, tile(desk, "T1").view.round) == ("online", 5))
-        assert tile(desk, "floor").alerts == ()
-    assert faults(desk.journal) == []
-
-
-def test_killing_the_broker_the_collector_and_a_table_in_mid_stream_loses_nothing(tmp_path, secured):
-    tables = [play(tmp_path / "T1.db", "T1", 150), play(tmp_path / "T2.db", "T2", 150)]
-    journal = play(tmp_path / "floor.db", "floor", 0)
-    for name in ("T1", "T2"):
-        head = f'table = "{name}"\njournal = "{name}.db"\nrules = "ultimate"\nport = 0\n'
-        (tmp_path / f"{name}.toml").write_text(head + secured.toml(name))
-    (tmp_path / "floor.toml").write_text(
-        'journal = "floor.db"\nport = 0\n[collector]\n' + secured.toml("floor")
-    )
-
-    def until_more_arrive():
-        held = len(hashes(journal))
-        eventually(lambda: len(hashes(journal)) > held)
-
-    with served(tmp_path / "floor.toml"), served(tmp_path / "T1.toml"):
-        until_more_arrive()
-    with served(tmp_path / "T2.toml"), served(tmp_path / "floor.toml"), served(tmp_path / "T1.toml"):
-        secured.nodes[0].kill()
-        secured.nodes[0].start()
-        eventually(lambda: hashes(journal) == hashes(*tables))
-    assert faults(journal) == []
-
-
-def test_the_floor_goes_on_when_one_node_of_three_is_killed(tmp_path):
-    async def leader():
-        async with connected(brokers.link("floor"), "test") as client:
-            return (await jetstream(client).stream_info(JOURNAL_STREAM)).cluster.leader
-
-    with (
-        SecuredBrokers(tmp_path, ["T1"], nodes=3) as brokers,
-        floor(tmp_path / "floor.db", brokers.link("floor"), collector={"replicas": 3}) as desk,
-        table(tmp_path, "T1", brokers.link("T1")) as t1,
-    ):
-        play_by_hand(opened(t1))
-        eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal))
-        doomed = brokers.nodes[int(asyncio.run(leader())[-1]) - 1]
-        play_by_hand(t1)
-        doomed.kill()
-        play_by_hand(t1)
-        eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal))
-    assert faults(desk.journal) == []
-
-
-def test_a_table_resends_what_a_new_floor_and_a_new_stream_lack(tmp_path, broker, link):
-    async def lose_the_stream():
-        async with connected(link, "test") as client:
-            await jetstream(client).delete_stream(JOURNAL_STREAM)
-
-    with table(tmp_path, "T1", link) as t1:
-        play_by_hand(opened(t1))
-        with floor(tmp_path / "lost.db", link) as desk:
-            eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal))
-        asyncio.run(lose_the_stream())
-        with floor(tmp_path / "new.db", link) as desk:
-            eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal))
 
 
 def test_a_table_can_publish_only_as_itself(tmp_path, secured):
@@ -168,33 +43,6 @@ def test_the_broker_needs_the_password_and_the_table_needs_the_certificate(tmp_p
         push(path, FloorLink(**section | {"servers": f"tls://127.0.0.1:{broker.port}"}))
 
 
-def test_accounts_and_chips_reach_every_table_also_one_that_was_offline(tmp_path, secured):
-    with (
-        floor(tmp_path / "floor.db", secured.link("floor")) as desk,
-        table(tmp_path, "T1", secured.link("T1")) as t1,
-    ):
-        desk.staff.add(DEALER, PIN)
-        desk.chips.enrol({UID: 25_00})
-        eventually(lambda: t1.chips.chip(UID).value == 25_00 and t1.staff.people())
-        token = t1.staff.sign_in(t1.staff.authenticate(DEALER.id, PIN))
-        with pytest.raises(InputError, match="change them there"):
-            t1.staff.add(MANAGER, PIN)
-
-        desk.staff.disable(DEALER.id)
-        desk.chips.block([UID], "Stolen", SUPERVISOR)
-        eventually(lambda: t1.chips.chip(UID).status == "blocked")
-        with pytest.raises(SignedOut):
-            t1.staff.person_for(token)
-    # With the collector gone too, and then into a floor journal that starts from nothing.
-    with (
-        table(tmp_path, "T2", secured.link("T2")) as t2,
-        floor(tmp_path / "new.db", secured.link("floor")) as new,
-    ):
-        for station in (t2, new):
-            eventually(lambda: station.chips.chip(UID).status == "blocked")  # noqa: B023
-            assert station.staff.people() == [(DEALER, False)]
-
-
 def test_the_floor_acknowledges_and_approves_with_the_tables_own_roles(tmp_path, secured):
     with (
         floor(tmp_path / "floor.db", secured.link("floor")) as desk,
@@ -215,6 +63,33 @@ def test_the_floor_acknowledges_and_approves_with_the_tables_own_roles(tmp_path,
         desk.command("T1", approve, SUPERVISOR, "approve")
         desk.command("T1", c.Acknowledge(alert=seen.alerts[0].id), SUPERVISOR, "acknowledge")
         assert (t1.runner.table.tray.fills, t1.runner.table.alerts) == (100_00, {})
+
+
+def test_the_floors_console_shows_finds_and_acts_for_all_tables(tmp_path, link):
+    with (
+        floor(tmp_path / "floor.db", link) as desk,
+        table(tmp_path, "T1", link) as t1,
+        table(tmp_path, "T2", link) as t2,
+        served(desk) as url,
+    ):
+        desk.staff.add(SUPERVISOR, PIN)
+        desk.chips.enrol({UID: 25_00})
+        for service in (t1, t2):
+            play_by_hand(opened(service))
+        t2.command(c.CallSupervisor(reason="Fill needed"), author=DEALER)
+        eventually(lambda: t2.staff.people() and holds_all(desk, t1, t2) and tile(desk, "T2").alerts)
+        with visitor(url, SUPERVISOR) as pit:
+            board = eventually(lambda: "Fill needed" in (text := pit.get("/").text) and text)
+            assert board.index('id="tile-T2"') < board.index('id="tile-T1"')
+            assert {each["table"] for each in pit.get("/pit/api/rounds").json()["rounds"]} == {"T1", "T2"}
+            for alert in tile(desk, "T2").alerts:
+                assert pit.post("/live/acknowledge", data={"table": "T2", "alert": alert.id}).is_redirect
+            assert t2.runner.table.alerts == {}
+            assert pit.post("/rounds/T2/1/notes", data={"text": "Seen from afar"}).is_redirect
+            eventually(lambda: "Seen from afar" in pit.get("/rounds/T2/1").text)
+            assert pit.post("/chips", data={"uid": UID, "reason": "Stolen", "block": True}).is_redirect
+            eventually(lambda: t1.chips.chip(UID).status == t2.chips.chip(UID).status == "blocked")
+            assert "does not answer" in pit.post("/rounds/T9/1/review").text
 
 
 def lock_the_chip(service):
@@ -253,7 +128,7 @@ def test_one_chip_at_two_tables_raises_one_alert_while_they_play(tmp_path, link)
         desk.command("floor", c.Acknowledge(alert=alert.id), SUPERVISOR, "b")
         for service in tables:
             finish(service)
-        eventually(lambda: hashes(desk.journal) == hashes(*(service.config.journal for service in tables)))
+        eventually(lambda: holds_all(desk, *tables))
         assert tile(desk, "floor").alerts == ()
 
 

@@ -1,26 +1,22 @@
 """`sync push` and `sync pull`: what reaches the floor journal, and what is kept out of it."""
 
-import asyncio
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+from nats.js import JetStreamContext
 
-from dealer_assist.floor.broker import connected, jetstream
+from dealer_assist.floor import sync
+from dealer_assist.floor.broker import BrokerError
+from dealer_assist.floor.collector import collect
 from dealer_assist.floor.link import FloorLink
 from dealer_assist.floor.messages import JOURNAL_STREAM, Batch, journal_subject
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import select_entries
+from dealer_assist.model import InputError
 from dealer_assist.simulation.broker import LocalBroker, free_port
-from tests.support.floors import faults, hashes, open_link, play, pull, push
+from tests.support.commands import run
+from tests.support.floors import ask_broker, faults, forgotten_by, hashes, open_link, play, pull, push
 from tests.support.tables import PACKETS, deal, hand_table
-
-
-def run(*arguments):
-    command = [Path(sys.executable).with_name("dealer-assist"), *arguments]
-    return subprocess.run(command, text=True, capture_output=True)
 
 
 def entries_of(path):
@@ -29,11 +25,7 @@ def entries_of(path):
 
 
 def publish(link, subject, data):
-    async def send():
-        async with connected(link, "test") as client:
-            await jetstream(client).publish(subject, data)
-
-    asyncio.run(send())
+    ask_broker(link, lambda js: js.publish(subject, data))
 
 
 def publish_entries(link, table, origin, entries):
@@ -64,6 +56,69 @@ def test_a_broker_that_is_down_or_not_secured_is_named(tmp_path):
         FloorLink(servers="nats://broker.example")
 
 
+def test_a_broker_without_jetstream_and_a_mistyped_host_are_named(tmp_path):
+    path = play(tmp_path / "T1.db", "T1", 1)
+    with LocalBroker(tmp_path / "plain", "jetstream: disabled") as plain:
+        assert "JetStream is switched off" in run("sync", "push", "--db", path, "--nats", plain.url).stderr
+    with pytest.raises(ValueError, match="label empty"):
+        FloorLink(servers="tls://broker..example")
+
+
+def test_push_and_pull_mixed_up_change_no_journal(tmp_path, link):
+    path, floor = play(tmp_path / "T1.db", "T1", 1), tmp_path / "floor.db"
+    push(path, link)
+    pull(floor, link)
+    push(play(path, "T1", 1), link)
+    push(play(tmp_path / "T2.db", "T2", 1), link)
+    before = hashes(floor), hashes(path)
+    with pytest.raises(InputError, match="is a floor's journal"):
+        push(floor, link)
+    with pytest.raises(InputError, match="is a table's journal"):
+        pull(path, link)
+    assert (hashes(floor), hashes(path)) == before
+
+
+def test_a_pull_ends_although_its_messages_expire_under_it(tmp_path, link, monkeypatch):
+    async def collect_too_late(js, intake):
+        await js.update_stream(
+            (await js.stream_info(JOURNAL_STREAM)).config.evolve(max_age=0.1, duplicate_window=0.1)
+        )
+        while (await js.stream_info(JOURNAL_STREAM)).state.messages:
+            pass
+        turns = iter(range(100))
+        async for drained in collect(js, intake):
+            assert next(turns, None) is not None, "it goes on for ever"
+            yield drained
+
+    push(play(tmp_path / "T1.db", "T1", 1), link)
+    monkeypatch.setattr(sync, "collect", collect_too_late)
+    assert pull(tmp_path / "floor.db", link) == (0, [])
+
+
+def test_a_last_message_that_is_lost_on_its_way_is_noticed(tmp_path, link, monkeypatch):
+    async def lossy(self, *arguments):
+        await fetch(self, *arguments)
+        return []
+
+    push(play(tmp_path / "T1.db", "T1", 1), link)
+    fetch = JetStreamContext.PullSubscription.fetch
+    with monkeypatch.context() as patch, pytest.raises(BrokerError, match="lost on their way"):
+        patch.setattr(JetStreamContext.PullSubscription, "fetch", lossy)
+        pull(tmp_path / "floor.db", link)
+    assert pull(tmp_path / "floor.db", link) == (len(hashes(tmp_path / "T1.db")), [])
+
+
+def test_a_pull_finds_what_a_broker_stored_under_numbers_that_it_had_lost(tmp_path, broker, link):
+    path, floor = play(tmp_path / "T1.db", "T1", 1), tmp_path / "floor.db"
+    push(path, link)
+    with forgotten_by(broker):
+        for _ in range(2):
+            push(play(path, "T1", 1), link)
+        pull(floor, link)
+    push(play(path, "T1", 1), link)
+    assert (pull(floor, link).faults, hashes(floor)) == ([], hashes(path))
+
+
 def test_only_the_backlog_is_sent_and_redelivery_adds_nothing(tmp_path, link):
     path, floor = play(tmp_path / "T1.db", "T1", 3), tmp_path / "floor.db"
     first = push(path, link).entries
@@ -88,18 +143,15 @@ def test_a_lost_floor_journal_comes_back_from_the_stream_or_from_the_tables(tmp_
 
 
 def test_no_face_down_card_reaches_the_broker(tmp_path, link):
-    async def stream_text():
-        async with connected(link, "test") as client:
-            return (await jetstream(client).get_msg(JOURNAL_STREAM, 1)).data.decode()
-
     with hand_table(tmp_path, card_source="shuffler") as service:
         deal(service)
         assert push(service.config.journal, link).entries == service.runner.recorder.head.sequence
-    text = asyncio.run(stream_text())
+        with service.store.reading() as db:
+            secrets = db.execute("SELECT card, salt FROM sealed").fetchall()
+    text = ask_broker(link, lambda js: js.get_msg(JOURNAL_STREAM, 1)).data.decode().replace("\\", "")
     assert "commitments" in text
-    assert not any(
-        f'"{card}\\"' in text or card.encode().hex() * 8 in text for each in PACKETS for card in each
-    )
+    assert len(secrets) == sum(map(len, PACKETS))
+    assert not any(f'"{card}"' in text or salt in text for card, salt in secrets)
 
 
 def test_a_gap_raises_an_alert_and_closes_when_the_entries_come(tmp_path, link):
@@ -153,6 +205,18 @@ def test_a_restored_table_rejoins_with_an_alert(tmp_path, link):
     [alert] = pull(floor, link).faults
     assert alert.startswith("table T1 goes on in epoch")
     assert (hashes(floor), faults(floor)) == (sorted(set(hashes(path, restored))), [])
+
+
+def test_a_table_of_a_newer_release_raises_one_alert_and_not_one_a_round(tmp_path, link):
+    entries, floor = entries_of(play(tmp_path / "T1.db", "T1", 3)), tmp_path / "floor.db"
+    newer = entries[:1]
+    for entry in entries[1:]:
+        entry = entry._replace(previous=newer[-1].hash, version=entry.version + (entry.kind == "round_ended"))
+        newer.append(entry._replace(hash=entry.digest()))
+    pull(floor, link)
+    publish_entries(link, "T1", entries[0], newer)
+    [alert] = pull(floor, link).faults
+    assert "is damaged or from a newer release" in alert
 
 
 def test_forged_and_broken_messages_are_kept_out_and_stop_nothing(tmp_path, link):

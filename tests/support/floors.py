@@ -2,14 +2,18 @@
 
 import asyncio
 import json
+import shutil
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.resources import files
+from pathlib import Path
 
 from dealer_assist.audit.verification import verify
 from dealer_assist.floor import sync
+from dealer_assist.floor.broker import connected, jetstream
 from dealer_assist.floor.broker_users import broker_user
 from dealer_assist.floor.config import FloorConfig
 from dealer_assist.floor.desk import Desk, collecting
@@ -18,13 +22,15 @@ from dealer_assist.games import default_rules
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
-from dealer_assist.service.server import running
+from dealer_assist.service.config import load_config
+from dealer_assist.service.server import repeating, running
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.broker import LocalBroker, free_port
 from dealer_assist.simulation.history import History
+from dealer_assist.table import commands as c
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
-from tests.support.tables import hand_table_config
+from tests.support.tables import DEALER, OPENING_COUNT, SUPERVISOR, hand_table_config
 
 
 def eventually(condition, limit_s=120):
@@ -35,11 +41,51 @@ def eventually(condition, limit_s=120):
     return found
 
 
-def play(path, table, rounds, seed=0):
+def _history(recorder, seed=0):
     configure = Configure(offer=Offer(rules=default_rules("ultimate")), settings=Settings())
+    return History(recorder, configure, seed)
+
+
+def play(path, table, rounds, seed=0):
     with Store(path) as store:
-        History(Recorder(store, table), configure, seed).play(rounds)
+        _history(Recorder(store, table), seed).play(rounds)
     return path
+
+
+def dealing(service):
+    """Rounds without end, so that some are always on their way to the floor."""
+    with service.runner.lock:
+        history = _history(service.runner.recorder)
+    return repeating("dealing", lambda: history.play(1), pause_s=0.4)
+
+
+def deal_until_killed(config):
+    with TableService(load_config(Path(config))) as service, running(service), dealing(service):
+        sys.stdin.read()
+
+
+def ask_broker(link, question):
+    """`question` gets JetStream."""
+
+    async def ask():
+        async with connected(link, "test") as client:
+            return await question(jetstream(client))
+
+    return asyncio.run(ask())
+
+
+@contextmanager
+def forgotten_by(broker):
+    """The broker loses all that it stores inside the block, as in a power cut."""
+    store, copy = broker.folder / "jetstream", broker.folder / "earlier"
+    broker.kill()
+    shutil.copytree(store, copy)
+    broker.start()
+    yield
+    broker.kill()
+    shutil.rmtree(store)
+    copy.rename(store)
+    broker.start()
 
 
 def open_link(broker):
@@ -62,6 +108,28 @@ def hashes(*paths):
         with open_for_reading(path) as db:
             rows += db.execute(query)
     return sorted(rows)
+
+
+def holds_all(desk, *services):
+    return hashes(desk.journal) == hashes(*(service.config.journal for service in services))
+
+
+def tile(desk, name):
+    return next((tile for tile in desk.tiles() if tile.table == name), None)
+
+
+def alerts(station):
+    return [alert.detail for alert in station.runner.table.alerts.values() if alert.kind == "floor"]
+
+
+def floor_health(service):
+    return next(device for device in service.view().devices if device.kind == "floor")
+
+
+def opened(service):
+    service.command(c.TakeTable(), author=DEALER)
+    service.command(c.OpenTable(count=OPENING_COUNT), author=DEALER, approver=SUPERVISOR)
+    return service
 
 
 def faults(path):
