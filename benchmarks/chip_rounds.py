@@ -67,7 +67,7 @@ def measure(bench: Bench) -> Iterator[Measure]:
     rounds_s = [seconds for tally in honest for seconds in tally.rounds_s]
     false_alerts = sum(len(tally.false_alerts) for tally in honest)
     yield Measure("honest rounds", len(rounds_s))
-    yield Measure("modelled length of a round", mean(rounds_s), "s", at_least=_ROUND_S)
+    yield Measure("modelled length of a round", round(mean(rounds_s), 1), "s", at_least=_ROUND_S)
     yield Measure("false alerts per 1,000 honest rounds", 1000 * false_alerts / len(rounds_s), at_most=0.999)
     for group, name in (("cheats", "cheats"), ("payouts", "wrong payouts")):
         injected = sum(tally.injected[group] for tally in crooked)
