@@ -116,6 +116,24 @@ def test_live_updates_by_itself_and_a_supervisor_answers_there(tmp_path, page):
         expect(page.get_by_text("What you see is old")).to_be_visible()
 
 
+def test_a_note_shows_once_it_has_come_back_from_the_table(table, page):
+    sent = []
+
+    class Floor(TablePit):
+        def command(self, *order):
+            sent.append(order)
+
+    with served(Floor(table.service)) as url:
+        page.goto(f"{url}/rounds/T1/1")
+        sign_in(page, SUPERVISOR)
+        page.get_by_label("Your note").fill("On its way")
+        press(page, "Sign the note")
+        expect(page.locator("#notes")).to_contain_text("Saved at the table")
+        TablePit(table.service).command(*sent[0])
+        expect(page.locator("blockquote p")).to_have_text(["On its way"])
+        expect(page.locator("#notes")).not_to_contain_text("Saved at the table")
+
+
 def test_two_hundred_tables_with_trouble_first(table, page):
     class Floor(TablePit):
         def tiles(self):

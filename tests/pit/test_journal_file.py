@@ -45,11 +45,12 @@ def test_a_guest_audits_a_journal_that_was_tampered_with(tmp_path):
     with closing(sqlite3.connect(journal)) as db, db:
         db.execute("DROP TRIGGER journal_no_update")
         db.execute("UPDATE journal SET author = 'another' WHERE round = 2 AND kind = 'seats_confirmed'")
+        db.execute("UPDATE journal SET body = replace(body, 'Asia/Tokyo', 'Nowhere') WHERE sequence = 1")
     with console(journal) as (session, printed):
         id, secret = re.search(r"Staff id +(\S+)\s+PIN +(\S+)", printed).groups()
         session.post("/sign-in", data={"id": id, "secret": secret})
         assert "see Proof" in session.get("/").text
-        assert "does not agree" in session.get("/rounds/T1/2?settle=1").text
+        assert "is damaged" in session.get("/rounds/T1/2").text
 
         def proof(heads):
             session.post("/proof", data={"heads": heads})

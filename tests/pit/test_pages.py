@@ -2,7 +2,8 @@
 
 import html
 import re
-import time
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -101,13 +102,11 @@ def test_a_program_reads_a_round_and_notes_it_once(session):
     )
 
 
-def test_decisions_stand_beside_the_best_ones(session):
-    pytest.importorskip("numba")
-    deadline = time.monotonic() + 500
-    while "data-pending" in (page := session.get("/rounds/T1/41/decisions").text):
-        assert time.monotonic() < deadline
-        time.sleep(0.5)
-    assert "K♠ Q♥" in page and "Play 4" in page and "The same" in page
+def test_decisions_are_weighed_for_ended_rounds_only(session):
+    void = session.get("/pit/api/rounds?flag=void").json()["rounds"][0]["number"]
+    assert "no decisions" in session.get(f"/pit/api/rounds/T1/{void}/decisions").json()["note"]
+    for path in ("/rounds/T1/42/decisions", "/pit/api/rounds/T1/42/decisions"):
+        assert session.get(path).status_code == 404
 
 
 @pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
@@ -117,6 +116,15 @@ def test_every_round_of_a_bad_day_can_be_told(tmp_path, game):
     assert all("it agrees with the record" in page for page in pages)
     for words in ("Round void", "Wrong payout caught", "Each chip that was read", "approved by"):
         assert any(words in page for page in pages), words
+
+
+def test_a_changed_entry_is_marked_in_its_round(tmp_path):
+    journal = write_history(tmp_path / "journal.db", 1, mishaps=0)
+    with closing(sqlite3.connect(journal)) as db, db:
+        db.execute("DROP TRIGGER journal_no_update")
+        db.execute("UPDATE journal SET author = 'another' WHERE kind = 'seats_confirmed'")
+    page = rounds.page(journal, Frame(AUDITOR, False), "T1", 1, None, True)
+    assert "does not agree" in page and "Does not fit the hash chain" in page
 
 
 def test_a_round_shows_what_the_shoe_read(tmp_path):

@@ -1,5 +1,7 @@
 """Staff names and tables' time zones."""
 
+import sqlite3
+from contextlib import suppress
 from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
@@ -25,6 +27,9 @@ class Directory:
                 WHERE table_id = coalesce(?, (SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1))
                 ORDER BY epoch DESC, sequence DESC LIMIT 1)"""
         if table_id not in self._zones:
-            [name] = self._db.execute(query, (table_id,)).fetchone() or ["UTC"]
-            self._zones[table_id] = ZoneInfo(name)
+            self._zones[table_id] = ZoneInfo("UTC")
+            # A damaged entry must not close the page that reports it.
+            with suppress(sqlite3.Error, KeyError, TypeError, ValueError):
+                for (name,) in self._db.execute(query, (table_id,)).fetchall():
+                    self._zones[table_id] = ZoneInfo(name)
         return self._zones[table_id]

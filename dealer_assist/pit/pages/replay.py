@@ -87,10 +87,16 @@ def _goes_on(last: Step, step: Step) -> bool:
         return isinstance(step.event, e.BetsLocked | e.StepHeld)
     if isinstance(step.event, e.CardsTurned | e.RoundSettled | e.RoundEnded):
         return last.at_ms == step.at_ms
+    if _is_right(last.event) and _is_right(step.event):
+        return True
     if isinstance(step.event, _RUNS):
         return last.kind == step.kind and last.author == step.author
     same_request = (last.at_ms, last.request, last.author) == (step.at_ms, step.request, step.author)
     return same_request and not (isinstance(step.event, e.StepClosing) and last.table.round.stage)
+
+
+def _is_right(event: e.Event) -> bool:
+    return isinstance(event, e.PayoutChecked) and not event.check.wrong
 
 
 def _line(step: Step, told: Told, name_of: Callable[[str], str]) -> Line:

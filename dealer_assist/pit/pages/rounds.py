@@ -38,7 +38,10 @@ def review_of(story: Story) -> Review:
     return review(story.revisions[-1], story.rules, _REVIEW_WAIT_S)
 
 
-def page(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None, settle: bool) -> str:
+def page(
+    journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None, settle: bool, sent: str = ""
+) -> str:
+    """`sent` is the request id of a note or review, which reaches a floor's journal after the table's."""
     with open_for_reading(journal) as db:
         story = ended_story(db, table_id, number, epoch)
         return render(
@@ -46,6 +49,7 @@ def page(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | N
             frame,
             **_account(story, Directory(db)),
             again=settle_again(story) if settle else None,
+            awaited=sent and all(step.request != sent for step in story.afterwards),
             previous=summary_of(db, table_id, number - 1),
             following=summary_of(db, table_id, number + 1),
             # A note names its round by number alone, which a restore can give to a newer round.

@@ -39,13 +39,13 @@ def add_note(
     frame: Supervisor, console: TheConsole, table: str, number: int, text: _Text, once: _Once = None
 ) -> Response:
     console.command(table, c.AddNote(round=number, text=text.replace("\r\n", "\n")), frame.viewer, once)
-    return go_to(f"{round_url(table, number)}#notes")
+    return go_to(f"{round_url(table, number, sent=once)}#notes")
 
 
 @router.post("/rounds/{table}/{number}/review")
 def review(frame: Supervisor, console: TheConsole, table: str, number: int, once: _Once = None) -> Response:
     console.command(table, c.MarkReviewed(round=number), frame.viewer, once)
-    return go_to(f"{round_url(table, number)}#notes")
+    return go_to(f"{round_url(table, number, sent=once)}#notes")
 
 
 @router.post("/chips")

@@ -54,8 +54,9 @@ def round_page(
     number: int,
     epoch: int | None = None,
     settle: bool = False,
+    sent: str = "",
 ) -> Response:
-    return HTMLResponse(console.query(rounds.page, frame, table, number, epoch, settle))
+    return HTMLResponse(console.query(rounds.page, frame, table, number, epoch, settle, sent))
 
 
 @router.get("/rounds/{table}/{number}/sheet")
