@@ -1,6 +1,7 @@
 """The pit console over HTTP: whole pages in a large journal, and the dealer's tap while reports run.
 
 `search` has the query behind each kind of search and report.
+Below a scale of 0.04 the small journal holds less than a day, and the one-day ratios mean nothing.
 """
 
 import re
