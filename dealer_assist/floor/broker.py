@@ -22,6 +22,8 @@ from dealer_assist.model import ExplainedError
 TIMEOUT_S = 5.0
 _RETRY_S = 1.0
 _log = logging.getLogger(__name__)
+# Python 3.11 gives this harmless warning at the close of each connection that was upgraded to TLS.
+logging.getLogger("asyncio").addFilter(lambda record: "eof_received" not in str(record.msg))
 
 _Message = TypeVar("_Message", bound=BaseModel)
 
@@ -84,7 +86,11 @@ async def stream_identity(js: JetStreamContext, name: str, wanted: Streams | Non
     try:
         info = await js.stream_info(name)
     except NotFoundError:
-        await js.add_stream(config)
+        try:
+            await js.add_stream(config)
+        except TimeoutError:
+            way_on = "only the floor's user may create it, by starting the collector or with sync pull"
+            raise BrokerError(f"the broker has no stream {name} yet: {way_on}") from None
         info = await js.stream_info(name)
     if wanted and (info.config.num_replicas, info.config.max_age) != (config.num_replicas, config.max_age):
         await js.update_stream(info.config.evolve(num_replicas=config.num_replicas, max_age=config.max_age))

@@ -18,15 +18,19 @@ from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, STAFF, SUPERVISO
 UID = "E004015000000001"
 
 
-def test_a_table_can_publish_only_as_itself(tmp_path, secured):
+def test_a_table_can_publish_only_as_itself(tmp_path, secured, caplog):
     async def refused(subject):
         async with connected(secured.link("T1"), "T1") as client:
             await client.publish(subject, b"{}")
             await client.flush()
             return "permissions violation" in str(client.last_error)
 
+    path = play(tmp_path / "T1.db", "T1", 1)
+    with pytest.raises(BrokerError, match="no stream JOURNAL yet"):
+        push(path, secured.link("T1"))
     pull(tmp_path / "floor.db", secured.link("floor"))
-    assert push(play(tmp_path / "T1.db", "T1", 1), secured.link("T1")).entries
+    assert push(path, secured.link("T1")).entries
+    assert "eof_received" not in caplog.text
     with pytest.raises(BrokerError, match=r'permissions violation for publish to "journal\.t2'):
         push(play(tmp_path / "T2.db", "T2", 1), secured.link("T1"))
     others = ("table.T2.status", "floor.T2.order", "registry.rows", "$JS.API.STREAM.DELETE.JOURNAL")
