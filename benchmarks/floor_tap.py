@@ -1,7 +1,6 @@
 """The dealer's tap with no floor, with the broker up, and with it down: three `serve` processes in turns."""
 
 import subprocess
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +10,7 @@ from statistics import mean, median
 import httpx
 
 from benchmarks.felt_check import COMMAND
+from benchmarks.hand_taps import timed_taps
 from benchmarks.harness import Bench, Measure
 from dealer_assist.floor.config import FloorConfig
 from dealer_assist.floor.desk import Desk, collecting
@@ -20,8 +20,6 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.broker import LocalBroker, free_port
 from dealer_assist.simulation.crew import DEALERS
 from dealer_assist.table.commands import TakeTable
-
-_PAUSE_S = 0.03  # So that taps meet the floor link at every point of its one-second beat.
 
 
 def measure(bench: Bench) -> Iterator[Measure]:
@@ -38,7 +36,7 @@ def measure(bench: Bench) -> Iterator[Measure]:
         times: dict[str, list[float]] = {name: [] for name in dealers}
         for _ in range(bench.scaled(40, at_least=3)):
             for name, dealer in dealers.items():
-                times[name] += _taps_of_a_round(dealer)
+                times[name] += timed_taps(dealer, 1)
     yield Measure("tap without a floor", 1000 * median(times["alone"]), "ms")
     for name in ("up", "down"):
         yield Measure(
@@ -67,25 +65,3 @@ def _served(folder: Path, name: str, broker: str | None) -> Iterator[httpx.Clien
                 yield client
         finally:
             process.kill()
-
-
-def _taps_of_a_round(dealer: httpx.Client) -> Iterator[float]:
-    """A round entered by hand. Gives the time from each Tap or Confirm to the answer with the new view."""
-    view = dealer.get("/api/view").json()
-    cards, number = iter("Kd 9c 5s 3h 2d 9d 7c Ks Qh".split()), view["round"]
-    bets = [{"ante": 10_00, "blind": 10_00}, {"play": 40_00}]
-    while view["round"] == number:
-        timed = False
-        if request := view["card_request"]:
-            command = request["command"] | {"card": next(cards)}
-        elif view["step"] == 2 - len(bets) < 2:
-            command = {"type": "enter_bets", "seat": 1, "amounts": bets.pop(0)}
-        else:
-            command, timed = view["primary"]["command"], True
-            time.sleep(_PAUSE_S)
-        body = {"id": uuid.uuid4().hex, "version": view["version"], "command": command}
-        start = time.perf_counter()
-        answer = dealer.post("/api/commands", json=body).raise_for_status()
-        if timed:
-            yield time.perf_counter() - start
-        view = answer.json()

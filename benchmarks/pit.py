@@ -8,8 +8,6 @@ import re
 import shutil
 import subprocess
 import threading
-import time
-import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -21,6 +19,7 @@ import httpx
 import psutil
 
 from benchmarks.felt_check import COMMAND
+from benchmarks.hand_taps import timed_taps
 from benchmarks.harness import Bench, Measure, median_seconds
 from benchmarks.journals import CONFIGURE, TABLE, journal_pair
 from dealer_assist.audit.search import choices
@@ -104,8 +103,8 @@ def _taps(bench: Bench, journal: Path) -> Iterator[Measure]:
         browsers = [opened.enter_context(_browser(url)) for _ in range(2)]
         for _ in range(_TURNS):
             with _reporting(browsers):
-                busy += _play(kiosk)
-            idle += _play(kiosk)
+                busy += timed_taps(kiosk, _ROUNDS_A_TURN)
+            idle += timed_taps(kiosk, _ROUNDS_A_TURN)
         resident_mb = psutil.Process(process.pid).memory_info().rss / 1e6
     yield Measure("tap, idle", median(idle) * 1000, "ms")
     yield Measure("tap while reports run", median(busy) / median(idle), "x", at_most=1.5)
@@ -145,28 +144,3 @@ def _reporting(browsers: list[httpx.Client]) -> Iterator[None]:
             enough.set()
         for reader in readers:
             reader.result()
-
-
-def _play(kiosk: httpx.Client) -> list[float]:
-    """Rounds by hand, so that no tap waits for a scan. Gives each tap's time from request to answer."""
-    view, times = kiosk.get("/api/view").json(), []
-
-    def tap(**command: object) -> None:
-        nonlocal view
-        time.sleep(0.02)
-        request = {"id": uuid.uuid4().hex, "version": view["version"], "command": command}
-        start = time.perf_counter()
-        answer = kiosk.post("/api/commands", json=request)
-        times.append(time.perf_counter() - start)
-        view = answer.raise_for_status().json()
-
-    for _ in range(_ROUNDS_A_TURN):
-        tap(type="enter_bets", seat=1, amounts={"ante": 10_00, "blind": 10_00})
-        tap(type="tap")
-        tap(type="enter_bets", seat=1, amounts={"play": 40_00})
-        for cards in ("Kd 9c 5s", "3h 2d", "9d 7c Ks Qh"):
-            tap(type="tap")
-            for card in cards.split():
-                tap(**view["card_request"]["command"], card=card)
-        tap(type="confirm")
-    return times

@@ -36,7 +36,8 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
     credentials = {"id": staff_id, "secret": ask_secret(f"PIN of {staff_id}")}
     with ExitStack() as opened:
         try:
-            station = opened.enter_context(open_station(config))
+            station = open_station(config)
+            opened.callback(station.close)
             app = registries_app("Dealer Assist", station.runner, station.staff, station.chips)
             port = opened.enter_context(listening(app, 0))
         except JournalInUse:

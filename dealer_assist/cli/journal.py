@@ -100,10 +100,13 @@ def restore(
     db: Annotated[Path | None, typer.Option(help="Or the journal file itself.")] = None,
 ) -> None:
     """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
+    from dealer_assist.cli.stations import load_station_config
+    from dealer_assist.floor.config import FloorConfig
     from dealer_assist.journal import backups
-    from dealer_assist.service.config import load_config
 
-    table = load_config(config) if config else None
+    table = load_station_config(config) if config else None
+    if isinstance(table, FloorConfig):
+        raise typer.BadParameter("for the floor, stop the collector and copy the backup into place")
     path = table.journal if table else db
     if path is None or (config and db):
         raise typer.BadParameter("give either --config or --db")

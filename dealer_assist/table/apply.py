@@ -51,8 +51,8 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             locked = now.locked if now.stage > 1 else ()
             entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
             before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
-            drawn = len(now.drawn) if locked else None
-            return replace(before, drawn_at_reopening=drawn, locked=locked, entered=entered)
+            out = len(now.drawn) if locked else None
+            return replace(before, drawn_at_reopening=out, locked=locked, entered=entered)
 
         case e.CardsDealt():
             return replace(

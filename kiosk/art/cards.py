@@ -39,7 +39,7 @@ def _draw_card(painter: QPainter, card: str | None) -> None:
     if card is None:
         _draw_back(painter)
         return
-    rank, suit = card
+    rank, suit = card[0], card[1]
     index = lettering(rank_label(rank))
     bounds = index.boundingRect()
     height = 54 if rank == "Q" else 49  # The tail hangs below the line.

@@ -110,7 +110,7 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
 
 def _fields(form: Form, rect: Rect) -> list[Tile]:
     rows = _rows(form.inputs)
-    tiles = []
+    tiles: list[Tile] = []
     for (across, indexes), row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
         last = form.inputs[indexes[-1]]
         if last is form.inputs[-1] and last.kind == "text" and last != SECRET:
@@ -155,8 +155,8 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
         marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
     else:
-        label, value = inner.cut_top(min(inner.height * 0.32, 24))
-        marks.append(Text(label, field.label + ", if any" * field.optional, 17, theme.MUTED))
+        caption, value = inner.cut_top(min(inner.height * 0.32, 24))
+        marks.append(Text(caption, field.label + ", if any" * field.optional, 17, theme.MUTED))
         marks.append(Text(value, shown, 24 if field.kind in ("text", "choice") else 36, bold=True))
     neighbour = {form.index - 1: ("Up",), form.index + 1: ("Down", "Tab", "Return")}
     return Tile(

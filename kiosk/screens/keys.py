@@ -5,7 +5,7 @@ from collections.abc import Collection
 from kiosk.art import theme
 from kiosk.art.cards import RANKS, SUITS, rank_label
 from kiosk.intents import Layer, Order, PickCard, PickRank, Switch, Type
-from kiosk.screens.parts import button
+from kiosk.screens.parts import Style, button
 from kiosk.stage.marks import Box, Mark, Suit
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
@@ -33,7 +33,7 @@ def keypad(rect: Rect, extra: tuple[str, object] | None) -> list[Tile]:
 
 def keyboard(rect: Rect, layer: Layer) -> list[Tile]:
     *rows, last = rect.rows(5, _GAP)
-    tiles = []
+    tiles: list[Tile] = []
     for characters, row in zip(_LAYERS[layer], rows, strict=True):
         cells = row.columns(10, _GAP)[-len(characters) :]
         tiles += (_key(character, cell, 26) for character, cell in zip(characters, cells, strict=True))
@@ -58,7 +58,7 @@ def card_picker(rect: Rect, rank: str | None, taken: Collection[str]) -> list[Ti
     for each, cell in zip(RANKS, ranks.grid(len(RANKS), 7, _GAP), strict=True):
         pick = None if all(each + suit in taken for suit in SUITS) else PickRank(each)
         keys = ("T", "0", "1") if each == "T" else (each,)
-        style = "primary" if each == rank else "normal"
+        style: Style = "primary" if each == rank else "normal"
         tiles.append(button(f"rank:{each}", cell, rank_label(each), pick, style, size=38, keys=keys))
     for suit, cell in zip(SUITS, suits.columns(len(SUITS), _GAP), strict=True):
         card = PickCard(rank + suit) if rank and rank + suit not in taken else None

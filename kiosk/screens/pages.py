@@ -152,8 +152,10 @@ def _rules(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     limits = [
         (each.label, f"{display_amount(each.min)} – {display_amount(each.max)}") for each in game.limits
     ]
-    signs = [(f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables]
-    signs.append((f"Limits, {game.currency}", tuple(limits), game.house_rules))
+    signs = [
+        *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
+        (f"Limits, {game.currency}", tuple(limits), game.house_rules),
+    ]
     tiles = []
     for index, ((title, lines, notes), cell) in enumerate(
         zip(signs, rect.columns(len(signs), 16), strict=True)

@@ -57,7 +57,7 @@ def _title(area: Rect, title: str) -> Tile:
 def _felt(past: PastRound, desk: Desk, area: Rect) -> list[Tile]:
     felt, shown = past.felt, seat_to_show(past.felt, desk.enlarged)
     tiles = seat_tiles(
-        felt, area, lambda seat: seat.payout and Enlarge(seat.seat), shown and shown.seat, live=False
+        felt, area, lambda seat: seat.payout and Enlarge(seat.seat), shown.seat if shown else None, live=False
     )
     if shown:
         return tiles + showdown(felt, shown, area, live=False)
