@@ -22,6 +22,8 @@ def test_a_table_can_publish_only_as_itself(tmp_path, secured, caplog):
     async def refused(subject):
         async with connected(secured.link("T1"), "T1") as client:
             await client.publish(subject, b"{}")
+            # The first ping can overtake the message, which is written by another task.
+            await client.flush()
             await client.flush()
             return "permissions violation" in str(client.last_error)
 
