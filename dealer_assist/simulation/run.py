@@ -1,6 +1,7 @@
 """Rounds through emulators, drivers, engine and journal, in virtual time."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from time import time_ns
 from typing import NamedTuple
@@ -62,7 +63,10 @@ def simulate(
         dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, hurried=not faults)
         opened = dealer.open_table()
         for _ in range(rounds):
-            truth = dealer.play_round()
+            # Nobody watches the steps, and a commit for each would take longer than the round itself.
+            # With faults each is kept, so that a round that hangs can be looked into.
+            with nullcontext() if faults else service.store.transaction():
+                truth = dealer.play_round()
             yield _played(service.runner.recorder, truth)
         # The chips of a shift that was open before are not here to be counted.
         if opened:
