@@ -37,6 +37,7 @@ class SeatPayout:
         self._begun = picture.tracker.mark()
         self._waited_from_s = picture.tracker.now_s
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
+        self._echoes: set[str] = set()
         self._moved_on: int | None = None
         self._once_right = False  # And wrong since.
         # What the record says outlives a restart.
@@ -105,7 +106,10 @@ class SeatPayout:
         tracker = self._picture.tracker
         for place in self.places:
             for uid, trace in tracker.spots[place].traces.items():
-                if not trace.echo and uid not in self._stakes and uid not in self._paid:
+                if trace.echo:
+                    self._echoes.add(uid)
+                # The glimpse of a neighbour's chip outlives that chip's pick-up, and is still no payment.
+                elif (trace.sure or uid not in self._echoes) and uid not in self._stakes | self._paid:
                     self._paid.add(uid)
                     if self._was_wrong and self._was_wrong.difference < 0:
                         self._was_wrong = None  # It may have been made up.
