@@ -211,3 +211,17 @@ def test_a_seat_without_its_reader_is_unverified(table):
     table.readers[0].wire.unplug()
     table.confirm()
     assert "unverified" in table.table.last_end.record.flags
+
+
+def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment(table):
+    table.to_showdown(3, 4)
+    chips_on, glimpses = table.felt.chips_on, [table.felt.chips_on(Spot(4, "ante"))[:1]]
+    table.felt.chips_on = lambda spot: (
+        chips_on(spot) + (glimpses.pop() if glimpses and spot == Spot(3, "ante") else ())
+    )
+    assert table.wait(5, until=lambda: not glimpses)
+    table.take(4)
+    table.wait(4)
+    table.pay(3, play=40)
+    with pytest.raises(Refusal, match="Seat 3 is not paid right"):
+        table.confirm(3)
