@@ -1,12 +1,19 @@
 """The payout check. With Ante 10 and Play 40, seats 1 and 3 win 50 and push the Blind; seat 2 loses."""
 
+from dataclasses import replace
+
 import pytest
 
 from dealer_assist.service.chips import StillChecking
 from dealer_assist.table import commands as c
+from dealer_assist.table.chips.picture import Picture
+from dealer_assist.table.chips.seat_payout import SeatPayout
+from dealer_assist.table.chips.tracker import Place, Scan, Tracker
 from dealer_assist.table.decision import Refusal
 from dealer_assist.table.events import PayoutChecked
+from dealer_assist.table.stacks import Chip
 from drivers.emulation.felt import Spot
+from tests.support.tables import Engine
 
 RIGHT, UNVERIFIED = ("right", 0), ("unverified", 0)
 
@@ -213,15 +220,34 @@ def test_a_seat_without_its_reader_is_unverified(table):
     assert "unverified" in table.table.last_end.record.flags
 
 
-def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment(table):
-    table.to_showdown(3, 4)
-    chips_on, glimpses = table.felt.chips_on, [table.felt.chips_on(Spot(4, "ante"))[:1]]
-    table.felt.chips_on = lambda spot: (
-        chips_on(spot) + (glimpses.pop() if glimpses and spot == Spot(3, "ante") else ())
-    )
-    assert table.wait(5, until=lambda: not glimpses)
-    table.take(4)
-    table.wait(4)
-    table.pay(3, play=40)
-    with pytest.raises(Refusal, match="Seat 3 is not paid right"):
-        table.confirm(3)
+def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment():
+    """Seat 2 picks its chip up just after seat 1's antenna has seen it once. Seat 1 is then paid 10 short."""
+    engine = Engine("casino-holdem")
+    engine.bet(1, ante=10)
+    engine.tap()
+    engine.draw("Ad 9c 6s 4h 2d", "As Jh", "9d 7c")
+    engine.bet(1, call=20)
+    engine.tap()
+    values = {"ante": 10_00, "call": 20_00, "paid": 20_00, "theirs": 5_00}
+    ante, side, play, theirs = Place(1, "ante"), Place(1, "side"), Place(1, "play"), Place(2, "ante")
+    tracker = Tracker([ante, side, play, theirs])
+    picture = Picture(tracker, engine.table.game, lambda uid: Chip(uid=uid, value=values[uid]))
+
+    def scan(place, *uids, times=1, seat=None):
+        for _ in range(times):
+            seen = Scan(uids=frozenset(uids), complete=True, begun=tracker.mark(), ended_s=0.0)
+            picture.redraw(tracker.see(place, seen))
+            if seat:
+                seat.look(0.0)
+
+    for place, uids in {ante: ["ante"], play: ["call"], side: [], theirs: ["theirs"]}.items():
+        scan(place, *uids, times=6)
+    locked = tuple(stack for stack in picture.felt if stack.seat == 1 and stack.amount)
+    round_ = replace(engine.table.round, locked=locked)
+    seat = SeatPayout(round_.result.seats[0], round_, picture)
+    scan(ante, "ante", "theirs", seat=seat)
+    scan(theirs, times=6)
+    for place, uids in {play: ["call", "paid"], ante: ["ante"], side: []}.items():
+        scan(place, *uids, times=6, seat=seat)
+    scan(play, "call", "paid", seat=seat)
+    assert (seat.check.verdict, seat.check.difference) == ("underpaid", -10_00)
