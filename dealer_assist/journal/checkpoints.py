@@ -12,7 +12,7 @@ from dealer_assist.table.state import Table
 
 _STATE = TypeAdapter(Table)
 # Raise this when `apply` or the state changes meaning: older checkpoints are then passed over.
-_STATE_VERSION = 1
+_STATE_VERSION = 2
 
 
 def save_checkpoint(db: Database, table_id: str, head: Head, table: Table) -> None:

@@ -167,9 +167,9 @@ class HistoryRound:
     def _correct(self) -> None:
         """The first seat's side bet was one chip more than was read."""
         table = self._table
-        if table.last_end is None:
+        if table.last_record is None:
             return
-        record, side = table.last_end.record, table.game.bet_on["side"].name
+        record, side = table.last_record, table.game.bet_on["side"].name
         for seat in record.deal.seats:
             if side in seat.bets:
                 amounts = {side: seat.bets[side] + table.settings.limits.side.min}

@@ -104,21 +104,21 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_token=event.token)
         case e.BetsLocked() if table.round.stage == 1:
             bets = (Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in event.stacks)
-            return replace(table, last_bets=tuple(bets), last_end=None, owed={})
+            return replace(table, last_bets=tuple(bets), last_record=None, owed={})
         case e.RoundEnded():
             return replace(
                 _in_tray(table, "players_net", sum(event.record.nets.values())),
                 round=Round(number=event.record.number + 1),
-                last_end=event,
+                last_record=event.record,
                 owed=_added(table.owed, event.owed),
                 rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
                 deck_is_bad=table.deck_is_bad or table.round.deck_in_doubt,
             )
         case e.RoundCorrected():
             booked = _in_tray(table, "players_net", sum(event.owed.values()))
-            return replace(booked, last_end=event, owed=_added(table.owed, event.owed))
+            return replace(booked, last_record=event.record, owed=_added(table.owed, event.owed))
         case e.DifferencesPaid():
-            return replace(table, last_end=None, owed={})
+            return replace(table, last_record=None, owed={})
 
         case e.TableConfigured():
             return replace(
@@ -150,7 +150,9 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return _in_tray(table, "credits", value_of(event.count))
         case e.TableClosed():
             fresh = Round(number=table.round.number)
-            return replace(table, tray=None, last_closing=event.report, last_end=None, owed={}, round=fresh)
+            return replace(
+                table, tray=None, last_closing=event.report, last_record=None, owed={}, round=fresh
+            )
 
         case e.AlertRaised():
             now = _flag(table.round, "alert") if event.alert.round == table.round.number else table.round

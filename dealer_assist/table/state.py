@@ -9,9 +9,9 @@ from dealer_assist.games.game import SEATS, Game, Street
 from dealer_assist.games.settlement import cards_matter
 from dealer_assist.poker import Card
 from dealer_assist.table.deal_plan import BOARD, HOUSE, Slot, deal_plan, seat_places
-from dealer_assist.table.events import ApprovalAsked, DeviceChanged, RoundCorrected, RoundEnded
+from dealer_assist.table.events import ApprovalAsked, DeviceChanged
 from dealer_assist.table.people import Person
-from dealer_assist.table.records import Alert, ClosingReport, Flag, Tray, TroubleKind
+from dealer_assist.table.records import Alert, ClosingReport, EndedRound, Flag, Tray, TroubleKind
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.stacks import BetSpot, PayoutCheck, Problem, Stack
 
@@ -93,7 +93,7 @@ class Table:
     last_closing: ClosingReport | None = None
     round: Round = field(default_factory=Round)
     last_bets: tuple[Stack, ...] = ()
-    last_end: RoundEnded | RoundCorrected | None = None
+    last_record: EndedRound | None = None  # Just ended or corrected, until the next bets are locked.
     owed: dict[int, int] = field(default_factory=dict)  # To seats, after voids and corrections.
     last_token: str | None = None
     rounds_since_stub_count: int = 0

@@ -7,7 +7,6 @@ from dealer_assist import api
 from dealer_assist.table.bet_checks import OpenBets
 from dealer_assist.table.betting import BLOCKERS, blocker
 from dealer_assist.table.deal_plan import BOARD, HOUSE
-from dealer_assist.table.events import RoundCorrected
 from dealer_assist.table.paying import holds_round
 from dealer_assist.table.state import Phase, Table
 from dealer_assist.view import table_actions as offered
@@ -75,15 +74,15 @@ def _betting(table: Table, bets: OpenBets) -> Step:
 
 def _last_round(table: Table) -> tuple[str, ...]:
     """What is still to do on the felt after a void or a correction."""
-    end = table.last_end
-    if isinstance(end, RoundCorrected):
-        return f"Round {end.record.number} is corrected", *(owed_texts(table.owed) or ["Nothing is owed."])
-    if end is None or end.record.status != "void":
+    record = table.last_record
+    if record and record.revision > 1:
+        return f"Round {record.number} is corrected", *(owed_texts(table.owed) or ["Nothing is owed."])
+    if record is None or record.status != "void":
         return ()
     if not table.owed:
-        return (f"Round {end.record.number} is void: return every bet",)
+        return (f"Round {record.number} is void: return every bet",)
     differences = owed_texts(table.owed, "Give seat {seat} back {amount} from the tray.")
-    return f"Round {end.record.number} is void", "Return the bets that are still on the felt.", *differences
+    return f"Round {record.number} is void", "Return the bets that are still on the felt.", *differences
 
 
 def _deciding(table: Table, bets: OpenBets) -> Step:

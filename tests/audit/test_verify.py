@@ -14,8 +14,11 @@ from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.search_tables import SEARCH_TABLES
 from dealer_assist.journal.store import Store
 from dealer_assist.model import InputError
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table import commands as c
 from tests.support.commands import json_lines, run
 from tests.support.journals import edited, entries_of, faults_in, forging, play, rewrite
+from tests.support.tables import DEALER, SUPERVISOR, hand_table, play_by_hand
 
 CHAIN = ("changed", "removed", "inserted", "reordered")
 
@@ -260,3 +263,15 @@ def test_what_is_no_journal_or_no_head_is_bad_input(journal, tmp_path):
     for arguments in ([tmp_path / "none.db"], [tmp_path / "text.db"], [journal, "--head", "abc"]):
         done = run("verify", "--db", *arguments)
         assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_checkpoint_made_just_after_a_correction_is_the_state_that_the_entries_lead_to(tmp_path):
+    with hand_table(tmp_path) as service:
+        play_by_hand(service)
+        correction = c.CorrectRound(round=1, cards={"seat1.1": "4s"}, reason="Misread card")
+        service.command(correction, author=DEALER, approver=SUPERVISOR)
+        for _ in range(200):
+            service.command(c.BuyIn(amount=20_00), author=DEALER)
+    assert faults_in(service.config.journal) == []
+    with TableService(service.config) as restarted:
+        assert restarted.view().prompt.cue == "Round 1 is corrected"

@@ -29,7 +29,7 @@ def test_right_payouts_tick_themselves_off_and_confirm_at_once(table):
     table.pay(1, play=50)  # All on one spot.
     table.wait(2)
     table.do(c.Confirm())
-    assert (table.table.last_end.record.flags, table.alerts()) == (("by_hand",), [])
+    assert (table.table.last_record.flags, table.alerts()) == (("by_hand",), [])
 
 
 def test_paying_slowly_in_stages_and_with_change_raises_nothing(table):
@@ -78,7 +78,7 @@ def test_a_confirm_straight_after_a_right_payout_waits_for_the_readers(table):
     with pytest.raises(StillChecking, match="seat 1"):
         table.do(c.Confirm())
     table.confirm()
-    assert (table.table.last_end.record.flags, table.alerts()) == (("by_hand",), [])
+    assert (table.table.last_record.flags, table.alerts()) == (("by_hand",), [])
 
 
 def test_a_seat_that_was_not_paid_holds_until_it_is_overridden(table):
@@ -88,7 +88,7 @@ def test_a_seat_that_was_not_paid_holds_until_it_is_overridden(table):
     assert table.checks() == {1: ("underpaid", -50)}
     table.do(c.OverridePayout(seat=1, reason="Paid by hand"))
     table.do(c.Confirm())
-    assert "override" in table.table.last_end.record.flags
+    assert "override" in table.table.last_record.flags
 
 
 def test_with_the_hold_off_a_wrong_payout_is_only_an_alert(chip_table):
@@ -217,7 +217,7 @@ def test_a_seat_without_its_reader_is_unverified(table):
     table.to_showdown(1)
     table.readers[0].wire.unplug()
     table.confirm()
-    assert "unverified" in table.table.last_end.record.flags
+    assert "unverified" in table.table.last_record.flags
 
 
 def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment():

@@ -23,7 +23,7 @@ from dealer_assist.simulation.history import History
 from dealer_assist.simulation.players import Players
 from dealer_assist.simulation.strategies import careless
 from dealer_assist.table.commands import Acknowledge
-from dealer_assist.table.events import AlertRaised
+from dealer_assist.table.events import AlertRaised, RoundEnded
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
 from tests.support.journals import play
@@ -110,7 +110,7 @@ def test_the_watcher_raises_a_finding_once(tmp_path):
         history.play(8 * LOOK_EVERY_ROUNDS)
         runner.listeners.append(lambda events: [raised.put(e) for e in events if isinstance(e, AlertRaised)])
         with watching(runner, path):
-            runner.announce([runner.table.last_end])
+            runner.announce([RoundEnded(record=runner.table.last_record, owed={})])
             event = raised.get(timeout=500)
         assert (event.alert.kind, event.alert.seat, raised.empty()) == ("play_pattern", 2, True)
         figures = r"made (\d+) decisions .* (\d+) departed .* (\d+) were right .* would give ([\d.]+)\. "

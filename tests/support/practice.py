@@ -34,7 +34,7 @@ class Sitting:
 
     @property
     def ended(self):
-        return self.service.runner.table.last_end.record
+        return self.service.runner.table.last_record
 
     def totals(self):
         return {stack.spot: sum(stack.chips) // 100 for stack in self.view.stacks if stack.chips}

@@ -67,7 +67,7 @@ def test_after_a_missed_card_the_round_goes_on_by_hand_and_no_reading_plays():
         engine.tap()
         engine.enter(cards)
     engine.do(c.Confirm())
-    assert engine.table.last_end.record.nets == {1: 50_00}
+    assert engine.table.last_record.nets == {1: 50_00}
 
 
 def test_a_faulty_card_device_blocks_the_deal_until_it_is_cleared():
@@ -130,7 +130,7 @@ def test_an_accepted_bet_is_paid_in_full_and_only_at_the_accepted_amount():
     for _ in range(3):
         engine.tap()
     engine.do(c.Confirm())
-    record = engine.table.last_end.record
+    record = engine.table.last_record
     assert (record.nets, record.deal.seats[0].accepted) == ({1: 1_125_00}, ("ante", "play"))
 
 
@@ -197,7 +197,7 @@ def test_a_wrong_payout_holds_the_round_until_mended_or_overridden():
         engine.do(c.Confirm())
     engine.approved(c.OverridePayout(seat=1, reason="The player has left"))
     engine.do(c.Confirm())
-    assert engine.table.last_end.record.flags == ("alert", "override")
+    assert engine.table.last_record.flags == ("alert", "override")
 
     lenient = at_showdown(controls={"hold_wrong_payout": False})
     lenient.read(wrong)
@@ -212,7 +212,7 @@ def test_a_large_payout_needs_a_signature_and_is_flagged_for_tax(ante, too_low, 
         with pytest.raises(NeedsApproval):
             engine.approved(c.Confirm(), approver)
     engine.approved(c.Confirm(), enough)
-    assert {"large_payout", "tax"} <= set(engine.table.last_end.record.flags)
+    assert {"large_payout", "tax"} <= set(engine.table.last_record.flags)
 
 
 def test_nobody_approves_their_own_act():

@@ -54,7 +54,7 @@ def test_ultimate_costs_one_tap_a_step_and_one_to_confirm():
     )
 
     engine.do(c.Confirm())
-    assert engine.table.last_end.record.nets == {1: 45_00, 4: -10_00}
+    assert engine.table.last_record.nets == {1: 45_00, 4: -10_00}
     assert (engine.table.phase, engine.table.round.number) == ("betting", 2)
 
 
@@ -218,7 +218,7 @@ def test_the_dealer_says_whether_a_doubtful_read_was_a_card(was_card, house):
     assert (engine.table.phase, engine.table.round.cards) == ("doubt", {})
     engine.do(c.AnswerDoubt(was_card=was_card))
     engine.approved(c.VoidRound(reason="To see the cards"))
-    assert engine.table.last_end.record.deal.house == house
+    assert engine.table.last_record.deal.house == house
 
 
 def test_a_table_with_no_hardware_asks_only_for_cards_that_count():
@@ -234,7 +234,7 @@ def test_a_table_with_no_hardware_asks_only_for_cards_that_count():
     engine.tap()
     engine.enter("4h 2d 9d 7c As Jh")
     engine.do(c.Confirm())
-    record = engine.table.last_end.record
+    record = engine.table.last_record
     assert (record.nets, record.flags) == ({1: 30_00, 2: -5_00}, ("by_hand",))
     assert (record.deal.seats[1].cards, record.result.seats[1].hand) == ((None, None), None)
     engine.do(c.RepeatBets())

@@ -124,7 +124,7 @@ def test_a_round_stays_in_the_day_it_began_in():
     engine.tap()
     engine.at_ms += 86_400_000
     engine.approved(c.VoidRound(reason="Overnight"))
-    assert engine.table.last_end.record.day == date(2026, 6, 15)
+    assert engine.table.last_record.day == date(2026, 6, 15)
 
 
 def test_the_pit_cannot_move_the_tray_without_the_dealer():

@@ -96,8 +96,8 @@ class Session:
         if view.step:
             self._player.remember_bets(table)
             self._seats[view.round] = self._player.seat
-        if table.last_end and (number := table.last_end.record.number) in self._seats:
-            self._nets[number] = table.last_end.record.nets.get(self._seats[number], 0)
+        if table.last_record and (number := table.last_record.number) in self._seats:
+            self._nets[number] = table.last_record.nets.get(self._seats[number], 0)
         return table, view
 
     def _moment(self, view: TableView) -> Moment | None:

@@ -1,0 +1,118 @@
+"""A journal of every released format opens whole, says what it said, and plays on.
+
+`first` has both games under house rules. `table` has every kind of event, and stops in mid-round with sealed
+cards. `corrected` has a checkpoint made just after a correction. `floor` is a collector's.
+"""
+
+import json
+
+import pytest
+
+from dealer_assist.audit.report_model import Scope
+from dealer_assist.audit.reports import report
+from dealer_assist.audit.story import settle_again, story_of
+from dealer_assist.floor.intake import Intake
+from dealer_assist.journal.checkpoints import recover
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
+from dealer_assist.service.runner import Runner
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table import commands as c
+from dealer_assist.view.projection import alert_views
+from tests.support.commands import json_lines, run
+from tests.support.floors import hashes
+from tests.support.journals import entries_of, faults_in
+from tests.support.released import JOURNALS, kept_journal, losses, said_of, unpacked
+from tests.support.tables import DEALER, NOON_MS, SUPERVISOR, hand_table_config, play_by_hand
+
+
+@pytest.fixture(params=JOURNALS)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(params=["as it was left", "migrated"])
+def journal(request, name, tmp_path):
+    path = kept_journal(name, tmp_path)
+    if request.param == "migrated":
+        Store(path).close()
+    return path
+
+
+def heads_of(name):
+    return [f"{table}:{head}" for table, head in said_of(name)["heads"].items()]
+
+
+def test_it_verifies_to_the_same_heads(name, journal):
+    *faults, summary = json_lines(run("verify", "--db", journal, "--json").stdout)
+    assert (faults, summary["heads"]) == ([], said_of(name)["heads"])
+
+
+def test_it_exports_the_same(name, journal):
+    assert losses(json_lines(run("export", "--db", journal).stdout), said_of(name)["records"]) == []
+    assert (
+        run("export", "--db", journal, "--format", "csv").stdout.splitlines()
+        == said_of(name)["csv"].splitlines()
+    )
+
+
+def test_its_reports_alerts_and_rounds_read_the_same(name, journal):
+    said = said_of(name)
+    with open_for_reading(journal) as db:
+        rows = {each: report(db, each, Scope(), theory=False).rows for each in said["reports"]}
+        assert losses({each: [row.cells for row in rows[each]] for each in rows}, said["reports"]) == []
+        for table, texts in said["alerts"].items():
+            assert [alert.text for alert in alert_views(recover(db, table)[0])] == texts
+        for record in said["records"]:
+            assert settle_again(story_of(db, record["table"], record["round"], record["epoch"])).agrees
+
+
+def test_the_first_format_is_kept_with_all_its_kinds_of_event(tmp_path):
+    assert len({entry.kind for entry in entries_of(kept_journal("format1/table", tmp_path))}) == 47
+
+
+def test_a_round_that_was_left_paying_is_confirmed(tmp_path):
+    journal = kept_journal("format1/first", tmp_path)
+    with TableService(hand_table_config(tmp_path)) as service:
+        service.command(c.Confirm(), author=DEALER)
+    assert faults_in(journal, heads_of("format1/first")) == []
+    assert json_lines(run("export", "--db", journal).stdout)[-1]["result"]["seats"][0]["total"] == "50.00"
+
+
+@pytest.mark.parametrize("name", [name for name in JOURNALS if name.endswith("/table")])
+def test_sealed_cards_and_waiting_requests_play_on(name, tmp_path):
+    journal = kept_journal(name, tmp_path)
+    with TableService(hand_table_config(tmp_path)) as service:
+        fill, void = service.view().asks
+        assert (fill.text, void.text) == ("Fill: 100 (4 × 25)", "Void round: reason: Device failure")
+        service.command(c.AnswerAsk(ask=fill.id, approve=True), author=SUPERVISOR)
+        assert service.view().asks == ()
+        for command in (
+            c.BetsByHand(),
+            c.EnterBets(seat=1, amounts={"play": 40_00}),
+            *[c.Tap()] * 3,
+            c.Confirm(),
+        ):
+            service.command(command, author=DEALER)
+        play_by_hand(service)
+        correction = c.CorrectRound(round=1, seat=2, amounts={"bonus": 0}, reason="No such bet")
+        service.command(correction, author=DEALER, approver=SUPERVISOR)
+    assert faults_in(journal, heads_of(name)) == []
+    first, *_, sealed, by_hand = json_lines(run("export", "--db", journal).stdout)
+    assert (sealed["board"], sealed["dealer"]) == ("Kd 9c 5s 3h 2d", "9d 7c")
+    assert [record["result"]["seats"][0]["total"] for record in (sealed, by_hand)] == ["50.00", "50.00"]
+    assert first["revision"] == 4
+
+
+def test_a_new_collector_takes_an_old_tables_messages(tmp_path):
+    messages = [
+        (each["subject"], each["data"].encode())
+        for each in map(json.loads, unpacked("format1/stream.jsonl").splitlines())
+    ]
+    with Store(tmp_path / "new.db") as store:
+        runner = Runner(Recorder(store, "floor"), lambda: NOON_MS)
+        Intake(runner).take(messages, len(messages))
+    assert hashes(store.path) == hashes(kept_journal("format1/floor", tmp_path))
+    assert [alert.text for alert in alert_views(runner.table)] == said_of("format1/floor")["alerts"]["floor"]
+    assert faults_in(store.path) == []
