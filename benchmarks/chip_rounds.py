@@ -16,7 +16,7 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Scene, Undo
 from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure
 from dealer_assist.simulation.screen import LocalScreen
-from dealer_assist.table.events import AlertRaised, Event, SeatsConfirmed, StepClosing
+from dealer_assist.table.format.events import AlertRaised, Event, SeatsConfirmed, StepClosing
 from drivers.chips.emulator import modelled_scan_s
 from drivers.emulation.felt import Spot
 

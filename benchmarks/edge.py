@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean
 
 from benchmarks.harness import Bench, Measure
+from dealer_assist.analysis.cache import main_game
 from dealer_assist.games import GAMES, Deal, Rules, SeatDeal, default_rules, settle
-from dealer_assist.luck.kept import main_game
 from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.poker import DECK
 from dealer_assist.simulation.strategies import Sight, sensible

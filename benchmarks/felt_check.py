@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from dealer_assist.files.records import result_document
 from dealer_assist.files.rounds import settle_round
+from dealer_assist.view.records import result_document
 
 COMMAND = (sys.executable, "-c", "from dealer_assist.cli import main; main()")
 

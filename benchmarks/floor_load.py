@@ -11,12 +11,12 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.harness import Bench, Measure
-from dealer_assist.floor.broker import in_background
-from dealer_assist.floor.config import FloorConfig
-from dealer_assist.floor.desk import Desk, collecting
-from dealer_assist.floor.link import FloorLink
+from dealer_assist.app.desk import Desk, collecting
+from dealer_assist.app.floor_config import FloorConfig
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor.uplink import Uplink
 from dealer_assist.games import default_rules
+from dealer_assist.runtime.background import in_background
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.broker import LocalBroker

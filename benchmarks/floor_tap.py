@@ -12,10 +12,10 @@ import httpx
 from benchmarks.felt_check import COMMAND
 from benchmarks.hand_taps import timed_taps
 from benchmarks.harness import Bench, Measure
-from dealer_assist.floor.config import FloorConfig
-from dealer_assist.floor.desk import Desk, collecting
-from dealer_assist.floor.link import FloorLink
-from dealer_assist.service.config import load_config
+from dealer_assist.app.desk import Desk, collecting
+from dealer_assist.app.floor_config import FloorConfig
+from dealer_assist.app.table_config import load_config
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.broker import LocalBroker, free_port
 from dealer_assist.simulation.crew import DEALERS

@@ -9,7 +9,7 @@ from benchmarks.harness import Bench, Measure
 from benchmarks.served_table import served_table
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.mischief import make_readers_unsure
-from drivers.emulation.felt import SPOTS
+from drivers.emulation.felt import Felt
 
 _SETTLING_S = 5
 
@@ -21,7 +21,7 @@ def measure(bench: Bench) -> Iterator[Measure]:
         Dealer(table, served).open_table()
         served.start_kiosk()
         yield Measure("with no bets", _percent_of_a_core(service, bench), "%", at_most=5)
-        for spot in SPOTS:
+        for spot in Felt().spots:
             table.hands.bet(spot, 0 if spot.name == "play" else 15_00)
         yield Measure("with bets at seven seats", _percent_of_a_core(service, bench), "%", at_most=5)
         working = sum(device.ok for device in served.view().devices if device.kind == "chips")

@@ -83,12 +83,12 @@ def kiosk_rig(folder: Path, game: str) -> Iterator[Rig]:
 
 def _serve(folder: Path, game: str, kiosk: Connection) -> None:
     # Imported here, so that the kiosk's process holds no more than a real kiosk does.
+    from dealer_assist.app.serving import running
     from dealer_assist.games import default_rules
     from dealer_assist.service.config import TableConfig
-    from dealer_assist.service.server import running
     from dealer_assist.service.table_service import TableService
     from dealer_assist.table import commands as c
-    from dealer_assist.table.people import Person
+    from dealer_assist.table.format.people import Person
     from dealer_assist.table.settings import Controls, Settings
 
     never = 10**9

@@ -5,16 +5,16 @@ from datetime import date
 from random import Random
 
 from benchmarks.harness import Bench, Measure
+from dealer_assist.analysis.deal_pattern import deal_evidence
+from dealer_assist.analysis.play_pattern import PLAY_TEST, Played, play_evidence
 from dealer_assist.games import GAMES, Deal, SeatDeal, default_rules
-from dealer_assist.games.game import SEATS
-from dealer_assist.luck.deal_pattern import deal_evidence
-from dealer_assist.luck.play_pattern import PLAY_TEST, Played, play_evidence
+from dealer_assist.games.layout import SEATS
 from dealer_assist.odds.evidence import SITTING_ROUNDS
 from dealer_assist.odds.positions import Position, Positions
 from dealer_assist.poker import DECK, Card
 from dealer_assist.poker.cards import RANK_OF
 from dealer_assist.simulation.strategies import Sight, careless, sensible
-from dealer_assist.table.records import EndedRound
+from dealer_assist.table.format.records import EndedRound
 
 Player = Callable[[Sight, Position | None, Random], int]  # There is no position before the flop.
 Shuffle = Callable[[list[Card], Random], list[Card]]  # From the deck as the last round left it.

@@ -22,14 +22,14 @@ from benchmarks.felt_check import COMMAND
 from benchmarks.hand_taps import timed_taps
 from benchmarks.harness import Bench, Measure, median_seconds
 from benchmarks.journals import CONFIGURE, TABLE, journal_pair
-from dealer_assist.audit.search import choices
+from dealer_assist.analysis.cache import has_extra, main_game
+from dealer_assist.app.table_config import load_config
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.luck.kept import has_extra, main_game
+from dealer_assist.journal.search.rounds import choices
 from dealer_assist.pit.app import pit_app, serving_pit
-from dealer_assist.pit.config import PitConfig
 from dealer_assist.pit.journal_file import journal_file
-from dealer_assist.pit.web.guard import REQUESTS_PER_S
-from dealer_assist.service.config import load_config
+from dealer_assist.pit.web.gate import REQUESTS_PER_S
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.crew import DEALERS, MANAGER
 from dealer_assist.table.commands import TakeTable

@@ -12,8 +12,8 @@ import psutil
 
 from benchmarks.harness import Bench, Measure
 from benchmarks.journals import journal_pair
-from dealer_assist.audit.export import count_rounds
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.epochs import count_rounds
 
 
 def measure(bench: Bench) -> Iterator[Measure]:

@@ -9,14 +9,14 @@ from sqlite_utils import Database
 
 from benchmarks.harness import Bench, Measure, median_seconds
 from benchmarks.journals import CONFIGURE, TABLE, journal_pair
-from dealer_assist.audit.filters import RoundFilter
+from dealer_assist.analysis.cache import has_extra, main_game
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import TITLES, report
-from dealer_assist.audit.search import choices, find_rounds
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.luck.kept import has_extra, main_game
-from dealer_assist.table.events import BetsLocked
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import choices, find_rounds
+from dealer_assist.table.format.events import BetsLocked
 
 Question = Callable[[Database], object]
 

@@ -19,7 +19,7 @@ from dealer_assist.api import TableView
 from dealer_assist.games import default_rules
 from dealer_assist.simulation.crew import DEALERS, MANAGER, SUPERVISOR, signatory
 from dealer_assist.simulation.emulated_table import EmulatedTable
-from dealer_assist.simulation.taps import Command
+from dealer_assist.simulation.taps import CommandBody
 from dealer_assist.table.settings import CardSourceKind
 from drivers.emulation.ports import pty_port, socket_port
 from drivers.emulation.wire import Wire
@@ -99,7 +99,7 @@ class ServedTable:
     def version(self) -> int:
         return self.view().version
 
-    def send(self, command: Command, version: int) -> bool:
+    def send(self, command: CommandBody, version: int) -> bool:
         request = {"id": uuid.uuid4().hex, "version": version, "command": command}
         answer = self._ask("POST", "commands", request)
         if answer.is_client_error and answer.json()["code"] == "needs_approval":

@@ -5,7 +5,8 @@ from copy import deepcopy
 from typing import Any
 
 from dealer_assist.api import Input
-from dealer_assist.money import display_amount, parse_amount
+from dealer_assist.core.money import parse_amount
+from dealer_assist.wording.formats import money
 from kiosk.intents import Answer, GoTo, Layer, Order, PickCard, Switch, Type
 
 Value = str | int | bool | None
@@ -53,7 +54,7 @@ class Form:
             return ""
         if field.kind == "choice":
             return next((choice.label for choice in field.choices if choice.value == value), "")
-        return display_amount(int(value)) if field.kind == "amount" else str(value)
+        return money(int(value)) if field.kind == "amount" else str(value)
 
     def changed(self, field: Input) -> bool:
         return self.value(field) != field.value

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
 
 from kiosk.client import Client
-from kiosk.desk import Desk
+from kiosk.controller import Controller
 from kiosk.intents import Type
 from kiosk.screens import compose, notices
 from kiosk.stage.rect import Rect
@@ -22,20 +22,20 @@ class KioskWindow(Stage):
         super().__init__(self._screen, now)
         self.client = client
         client.setParent(self)
-        self._desk = Desk(client)
+        self._controller = Controller(client)
         self._fault = QTimer(self, singleShot=True, interval=_FAULT_MS)
         self._fault.timeout.connect(self._recover)
-        self.chosen.connect(self._desk.handle)
+        self.chosen.connect(self._controller.handle)
         self.typed.connect(self._type)
-        self._desk.changed.connect(self.refresh)
-        self._desk.answered.connect(self.bounce.prolong)
+        self._controller.changed.connect(self.refresh)
+        self._controller.answered.connect(self.bounce.prolong)
         self.setWindowTitle("Dealer Assist")
         self.setMinimumSize(800, 500)
         self.resize(1280, 800)
 
     @property
     def busy(self) -> bool:
-        return self._desk.waiting
+        return self._controller.waiting
 
     def show_fault(self) -> None:
         """Nothing on the screen can be trusted, so it goes, and the table is fetched afresh."""
@@ -47,12 +47,12 @@ class KioskWindow(Stage):
         self.client.close()
 
     def _screen(self, area: Rect) -> Screen:
-        return notices.fault(area) if self._fault.isActive() else compose(self._desk, area)
+        return notices.fault(area) if self._fault.isActive() else compose(self._controller, area)
 
     def _recover(self) -> None:
-        self._desk.reset()
+        self._controller.reset()
         self.client.reconnect()
 
     def _type(self, character: str) -> None:
-        if self._desk.form:
-            self._desk.handle(Type(character))
+        if self._controller.form:
+            self._controller.handle(Type(character))

@@ -8,14 +8,14 @@ from typing import NamedTuple, TextIO
 from sqlite_utils import Database
 
 from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
-from dealer_assist.files.records import record_document
 from dealer_assist.games.settlement import Cards
-from dealer_assist.journal.entries import Entry, select_entries
-from dealer_assist.journal.epochs import RECORDS, records_so_far
+from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.epochs import all_records, records_so_far
 from dealer_assist.journal.reading import record_in
-from dealer_assist.journal.search_tables import CAP
-from dealer_assist.table.events import RoundEnded
-from dealer_assist.table.records import EndedRound
+from dealer_assist.journal.search.tables import CAP
+from dealer_assist.table.format.events import RoundEnded
+from dealer_assist.table.format.records import EndedRound
+from dealer_assist.view.records import record_document
 
 CSV_HEADER = """table epoch round revision status ended_at day shift dealer_id game rules currency flags
     reason board dealer dealer_hand qualifies seat cards hand bet stake action odds net rounding""".split()
@@ -26,15 +26,9 @@ class Exported(NamedTuple):
     record: EndedRound  # The latest revision.
 
 
-def count_rounds(db: Database) -> int:
-    [count] = db.execute(f"SELECT count(*) FROM journal {RECORDS} AND kind = 'round_ended'").fetchone()
-    return int(count)
-
-
 def ended_rounds(db: Database) -> Iterator[Exported]:
     """By table and number. One round is in memory at a time."""
-    entries = select_entries(db, f"{RECORDS} ORDER BY table_id, round, epoch, sequence")
-    for _, same_number in groupby(entries, lambda entry: (entry.table_id, entry.round)):
+    for _, same_number in groupby(all_records(db), lambda entry: (entry.table_id, entry.round)):
         latest: dict[Entry, Entry] = {}
         for entry in same_number:
             earlier = [] if entry.kind == RoundEnded.KIND else records_so_far(db, entry)

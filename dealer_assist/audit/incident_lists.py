@@ -6,10 +6,17 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.filters import RoundFilter
 from dealer_assist.audit.report_model import Column, Contents, Row, Scope, columns
-from dealer_assist.audit.search import RoundKey
-from dealer_assist.journal.incidents import BUY_IN, CLOSING, DEVICE_FAULT
+from dealer_assist.games import Rules
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import entry_numbered
+from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.search.contexts import configuration_at
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT
+from dealer_assist.journal.search.rounds import RoundKey
+from dealer_assist.table.state import Table
+from dealer_assist.view.events import detail_of
 
 _NEXT_ROUND_MS = 5 * 60_000
 _Incident = dict[str, Any]
@@ -79,11 +86,28 @@ def _listed(
     found = list(db.query(query, parameters | {"limit": -1 if limit is None else limit + 1}))
     rows = []
     for incident in found[:limit]:
+        incident["detail"] = incident["detail"] or _worded(db, incident["id"])
         rounds, number = complete(incident), incident["round"]
         key = RoundKey(table=incident["table"], epoch=incident["epoch"], number=number) if number else None
         cells = {column.key: incident[column.key] for column in (*_WHEN, *heads)}
         rows.append(Row(cells=cells, rounds=rounds, round=key))
     return Contents((*_WHEN, *heads), rows, complete=len(rows) == len(found))
+
+
+def _worded(db: Database, entry_id: int) -> str:
+    """The search tables hold people's own words. The program's are made from the entry's facts."""
+    entry = entry_numbered(db, entry_id)
+    if entry is None:
+        return ""
+
+    def rules() -> Rules:
+        configured = configuration_at(db, entry.table_id, entry.epoch, entry.sequence)
+        return configured.rules.live() if configured else Table().rules
+
+    try:
+        return detail_of(event_in(entry), rules)
+    except StorageError as damage:  # One damaged entry must not close the report.
+        return str(damage)
 
 
 # Each adds its list's own cells to the incident, and gives the rounds behind it.

@@ -7,10 +7,10 @@ from typing import Annotated, Literal, NamedTuple, TextIO
 
 from pydantic import Field
 
-from dealer_assist.audit.filters import RoundFilter
-from dealer_assist.audit.search import RoundKey
+from dealer_assist.core.model import Model
 from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
-from dealer_assist.model import Model
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import RoundKey
 
 # An amount is in hundredths of the currency, a percentage or a rate in hundredths of itself,
 # and a time in milliseconds since 1970.

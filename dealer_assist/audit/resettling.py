@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.games import Deal, Result, Rules, settle
-from dealer_assist.model import InputError
-from dealer_assist.money import display_amount
-from dealer_assist.table import events as e
-from dealer_assist.table.records import EndedRound
-from dealer_assist.table.sealing import commitment_to
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.sealing import commitment_to
 from dealer_assist.table.state import Table
+from dealer_assist.wording.formats import money
 
 
 def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
@@ -65,7 +65,7 @@ def _result_faults(deal: Deal, rules: Rules, stored: Result | None, source: str)
         return
     nets = stored.nets if stored else {}
     differences = [
-        f"seat {seat} settles for {display_amount(net)}, but {source} {display_amount(nets.get(seat, 0))}"
+        f"seat {seat} settles for {money(net)}, but {source} {money(nets.get(seat, 0))}"
         for seat, net in result.nets.items()
         if net != nets.get(seat)
     ]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import MIGRATIONS
-from dealer_assist.journal.search_tables import SEARCH_TABLES
-from dealer_assist.wording import counted
+from dealer_assist.journal.search.tables import SEARCH_TABLES
+from dealer_assist.wording.formats import counted
 
 _KEY_COLUMNS = 4
 

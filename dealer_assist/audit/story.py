@@ -1,26 +1,27 @@
 """One ended round as it happened, and settled again from its raw events."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import Field, InstanceOf, SerializeAsAny
+from pydantic import Field, InstanceOf, field_serializer
 from sqlite_utils import Database
 
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
-from dealer_assist.audit.search import RoundSummary, summary_of
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.model import Model
 from dealer_assist.games import Result, Rules, settle
-from dealer_assist.journal.contexts import context_at
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.entries import Entry, select_entries
-from dealer_assist.journal.epochs import lineage, records_so_far, round_so_far
+from dealer_assist.journal.entries import Entry, entries_about
+from dealer_assist.journal.epochs import entries_between, records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in
-from dealer_assist.model import InputError, Model
-from dealer_assist.table import events as e
+from dealer_assist.journal.search.contexts import configuration_at, context_at
+from dealer_assist.journal.search.rounds import RoundSummary, summary_of
 from dealer_assist.table.apply import apply
-from dealer_assist.table.people import Person
-from dealer_assist.table.records import EndedRound
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Round, Table
+from dealer_assist.view.events import event_document
 
 
 class Step(Model):
@@ -33,11 +34,15 @@ class Step(Model):
     author: str | None  # A staff id. None for a device or the table itself.
     approver: str | None
     request: str | None
-    event: SerializeAsAny[InstanceOf[e.Event]]
+    event: InstanceOf[e.Event]
     hash: str
     intact: bool  # Whether it matches its hash, and chains to the step before.
     # The table after it, for drawing. Its tray and the alerts of other rounds are left out.
     table: Annotated[InstanceOf[Table], Field(exclude=True, repr=False)]
+
+    @field_serializer("event")
+    def _in_words(self, event: e.Event) -> dict[str, Any]:
+        return event_document(event, self.table.rules)
 
 
 class Story(Model):
@@ -61,8 +66,7 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
     summary = summary_of(db, table_id, number, epoch)
     if summary is None:
         return None
-    clauses = "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?"
-    about = sorted(select_entries(db, clauses, (table_id, number)))
+    about = entries_about(db, table_id, number)
     ending = next(
         (each for each in about if (each.kind, each.epoch) == (e.RoundEnded.KIND, summary.epoch)), None
     )
@@ -73,7 +77,7 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
     first = round_so_far(db, ending)[0]
 
     table, previous, steps = _table_before(db, first, summary), first.previous, []
-    for entry in _between(db, first, ending):
+    for entry in entries_between(db, first, ending):
         event = event_in(entry)
         table = apply(table, event)
         step = _step(entry, event, table, entry.previous == previous)
@@ -124,17 +128,8 @@ def _table_before(db: Database, first: Entry, summary: RoundSummary) -> Table:
     context = context_at(db, first.table_id, first.epoch, first.sequence)
     dealer = context.dealer and Person(id=context.dealer, name=context.dealer_name or "", role="dealer")
     table = Table(day=summary.day, shift=context.shift, dealer=dealer or None, round=Round(summary.number))
-    for entry in select_entries(db, "WHERE id = ?", (context.configured_id,)):
-        table = apply(table, event_in(entry))
-    return table
-
-
-def _between(db: Database, first: Entry, last: Entry) -> Iterator[Entry]:
-    clauses = "WHERE table_id = ? AND epoch = ? AND sequence BETWEEN ? AND ? ORDER BY sequence"
-    for epoch, until in reversed(lineage(db, last).items()):
-        if epoch >= first.epoch:
-            since = first.sequence if epoch == first.epoch else 1
-            yield from select_entries(db, clauses, (last.table_id, epoch, since, until))
+    configured = configuration_at(db, first.table_id, first.epoch, first.sequence)
+    return apply(table, configured) if configured else table
 
 
 def _step(entry: Entry, event: e.Event, table: Table, chained: bool = True) -> Step:

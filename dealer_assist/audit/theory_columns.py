@@ -2,10 +2,10 @@
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.filters import RoundFilter, matching
+from dealer_assist.analysis.theory import Theory, theoretical_win
 from dealer_assist.audit.report_model import Contents, columns
-from dealer_assist.journal.search_tables import CAP
-from dealer_assist.luck.theory import Theory, theoretical_win
+from dealer_assist.journal.search.filters import RoundFilter, matching
+from dealer_assist.journal.search.tables import CAP
 
 _COLUMNS = columns(
     theoretical=("Theoretical win", "amount"), low=("95% low", "amount"), high=("95% high", "amount")

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.filters import RoundFilter, matching
 from dealer_assist.audit.incident_lists import incidents_in
 from dealer_assist.audit.report_model import Cell, Column, Contents, Row, Scope, columns, hundredths
-from dealer_assist.audit.search import dealer_name
-from dealer_assist.journal.incidents import BUY_IN, CLOSING
+from dealer_assist.journal.search.filters import RoundFilter, matching
+from dealer_assist.journal.search.incidents import BUY_IN, CLOSING
+from dealer_assist.journal.search.rounds import dealer_name
 
 _HOUR_MS = 3_600_000
 _KEY_COLUMNS = {

@@ -13,17 +13,18 @@ from sqlite_utils import Database
 from dealer_assist.audit.chain import Chain, ChainFault
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
 from dealer_assist.audit.search_check import disagreements, shadow_search_tables
-from dealer_assist.journal.checkpoints import load_checkpoint
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.model import Model
+from dealer_assist.journal.checkpoints import load_checkpoint, orphaned_checkpoints
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.entries import GENESIS, Entry, Head
-from dealer_assist.journal.epochs import records_so_far
+from dealer_assist.journal.entries import GENESIS, Entry, Head, count_entries, hash_at, table_ids
+from dealer_assist.journal.epochs import branch_hashes, records_so_far
 from dealer_assist.journal.lookups import rules_named
 from dealer_assist.journal.reading import event_in, numbered_entries, record_in
-from dealer_assist.journal.search_tables import index_entry
+from dealer_assist.journal.search.tables import index_entry
 from dealer_assist.journal.set_aside import branch_to
-from dealer_assist.model import InputError, Model
-from dealer_assist.table import events as e
 from dealer_assist.table.apply import apply
+from dealer_assist.table.format import events as e
 from dealer_assist.table.state import Table
 
 FaultKind = Literal[
@@ -82,10 +83,10 @@ def _parse_head(text: str) -> tuple[str | None, Head]:
 
 
 def _has_head(db: Database, table_id: str | None, head: Head) -> bool:
-    query = "SELECT hash FROM journal WHERE table_id = ? AND epoch = ? AND sequence = ?"
-    tables = [(table_id,)] if table_id else db.execute("SELECT DISTINCT table_id FROM journal").fetchall()
-    rows = (row for (table,) in tables for row in db.execute(query, (table, head.epoch, head.sequence)))
-    return any(str(stored).startswith(head.hash) for (stored,) in rows)
+    stored = (
+        hash_at(db, table, head.epoch, head.sequence) for table in ([table_id] if table_id else table_ids(db))
+    )
+    return any(str(hash_).startswith(head.hash) for hash_ in stored if hash_)
 
 
 class _Walk:
@@ -108,10 +109,7 @@ class _Walk:
                 if not _has_head(db, table, head):
                     message = f"the head {head} is not in this journal: it was cut short or rewritten"
                     yield Fault(kind="head", table=table, message=message)
-            query = """SELECT table_id, epoch, sequence FROM checkpoints
-                EXCEPT SELECT table_id, epoch, sequence FROM checkpoints JOIN journal
-                USING (table_id, epoch, sequence)"""
-            for table, epoch, sequence in db.execute(query).fetchall():
+            for table, epoch, sequence in orphaned_checkpoints(db):
                 message = f"its checkpoint was made at entry {epoch}:{sequence}, which is gone"
                 yield Fault(kind="checkpoint", table=str(table), message=message)
             yield from (Fault(kind="search_table", message=message) for message in disagreements(db))
@@ -122,7 +120,7 @@ class _Walk:
             yield Fault(kind="file", message=f"the check could not go on: {error}")
 
     def _entry_faults(self) -> Iterator[Fault]:
-        [total] = self._db.execute("SELECT count(*) FROM journal").fetchone()
+        total = count_entries(self._db)
         for current, following in pairwise(chain(numbered_entries(self._db), [None])):
             if current is None:
                 break
@@ -168,8 +166,7 @@ class _Walk:
         self._chain = Chain(GENESIS if entry.epoch == 1 else None)
         if new_table:
             self._table = Table()
-            query = "SELECT previous FROM journal WHERE table_id = ? AND epoch > 1 AND sequence = 1"
-            previous = [hash_ for (hash_,) in self._db.execute(query, (entry.table_id,))]
+            previous = branch_hashes(self._db, entry.table_id)
             self._branches = dict.fromkeys(self._way_to(hash_)[0] for hash_ in previous)
             self._branches[GENESIS] = Table()  # A journal that was begun anew forks at its first entry.
             self._checkpoint = load_checkpoint(self._db, entry.table_id)
@@ -198,7 +195,7 @@ class _Walk:
                     yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
                 else:
                     yield "round", "it corrects a round that is not in this journal"
-            case e.TableConfigured() if event.fingerprint != event.rules.fingerprint:
+            case e.TableConfigured() if event.fingerprint != event.rules.live().fingerprint:
                 yield "changed", "its rules are not those of its fingerprint"
             case e.TableClosed(report=report):
                 if report.tray != before.tray:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dealer_assist.cli.client import ConfigFile
-from dealer_assist.model import InputError, faults_of
+from dealer_assist.core.errors import InputError, faults_of
 
 if TYPE_CHECKING:
     from dealer_assist.service.chips import ReaderConfig
@@ -22,6 +22,10 @@ def antennas(
     config: ConfigFile,
     seats: Annotated[int, typer.Option(min=1, max=7, help="How many seats the table has.")] = 7,
     blind: Annotated[bool, typer.Option(help="Casino Hold'em alone needs no Blind antennas.")] = True,
+    side: Annotated[bool, typer.Option(help="A game without a side bet needs no antenna for it.")] = True,
+    spot: Annotated[
+        list[str] | None, typer.Option(help="A further side bet's spot. May be repeated.")
+    ] = None,
 ) -> None:
     """Move one chip from spot to spot as asked, and get the config's readers. Stop the service first."""
     from dealer_assist.service.chips.config import output_text
@@ -29,7 +33,8 @@ def antennas(
     from drivers.clock import RealClock
 
     readers = _readers_in(config)
-    spots = [(seat, name) for seat in range(1, seats + 1) for name in _SPOTS if blind or name != "blind"]
+    wanted = dict.fromkeys((*_SPOTS, *(spot or ())), True) | {"blind": blind, "side": side}
+    spots = [(seat, name) for seat in range(1, seats + 1) for name in wanted if wanted[name]]
     with ExitStack() as opened:
         finder = AntennaFinder(
             {r.name: opened.enter_context(closing(r.driver(RealClock()))) for r in readers}
@@ -47,7 +52,7 @@ def antennas(
         _say("Seat 1 is at the dealer's far left.")
         mapped: dict[Fitted, tuple[int, str]] = {}
         for seat, name in spots:
-            _say(f"Put the chip on seat {seat}, {_SPOTS[name]}.")
+            _say(f"Put the chip on seat {seat}, {_SPOTS.get(name, name)}.")
             found = _await_chip(finder, mapped)
             mapped[found] = seat, name
             _say(f"  {found[0]}, output {output_text(found[1])}")
@@ -59,8 +64,8 @@ def _readers_in(path: Path) -> list["ReaderConfig"]:
     """The rest of the file need not be right yet, and any seats in it are replaced."""
     from pydantic import TypeAdapter, ValidationError
 
+    from dealer_assist.core.keywords import plain_keys
     from dealer_assist.files.documents import read_toml
-    from dealer_assist.games.rules import plain_keys
     from dealer_assist.service.chips import ReaderConfig
 
     try:

@@ -18,7 +18,7 @@ from dealer_assist.cli.pit import pit
 from dealer_assist.cli.rules import rules_app
 from dealer_assist.cli.settle import settle
 from dealer_assist.cli.simulate import simulate
-from dealer_assist.model import ExplainedError
+from dealer_assist.core.errors import ExplainedError
 
 # Rich tracebacks would print local variables, and those can hold face-down cards.
 app = typer.Typer(

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, signed_in
-from dealer_assist.model import InputError
-from dealer_assist.money import display_amount, format_amount, parse_amount
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.money import format_amount, parse_amount
+from dealer_assist.wording.formats import money
 
 if TYPE_CHECKING:
     from dealer_assist.service.chips import ReaderConfig
@@ -61,7 +62,7 @@ def import_chips(file: _File, config: ConfigFile, supervisor: StaffId) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from dealer_assist.service.chips.chip_lists import read_chips
+    from dealer_assist.registries.chip_lists import read_chips
 
     chips, new, blocked, console = read_chips(file), 0, 0, Console(stderr=True)
     with signed_in(config, supervisor) as call:
@@ -81,7 +82,7 @@ def import_chips(file: _File, config: ConfigFile, supervisor: StaffId) -> None:
 @app.command()
 def check(file: _File, as_json: _Json = False) -> None:
     """List the faults of a CSV file of chips, or show what an import would enrol."""
-    from dealer_assist.service.chips.chip_lists import read_chips
+    from dealer_assist.registries.chip_lists import read_chips
 
     _show(((chip.uid, chip.value, chip.status == "blocked", "") for chip in read_chips(file)), as_json)
 
@@ -103,7 +104,7 @@ def unblock(uids: _Uids, reason: _Reason, config: ConfigFile, supervisor: StaffI
 @app.command("list")
 def list_chips(config: ConfigFile, as_json: _Json = False) -> None:
     """Count the chips by value, and name the blocked ones."""
-    from dealer_assist.cli.stations import load_station_config
+    from dealer_assist.app.stations import load_station_config
     from dealer_assist.journal.database import open_for_reading
 
     with open_for_reading(load_station_config(config).journal) as db:
@@ -122,11 +123,11 @@ def _show(chips: Iterator[tuple[str, int, bool, str]], as_json: bool) -> None:
             status = "blocked" if blocked else "valid"
             print(json.dumps({"uid": uid, "value": format_amount(value), "status": status, "reason": reason}))
         elif blocked:
-            blocked_chips.add_row(uid, display_amount(value), reason)
+            blocked_chips.add_row(uid, money(value), reason)
     if not as_json:
         values = Table(*(Column(title, justify="right") for title in ("Value", "Chips", "Total")))
         for value, count in sorted(counts.items()):
-            values.add_row(display_amount(value), f"{count:,}", display_amount(value * count))
+            values.add_row(money(value), f"{count:,}", money(value * count))
         Console(markup=False, emoji=False).print(values, *[blocked_chips] * bool(blocked_chips.rows))
 
 
@@ -136,7 +137,7 @@ def _mark(call: Call, change: str, uids: Sequence[str], reason: str) -> int:
 
 
 def _batches(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
-    from dealer_assist.service.chips.registry import BATCH_CHIPS
+    from dealer_assist.registries.chips import BATCH_CHIPS
 
     return (items[start : start + BATCH_CHIPS] for start in range(0, len(items), BATCH_CHIPS))
 
@@ -149,7 +150,7 @@ def _amount(value: str) -> int:
 
 
 def _reader_at(config: Path, seat: int) -> "ReaderConfig":
-    from dealer_assist.service.config import load_config
+    from dealer_assist.app.table_config import load_config
 
     for reader in load_config(config).readers:
         if "ante" in reader.seats.get(seat, ()):
@@ -164,7 +165,7 @@ def _counted_stacks(
     from drivers.clock import RealClock
 
     # The count shows up a dead tag, and a stray chip that would take this value.
-    question = f"Put up to 20 chips of {display_amount(amount)} on seat {seat}'s Ante. How many? 0 ends"
+    question = f"Put up to 20 chips of {money(amount)} on seat {seat}'s Ante. How many? 0 ends"
     while count := typer.prompt(question, type=int):
         # A running service holds the reader, and tells what it sees.
         if live := [stack for stack in live_felt() if (stack["seat"], stack["bet"]) == (seat, "ante")]:

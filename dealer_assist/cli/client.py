@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 ConfigFile = Annotated[Path, typer.Option("--config", help="The table's or the floor's TOML file.")]
 StaffId = Annotated[
@@ -27,10 +27,10 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
     """Gives `call(method, path, body=None)`. With the service down, its API runs here for the while."""
     import httpx
 
-    from dealer_assist.cli.stations import load_station_config, open_station
+    from dealer_assist.app.stations import load_station_config, open_station
     from dealer_assist.journal.store import JournalInUse
-    from dealer_assist.service.http.app import registries_app
-    from dealer_assist.service.http.listener import listening
+    from dealer_assist.registries.http.app import registries_app
+    from dealer_assist.runtime.listener import listening
 
     config = load_station_config(config_path)
     credentials = {"id": staff_id, "secret": ask_secret(f"PIN of {staff_id}")}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dealer_assist.cli.client import ConfigFile
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 if TYPE_CHECKING:
     from drivers.cards.source import CardSource
@@ -53,7 +53,7 @@ def check(
     """List every fault of a deck's file, or show its codes as they would be read."""
     from dealer_assist.files.decks import load_deck
     from dealer_assist.service.cards.fitting import BOX_ORDER
-    from dealer_assist.wording import printable
+    from dealer_assist.wording.formats import printable
 
     for code, card in sorted(load_deck(file).items(), key=lambda pair: (BOX_ORDER.index(pair[1]), pair[0])):
         typer.echo(json.dumps({"code": code, "card": card}) if as_json else f"{card}  {printable(code)}")
@@ -84,9 +84,9 @@ def try_cards(config: ConfigFile) -> None:
 
 @contextmanager
 def _opened(config: Path, *sources: str) -> Iterator["CardSource"]:
-    from dealer_assist.service.config import load_config
+    from dealer_assist.app.table_config import load_config
     from drivers.clock import RealClock
-    from drivers.links import LinkError
+    from drivers.errors import LinkError
 
     cards = load_config(config).cards
     if cards.source not in sources:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 
 def decode(
@@ -24,21 +24,16 @@ def decode(
 ) -> None:
     """Explain bytes that a device sent."""
     from dealer_assist.files.decks import load_deck
-    from drivers.cards.explain import explain_reports, explain_shoe, explain_shuffler
-    from drivers.cards.scanner.barcodes import SUIT_AND_RANK
-    from drivers.chips.explain import explain as explain_reader
+    from drivers.errors import BadFrame
+    from drivers.registry import DEVICES
 
     if protocol != "hidpos" and (layout or deck):
         raise InputError("--layout and --deck apply only to hidpos")
-    data, barcodes = _bytes_of(" ".join(words)), load_deck(deck) if deck else SUIT_AND_RANK
+    data, options = _bytes_of(" ".join(words)), {"barcodes": deck and load_deck(deck), "layout": layout}
+    [kind] = (kind for kind in DEVICES.values() if kind.protocol == protocol)
     try:
-        if protocol == "hidpos":
-            messages = explain_reports(data, barcodes, layout)
-        else:
-            messages = {"feig": explain_reader, "beetek": explain_shoe, "shuffler": explain_shuffler}[
-                protocol
-            ](data)
-    except ValueError as error:
+        messages = kind.explain(data, **{name: value for name, value in options.items() if value})
+    except BadFrame as error:
         raise InputError(f"{protocol}: {error}") from None
     if not messages:
         raise InputError(f"{protocol}: there is no message in these bytes")
@@ -58,7 +53,7 @@ def _bytes_of(text: str) -> bytes:
 
 
 def _in_lines(message: dict[str, Any]) -> str:
-    from dealer_assist.wording import printable
+    from dealer_assist.wording.formats import printable
 
     lines = []
     for name, value in message.items():

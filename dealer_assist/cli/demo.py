@@ -11,7 +11,7 @@ from typing import Annotated, Literal, NoReturn
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 _Cards = Literal["shuffler", "shoe", "scanner", "hand"]
 
@@ -29,12 +29,12 @@ def demo(
     """Play at an emulated table: the real service and kiosk, and a practice window for the players' side."""
     from rich import get_console
 
+    from dealer_assist.app.serving import running
     from dealer_assist.cli import demo_terminal, demo_windows
     from dealer_assist.cli.kiosk import display_problem
     from dealer_assist.games.catalogue import game_named
-    from dealer_assist.service.server import running
-    from dealer_assist.simulation.practice.demo import DAY_ROUNDS, demo_table
-    from dealer_assist.simulation.practice.floor import demo_floor, table_id
+    from dealer_assist.practice.demo import DAY_ROUNDS, demo_table
+    from dealer_assist.practice.floor import demo_floor, table_id
 
     try:
         name = game_named(game).name

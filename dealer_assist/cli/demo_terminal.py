@@ -8,9 +8,9 @@ from rich.text import Text
 
 from dealer_assist.cli.result_tables import print_result
 from dealer_assist.files.rounds import SettledRound
+from dealer_assist.practice.demo import DemoTable
+from dealer_assist.practice.staff import ACCOUNTS, DealersScreen
 from dealer_assist.simulation.dealer import Dealer
-from dealer_assist.simulation.practice.demo import DemoTable
-from dealer_assist.simulation.practice.staff import ACCOUNTS, DealersScreen
 
 _FEW_ROUNDS = 3
 _LIVE_BEAT_S = 0.5

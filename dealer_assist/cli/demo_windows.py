@@ -8,12 +8,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dealer_assist.model import InputError
-from dealer_assist.practice_api import TOKEN_VARIABLE, URL_VARIABLE
-from dealer_assist.simulation.practice.demo import DemoTable
-from dealer_assist.simulation.practice.server import playing
-from dealer_assist.simulation.practice.session import Session
-from dealer_assist.simulation.practice.staff import DEALER
+from dealer_assist.api.practice import TOKEN_VARIABLE, URL_VARIABLE
+from dealer_assist.core.errors import InputError
+from dealer_assist.practice.demo import DemoTable
+from dealer_assist.practice.server import playing
+from dealer_assist.practice.session import Session
+from dealer_assist.practice.staff import DEALER
 
 _RUN_MODULE = (sys.executable, "-P", "-m")
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 _Row = dict[str, Any]
 
@@ -17,9 +17,9 @@ def devices(
     as_json: Annotated[bool, typer.Option("--json", help="One finding per line, for programs.")] = False,
 ) -> None:
     """List serial ports and USB devices, and check a table's devices. Stop its service first."""
+    from dealer_assist.app.table_config import load_config
     from dealer_assist.service.cards.fitting import check_cards
     from dealer_assist.service.chips import check_reader
-    from dealer_assist.service.config import load_config
     from dealer_assist.service.devices import Surroundings
 
     surroundings = Surroundings()
@@ -47,12 +47,11 @@ def _ports() -> Iterator[_Row]:
 
 
 def _usb(backend: Any) -> Iterator[_Row]:
-    from drivers.cards.scanner.driver import VENDORS
-    from drivers.chips.messages import VENDOR
-    from drivers.links import LinkError
+    from drivers.errors import LinkError
     from drivers.links.discovery import usb_devices
+    from drivers.registry import DEVICES
 
-    known = {vendor: f"{maker} scanner" for vendor, maker in VENDORS.items()} | {VENDOR: "FEIG reader"}
+    known = {vendor: name for kind in DEVICES.values() for vendor, name in kind.usb_vendors.items()}
     try:
         for found in usb_devices(known, backend):
             yield {"kind": "usb", "description": known.get(found.vendor, "")} | found._asdict()
@@ -71,7 +70,7 @@ def _show(title: str, rows: Iterator[_Row], as_json: bool) -> None:
 
 
 def _lines(row: _Row) -> Iterator[str]:
-    from dealer_assist.wording import printable
+    from dealer_assist.wording.formats import printable
 
     # Devices name themselves, and a terminal would obey their control characters.
     row = {name: printable(value) if isinstance(value, str) else value for name, value in row.items()}

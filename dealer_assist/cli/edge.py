@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 if TYPE_CHECKING:
     from dealer_assist.games import Rules
@@ -19,16 +19,16 @@ def edge(
     rules: Annotated[str | None, typer.Option(metavar="FILE", help="A rules file or preset.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON, for programs.")] = False,
 ) -> None:
-    """Give the exact house edge of the main game under best play, and of the side bet."""
+    """Give the exact house edge of the main game under best play, and of each side bet."""
+    from dealer_assist.analysis.cache import side_bets
     from dealer_assist.cli import edge_tables
-    from dealer_assist.luck.kept import side_bet
 
     chosen = _chosen(game, rules)
-    main, side = _main_game(chosen), side_bet(chosen)
+    main, sides = _main_game(chosen), side_bets(chosen)
     if as_json:
-        print(json.dumps(edge_tables.full_document(chosen, main, side)))
+        print(json.dumps(edge_tables.full_document(chosen, main, sides)))
     else:
-        edge_tables.print_in_full(chosen, main, side)
+        edge_tables.print_in_full(chosen, main, sides)
 
 
 def print_edges(rules: "Rules") -> None:
@@ -57,18 +57,20 @@ def _chosen(game: str | None, file: str | None) -> "Rules":
     return rules
 
 
-def _as_far_as_possible(rules: "Rules") -> "tuple[MainGame | None, SideBet]":
-    from dealer_assist.luck.kept import has_extra, kept, side_bet
+def _as_far_as_possible(rules: "Rules") -> "tuple[MainGame | None, dict[str, SideBet]]":
+    from dealer_assist.analysis.cache import cached, has_extra, side_bets
+    from dealer_assist.odds.coverage import counts_main_game
     from dealer_assist.odds.results import MainGame
 
-    return _main_game(rules) if has_extra() else kept(MainGame, rules), side_bet(rules)
+    computable = has_extra() and counts_main_game(rules.definition)
+    return _main_game(rules) if computable else cached(MainGame, rules), side_bets(rules)
 
 
 def _main_game(rules: "Rules") -> "MainGame":
     from rich.console import Console
     from rich.progress import Progress
 
-    from dealer_assist.luck.kept import main_game
+    from dealer_assist.analysis.cache import main_game
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:

@@ -1,58 +1,64 @@
 """Edges, return tables and the pre-flop chart, for people at a terminal and for programs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from rich import box, get_console
 from rich.table import Column, Table
 from rich.text import Text
 
+from dealer_assist.analysis.cache import EXTRA, NOT_COVERED
+from dealer_assist.analysis.player_edge import favours_player
 from dealer_assist.games import Rules
-from dealer_assist.games.pay_tables import LINES
-from dealer_assist.luck.guard import favours_player
-from dealer_assist.luck.kept import EXTRA
+from dealer_assist.odds.coverage import LINES, counts_main_game
 from dealer_assist.odds.results import MainGame, MainReturn, SideBet, starting_hand
 from dealer_assist.poker.cards import RANKS
-from dealer_assist.wording import line_name, listing, printable, sentence
+from dealer_assist.wording.formats import listing, printable, sentence
+from dealer_assist.wording.hands import line_name
 
 _OUTCOMES = ("higher", "tie", "lower", "fold")
 
 
-def summary_document(rules: Rules, main: MainGame | None, side: SideBet) -> dict[str, object]:
-    name = rules.definition.bet_on["side"].name
+Sides = Mapping[str, SideBet]  # By the bet's name.
+
+
+def summary_document(rules: Rules, main: MainGame | None, sides: Sides) -> dict[str, object]:
     return {
-        "edges": {"main": float(main.edge) if main else None, name: float(side.edge)},
-        "hit_rates": {name: float(side.hit_rate)},
+        "edges": {"main": float(main.edge) if main else None}
+        | {bet: float(s.edge) for bet, s in sides.items()},
+        "hit_rates": {bet: float(side.hit_rate) for bet, side in sides.items()},
         "favours_player": favours_player(rules),
         "not_computed": [] if main else ["main"],
     }
 
 
-def full_document(rules: Rules, main: MainGame, side: SideBet) -> dict[str, object]:
-    name = rules.definition.bet_on["side"].name
+def full_document(rules: Rules, main: MainGame, sides: Sides) -> dict[str, object]:
     return {
         "game": rules.game,
         "rules": rules.fingerprint,
-        **summary_document(rules, main, side),
+        **summary_document(rules, main, sides),
         "exact": {
             "main": {"net": str(-main.edge * main.deals), "deals": main.deals},
-            name: {"net": str(-side.edge * side.hands), "deals": side.hands},
+            **{
+                bet: {"net": str(-side.edge * side.hands), "deals": side.hands} for bet, side in sides.items()
+            },
         },
         "fold_rate": float(main.share(0)),
         "assumptions": list(_assumptions(rules)),
     }
 
 
-def print_in_full(rules: Rules, main: MainGame, side: SideBet) -> None:
+def print_in_full(rules: Rules, main: MainGame, sides: Sides) -> None:
     console = get_console()
     console.print(Text(f"{rules.definition.title}, rules {rules.fingerprint}", "bold"))
-    for table in (_main_returns(rules, main), _side_returns(rules, side), main.preflop and _chart(main)):
+    of_sides = (_side_returns(rules.label(bet), side) for bet, side in sides.items())
+    for table in (_main_returns(rules, main), *of_sides, main.preflop and _chart(main)):
         if table:
             console.print("", table)
-    print_summary(rules, main, side)
+    print_summary(rules, main, sides)
 
 
-def print_summary(rules: Rules, main: MainGame | None, side: SideBet) -> None:
+def print_summary(rules: Rules, main: MainGame | None, sides: Sides) -> None:
     table = _table("", ("Bet",), ("House edge", "Player's net", "Over"))
     table.add_column()
     if main:
@@ -60,15 +66,19 @@ def print_summary(rules: Rules, main: MainGame | None, side: SideBet) -> None:
         table.add_row("Main game", _edge(main.edge), net, f"{main.deals:,}", folds)
     else:
         table.add_row("Main game", "not computed")
-    net, hits = _number(-side.edge * side.hands), f"hits {float(side.hit_rate):.2%}"
-    table.add_row(Text(printable(rules.side_bet_label)), _edge(side.edge), net, f"{side.hands:,}", hits)
+    for bet, side in sides.items():
+        net, hits = _number(-side.edge * side.hands), f"hits {float(side.hit_rate):.2%}"
+        table.add_row(Text(printable(rules.label(bet))), _edge(side.edge), net, f"{side.hands:,}", hits)
 
     console = get_console()
     console.print("", table, "", Text("\n".join(_assumptions(rules)), "dim"), sep="\n")
     if not main:
-        console.print(Text(f"The main game's edge could not be computed: it needs {EXTRA}.", "yellow"))
+        why = (
+            f"could not be computed: it needs {EXTRA}" if counts_main_game(rules.definition) else NOT_COVERED
+        )
+        console.print(Text(f"The main game's edge {why}.", "yellow"))
     for bet in favours_player(rules):
-        gives = "gives" if main or rules.definition.bet_named[bet].spot == "side" else "may give"
+        gives = "gives" if main or bet in sides else "may give"
         warning = f"The {printable(rules.label(bet))} pay table {gives} the player an edge."
         console.print(Text(f"{warning} A manager must approve these rules at the table.", "bold red"))
 
@@ -76,9 +86,10 @@ def print_summary(rules: Rules, main: MainGame | None, side: SideBet) -> None:
 def _assumptions(rules: Rules) -> Iterator[str]:
     yield "The main edge is per Ante, under best play, with no other seat's cards seen."
     yield "Payouts are neither rounded nor capped."
-    if rules.side_bet_on_fold == "take":
-        stays = "called" if len(rules.definition.streets) == 1 else "played"
-        yield f"{printable(rules.side_bet_label)} is counted as if every paying hand is {stays}."
+    stays = "called" if len(rules.definition.streets) == 1 else "played"
+    for bet in rules.definition.side_bets:
+        if not rules.outlasts_a_fold(bet):
+            yield f"{printable(rules.label(bet.name))} is counted as if every paying hand is {stays}."
 
 
 def _main_returns(rules: Rules, main: MainGame) -> Table:
@@ -109,8 +120,8 @@ def _order(row: MainReturn) -> tuple[int, ...]:
     return -row.times, not row.qualifies, _OUTCOMES.index(row.outcome), LINES.index(row.line)
 
 
-def _side_returns(rules: Rules, side: SideBet) -> Table:
-    table = _table(printable(rules.side_bet_label), ("Hand",), ("Net", "Hands", "Chance", "Return"))
+def _side_returns(label: str, side: SideBet) -> Table:
+    table = _table(printable(label), ("Hand",), ("Net", "Hands", "Chance", "Return"))
     rows = [(sentence(line_name(row.line)), row.net, row.hands) for row in side.returns if row.net > 0]
     rows.append(("Anything lower", Fraction(-1), side.hands - sum(hands for _, _, hands in rows)))
     for name, net, hands in rows:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dealer_assist.model import InputError, faults_of
+from dealer_assist.core.errors import InputError, faults_of
 
 if TYPE_CHECKING:
-    from dealer_assist.floor.link import FloorLink
+    from dealer_assist.files.floor_section import FloorLink
     from dealer_assist.floor.sync import Progress, Synced
 
 sync_app = typer.Typer(help="Replicate once, through a NATS broker.", no_args_is_help=True)
@@ -64,8 +64,8 @@ def broker_user(
     name: Annotated[str, typer.Argument(help="A table's id, or floor for the collector.")],
 ) -> None:
     """Print a line for the broker's list of users, with a new password."""
+    from dealer_assist.files.floor_section import DESK, table_id_fault
     from dealer_assist.floor import broker_users
-    from dealer_assist.floor.link import DESK, table_id_fault
 
     if name != DESK and (fault := table_id_fault(name)):
         raise InputError(f"NAME: {fault}")
@@ -75,7 +75,7 @@ def broker_user(
 def _link(nats: str, user: str | None, password: str | None, ca: Path | None) -> "FloorLink":
     from pydantic import ValidationError
 
-    from dealer_assist.floor.link import FloorLink
+    from dealer_assist.files.floor_section import FloorLink
 
     try:
         return FloorLink.model_validate({"servers": nats, "user": user, "password": password, "ca": ca})

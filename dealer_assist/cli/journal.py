@@ -27,8 +27,9 @@ def export(
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Write the records of the ended rounds to standard output."""
-    from dealer_assist.audit.export import count_rounds, write_records
+    from dealer_assist.audit.export import write_records
     from dealer_assist.journal.database import open_for_reading
+    from dealer_assist.journal.epochs import count_rounds
 
     with open_for_reading(path) as db, _progress("Exporting", shown=not sys.stdout.isatty()) as advance:
         total = count_rounds(db)
@@ -48,7 +49,7 @@ def verify(
     """Check the journal, and settle every round again. Exits 1 if a fault is found."""
     from dealer_assist.audit import verification
     from dealer_assist.audit.witness import witnessed_heads
-    from dealer_assist.wording import counted, printable
+    from dealer_assist.wording.formats import counted, printable
 
     def tell(fault: verification.Fault) -> None:
         print(fault.model_dump_json() if as_json else printable(str(fault)))
@@ -73,12 +74,13 @@ def verify(
 def reindex(path: _Journal) -> None:
     """Rebuild the search tables from the entries. Stop the service first."""
     from dealer_assist.journal.database import open_for_reading
-    from dealer_assist.journal.search_tables import rebuild_search_tables
+    from dealer_assist.journal.entries import count_entries
+    from dealer_assist.journal.search.tables import rebuild_search_tables
     from dealer_assist.journal.store import Store
 
     # Reading first refuses a path that is no journal, where the store would create one.
     with open_for_reading(path) as db:
-        [total] = db.execute("SELECT count(*) FROM journal").fetchone()
+        total = count_entries(db)
     with Store(path) as store, store.transaction() as db, _progress("Indexing", shown=True) as advance:
         rebuild_search_tables(db, lambda done: advance(done, total))
     print(f"The search tables were rebuilt from {total:,} entries.")
@@ -100,8 +102,8 @@ def restore(
     db: Annotated[Path | None, typer.Option(help="Or the journal file itself.")] = None,
 ) -> None:
     """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
-    from dealer_assist.cli.stations import load_station_config
-    from dealer_assist.floor.config import FloorConfig
+    from dealer_assist.app.floor_config import FloorConfig
+    from dealer_assist.app.stations import load_station_config
     from dealer_assist.journal import backups
 
     table = load_station_config(config) if config else None

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 # Qt aborts the whole process when it cannot open a display, so another process tries first.
 _TRIAL = "from PySide6 import QtNetwork, QtWidgets; QtWidgets.QApplication([])"

@@ -22,9 +22,9 @@ def pit(
     """Open the pit console on a journal file, read-only."""
     from pydantic import ValidationError
 
-    from dealer_assist.model import InputError, faults_of
+    from dealer_assist.core.errors import InputError, faults_of
+    from dealer_assist.files.pit_section import PitConfig
     from dealer_assist.pit.app import pit_app, serving_pit
-    from dealer_assist.pit.config import PitConfig
     from dealer_assist.pit.journal_file import journal_file
 
     logging.basicConfig(format="%(levelname)s %(message)s")

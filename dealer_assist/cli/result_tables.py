@@ -8,8 +8,8 @@ from rich.text import Text
 
 from dealer_assist.files.rounds import SettledRound
 from dealer_assist.games.settlement import BetResult, SeatResult
-from dealer_assist.money import display_amount
-from dealer_assist.wording import bet_reason, hand_name, printable, seat_reason, sentence
+from dealer_assist.wording.formats import money, printable, sentence, signed_money
+from dealer_assist.wording.hands import bet_reason, hand_name, seat_reason
 
 _STYLES = {"pay": "bold green", "push": "yellow", "take": "red"}
 
@@ -20,7 +20,8 @@ def print_result(place: str, settled: SettledRound) -> None:
     heading = " · ".join(filter(None, (sentence(place), rules.definition.title, printable(title))))
     console.print(Text(heading, "bold"))
     qualifies = "qualifies" if result.qualifies else "does not qualify"
-    console.print(Text(f"Board  {_cards(deal.board)}"))
+    if deal.board:
+        console.print(Text(f"Board  {_cards(deal.board)}"))
     console.print(Text(f"House  {_cards(deal.house)}  {hand_name(result.house)}, {qualifies}"))
 
     numbers = (Column(name, justify="right", overflow="fold") for name in ("Stake", "Odds", "Net"))
@@ -36,14 +37,14 @@ def print_result(place: str, settled: SettledRound) -> None:
             table.add_row(
                 Text(printable(rules.label(bet.bet))),
                 Text(bet.action.upper(), _STYLES[bet.action]),
-                display_amount(bet.stake),
+                money(bet.stake),
                 str(bet.odds or ""),
-                _signed(bet.net),
+                signed_money(bet.net),
                 _why(bet, seat),
             )
         if seat.cap_deduction:
-            table.add_row("Cap", "", "", "", _signed(-seat.cap_deduction), "above the house's maximum")
-        table.add_row(f"Seat {seat.seat}", "", "", "", _signed(seat.net), "in all", style="bold")
+            table.add_row("Cap", "", "", "", signed_money(-seat.cap_deduction), "above the house's maximum")
+        table.add_row(f"Seat {seat.seat}", "", "", "", signed_money(seat.net), "in all", style="bold")
     console.print("", table, "")
 
 
@@ -51,9 +52,5 @@ def _cards(cards: Iterable[str | None]) -> str:
     return " ".join(card or "??" for card in cards)
 
 
-def _signed(amount: int) -> str:
-    return "+" * (amount > 0) + display_amount(amount)
-
-
 def _why(bet: BetResult, seat: SeatResult) -> str:
-    return bet_reason(bet, seat) + (f", rounded by {_signed(bet.rounding)}" if bet.rounding else "")
+    return bet_reason(bet, seat) + (f", rounded by {signed_money(bet.rounding)}" if bet.rounding else "")

@@ -33,8 +33,8 @@ def list_presets(as_json: _Json = False) -> None:
 @rules_app.command()
 def show(preset: Annotated[str, typer.Argument(help="A name from `rules list`.")]) -> None:
     """Print a preset's commented file, to start your own from."""
+    from dealer_assist.core.errors import InputError
     from dealer_assist.files.rules import presets
-    from dealer_assist.model import InputError
 
     if preset not in presets():
         raise InputError(f"{preset}: is not one of the presets {', '.join(presets())}")

@@ -7,20 +7,23 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from dealer_assist.games import Rules
-from dealer_assist.games.pay_tables import LINES
-from dealer_assist.wording import line_name, printable, sentence
+from dealer_assist.games.pay_tables import lines_of
+from dealer_assist.wording.formats import printable, sentence
+from dealer_assist.wording.hands import line_name
 
 
 def print_rules(rules: Rules) -> None:
     bets = (Column(Text(printable(rules.label(bet))), justify="right") for bet in rules.pays)
     pays = Table("Hand", *bets, box=box.SIMPLE_HEAD, show_edge=False)
-    for line in LINES:
+    for line in dict.fromkeys((*lines_of(rules.definition.ranking), *lines_of("five_card"))):
         odds = [str(table.get(line, "")) for table in rules.pays.values()]
         if any(odds):
             pays.add_row(sentence(line_name(line)), *odds)
 
     settings = Table("Setting", "Value", box=box.SIMPLE_HEAD, show_edge=False)
-    for key, value in rules.model_dump(mode="json", exclude={"game", "pays"}).items():
+    for key, value in rules.model_dump(mode="json", exclude={"game", "pays", "definition"}).items():
+        if value is None:
+            continue
         nested = {f"{key}.{inner}": each for inner, each in value.items()} if isinstance(value, dict) else {}
         for name, each in (nested or {key: value}).items():
             settings.add_row(name, Text("none" if each is None else json.dumps(each, ensure_ascii=False)))

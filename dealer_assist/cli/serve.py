@@ -12,9 +12,9 @@ def serve(config: ConfigFile) -> None:
     """Run a table with its devices, journal and pit console. With the floor's config, run the collector."""
     # sqlite-utils loads NumPy if it can, with its threads and 15 MB, although a table never uses it.
     sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
-    from dealer_assist.cli.stations import load_station_config, open_station
-    from dealer_assist.floor.desk import Desk, collecting
-    from dealer_assist.service.server import running
+    from dealer_assist.app.desk import Desk, collecting
+    from dealer_assist.app.serving import running
+    from dealer_assist.app.stations import load_station_config, open_station
 
     logging.basicConfig(format="%(levelname)s %(message)s")
     with (

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 _MAX_FAULTS = 50
 
@@ -27,9 +27,9 @@ def settle(
 ) -> None:
     """Settle rounds or records, and give one result per round."""
     from dealer_assist.files.documents import ENCODING, json_values, reading
-    from dealer_assist.files.records import result_document
     from dealer_assist.files.rounds import RulesLookUp, settle_round
     from dealer_assist.files.rules import load_rules
+    from dealer_assist.view.records import result_document
 
     given = [load_rules(name) for name in rules or ()]
     piped = file is None or str(file) == "-"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 if TYPE_CHECKING:
     from dealer_assist.simulation.run import Played
@@ -26,6 +26,10 @@ class _Cards(StrEnum):
 def simulate(
     db: Annotated[Path, typer.Option(help="The journal. Play goes on from one that exists.")],
     game: Annotated[str, typer.Option(help="ultimate or casino-holdem.")] = "ultimate",
+    rules_file: Annotated[
+        str | None,
+        typer.Option("--rules", metavar="FILE", help="A rules file or preset, in place of --game."),
+    ] = None,
     rounds: Annotated[int, typer.Option(min=0, help="How many, voids included.")] = 100,
     seed: Annotated[int, typer.Option(help="The same seed gives the same rounds.")] = 0,
     table: Annotated[str, typer.Option(help="The table's id in the journal.")] = "sim",
@@ -35,17 +39,23 @@ def simulate(
     as_json: Annotated[bool, typer.Option("--json", help="One record per line, for programs.")] = False,
 ) -> None:
     """Play rounds through emulated devices, the drivers, the engine and the journal."""
-    from dealer_assist.files.records import record_document
-    from dealer_assist.floor.link import table_id_fault
+    from dealer_assist.files.floor_section import table_id_fault
+    from dealer_assist.files.rules import load_rules
     from dealer_assist.games import default_rules
     from dealer_assist.games.catalogue import game_named
+    from dealer_assist.games.deal_plan import dealing_faults
     from dealer_assist.simulation import run
     from dealer_assist.simulation.dealer import Stuck
+    from dealer_assist.view.records import record_document
 
     try:
         rules = default_rules(game_named(game).name)
     except ValueError as error:
         raise InputError(f"--game: {error}") from None
+    if rules_file is not None:
+        rules = load_rules(rules_file)
+        if misfits := list(dealing_faults(rules, cards == _Cards.SHUFFLER)):
+            raise InputError(*misfits).within(rules_file)
     if fault := table_id_fault(table):
         raise InputError(f"--table: {fault}")
 
@@ -85,8 +95,8 @@ def _show(played: Iterator["Played"], rounds: int, db: Path) -> None:
     from rich.progress import Progress
     from rich.text import Text
 
-    from dealer_assist.money import display_amount
-    from dealer_assist.wording import hand_name
+    from dealer_assist.wording.formats import money
+    from dealer_assist.wording.hands import hand_name
 
     console, totals = Console(highlight=False, soft_wrap=True), Counter[str]()
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -97,11 +107,11 @@ def _show(played: Iterator["Played"], rounds: int, db: Path) -> None:
             if record.result:
                 seats = len(record.nets)
                 line.append(f"{seats} seat{'s' if seats > 1 else ' '}  house ", "not bold")
-                line.append(f"{display_amount(win):>9}", "green" if win >= 0 else "red")
+                line.append(f"{money(win):>9}", "green" if win >= 0 else "red")
                 line.append(f"  with {hand_name(record.result.house)}", "not bold")
             else:
                 line.append(f"void: {record.reason}", "yellow")
             console.print(line.append(f"  ({', '.join(truth.faults)})" if truth.faults else "", "dim"))
     injected = f", {totals['faults']:,} faults injected" if totals["faults"] else ""
     summary = f"{totals['settled']:,} settled, {totals['void']:,} void{injected}."
-    console.print(Text(f"{summary} House win {display_amount(totals['win'])}. The journal is {db}"))
+    console.print(Text(f"{summary} House win {money(totals['win'])}. The journal is {db}"))

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import typer
 
 from dealer_assist.cli.client import ConfigFile, StaffId, ask_secret, signed_in
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 
 app = typer.Typer(help="Keep the staff accounts.", no_args_is_help=True)
 
@@ -27,8 +27,8 @@ class _Role(StrEnum):
 @app.command()
 def first_manager(staff_id: _Id, name: _Name, config: ConfigFile) -> None:
     """Create the first account, with the service stopped. That manager adds the others."""
-    from dealer_assist.cli.stations import load_station_config, open_station
-    from dealer_assist.table.people import Person
+    from dealer_assist.app.stations import load_station_config, open_station
+    from dealer_assist.table.format.people import Person
 
     with open_station(load_station_config(config)) as service:
         if any(person.role == "manager" for person, _ in service.staff.people()):

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import TextIO
 
-from dealer_assist.money import format_amount
+from dealer_assist.core.money import format_amount
 
 # Also after a semicolon, tab or line break, where a spreadsheet of another locale starts a new cell.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]{0,20}[=+\-@])|^(?=\s)""")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import reading
 from dealer_assist.files.spreadsheets import read_rows
-from dealer_assist.model import InputError
 from dealer_assist.poker import DECK, Card
 from dealer_assist.poker.cards import parse_card
 

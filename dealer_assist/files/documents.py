@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from dealer_assist.games.rules import keyword
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.keywords import keyword
 
 ENCODING = "utf-8-sig"
 MAX_TOML_CHARACTERS = 256_000

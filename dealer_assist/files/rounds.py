@@ -6,12 +6,13 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, ValidationError
 
-from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules, settle
+from dealer_assist.core.errors import InputError, faults_of
+from dealer_assist.core.keywords import AnyCase, keyword
+from dealer_assist.core.model import Model
+from dealer_assist.core.money import WrittenAmount
+from dealer_assist.games import GAMES, Deal, Result, Rules, SeatDeal, default_rules, settle
 from dealer_assist.games.catalogue import game_named
-from dealer_assist.games.rules import AnyCase, keyword
 from dealer_assist.games.settlement import Cards
-from dealer_assist.model import InputError, Model, faults_of
-from dealer_assist.money import WrittenAmount
 from dealer_assist.poker import parse_card, parse_cards
 
 _REMARKS = frozenset("note notes remark remarks comment comments description id name player time".split())
@@ -63,7 +64,7 @@ def _without(document: dict[str, object], keys: frozenset[str]) -> dict[str, obj
 
 def _cards(value: object) -> Cards:
     if value is None:
-        return (None, None)
+        return ()
     if isinstance(value, str):
         return parse_cards(value)
     if isinstance(value, list) and all(card is None or isinstance(card, str) for card in value):
@@ -96,8 +97,8 @@ _RemarkedSeat = Annotated[
 
 
 class _Round(Model):
-    game: Annotated[str, BeforeValidator(lambda name: game_named(name).name)]
-    board: _Cards
+    game: Annotated[str, BeforeValidator(str)]
+    board: _Cards = ()
     dealer: _Cards
     seats: tuple[_RemarkedSeat, ...]
     table: str | int | None = None
@@ -108,12 +109,13 @@ class _Round(Model):
 
 def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
     """A side bet of zero is none, as spreadsheets write it. Any other zero is left for `settle` to refuse."""
-    side = rules.definition.bet_on["side"].name
+    game = rules.definition
+    sides = {bet.name for bet in game.side_bets}
     return tuple(
         SeatDeal(
             seat=seat.seat,
-            cards=seat.cards,
-            bets={bet: stake for bet, stake in seat.bets.items() if stake or bet != side},
+            cards=seat.cards or (None,) * game.layout.seat,
+            bets={bet: stake for bet, stake in seat.bets.items() if stake or bet not in sides},
             accepted=seat.accepted,
         )
         for seat in seats
@@ -121,19 +123,25 @@ def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
 
 
 def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp | None) -> Rules:
-    at_hand = [rules for rules in given or [default_rules(written.game)] if rules.game == written.game]
+    stored = look_up(written.rules) if look_up and written.rules else None
+    known = [*given, stored] if stored else given
+    try:
+        game = game_named(written.game, (rules.definition for rules in known)).name
+    except ValueError as error:
+        raise InputError(f"game: {error}") from None
+    at_hand = [rules for rules in given if rules.game == game]
+    if not given and game in GAMES:
+        at_hand = [default_rules(game)]
     if written.rules is not None:
-        found = next((rules for rules in at_hand if rules.fingerprint == written.rules), None)
-        if found is None and look_up:
-            found = look_up(written.rules)
-        if found is None or found.game != written.game:
+        found = next((rules for rules in at_hand if rules.fingerprint == written.rules), stored)
+        if found is None or found.game != game:
             raise InputError(
-                f"rules: the fingerprint {written.rules[:40]!r} is not that of the {written.game} rules "
+                f"rules: the fingerprint {written.rules[:40]!r} is not that of the {game} rules "
                 "at hand: give the round's own with --rules FILE, or its journal with --db PATH"
             )
         return found
     if not at_hand:
-        raise InputError(f"game: is {written.game}, but the rules given are for {given[0].game}")
-    if len({rules.fingerprint for rules in at_hand}) > 1:
-        raise InputError(f"rules: several are given for {written.game}, and the round names no fingerprint")
+        raise InputError(f"game: is {game}, but the rules given are for {given[0].game}")
+    if len(set(at_hand)) > 1:
+        raise InputError(f"rules: several are given for {game}, and the round names no fingerprint")
     return at_hand[0]

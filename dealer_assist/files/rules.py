@@ -1,16 +1,16 @@
 """Rules from a preset or a file."""
 
-from importlib.resources import files
 from pathlib import Path
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import read_toml, reading
 from dealer_assist.games import Rules, parse_rules
-from dealer_assist.model import InputError
+from dealer_assist.games.catalogue import PRESETS
 
 
 def presets() -> dict[str, Path]:
     """The rules files that ship with the product, by name."""
-    paths = Path(str(files("config") / "rules")).glob("*.toml")
+    paths = (PRESETS / "rules").glob("*.toml")
     return dict(sorted((path.stem, path) for path in paths))
 
 

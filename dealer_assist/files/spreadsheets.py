@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import ENCODING, reading
-from dealer_assist.model import InputError
 
 _SEPARATORS = ",;\t|"
 _MAX_TITLE_ROWS = 20

@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import ssl
-import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 import nats.errors
@@ -15,9 +14,9 @@ from nats.js.api import StreamConfig
 from nats.js.errors import NotFoundError, ServiceUnavailableError
 from pydantic import BaseModel, ValidationError
 
-from dealer_assist.floor.link import FloorLink, Streams
+from dealer_assist.core.errors import ExplainedError
+from dealer_assist.files.floor_section import FloorLink, Streams
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_SUBJECT, inbox_prefix, journal_subject
-from dealer_assist.model import ExplainedError
 
 TIMEOUT_S = 5.0
 _RETRY_S = 1.0
@@ -114,25 +113,3 @@ async def keep_trying(attempt: Callable[[], Awaitable[None]], failed: Callable[[
                 _log.warning("Floor link: %s", error, exc_info=not isinstance(error, ExplainedError))
             failed(last := str(error))
         await asyncio.sleep(_RETRY_S)
-
-
-@contextmanager
-def in_background(work: Callable[[], Awaitable[None]]) -> Iterator[None]:
-    """Run on a thread and a loop of its own until the block ends."""
-    stop = threading.Event()
-
-    async def until_stopped() -> None:
-        task = asyncio.ensure_future(work())
-        # Cancelled over and over, since a library's timeout can swallow one cancellation.
-        while not task.done():
-            if stop.is_set():
-                task.cancel()
-            await asyncio.wait([task], timeout=0.25)
-
-    thread = threading.Thread(target=lambda: asyncio.run(until_stopped()), name="floor", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()

@@ -2,7 +2,7 @@
 
 import json
 
-from dealer_assist.floor.link import DESK
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM, REGISTRY_SUBJECT, inbox_prefix
 
 

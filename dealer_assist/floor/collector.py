@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +16,7 @@ from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
 from dealer_assist import api
+from dealer_assist.files.floor_section import DESK, FloorLink, Streams
 from dealer_assist.floor.broker import (
     TIMEOUT_S,
     BrokerError,
@@ -25,9 +26,8 @@ from dealer_assist.floor.broker import (
     parsed,
     stream_identity,
 )
-from dealer_assist.floor.double_chips import chips_in_two_places, rounds_named_in
+from dealer_assist.floor.double_chips import chips_in_two_places
 from dealer_assist.floor.intake import Intake, twin_alert
-from dealer_assist.floor.link import DESK, FloorLink, Streams
 from dealer_assist.floor.messages import (
     JOURNAL_STREAM,
     REGISTRY_STREAM,
@@ -41,10 +41,10 @@ from dealer_assist.floor.messages import (
 )
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.journal.entries import Head
-from dealer_assist.service.chips import ChipRegistry
-from dealer_assist.service.runner import Runner
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
-from dealer_assist.table.records import Alert
 
 _MESSAGES_PER_COMMIT = 64
 _IDLE_S = 0.25
@@ -119,7 +119,7 @@ class Collector:
         self.fault: str | None = "not connected yet"
         self._connection: tuple[Client, asyncio.AbstractEventLoop] | None = None
         self._connection_name = ""
-        self._findings: OrderedDict[str, None] = OrderedDict()
+        self._findings: OrderedDict[Hashable, None] = OrderedDict()
 
     async def run(self) -> None:
         await keep_trying(self._collect, self._failed)
@@ -185,9 +185,9 @@ class Collector:
         since_s = time.monotonic() - _SAME_MOMENT_S
         statuses = {table: beat.status for table, beat in self.heartbeats.items() if beat.at_s > since_s}
         for alert in chips_in_two_places(statuses):
-            self._raise_once(rounds_named_in(alert), alert)
+            self._raise_once(alert.cause, alert)
 
-    def _raise_once(self, finding: str, alert: Alert) -> None:
+    def _raise_once(self, finding: Hashable, alert: Alert) -> None:
         if finding not in self._findings:
             self._desk.submit(RaiseAlert(alert=alert))
             self._findings[finding] = None

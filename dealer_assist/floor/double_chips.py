@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from sqlite_utils import Database
 
-from dealer_assist.floor.link import DESK
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.messages import Status
-from dealer_assist.journal.entries import Entry, select_entries
+from dealer_assist.journal.entries import Entry, entry_numbered, latest_entries
 from dealer_assist.journal.epochs import round_so_far
-from dealer_assist.journal.round_tags import chip_tag
-from dealer_assist.table.events import BetsLocked, ChipsChanged
-from dealer_assist.table.records import Alert
+from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.table.format.causes import TwoTables
+from dealer_assist.table.format.events import AlertRaised, BetsLocked, ChipsChanged
+from dealer_assist.table.format.records import Alert
 
 _Round = tuple[str, int]  # Table and number.
 _LONGEST_ROUND_MS = 3_600_000
+_LOOK_BACK = 500  # Entries of the desk.
 
 
 def chips_in_two_places(statuses: Mapping[str, Status]) -> Iterator[Alert]:
@@ -41,8 +44,7 @@ def chips_played_elsewhere(db: Database, ending: Entry) -> Iterator[Alert]:
             query, (chip_tag(uid), start, end + _LONGEST_ROUND_MS, ending.table_id, end)
         )
     }
-    for round_id in sorted(others):
-        [other] = select_entries(db, "WHERE id = ?", (round_id,))
+    for other in filter(None, (entry_numbered(db, round_id) for round_id in sorted(others))):
         theirs = _spans(db, other)
         uids = [
             uid
@@ -70,17 +72,12 @@ def _spans(db: Database, ending: Entry) -> dict[str, tuple[int, int]]:
 
 
 def _raised_live(db: Database, alert: Alert) -> bool:
-    latest = "SELECT body FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 500"
-    query = f"SELECT 1 FROM ({latest}) WHERE instr(body, ?)"
-    return db.execute(query, (DESK, rounds_named_in(alert))).fetchone() is not None
-
-
-def rounds_named_in(alert: Alert) -> str:
-    """What makes two such alerts the same finding."""
-    return alert.detail.partition(" at ")[2]
+    events = (
+        event_in(entry) for entry in latest_entries(db, DESK, _LOOK_BACK) if entry.kind == AlertRaised.KIND
+    )
+    return any(isinstance(event, AlertRaised) and event.alert.cause == alert.cause for event in events)
 
 
 def _alert(uids: Iterable[str], *rounds: _Round) -> Alert:
-    first, *more = sorted(uids)
-    places = " and ".join(f"table {table} (round {number})" for table, number in sorted(rounds))
-    return Alert(kind="cloned_chip", detail=f"{first}{f' and {len(more)} more' * bool(more)} at {places}")
+    """Its cause is what makes two of them the same finding."""
+    return Alert(kind="cloned_chip", chips=tuple(sorted(uids)), cause=TwoTables(rounds=tuple(sorted(rounds))))

@@ -5,31 +5,26 @@ from collections.abc import Iterable
 
 from sqlite_utils import Database
 
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
-from dealer_assist.floor.link import DESK
-from dealer_assist.floor.marks import position_in, read_mark, write_mark
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
-from dealer_assist.journal.set_aside import Misfit, set_aside, why_set_aside
-from dealer_assist.model import InputError
-from dealer_assist.service.runner import Runner
-from dealer_assist.table.events import EpochBegan, Event, RoundEnded
+from dealer_assist.journal.marks import position_in, read_mark, write_mark
+from dealer_assist.journal.set_aside import set_aside, why_set_aside
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
+from dealer_assist.table.format.events import EpochBegan, Event, RoundEnded
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
-from dealer_assist.table.records import Alert
 
 _MARK = "collected"
-_MISFITS: dict[Misfit, str] = {
-    "gap": "entries before {place} of table {table} are missing. It resends them when it is online",
-    "fork": "table {table} has forked: its entry {place} differs from the floor's, and is set aside",
-    "twin": "two tables use the id {table}. Entries of the second that do not fit are set aside",
-    "damaged": "entry {place} of table {table} is damaged or from a newer release, and is set aside",
-}
 
 
 def twin_alert(table: str) -> Alert:
-    return Alert(kind="floor", detail=_MISFITS["twin"].format(table=table))
+    return Alert(kind="floor", cause=SetAside(why="twin", table=table))
 
 
 def has_collected(db: Database) -> bool:
@@ -76,7 +71,7 @@ class Intake:
     def _take_batch(self, db: Database, table: str, origin: str, data: bytes, alerts: list[Alert]) -> int:
         batch = parsed(Batch, data)
         if batch is None or table == DESK:
-            alerts.append(Alert(kind="floor", detail=f"a message of table {table[:32]} cannot be read"))
+            alerts.append(Alert(kind="floor", cause=UnreadableMessage(table=table[:32])))
             return 0
         added = 0
         for entry in batch.entries:
@@ -103,8 +98,8 @@ class Intake:
                     raise
                 why = "damaged"
             if set_aside(db, table, entry, why):
-                detail = _MISFITS[why].format(table=table, place=f"{entry.epoch}:{entry.sequence}")
-                alerts.append(Alert(kind="floor", detail=detail))
+                misfit = SetAside(why=why, table=table, epoch=entry.epoch, sequence=entry.sequence)
+                alerts.append(twin_alert(table) if why == "twin" else Alert(kind="floor", cause=misfit))
         return added
 
 
@@ -132,6 +127,7 @@ def _misfit(db: Database, origin: str, entry: Entry) -> Misfit | None:
 
 def _alerts_for(db: Database, entry: Entry, event: Event) -> list[Alert]:
     if isinstance(event, EpochBegan):
-        detail = f"table {entry.table_id} goes on in epoch {entry.epoch}: {event.reason}"
-        return [Alert(kind="floor", detail=detail)]
+        return [
+            Alert(kind="floor", cause=NewEpoch(table=entry.table_id, epoch=entry.epoch, cause=event.cause))
+        ]
     return list(chips_played_elsewhere(db, entry)) if isinstance(event, RoundEnded) else []

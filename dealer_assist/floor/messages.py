@@ -9,15 +9,13 @@ from pydantic import Field
 
 from dealer_assist.api import Message, Refused
 from dealer_assist.journal.entries import Entry, Head
-from dealer_assist.table.commands import Acknowledge, AddNote, AnswerAsk, MarkReviewed
-from dealer_assist.table.people import Role
+from dealer_assist.table.format.people import Role
+from dealer_assist.table.rows import ConsoleCommand
 
 JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
 REGISTRY_SUBJECT = "registry.rows"
 ORIGIN_DIGITS = 16
 LAGGING_ENTRIES = 100  # About four rounds.
-
-FloorCommand = Acknowledge | AnswerAsk | AddNote | MarkReviewed
 
 
 def journal_subject(table_id: str, origin: str) -> str:
@@ -69,7 +67,7 @@ class Order(Message):
     id: str | None
     origin: str
     author: str
-    command: Annotated[FloorCommand, Field(discriminator="type")]
+    command: ConsoleCommand
 
 
 class Answer(Message):

@@ -8,12 +8,13 @@ from nats.js.errors import NotFoundError
 from sqlite_utils import Database
 
 from dealer_assist.floor.broker import parsed
-from dealer_assist.floor.marks import read_mark, write_mark
 from dealer_assist.floor.messages import JOURNAL_STREAM, ORIGIN_DIGITS, Batch, Receipt, journal_subject
-from dealer_assist.journal.entries import Entry, Head, entries_after, hash_at, head_of
-from dealer_assist.service.runner import Runner
+from dealer_assist.journal.entries import Entry, Head, entries_after, hash_at, head_of, last_entry_until
+from dealer_assist.journal.marks import read_mark, write_mark
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.causes import FloorAhead, WentOn
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert, Restate
-from dealer_assist.table.records import Alert
 
 _BATCH_ENTRIES, _BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
 
@@ -85,10 +86,10 @@ class Publisher:
     def behind(self, head: Head) -> int:
         """Entries up to `head` that the broker has not acknowledged. Each view asks, so none are counted."""
         done, entries = self.acknowledged, head.sequence
-        query = "SELECT max(sequence) FROM journal WHERE table_id = ? AND epoch = ?"
         for epoch in range(done.epoch, head.epoch):
             with self._reading() as db:
-                entries += db.execute(query, (self._table_id, epoch)).fetchone()[0] or 0
+                last = last_entry_until(db, self._table_id, epoch)
+            entries += last.sequence if last else 0
         return max(entries - done.sequence, 0)
 
     def _holds(self, head: Head) -> bool:
@@ -118,15 +119,13 @@ class Publisher:
         with runner.lock:
             if runner.table.round.begun:
                 return False
-            reason = f"the floor has entry {witnessed.epoch}:{witnessed.sequence}, which this journal lacks"
-            runner.recorder.store.begin_epoch(self._table_id, runner.now_ms(), reason, witnessed.epoch)
+            lacked = FloorAhead(epoch=witnessed.epoch, sequence=witnessed.sequence)
+            runner.recorder.store.begin_epoch(self._table_id, runner.now_ms(), lacked, witnessed.epoch)
             runner.recorder.reload()
             self.contradiction, self._began_epoch = None, True
             runner.submit(Restate())
-            detail = (
-                f"{reason}. It was restored, copied or cut, and goes on in epoch {runner.recorder.head.epoch}"
-            )
-            runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
+            went_on = WentOn(lacked=lacked, epoch=runner.recorder.head.epoch)
+            runner.submit(RaiseAlert(alert=Alert(kind="floor", cause=went_on)))
         return True
 
     def _next_batch(self) -> tuple[Entry, ...]:

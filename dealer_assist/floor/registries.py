@@ -10,15 +10,15 @@ from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 from sqlite_utils import Database
 
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
-from dealer_assist.floor.link import DESK
-from dealer_assist.floor.marks import position_in, read_mark, write_mark
 from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, Rows, StaffRow
 from dealer_assist.journal.entries import Head, entries_after
+from dealer_assist.journal.marks import position_in, read_mark, write_mark
 from dealer_assist.journal.store import Store
-from dealer_assist.service.chips import ChipRegistry
-from dealer_assist.service.runner import Runner
-from dealer_assist.table.events import RegistryChanged
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.readings import Observe
 
 _RECEIVED, _SENT, _LAST = "registry received", "registry sent", "registry last"

@@ -5,19 +5,20 @@ from contextlib import ExitStack, aclosing, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.floor_section import DESK, FloorLink, table_id_fault
 from dealer_assist.floor.broker import connected, jetstream, stream_identity
 from dealer_assist.floor.collector import collect
 from dealer_assist.floor.intake import Intake, has_collected
-from dealer_assist.floor.link import DESK, FloorLink, table_id_fault
 from dealer_assist.floor.messages import JOURNAL_STREAM
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Head, table_ids
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import JournalInUse, Store
-from dealer_assist.model import InputError
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
-from dealer_assist.service.runner import Runner
+from dealer_assist.wording.alerts import alert_detail
 
 Progress = Callable[[int], object]  # Told the entries done so far.
 
@@ -84,7 +85,8 @@ async def pull(journal: Path, link: FloorLink, progress: Progress) -> Synced:
                         progress(intake.added)
                         if drained or intake.position >= state.last_seq:
                             break
-            raised = [alert.detail for number, alert in desk.table.alerts.items() if number not in earlier]
+            new = (alert for number, alert in desk.table.alerts.items() if number not in earlier)
+            raised = [alert_detail(alert, lambda: desk.table.rules) for alert in new]
             return Synced(intake.added, raised)
 
 

@@ -11,8 +11,8 @@ from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
 
 from dealer_assist import api
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor.broker import connected, jetstream, keep_trying, parsed
-from dealer_assist.floor.link import FloorLink
 from dealer_assist.floor.messages import (
     LAGGING_ENTRIES,
     REGISTRY_SUBJECT,
@@ -26,12 +26,15 @@ from dealer_assist.floor.messages import (
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.floor.registries import find_place, receive_rows
 from dealer_assist.journal.database import StorageError
-from dealer_assist.service.http.errors import refused_for
+from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.decision import Forbidden, Refusal
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.causes import IdTaken
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
-from dealer_assist.table.records import Alert
+from dealer_assist.table.refusals import Forbidden, Refusal
+from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import N_, say
 
 BEAT_S = 1.0
 _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
@@ -56,16 +59,15 @@ class Uplink:
         behind = self._publisher.behind(self._runner.recorder.head)
         trouble = partial(api.DeviceView, name="Floor", kind="floor", ok=False)
         if self._twin:
-            return trouble(
-                problem="Another table has this table's id.", remedy="Deal on, and tell a technician."
-            )
+            problem = say("Another table has this table's id.")
+            return trouble(problem=problem, remedy=say("Deal on, and tell a technician."))
         if self._fault or behind > LAGGING_ENTRIES:
-            problem = (
-                f"{'No link to the floor' if self._fault else 'Catching up'}: {behind:,} entries behind."
+            down = N_("No link to the floor: {entries} entries behind.")
+            problem = say(
+                down if self._fault else N_("Catching up: {entries} entries behind."), entries=number(behind)
             )
-            return trouble(
-                problem=problem, remedy="Deal on. The table keeps its record and catches up by itself."
-            )
+            remedy = say("Deal on. The table keeps its record and catches up by itself.")
+            return trouble(problem=problem, remedy=remedy)
         return api.DeviceView(name="Floor", kind="floor", ok=True)
 
     async def run(self) -> None:
@@ -115,16 +117,15 @@ class Uplink:
         self._publisher.take(receipt)
         known, self._twin = self._twin, self._publisher.twin
         if self._twin and not known:
-            detail = "another table has this table's id, so the floor may set this one's record aside"
-            self._runner.submit(RaiseAlert(alert=Alert(kind="floor", detail=detail)))
+            self._runner.submit(RaiseAlert(alert=Alert(kind="floor", cause=IdTaken())))
 
     async def _report(self, client: Client, check: bool) -> None:
         with self._runner.lock:
             table, head = self._runner.table, self._runner.recorder.head
         undecided = () if table.showdown or table.round.trouble else table.round.locked
         chips = tuple(chip.uid for stack in undecided for chip in stack.chips)
-        origin, number = self._publisher.origin, table.round.number
-        status = Status(origin=origin, head=head, round=number, chips=chips, twin=self._twin)
+        origin = self._publisher.origin
+        status = Status(origin=origin, head=head, round=table.round.number, chips=chips, twin=self._twin)
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False
@@ -146,7 +147,7 @@ class Uplink:
             people = (person for person, active in self._service.staff.people() if active)
             author = next((person for person in people if person.id == order.author), None)
             if author is None:
-                raise Forbidden(f"Table {self._id} has no active account {order.author}.")
+                raise Forbidden("no_account_at_table", name=self._id, staff_id=order.author)
             self._service.command(order.command, author=author, id=order.id)
             answer = Answer()
         except (Refusal, StorageError) as error:

@@ -1,21 +1,41 @@
-"""The games on offer. A new game is its module and a line here."""
+"""The games that ship with the product, and the two that old rules mean."""
 
+import json
 import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
 
-from dealer_assist.games.casino_holdem import CASINO_HOLDEM
+from dealer_assist.games.definitions import parse_game
 from dealer_assist.games.game import Game
-from dealer_assist.games.ultimate import ULTIMATE
 
-GAMES = {game.name: game for game in (ULTIMATE, CASINO_HOLDEM)}
+PRESETS = Path(__file__).parents[1] / "config"
+# In the order in which they are offered.
+_SHIPPED = ("ultimate", "casino-holdem")
+
+GAMES = {
+    name: parse_game(tomllib.loads((PRESETS / "games" / f"{name}.toml").read_text(encoding="utf-8"))["game"])
+    for name in _SHIPPED
+}
 
 
-def game_named(name: object) -> Game:
-    """Find a game by its name or title, in any letter case and punctuation."""
-    for game in GAMES.values():
+@cache
+def released_games() -> Mapping[str, Game]:
+    """What rules without a definition mean. Format 1 stored none, so this file must never change."""
+    stored = json.loads(Path(__file__).with_name("released.json").read_bytes())
+    return {game["name"]: Game.model_validate(game) for game in stored}
+
+
+def game_named(name: object, others: Iterable[Game] = ()) -> Game:
+    """Find a game by its name or title, in any letter case and punctuation. `others` come first."""
+    games = (*others, *GAMES.values())
+    for game in (*(each for each in games if each.name == name), *games):
         if _letters(name) in (_letters(game.name), _letters(game.title)):
             return game
-    raise ValueError(f"{str(name)[:40]!r} is not a game: choose {' or '.join(GAMES)}")
+    known = dict.fromkeys(game.name for game in games)
+    raise ValueError(f"{str(name)[:40]!r} is not a game: choose {' or '.join(known)}")
 
 
 def _letters(name: object) -> str:
-    return re.sub(r"[^a-z]", "", str(name).lower())
+    return re.sub(r"[\W_]", "", str(name).lower())

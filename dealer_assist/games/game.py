@@ -1,77 +1,70 @@
-"""What a game must say about itself. The engine knows games through this alone."""
+"""A game as data. The engine knows games through this alone.
+
+Journals store it, so its types check nothing: `definitions` does that for what people write.
+"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from dealer_assist.games.pay_tables import PayTable
-from dealer_assist.money import Odds
-from dealer_assist.poker import Hand
+from dealer_assist.core.model import CachingModel, Model
+from dealer_assist.games.bets import Bet, Situation, Verdict
+from dealer_assist.games.layout import CardLayout
+from dealer_assist.poker.cards import RANKS
+from dealer_assist.poker.hands import KINDS, Hand, HandKind, RankingName
 
-SEATS = range(1, 8)
-
-# The four antennas of a seat. A bet's spot is also its part in the game: a Blind equals the Ante,
-# a side bet is optional, and the bet on the play spot is the seat's decision.
-Spot = Literal["ante", "blind", "side", "play"]
-Outcome = Literal["higher", "tie", "lower", "fold"]
-Action = Literal["pay", "push", "take"]
-Because = Literal["higher", "tie", "lower", "fold", "not_qualified", "pay_table", "below_pay_table"]
+# The side bet on this spot is the one that the rules' `side_bet_label` and `side_bet_on_fold` are about.
+FIRST_SIDE_SPOT = "side"
 
 
-@dataclass(frozen=True)
-class Bet:
-    name: str
-    label: str
-    spot: Spot
-    pays: PayTable | None = None
-    board_cards: int = 5  # How many the bet's hand is made with.
-    pays_at_least: Odds | None = None  # For a winning hand that the pay table does not list.
-    knows_pair_of_aces: bool = False
-
-
-@dataclass(frozen=True)
-class Street:
+class Street(Model):
     """A moment of decision. A seat that has not bet by the end of the last one has folded."""
 
     name: str
-    board_cards: int
+    label: str
+    board_cards: int = 0  # How many lie face up.
     multiples: tuple[int, ...]  # Of the Ante.
 
 
-class Situation(NamedTuple):
-    """All that decides one main bet."""
-
-    outcome: Outcome
-    house_qualifies: bool
-    listed_odds: Odds | None  # The hand's line in this bet's pay table.
+class LeastHand(Model):
+    hand: HandKind = HandKind.HIGH_CARD
+    ranks: str = ""  # Of its first cards, such as "AK".
 
 
-class Verdict(NamedTuple):
-    action: Action
-    because: Because
-    odds: Odds | None = None
-
-
-@dataclass(frozen=True)
-class Game:
+class Game(CachingModel):
     name: str
     title: str
-    bets: tuple[Bet, ...]  # In paying order.
+    ranking: RankingName
+    layout: CardLayout
+    seat_cards: Literal["face_up", "face_down"] = "face_down"
+    house_needs: LeastHand = LeastHand.model_construct()
+    qualifier: str  # `house_needs` as the felt has it in words.
     streets: tuple[Street, ...]
-    qualifier: str
-    qualifies: Callable[[Hand], bool]
-    main_bets: Mapping[str, Callable[[Situation], Verdict]]  # For a seat that did not fold.
-    side_bet_on_fold: Literal["pay", "take"]
-    seat_cards: Literal["face_up", "face_down"]
+    bets: tuple[Bet, ...]  # In paying order.
+
+    def qualifies(self, hand: Hand) -> bool:
+        return (hand.level, hand.ranks) >= self._least
+
+    @cached_property
+    def _least(self) -> tuple[int, tuple[int, ...]]:
+        needs = self.house_needs
+        return KINDS[self.ranking].index(needs.hand), tuple(RANKS.index(rank) + 2 for rank in needs.ranks)
 
     @cached_property
     def bet_named(self) -> Mapping[str, Bet]:
         return {bet.name: bet for bet in self.bets}
 
     @cached_property
-    def bet_on(self) -> Mapping[Spot, Bet]:
+    def bet_on(self) -> Mapping[str, Bet]:
         return {bet.spot: bet for bet in self.bets}
+
+    @cached_property
+    def side_bets(self) -> tuple[Bet, ...]:
+        return tuple(bet for bet in self.bets if bet.role == "side")
+
+    @property
+    def main_bets(self) -> Mapping[str, Callable[[Situation], Verdict]]:
+        return {bet.name: bet.verdict for bet in self.bets if bet.role != "side"}
 
     @property
     def ante(self) -> str:
@@ -81,9 +74,10 @@ class Game:
     def play(self) -> str:
         return self.bet_on["play"].name
 
+    @property
+    def side_bet_on_fold(self) -> Literal["pay", "take"] | None:
+        first = self.bet_on.get(FIRST_SIDE_SPOT)
+        return first.on_fold if first else None
 
-def by_outcome(outcome: Outcome, odds: Odds, because: Because = "higher") -> Verdict:
-    """The higher hand is paid, a tie pushes, the lower hand loses."""
-    if outcome == "higher":
-        return Verdict("pay", because, odds)
-    return Verdict("push" if outcome == "tie" else "take", outcome)
+    def shares_the_seats_hand(self, bet: Bet) -> bool:
+        return (bet.board_cards, bet.house_cards, bet.ranking) == (len(self.layout.board), 0, self.ranking)

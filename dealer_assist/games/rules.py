@@ -1,28 +1,22 @@
-"""The rules of one table's game: all that its house may choose, checked."""
+"""The rules of one table's game: its definition, and all that the house may choose, checked."""
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
-from dealer_assist.games.catalogue import GAMES, game_named
-from dealer_assist.games.game import Bet, Game
-from dealer_assist.games.pay_tables import LINES, PAIR_OF_ACES, order_faults
-from dealer_assist.model import InputError, Model, faults_of
-from dealer_assist.money import Odds, Rounding, WrittenAmount, parse_odds
-
-
-def keyword(value: object) -> object:
-    """A key or choice as people type it: "Royal Flush" is royal_flush."""
-    return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
-
-
-AnyCase = BeforeValidator(keyword)
-_WrittenOdds = Annotated[Odds, PlainValidator(parse_odds, json_schema_input_type=str), PlainSerializer(str)]
+from dealer_assist.core.errors import InputError, faults_of
+from dealer_assist.core.keywords import AnyCase, plain_keys
+from dealer_assist.core.model import CachingModel, Model
+from dealer_assist.core.money import Rounding, WrittenAmount, WrittenOdds
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.catalogue import GAMES, game_named, released_games
+from dealer_assist.games.definitions import MAX_LABEL, parse_game
+from dealer_assist.games.game import FIRST_SIDE_SPOT, Game
+from dealer_assist.games.pay_tables import PAIR_OF_ACES, line_faults, lines_of
 
 
 class Dealing(Model):
@@ -40,20 +34,25 @@ class Payouts(Model):
     cap: Annotated[WrittenAmount, Field(gt=0)] | None = None
 
 
-class Rules(Model):
+class Rules(CachingModel):
     """Made by `parse_rules`, which fills in the game's defaults and checks the pay tables."""
 
     game: str
-    pays: dict[str, dict[str, _WrittenOdds]]
-    side_bet_label: Annotated[str, Field(min_length=1, max_length=12)]
-    side_bet_on_fold: Annotated[Literal["pay", "take"], AnyCase]
+    pays: dict[str, dict[str, WrittenOdds]]
+    side_bet_label: Annotated[str, Field(min_length=1, max_length=MAX_LABEL)] | None = None
+    side_bet_on_fold: Annotated[Literal["pay", "take"], AnyCase] | None = None
     seat_cards: Annotated[Literal["face_up", "face_down"], AnyCase]
-    dealing: Dealing = Dealing()
-    payouts: Payouts = Payouts()
+    dealing: Dealing = Dealing.model_construct()
+    payouts: Payouts = Payouts.model_construct()
+    # A released game is left out, so that its fingerprints stay as they are.
+    definition: Annotated[Game, Field(exclude_if=lambda game: game == released_games().get(game.name))]
 
-    @property
-    def definition(self) -> Game:
-        return GAMES[self.game]
+    @model_validator(mode="before")
+    @classmethod
+    def _released_by_default(cls, given: Any) -> Any:
+        if isinstance(given, dict) and "definition" not in given:
+            return given | {"definition": released_games().get(str(given.get("game")))}
+        return given
 
     @cached_property
     def fingerprint(self) -> str:
@@ -61,39 +60,77 @@ class Rules(Model):
         text = json.dumps(self.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
+    def __eq__(self, other: object) -> bool:
+        return self.fingerprint == other.fingerprint if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
     def label(self, bet: str) -> str:
         found = self.definition.bet_named[bet]
-        return self.side_bet_label if found.spot == "side" else found.label
+        return (found.spot == FIRST_SIDE_SPOT and self.side_bet_label) or found.label
+
+    @property
+    def has_uneven_odds(self) -> bool:
+        """Such as 3:2, whose winnings are rounded."""
+        listed = (odds for table in self.pays.values() for odds in table.values())
+        return any(
+            odds and odds.stake > 1
+            for odds in (*listed, *(bet.pays_at_least for bet in self.definition.bets))
+        )
+
+    def outlasts_a_fold(self, bet: Bet) -> bool:
+        return ((bet.spot == FIRST_SIDE_SPOT and self.side_bet_on_fold) or bet.on_fold) == "pay"
 
 
 @cache
 def default_rules(game: str) -> Rules:
+    """A shipped game's rules where the house changes nothing.
+
+    >>> rules = default_rules("ultimate")
+    >>> rules.definition.title, str(rules.pays["blind"]["flush"]), rules.fingerprint
+    ('Ultimate Poker', '3:2', 'df463c6a03807c80')
+    """
     return parse_rules({"game": game})
 
 
 def parse_rules(document: Mapping[str, Any]) -> Rules:
-    """Rules from a parsed rules file. Raises `InputError` with every fault and its key."""
+    """Rules from a parsed rules file. Raises `InputError` with every fault and its key.
+
+    >>> parse_rules({"game": "Ultimate Poker", "side_bet_label": "Trips"}).label("bonus")
+    'Trips'
+    >>> parse_rules({"game": "ultimate", "payouts": {"cup": 5000}})
+    Traceback (most recent call last):
+    dealer_assist.core.errors.InputError: payouts.cup: unknown key
+    """
     faults: list[str] = []
     given = plain_keys(document, faults)
-    if "game" not in given:
-        raise InputError(f"game: is required: choose {' or '.join(GAMES)}")
     try:
-        game = game_named(given["game"])
-    except ValueError as error:
-        raise InputError(f"game: {error}") from None
-    pays = given.get("pays", {})
+        rules = rules_for(_game_in(given), given)
+    except InputError as error:
+        raise InputError(*faults, *error.faults) from None
+    if faults:
+        raise InputError(*faults)
+    return rules
+
+
+def rules_for(game: Game, chosen: Mapping[str, Any]) -> Rules:
+    """What the house has not `chosen` is the game's default. Raises `InputError`."""
+    faults: list[str] = []
+    pays = chosen.get("pays", {})
     if isinstance(pays, dict):
         faults += (fault for bet, table in pays.items() for fault in _pay_table_faults(game, bet, table))
-        pays = {
-            bet.name: {line: str(odds) for line, odds in bet.pays.items()} for bet in game.bets if bet.pays
-        } | pays
-    defaults = {
-        "side_bet_label": game.bet_on["side"].label,
-        "side_bet_on_fold": game.side_bet_on_fold,
-        "seat_cards": game.seat_cards,
-    }
+        pays = {bet.name: bet.pays for bet in game.bets if bet.pays} | pays
+    defaults: dict[str, object] = {"seat_cards": game.seat_cards}
+    if first := game.bet_on.get(FIRST_SIDE_SPOT):
+        defaults |= {"side_bet_label": first.label, "side_bet_on_fold": first.on_fold}
+    else:
+        unfit = (key for key in ("side_bet_label", "side_bet_on_fold") if chosen.get(key) is not None)
+        faults += (f"{key}: {game.title} has no bet on the spot {FIRST_SIDE_SPOT}" for key in unfit)
     try:
-        rules = Rules.model_validate(defaults | given | {"game": game.name, "pays": pays})
+        rules = Rules.model_validate(
+            {**defaults, **chosen, "game": game.name, "pays": pays, "definition": game}
+        )
     except ValidationError as error:
         raise InputError(*faults, *faults_of(error)) from None
     if faults:
@@ -101,38 +138,32 @@ def parse_rules(document: Mapping[str, Any]) -> Rules:
     return rules
 
 
-def plain_keys(document: Mapping[str, Any], faults: list[str], under: str = "") -> dict[str, Any]:
-    """The document with every key as a `keyword`. Two spellings of one key add to `faults`."""
-    plain: dict[str, Any] = {}
-    for written, value in document.items():
-        key = str(keyword(written))
-        if key in plain:
-            faults.append(f"{under}{key}: is given twice")
-        plain[key] = plain_keys(value, faults, f"{under}{key}.") if isinstance(value, dict) else value
-    return plain
+def _game_in(given: dict[str, Any]) -> Game:
+    # As `rules check --json` prints it, the definition stands beside the game's name.
+    written = given.pop("definition", given.get("game"))
+    if written is None:
+        raise InputError(f"game: is required: choose {' or '.join(GAMES)}")
+    if isinstance(written, dict):
+        return parse_game(written)
+    try:
+        return game_named(written)
+    except ValueError as error:
+        raise InputError(f"game: {error}") from None
 
 
 def _pay_table_faults(game: Game, name: str, table: object) -> Iterator[str]:
     bet = game.bet_named.get(name)
     if bet is None or bet.pays is None:
         known = " and ".join(bet.name for bet in game.bets if bet.pays)
-        yield f"pays.{name}: {game.title} has pay tables for {known} only"
+        yield f"pays.{name}: {game.title} has " + (
+            f"pay tables for {known} only" if known else "no pay table"
+        )
     elif table == {}:
         yield f"pays.{name}: lists no hand"
     elif isinstance(table, dict):
-        yield from (f"pays.{name}.{line}: {fault}" for line, fault in _line_faults(bet, table))
-
-
-def _line_faults(bet: Bet, table: dict[str, object]) -> Iterator[tuple[str, str]]:
-    known = [line for line in LINES if line != PAIR_OF_ACES or bet.knows_pair_of_aces]
-    odds, unreadable = {}, set()
-    for line, written in table.items():
-        if line not in known:
-            yield line, f"is not a hand: choose from {', '.join(known)}"
-            continue
-        try:
-            odds[line] = parse_odds(written)
-        except ValueError:
-            unreadable.add(line)  # Validation names it; it is no gap as well.
-    if odds:
-        yield from (fault for fault in order_faults(odds, bet.pays_at_least) if fault[0] not in unreadable)
+        lines = tuple(
+            line for line in lines_of(bet.ranking) if line != PAIR_OF_ACES or bet.knows_pair_of_aces
+        )
+        yield from (
+            f"pays.{name}.{line}: {fault}" for line, fault in line_faults(table, lines, bet.pays_at_least)
+        )

@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from dealer_assist.games.game import SEATS, Action, Because, Bet, Game, Outcome, Situation, Verdict
-from dealer_assist.games.pay_tables import listed_odds
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.model import Model
+from dealer_assist.core.money import MoneyError, Odds, display_amount, winnings
+from dealer_assist.games.bets import Action, Because, Bet, Outcome, Situation, Verdict
+from dealer_assist.games.game import Game
+from dealer_assist.games.layout import SEATS, places_of
+from dealer_assist.games.pay_tables import line_of, listed_odds
 from dealer_assist.games.rules import Rules
-from dealer_assist.model import InputError, Model
-from dealer_assist.money import MoneyError, Odds, display_amount, winnings
-from dealer_assist.poker import Card, Comparison, Hand, best_hand, compare
+from dealer_assist.poker import Card, Comparison, Hand, compare
+from dealer_assist.poker.rankings import RANKINGS
 
 Cards = tuple[Card | None, ...]  # None for a card that was never known.
 
@@ -25,6 +29,17 @@ class Deal(Model):
     house: Cards
     seats: tuple[SeatDeal, ...]
 
+    @property
+    def by_place(self) -> dict[str, Card | None]:
+        hands = {"board": self.board, "house": self.house} | {
+            f"seat{seat.seat}": seat.cards for seat in self.seats
+        }
+        return {
+            place: card
+            for holder, cards in hands.items()
+            for place, card in zip(places_of(holder, len(cards)), cards, strict=True)
+        }
+
 
 class BetResult(Model):
     bet: str
@@ -34,7 +49,7 @@ class BetResult(Model):
     odds: Odds | None = None
     net: int  # The player's gain.
     rounding: int = 0  # The part of `net` that is due to rounding.
-    hand: Hand | None = None  # Only where the bet looks at other cards than the seat's best five.
+    hand: Hand | None = None  # Only where the bet looks at other cards than the seat's hand.
 
 
 class SeatResult(Model):
@@ -70,38 +85,41 @@ class Result(Model):
 
 
 def settle(deal: Deal, rules: Rules) -> Result:
-    """Raises `InputError` for a deal that cannot have happened."""
+    """Raises `InputError` for a deal that cannot have happened. Amounts are in hundredths.
+
+    >>> from dealer_assist.games import default_rules
+    >>> seat = SeatDeal(seat=1, cards=["Qd", "4d"], bets={"ante": 10_00, "blind": 10_00, "play": 40_00})
+    >>> deal = Deal(board="Kd 9d 5d 3h 2c".split(), house=["Ks", "7c"], seats=[seat])
+    >>> [(bet.bet, bet.net) for bet in settle(deal, default_rules("ultimate")).seats[0].bets]
+    [('play', 4000), ('ante', 1000), ('blind', 1500)]
+    """
     if faults := list(_deal_faults(deal, rules)):
         raise InputError(*faults)
-    board = _known(deal.board)
-    house = best_hand(board + _known(deal.house))
+    house = RANKINGS[rules.definition.ranking].best(_known(deal.board + deal.house))
     qualifies = rules.definition.qualifies(house)
-    seats = tuple(_settle_seat(seat, board, house, qualifies, rules) for seat in deal.seats)
+    seats = tuple(_settle_seat(seat, deal, house, qualifies, rules) for seat in deal.seats)
     return Result(house=house, qualifies=qualifies, seats=seats)
 
 
-def judge(bet: Bet, outcome: Outcome, house_qualifies: bool, hand: Hand | None, rules: Rules) -> Verdict:
-    """One bet's fate. `hand` is the one that this bet looks at."""
-    if outcome == "fold" and (bet.spot != "side" or rules.side_bet_on_fold == "take"):
+def judge(bet: Bet, outcome: Outcome, house_qualifies: bool, line: str | None, rules: Rules) -> Verdict:
+    """One bet's fate. `line` is that of the hand that this bet looks at."""
+    if outcome == "fold" and not rules.outlasts_a_fold(bet):
         return Verdict("take", "fold")
-    if hand is None:
+    if line is None:
         raise MoneyError(f"the {bet.label} bet cannot be judged without the seat's cards")
-    odds = listed_odds(rules.pays.get(bet.name, {}), hand)
-    if bet.spot == "side":
-        return Verdict("pay", "pay_table", odds) if odds else Verdict("take", "below_pay_table")
-    return rules.definition.main_bets[bet.name](Situation(outcome, house_qualifies, odds))
+    return bet.verdict(Situation(outcome, house_qualifies, listed_odds(rules.pays.get(bet.name, {}), line)))
 
 
 def cards_matter(bets: Mapping[str, int], rules: Rules) -> bool:
     """Whether a seat with these final bets can win anything."""
     game = rules.definition
-    return game.play in bets or (game.bet_on["side"].name in bets and rules.side_bet_on_fold == "pay")
+    return game.play in bets or any(bet.name in bets and rules.outlasts_a_fold(bet) for bet in game.side_bets)
 
 
 def wrong_sizes(bets: Mapping[str, int], game: Game) -> dict[str, tuple[int, ...]]:
     """The bets that no street allows at their size, each with the amounts that would be right."""
     ante = bets.get(game.ante, 0)
-    right: dict[str, tuple[int, ...]] = {bet.name: (ante,) for bet in game.bets if bet.spot == "blind"}
+    right: dict[str, tuple[int, ...]] = {bet.name: (ante,) for bet in game.bets if bet.role == "blind"}
     if game.play in bets:
         right[game.play] = tuple(
             sorted(ante * times for street in game.streets for times in street.multiples)
@@ -113,16 +131,22 @@ def _known(cards: Cards) -> list[Card]:
     return [card for card in cards if card]
 
 
-def _settle_seat(seat: SeatDeal, board: list[Card], house: Hand, qualifies: bool, rules: Rules) -> SeatResult:
+def _hand_for(bet: Bet, own: list[Card], deal: Deal) -> Hand:
+    board, house = _known(deal.board[: bet.board_cards]), _known(deal.house[: bet.house_cards])
+    return RANKINGS[bet.ranking].best(board + own + house)
+
+
+def _settle_seat(seat: SeatDeal, deal: Deal, house: Hand, qualifies: bool, rules: Rules) -> SeatResult:
     game, own = rules.definition, _known(seat.cards)
-    hand = best_hand(board + own) if len(own) == 2 else None
+    hand = _hand_for(game.bet_on["ante"], own, deal) if len(own) == game.layout.seat else None
     comparison = compare(hand, house) if hand and game.play in seat.bets else None
     outcome: Outcome = comparison.standing if comparison else "fold"
     bets = []
     for bet in game.bets:
         if stake := seat.bets.get(bet.name):
-            early = best_hand(board[: bet.board_cards] + own) if hand and bet.board_cards < 5 else None
-            action, because, odds = judge(bet, outcome, qualifies, early or hand, rules)
+            other = _hand_for(bet, own, deal) if hand and not game.shares_the_seats_hand(bet) else None
+            line = line_of(other or hand) if hand else None
+            action, because, odds = judge(bet, outcome, qualifies, line, rules)
             net, rounding = (-stake if action == "take" else 0), 0
             if odds:
                 net, rounding = winnings(stake, odds, rules.payouts.smallest_chip, rules.payouts.rounding)
@@ -135,7 +159,7 @@ def _settle_seat(seat: SeatDeal, board: list[Card], house: Hand, qualifies: bool
                     odds=odds,
                     net=net,
                     rounding=rounding,
-                    hand=early,
+                    hand=other,
                 )
             )
     won = sum(bet.net for bet in bets if bet.net > 0)
@@ -150,7 +174,11 @@ def _settle_seat(seat: SeatDeal, board: list[Card], house: Hand, qualifies: bool
 
 
 def _deal_faults(deal: Deal, rules: Rules) -> Iterator[str]:
-    for name, cards, count in (("board", deal.board, 5), ("dealer", deal.house, 2)):
+    layout = rules.definition.layout
+    for name, cards, count in (
+        ("board", deal.board, len(layout.board)),
+        ("dealer", deal.house, layout.house),
+    ):
         if not len(cards) == len(_known(cards)) == count:
             yield f"{name}: needs {count} cards, not {len(_known(cards))}"
     every_card = _known(deal.board + deal.house + tuple(card for seat in deal.seats for card in seat.cards))
@@ -167,8 +195,8 @@ def _seat_faults(seat: SeatDeal, rules: Rules) -> Iterator[str]:
     game = rules.definition
     if seat.seat not in SEATS:
         yield f"seats are numbered {SEATS[0]} to {SEATS[-1]}"
-    if len(seat.cards) != 2 or (None in seat.cards and cards_matter(seat.bets, rules)):
-        yield f"needs 2 cards, not {len(_known(seat.cards))}"
+    if len(seat.cards) != game.layout.seat or (None in seat.cards and cards_matter(seat.bets, rules)):
+        yield f"needs {game.layout.seat} cards, not {len(_known(seat.cards))}"
     for name in dict.fromkeys((*seat.bets, *seat.accepted)):
         if name not in game.bet_named:
             yield f"unknown bet {name[:20]!r}: {game.title} has {', '.join(game.bet_named)}"

@@ -10,8 +10,9 @@ from tempfile import TemporaryDirectory
 
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import StorageError, open_for_reading, storage_errors
-from dealer_assist.journal.entries import head_of
+from dealer_assist.journal.entries import head_of, table_ids
 from dealer_assist.journal.store import Store, lock_journal
+from dealer_assist.table.format.causes import Restored
 
 
 def back_up(path: Path, target: Path) -> None:
@@ -30,7 +31,7 @@ def restore(backup: Path, path: Path, table_id: str | None, at_ms: int) -> Path 
         with _copy_beside(backup, path) as copy:
             with Store(copy) as store, store.transaction() as db:
                 recover(db, table_id)  # Raises if the table could not go on from here.
-                store.begin_epoch(table_id, at_ms, "Restored from a backup", above=_epoch_in(path, table_id))
+                store.begin_epoch(table_id, at_ms, Restored(), above=_epoch_in(path, table_id))
                 # Somebody may have signed out since the backup was made.
                 db.execute("DELETE FROM sign_ins")
             kept = _set_aside(path, at_ms)
@@ -71,7 +72,7 @@ def _flush(path: Path) -> None:
 
 def _table_in(backup: Path, wanted: str | None) -> str:
     with open_for_reading(backup) as db:
-        tables = [str(table) for (table,) in db.execute("SELECT DISTINCT table_id FROM journal")]
+        tables = list(table_ids(db))
     if wanted not in (None, *tables) or not tables:
         raise StorageError(f"{backup}: holds no entry of {f'table {wanted}' if wanted else 'any table'}")
     if wanted is None and len(tables) > 1:

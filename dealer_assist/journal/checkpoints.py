@@ -1,12 +1,13 @@
 """A table's state without replaying its whole life."""
 
 import hashlib
+from contextlib import suppress
 
 from pydantic import TypeAdapter, ValidationError
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.entries import Head, entries_after, select_entries
+from dealer_assist.journal.entries import Head, entries_after, entry_at
 from dealer_assist.table.apply import apply
 from dealer_assist.table.state import Table
 
@@ -25,14 +26,19 @@ def load_checkpoint(db: Database, table_id: str) -> tuple[Table, Head]:
     """A checkpoint that does not fit the journal counts as none."""
     query = "SELECT epoch, sequence, state, checksum FROM checkpoints WHERE table_id = ?"
     for epoch, sequence, state, checksum in db.execute(query, (table_id,)).fetchall():
-        key = (table_id, epoch, sequence)
-        for entry in select_entries(db, "WHERE (table_id, epoch, sequence) = (?, ?, ?)", key):
-            if checksum == _checksum(entry.head, state):
-                try:
-                    return _STATE.validate_json(state), entry.head
-                except ValidationError:
-                    break
+        entry = entry_at(db, table_id, epoch, sequence)
+        if entry and checksum == _checksum(entry.head, state):
+            with suppress(ValidationError):
+                return _STATE.validate_json(state), entry.head
     return Table(), Head()
+
+
+def orphaned_checkpoints(db: Database) -> list[tuple[str, int, int]]:
+    """The table, epoch and sequence of each that was made at an entry which is gone."""
+    query = """SELECT table_id, epoch, sequence FROM checkpoints
+        EXCEPT SELECT table_id, epoch, sequence FROM checkpoints
+        JOIN journal USING (table_id, epoch, sequence)"""
+    return db.execute(query).fetchall()
 
 
 def recover(db: Database, table_id: str) -> tuple[Table, Head]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-from dealer_assist.model import ExplainedError
+from dealer_assist.core.errors import ExplainedError
 
 MIGRATIONS = Migrations("dealer_assist")
 _BUSY_TIMEOUT_S = 1.0

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from dealer_assist.table.events import EVENTS, Event
+from dealer_assist.table.format.converters import read_event
+from dealer_assist.table.format.events import Event
 
 GENESIS = "0" * 64
+_END = 2**62
 
 
 class Head(NamedTuple):
@@ -49,10 +51,7 @@ class Entry(NamedTuple):
 
     def event(self) -> Event:
         """Raises `ValueError` for an entry that this release cannot read."""
-        known = EVENTS.get(self.kind)
-        if known is None or self.version > known.VERSION:
-            raise ValueError(f"unknown event {self.kind!r}, version {self.version}")
-        return known.model_validate_json(self.body)
+        return read_event(self.kind, self.version, self.body)
 
 
 COLUMNS = ", ".join(Entry._fields)
@@ -63,14 +62,48 @@ def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()
     return map(Entry._make, db.execute(f"SELECT {COLUMNS} FROM journal {clauses}", parameters))
 
 
+def entry_numbered(db: Database, entry_id: int) -> Entry | None:
+    """By its id in this file, which the search tables refer to."""
+    return next(select_entries(db, "WHERE id = ?", (entry_id,)), None)
+
+
 def entries_after(db: Database, table_id: str, head: Head, limit: int = -1) -> Iterator[Entry]:
     clauses = "WHERE table_id = ? AND (epoch, sequence) > (?, ?) ORDER BY epoch, sequence LIMIT ?"
     return select_entries(db, clauses, (table_id, head.epoch, head.sequence, limit))
 
 
+def latest_entries(db: Database, table_id: str, count: int) -> Iterator[Entry]:
+    """Newest first."""
+    return select_entries(
+        db, "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT ?", (table_id, count)
+    )
+
+
 def head_of(db: Database, table_id: str) -> Head:
-    clauses = "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
-    return next((entry.head for entry in select_entries(db, clauses, (table_id,))), Head())
+    return next((entry.head for entry in latest_entries(db, table_id, 1)), Head())
+
+
+def entry_at(db: Database, table_id: str, epoch: int, sequence: int) -> Entry | None:
+    return next(
+        select_entries(db, "WHERE (table_id, epoch, sequence) = (?, ?, ?)", (table_id, epoch, sequence)), None
+    )
+
+
+def last_entry_until(db: Database, table_id: str, epoch: int, sequence: int = _END) -> Entry | None:
+    """Of this epoch alone."""
+    clauses = "WHERE table_id = ? AND epoch = ? AND sequence <= ? ORDER BY sequence DESC LIMIT 1"
+    return next(select_entries(db, clauses, (table_id, epoch, sequence)), None)
+
+
+def entries_about(db: Database, table_id: str, round_: int | None) -> list[Entry]:
+    """Of every epoch, oldest first."""
+    return sorted(
+        select_entries(db, "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?", (table_id, round_))
+    )
+
+
+def count_entries(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM journal").fetchone()[0])
 
 
 def hash_at(db: Database, table_id: str, epoch: int, sequence: int) -> str | None:

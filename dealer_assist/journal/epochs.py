@@ -4,25 +4,24 @@ Round numbers after that entry are used again. So a round is named by its table,
 which it ended, and an entry about "round 7" means the one in its own past.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlite_utils import Database
 
-from dealer_assist.journal.entries import Entry, select_entries
+from dealer_assist.journal.entries import Entry, entries_about, entry_at, select_entries
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.set_aside import branch_to
-from dealer_assist.table.events import EpochBegan
+from dealer_assist.table.format.events import EpochBegan
 
 # Spelt as in the partial index of that name, or SQLite would not use it.
-RECORDS = "INDEXED BY journal_records WHERE kind IN ('round_ended', 'round_corrected')"
+_RECORDS = "INDEXED BY journal_records WHERE kind IN ('round_ended', 'round_corrected')"
 
 
 def lineage(db: Database, entry: Entry) -> dict[int, int]:
     """The epochs that lead to this entry, newest first, each with the last sequence number that does."""
     epoch, last = entry.epoch, {entry.epoch: entry.sequence}
     while epoch > 1:
-        clauses = "WHERE (table_id, epoch, sequence) = (?, ?, 1)"
-        first = next(select_entries(db, clauses, (entry.table_id, epoch)), None)
+        first = entry_at(db, entry.table_id, epoch, 1)
         parent = first and branch_point(db, first)
         if not parent or parent[0] >= epoch:
             break
@@ -43,19 +42,42 @@ def branch_point(db: Database, first: Entry) -> tuple[int, int] | None:
     return (began.after_epoch, began.after_sequence) if isinstance(began, EpochBegan) else None
 
 
+def branch_hashes(db: Database, table_id: str) -> list[str]:
+    """Those that the table's later epochs go on from."""
+    query = "SELECT previous FROM journal WHERE table_id = ? AND epoch > 1 AND sequence = 1"
+    return [hash_ for (hash_,) in db.execute(query, (table_id,))]
+
+
+def entries_between(db: Database, first: Entry, last: Entry) -> Iterator[Entry]:
+    """Both included, by the way that leads to `last`."""
+    clauses = "WHERE table_id = ? AND epoch = ? AND sequence BETWEEN ? AND ? ORDER BY sequence"
+    for epoch, until in reversed(lineage(db, last).items()):
+        if epoch >= first.epoch:
+            since = first.sequence if epoch == first.epoch else 1
+            yield from select_entries(db, clauses, (last.table_id, epoch, since, until))
+
+
+def all_records(db: Database) -> Iterator[Entry]:
+    """Every round's end and corrections, by table and number."""
+    return select_entries(db, f"{_RECORDS} ORDER BY table_id, round, epoch, sequence")
+
+
+def count_rounds(db: Database) -> int:
+    return int(db.execute(f"SELECT count(*) FROM journal {_RECORDS} AND kind = 'round_ended'").fetchone()[0])
+
+
 def round_so_far(db: Database, entry: Entry) -> list[Entry]:
     """The entries of this entry's round that lead to it, itself included, oldest first."""
-    clauses = "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?"
-    return _in_past(db, entry, select_entries(db, clauses, (entry.table_id, entry.round)))
+    return _in_past(db, entry, entries_about(db, entry.table_id, entry.round))
 
 
 def records_so_far(db: Database, entry: Entry) -> list[Entry]:
     """The end of this entry's round, and its corrections up to the entry. Empty before the round ends."""
-    clauses = f"{RECORDS} AND table_id = ? AND round = ?"
+    clauses = f"{_RECORDS} AND table_id = ? AND round = ?"
     return _in_past(db, entry, select_entries(db, clauses, (entry.table_id, entry.round)))
 
 
-def _in_past(db: Database, entry: Entry, entries: Iterator[Entry]) -> list[Entry]:
+def _in_past(db: Database, entry: Entry, entries: Iterable[Entry]) -> list[Entry]:
     ordered = sorted(entries)
     in_one_epoch = all(other.epoch == entry.epoch for other in ordered)
     last = {entry.epoch: entry.sequence} if in_one_epoch else lineage(db, entry)

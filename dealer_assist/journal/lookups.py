@@ -3,16 +3,16 @@
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
-from dealer_assist.journal.entries import select_entries
-from dealer_assist.table.events import RoundCorrected, RoundEnded, TableConfigured
-from dealer_assist.table.records import EndedRound
+from dealer_assist.journal.entries import latest_entries, select_entries
+from dealer_assist.table.format.events import RoundCorrected, RoundEnded, TableConfigured
+from dealer_assist.table.format.records import EndedRound
 
 
 def rules_named(db: Database, fingerprint: str) -> Rules | None:
     clauses = "WHERE kind = 'table_configured' AND json_extract(body, '$.fingerprint') = ? LIMIT 1"
     for entry in select_entries(db, clauses, (fingerprint,)):
         if isinstance(event := entry.event(), TableConfigured):
-            return event.rules
+            return event.rules.live()
     return None
 
 
@@ -35,5 +35,4 @@ def latest_requests(db: Database, table_id: str, entries: int) -> list[str]:
 
 
 def last_written_ms(db: Database, table_id: str) -> int:
-    query = "SELECT at_ms FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
-    return next((at_ms for (at_ms,) in db.execute(query, (table_id,))), 0)
+    return next((entry.at_ms for entry in latest_entries(db, table_id, 1)), 0)

@@ -6,8 +6,8 @@ from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import COLUMNS, Entry
-from dealer_assist.table.events import Event, RoundCorrected, RoundEnded
-from dealer_assist.table.records import EndedRound
+from dealer_assist.table.format.events import Event, RoundCorrected, RoundEnded
+from dealer_assist.table.format.records import EndedRound
 
 
 def numbered_entries(db: Database) -> Iterator[tuple[int, Entry]]:
@@ -21,6 +21,13 @@ def event_in(entry: Entry) -> Event:
         return entry.event()
     except (ValueError, TypeError):
         raise _damaged(entry) from None
+
+
+def intact_event_in(entry: Entry) -> Event:
+    """For an entry that is relied on without being shown."""
+    if entry.digest() != entry.hash:
+        raise _damaged(entry)
+    return event_in(entry)
 
 
 def record_in(entry: Entry) -> EndedRound:

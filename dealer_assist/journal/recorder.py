@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
-from dealer_assist.journal.checkpoints import recover, save_checkpoint
-from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.checkpoints import load_checkpoint, recover, save_checkpoint
+from dealer_assist.journal.entries import Entry, Head
 from dealer_assist.journal.lookups import past_round
 from dealer_assist.journal.store import Store
-from dealer_assist.table import events as e
 from dealer_assist.table.decide import decide
 from dealer_assist.table.decision import Context, Decision, Request
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.sealing import Sealed
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
-from dealer_assist.table.records import EndedRound
-from dealer_assist.table.sealing import Sealed
-from dealer_assist.table.stacks import Stack
 
 _CHECKPOINT_EVERY = 200  # Entries.
 
@@ -30,6 +30,7 @@ class Recorder:
     def reload(self) -> None:
         with self.store.reading() as db:
             self.table, self.head = recover(db, self.table_id)
+            self._checkpointed = load_checkpoint(db, self.table_id)[1] != Head()
             rows = db.execute("SELECT card, salt FROM sealed WHERE table_id = ?", (self.table_id,))
             # Keyed by what they hash to, so that a card altered in the file is simply not found.
             cards = [Sealed(card=card, salt=salt) for card, salt in rows]
@@ -59,13 +60,20 @@ class Recorder:
                     db.execute("INSERT INTO sealed VALUES (?, ?, ?, ?)", row)
                 if ended:
                     db.execute("DELETE FROM sealed WHERE table_id = ?", (self.table_id,))
-                if head.sequence // _CHECKPOINT_EVERY != self.head.sequence // _CHECKPOINT_EVERY:
+                if self._checkpoint_is_due(head):
                     save_checkpoint(db, self.table_id, head, decision.table)
                 if also:
                     also(db)
+            self._checkpointed |= self._checkpoint_is_due(head)
             self.table, self.head = decision.table, head
             self._vault = {} if ended else self._vault | decision.sealed
             return decision.events
+
+    def _checkpoint_is_due(self, head: Head) -> bool:
+        """Also at once where none could be used, as after an upgrade: the whole journal is replayed once."""
+        stretches = head.sequence // _CHECKPOINT_EVERY
+        lacks_one = not self._checkpointed and (stretches > 0 or head.epoch > 1)
+        return lacks_one or stretches != self.head.sequence // _CHECKPOINT_EVERY
 
     def _entries(self, request: Request, decision: Decision) -> Iterator[tuple[Entry, e.Event]]:
         head = self.head

@@ -1,13 +1,11 @@
 """Entries that a floor journal keeps beside its chains."""
 
 import json
-from typing import Literal
 
 from sqlite_utils import Database
 
 from dealer_assist.journal.entries import Entry
-
-Misfit = Literal["gap", "fork", "twin", "damaged"]
+from dealer_assist.table.format.causes import Misfit
 
 
 def set_aside(db: Database, table_id: str, entry: Entry, why: Misfit) -> bool:

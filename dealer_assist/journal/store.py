@@ -10,9 +10,10 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError, open_for_writing, storage_errors
-from dealer_assist.journal.entries import COLUMNS, Entry, select_entries
-from dealer_assist.journal.search_tables import index_entry
-from dealer_assist.table.events import EpochBegan, Event
+from dealer_assist.journal.entries import COLUMNS, Entry, latest_entries
+from dealer_assist.journal.search.tables import index_entry
+from dealer_assist.table.format.causes import EpochCause
+from dealer_assist.table.format.events import EpochBegan, Event
 
 _INSERT = f"INSERT INTO journal ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
 
@@ -71,14 +72,13 @@ class Store:
         with self.transaction() as db:
             index_entry(db, db.execute(_INSERT, entry).lastrowid or 0, entry, event)
 
-    def begin_epoch(self, table_id: str, at_ms: int, reason: str, above: int = 0) -> None:
+    def begin_epoch(self, table_id: str, at_ms: int, cause: EpochCause, above: int = 0) -> None:
         """Go on from the table's last entry in an epoch above its own and `above`. Reload its recorder."""
         with self.transaction() as db:
-            clauses = "WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT 1"
-            last = next(select_entries(db, clauses, (table_id,)), None)
+            last = next(latest_entries(db, table_id, 1), None)
             if last is None:
                 raise StorageError(f"{self.path}: holds no entry of table {table_id}")
-            event = EpochBegan(after_epoch=last.epoch, after_sequence=last.sequence, reason=reason)
+            event = EpochBegan(after_epoch=last.epoch, after_sequence=last.sequence, cause=cause)
             entry = Entry(
                 table_id=table_id,
                 epoch=max(last.epoch, above) + 1,

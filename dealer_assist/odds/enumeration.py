@@ -14,10 +14,10 @@ from queue import SimpleQueue
 import numpy as np
 
 from dealer_assist.games import Rules
-from dealer_assist.games.game import SEATS
-from dealer_assist.games.pay_tables import LINES
+from dealer_assist.games.layout import SEATS
 from dealer_assist.odds.boards import FLOPS_PER_BOARD, Strategy, tally, weigh
 from dealer_assist.odds.compiled import Array
+from dealer_assist.odds.coverage import LINES
 from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs
 from dealer_assist.odds.ranking import grade_tables
 from dealer_assist.odds.results import MainGame, MainReturn, Progress, starting_hand

@@ -19,8 +19,8 @@ class Run(NamedTuple, Generic[_Suspicion]):
     log_ratio: float
 
     @property
-    def strength(self) -> str:
-        return f"10^{int(self.log_ratio / log(10))}"
+    def power_of_ten(self) -> int:
+        return int(self.log_ratio / log(10))
 
 
 class SequentialTest(NamedTuple):

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
-from dealer_assist.games.game import Outcome
-from dealer_assist.model import Model
+from dealer_assist.core.model import Model
+from dealer_assist.games.bets import Outcome
 from dealer_assist.poker.cards import RANK_OF
 
 Progress = Callable[[int, int], object]  # Told the boards done, and those to do in all.

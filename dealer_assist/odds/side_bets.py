@@ -1,4 +1,4 @@
-"""Side bets look at the seat's hand alone, so counting hands is enough."""
+"""Side bets look at one hand alone, so counting hands is enough."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,18 +7,29 @@ from itertools import combinations, combinations_with_replacement
 from math import comb, prod
 
 from dealer_assist.games import Rules
-from dealer_assist.games.pay_tables import LINES
-from dealer_assist.odds.payoffs import line_of, payoff, suited, unsuited
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.pay_tables import line_of, lines_of
+from dealer_assist.odds.payoffs import payoff, suited, unsuited
 from dealer_assist.odds.results import SideBet, SideReturn
-from dealer_assist.poker import Card, best_hand, strength
+from dealer_assist.poker import DECK, Card, best_hand, strength
+from dealer_assist.poker.hands import RankingName
+from dealer_assist.poker.rankings import RANKINGS
 
 
-def count_side_bet(rules: Rules) -> SideBet:
+def count_side_bet(rules: Rules, bet: Bet) -> SideBet:
     """As if every paying hand stays in, which matters only where a fold loses the side bet."""
-    bet = rules.definition.bet_on["side"]
-    hands = hands_by_line(2 + bet.board_cards)
-    returns = (SideReturn(line=line, hands=hands[line], net=payoff(rules, bet, line)) for line in LINES)
+    size = rules.definition.layout.seat + bet.board_cards + bet.house_cards
+    hands = hands_by_line(size) if bet.ranking == "five_card" else _one_by_one(bet.ranking, size)
+    returns = (
+        SideReturn(line=line, hands=hands[line], net=payoff(rules, bet, line))
+        for line in lines_of(bet.ranking)
+    )
     return SideBet(returns=tuple(returns))
+
+
+@cache
+def _one_by_one(ranking: RankingName, size: int) -> Mapping[str, int]:
+    return Counter(line_of(RANKINGS[ranking].best(cards)) for cards in combinations(DECK, size))
 
 
 @cache

@@ -1,16 +1,17 @@
 """A game's rules as the arrays that the kernels read."""
 
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
 import numpy as np
 
-from dealer_assist.games import GAMES, Rules
-from dealer_assist.games.pay_tables import LINES
+from dealer_assist.games import Rules
+from dealer_assist.games.pay_tables import line_of
 from dealer_assist.odds.compiled import Array
-from dealer_assist.odds.payoffs import SHOWDOWNS, line_of, main_payoffs
+from dealer_assist.odds.coverage import LINES
+from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs
 from dealer_assist.odds.ranking import grade_tables
 
 
@@ -37,7 +38,7 @@ def stakes_of(rules: Rules) -> Stakes:
 
     (flop_times,), (river_times,) = multiples_at(rules, 3), multiples_at(rules, 5) or (0,)
     return Stakes(
-        *_lines_and_qualifier(rules.game),
+        *_lines_and_qualifier(rules),
         per_ante=float(per_ante),
         play=table([each[game.play] for each in nets]),
         opening=table([sum(each.values()) - each[game.play] for each in nets]),
@@ -51,10 +52,8 @@ def multiples_at(rules: Rules, board_cards: int) -> tuple[int, ...]:
     return next((each.multiples for each in rules.definition.streets if each.board_cards == board_cards), ())
 
 
-@cache
-def _lines_and_qualifier(game: str) -> tuple[Array, int]:
+@lru_cache(maxsize=16)
+def _lines_and_qualifier(rules: Rules) -> tuple[Array, int]:
     _, hands = grade_tables()
-    qualifies = [GAMES[game].qualifies(hand) for hand in hands]
-    if qualifies != sorted(qualifies):
-        raise ValueError("the house must qualify with every hand above one that does")
-    return np.array([LINES.index(line_of(hand)) for hand in hands], np.uint8), qualifies.index(True)
+    qualifies = [rules.definition.qualifies(hand) for hand in hands]
+    return np.array([LINES.index(line_of(hand)) for hand in hands], np.uint8), qualifies.count(False)

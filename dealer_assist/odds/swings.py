@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from dealer_assist.games import Rules
-from dealer_assist.games.pay_tables import LINES
 from dealer_assist.odds.compiled import Array
+from dealer_assist.odds.coverage import LINES
 from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs, payoff
 from dealer_assist.odds.results import LargePayout, Swings
 
@@ -52,12 +52,14 @@ def swings_of(rules: Rules, samples: Array, weights: Array) -> Swings:
 def _nets(rules: Rules, shape: tuple[int, int, int, int]) -> Array:
     """By ending and bet. As for the edge, a paying side bet is taken to stay in."""
     game = rules.definition
-    side = game.bet_on["side"]
-    on_side = [payoff(rules, side, line) for line in LINES]
+    on_side = {bet.name: [payoff(rules, bet, line) for line in LINES] for bet in game.side_bets}
     rows = []
     for times, line, showdown in np.ndindex(shape[:3]):
         main = main_payoffs(rules, times, LINES[line], *SHOWDOWNS[showdown])
         for flop_line in range(len(LINES)):
-            nets = main | {side.name: on_side[flop_line if side.board_cards == 3 else line]}
+            nets = main | {
+                bet.name: on_side[bet.name][flop_line if bet.board_cards == 3 else line]
+                for bet in game.side_bets
+            }
             rows.append([float(nets[bet.name]) for bet in game.bets])
     return np.array(rows)

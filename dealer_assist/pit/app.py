@@ -8,14 +8,14 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from dealer_assist.pit.config import PitConfig
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.source import Pit
 from dealer_assist.pit.web import form_routes, page_routes, sessions
 from dealer_assist.pit.web.console import Console
 from dealer_assist.pit.web.errors import answer_people
-from dealer_assist.pit.web.guard import MAX_REQUEST_BYTES, Guard
+from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES, RequestGate
 from dealer_assist.pit.web.json_api import json_app
-from dealer_assist.service.http.listener import listening
+from dealer_assist.runtime.listener import listening
 
 
 def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
@@ -28,7 +28,7 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
     app.mount("/pit", json_app(console))
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
-    app.add_middleware(Guard, hosts=config.allowed_hosts)
+    app.add_middleware(RequestGate, hosts=config.allowed_hosts)
     return app
 
 

@@ -11,19 +11,20 @@ from typing import NoReturn
 from sqlite_utils import Database
 
 from dealer_assist import api
-from dealer_assist.audit.search import choices
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import Head, head_of
+from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.search.rounds import choices
 from dealer_assist.journal.store import Store
 from dealer_assist.pit.pages.replay import recorded_view
-from dealer_assist.pit.source import READ_ONLY, Tile
-from dealer_assist.service.runner import Runner
-from dealer_assist.service.staff import Staff
+from dealer_assist.pit.source import Tile
+from dealer_assist.registries.staff import Staff
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.commands import Command
-from dealer_assist.table.decision import Forbidden
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import Forbidden
 
 _GUEST = Person(id="guest-auditor", name="Guest Auditor", role="auditor")
 _ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms, failures, locked_until_ms"
@@ -31,7 +32,7 @@ _ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms, failures, l
 
 class _NoChanges:
     def block(self, uids: Iterable[str], reason: str, by: Person) -> NoReturn:
-        raise Forbidden(READ_ONLY)
+        raise Forbidden("read_only")
 
     unblock = block
 
@@ -64,11 +65,11 @@ class FilePit:
             for table_id in choices(db).tables:
                 head = head_of(db, table_id)
                 if table_id not in self._tiles or self._tiles[table_id][0] != head:
-                    self._tiles[table_id] = head, _as_recorded(db, table_id, head)
+                    self._tiles[table_id] = head, _as_recorded(db, table_id)
         return [tile for _, tile in self._tiles.values()]
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> NoReturn:
-        raise Forbidden(READ_ONLY)
+        raise Forbidden("read_only")
 
 
 @contextmanager
@@ -80,9 +81,8 @@ def journal_file(path: Path) -> Iterator[FilePit]:
         yield FilePit(path, store)
 
 
-def _as_recorded(db: Database, table_id: str, head: Head) -> Tile:
-    query = "SELECT max(at_ms) FROM journal WHERE (table_id, epoch, sequence) = (?, ?, ?)"
-    [seen_ms] = db.execute(query, (table_id, head.epoch, head.sequence)).fetchone()
+def _as_recorded(db: Database, table_id: str) -> Tile:
+    seen_ms = last_written_ms(db, table_id) or None
     try:
         view = recorded_view(recover(db, table_id)[0], table_id)
     except StorageError:  # Proof says what is damaged.

@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from dealer_assist import api
-from dealer_assist.service.staff import Staff
+from dealer_assist.registries.staff import Staff
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.commands import Command
-from dealer_assist.table.decision import require
-from dealer_assist.table.people import Person
-
-READ_ONLY = "This console only reads its journal."
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import require
 
 
 class Tile(api.Message):
@@ -70,5 +68,5 @@ class TablePit:
         return [Tile(table=view.table, view=view, alerts=view.alerts, asks=view.asks, seen_ms=now_ms)]
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
-        require(table_id == self._service.config.id, "That table is not served here.")
+        require(table_id == self._service.config.id, "other_table")
         self._service.command(command, author=author, id=id)

@@ -2,7 +2,8 @@
 
 from dealer_assist.poker.cards import DECK, Card, parse_card, parse_cards
 from dealer_assist.poker.comparison import Comparison, compare
-from dealer_assist.poker.hands import Hand, HandKind, best_hand, strength
+from dealer_assist.poker.five_card import best_hand, strength
+from dealer_assist.poker.hands import Hand, HandKind
 
 __all__ = [
     "DECK",

@@ -16,7 +16,11 @@ _SUIT_SIGNS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f
 
 
 def parse_card(text: str) -> Card:
-    """Read "Th", "10H", "th" or "10♥"."""
+    """Read a card as people write it.
+
+    >>> [parse_card(text) for text in ("Th", "10H", "th", "10♥")]
+    ['Th', 'Th', 'Th', 'Th']
+    """
     card = text.strip().translate(_SUIT_SIGNS).replace("10", "T").capitalize()
     if card not in RANK_OF:
         raise ValueError(f"{text[:20]!r} is not a card: write a rank and a suit, like Th or 10♥")
@@ -24,4 +28,9 @@ def parse_card(text: str) -> Card:
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
+    """Read cards with spaces, commas or semicolons between them.
+
+    >>> parse_cards("as, K♦; 10c")
+    ('As', 'Kd', 'Tc')
+    """
     return tuple(parse_card(word) for word in re.split(r"[\s,;]+", text) if word)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from dealer_assist.model import Model
+from dealer_assist.core.model import Model
 from dealer_assist.poker.hands import Hand, HandKind
 
 _FIRST_KICKER = {
@@ -17,14 +17,18 @@ _FIRST_KICKER = {
 class Comparison(Model):
     standing: Literal["higher", "tie", "lower"]
     decided_by: Literal["kind", "rank", "kicker"] | None = None
-    position: int | None = None  # Of the deciding card in both hands' five.
+    position: int | None = None  # Of the deciding card in both hands.
 
 
 def compare(hand: Hand, other: Hand) -> Comparison:
+    """How `hand` stands against `other`, which is of the same ranking.
+
+    >>> from dealer_assist.poker import best_hand
+    >>> compare(best_hand("Kd Ks As 9c 5s".split()), best_hand("Kh Kc Qs 9d 5h".split()))
+    Comparison(standing='higher', decided_by='kicker', position=2)
+    """
     if hand.kind != other.kind:
-        return Comparison(
-            standing="higher" if hand.kind.level > other.kind.level else "lower", decided_by="kind"
-        )
+        return Comparison(standing="higher" if hand.level > other.level else "lower", decided_by="kind")
     for position, (mine, theirs) in enumerate(zip(hand.ranks, other.ranks, strict=True)):
         if mine != theirs:
             return Comparison(

@@ -1,15 +1,15 @@
-"""The best five of five to seven cards."""
+"""A hand, in any ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from enum import StrEnum
-from functools import cache
+from typing import Literal
 
-from dealer_assist.model import Model
-from dealer_assist.poker.cards import ACE, DECK, RANK_OF, SUITS, Card
+from dealer_assist.core.model import Model, added
+from dealer_assist.poker.cards import RANK_OF, Card
 
 
 class HandKind(StrEnum):
-    """From low to high. Order kinds by `level`: as strings they sort by the alphabet."""
+    """From low to high among five cards. Order kinds by `level`: as strings they sort by the alphabet."""
 
     HIGH_CARD = "high_card"
     PAIR = "pair"
@@ -27,93 +27,27 @@ class HandKind(StrEnum):
         return _LEVELS[self]
 
 
+RankingName = Literal["five_card", "three_card"]
+# Each ranking's kinds, from low to high.
+KINDS: Mapping[RankingName, tuple[HandKind, ...]] = {
+    "five_card": tuple(HandKind),
+    "three_card": tuple(
+        map(HandKind, "high_card pair flush straight three_of_a_kind straight_flush".split())
+    ),
+}
+_LEVELS = {kind: level for level, kind in enumerate(HandKind)}
+
+
 class Hand(Model):
     kind: HandKind
-    cards: tuple[Card, ...]  # The five that play, the most telling first.
+    cards: tuple[Card, ...]  # Those that play, the most telling first.
+    ranking: RankingName = added("five_card")
 
     @property
     def ranks(self) -> tuple[int, ...]:
         return tuple(RANK_OF[card] for card in self.cards)
 
-
-_KINDS = tuple(HandKind)
-_LEVELS = {kind: level for level, kind in enumerate(_KINDS)}
-_SUITED = {HandKind.FLUSH, HandKind.STRAIGHT_FLUSH, HandKind.ROYAL_FLUSH}
-_STRAIGHTS = [*(tuple(range(top, top - 5, -1)) for top in range(ACE, 5, -1)), (5, 4, 3, 2, ACE)]
-
-# Summing these counts each suit in four bits and, above them, each rank in three.
-_TALLY = {card: (1 << 4 * SUITS.index(card[1])) + (1 << 16 + 3 * (RANK_OF[card] - 2)) for card in DECK}
-_RANK_SHIFTS = [(rank, 3 * (rank - 2)) for rank in range(ACE, 1, -1)]
-
-
-def strength(cards: Sequence[Card]) -> int:
-    """A number that orders hands: the kind's level, then the five ranks that play, four bits each."""
-    tally = 0
-    for card in cards:
-        tally += _TALLY[card]
-    # Adding three carries into a suit's top bit when it has five cards.
-    if flush := (tally + 0x3333) & 0x8888:
-        suit = SUITS[flush.bit_length() // 4 - 1]
-        return _suited_strength(frozenset(RANK_OF[card] for card in cards if card[1] == suit))
-    return _unsuited_strength(tally >> 16)
-
-
-def best_hand(cards: Sequence[Card]) -> Hand:
-    """Where equal cards could play, the earlier one does."""
-    if not 5 <= len(cards) == len(set(cards)) <= 7:
-        raise ValueError("a hand is made from five to seven different cards")
-    value = strength(cards)
-    kind = _KINDS[value >> 20]
-    pool = list(cards)
-    if kind in _SUITED:
-        suits = [card[1] for card in cards]
-        pool = [card for card in cards if suits.count(card[1]) >= 5]
-    five = []
-    for shift in (16, 12, 8, 4, 0):
-        five.append(next(card for card in pool if RANK_OF[card] == value >> shift & 15))
-        pool.remove(five[-1])
-    return Hand(kind=kind, cards=tuple(five))
-
-
-def _pack(kind: HandKind, ranks: Sequence[int]) -> int:
-    value = kind.level
-    for rank in ranks[:5]:
-        value = value << 4 | rank
-    return value
-
-
-@cache
-def _straight(ranks: frozenset[int]) -> tuple[int, ...] | None:
-    return next((run for run in _STRAIGHTS if ranks.issuperset(run)), None)
-
-
-@cache
-def _suited_strength(ranks: frozenset[int]) -> int:
-    if run := _straight(ranks):
-        return _pack(HandKind.ROYAL_FLUSH if run[0] == ACE else HandKind.STRAIGHT_FLUSH, run)
-    return _pack(HandKind.FLUSH, sorted(ranks, reverse=True))
-
-
-@cache
-def _unsuited_strength(tally: int) -> int:
-    held: list[list[int]] = [[], [], [], [], []]  # Ranks by how often they are held, highest first.
-    ranks = []
-    for rank, shift in _RANK_SHIFTS:
-        if count := tally >> shift & 7:
-            held[count].append(rank)
-            ranks.append(rank)
-    _, _, pairs, threes, fours = held
-
-    if fours:
-        kind, made = HandKind.FOUR_OF_A_KIND, fours * 4
-    elif threes and (others := threes[1:] + pairs):
-        kind, made = HandKind.FULL_HOUSE, threes[:1] * 3 + [max(others)] * 2
-    elif run := _straight(frozenset(ranks)):
-        kind, made = HandKind.STRAIGHT, list(run)
-    elif threes:
-        kind, made = HandKind.THREE_OF_A_KIND, threes * 3
-    elif pairs[1:]:
-        kind, made = HandKind.TWO_PAIR, pairs[:1] * 2 + pairs[1:2] * 2
-    else:
-        kind, made = HandKind.PAIR if pairs else HandKind.HIGH_CARD, pairs * 2
-    return _pack(kind, made + [rank for rank in ranks if rank not in made])
+    @property
+    def level(self) -> int:
+        """Of its kind, in its own ranking."""
+        return KINDS[self.ranking].index(self.kind)

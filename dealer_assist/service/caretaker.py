@@ -3,10 +3,11 @@
 from contextlib import suppress
 
 from dealer_assist.journal.database import StorageError
-from dealer_assist.service.runner import Runner
-from dealer_assist.table.events import StorageRecovered
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.causes import ClockStepped
+from dealer_assist.table.format.events import StorageRecovered
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import Observe, RaiseAlert
-from dealer_assist.table.records import Alert
 
 _CLOCK_SLACK_MS = 60_000
 
@@ -22,6 +23,6 @@ class Caretaker:
             if fault := runner.halted:
                 runner.submit(Observe(event=StorageRecovered(fault=fault)))
             if self._last_ms - now_ms > _CLOCK_SLACK_MS:
-                detail = f"by {round((self._last_ms - now_ms) / 60_000)} min"
-                runner.submit(RaiseAlert(alert=Alert(kind="clock_set_back", detail=detail)))
+                cause = ClockStepped(minutes=round((self._last_ms - now_ms) / 60_000))
+                runner.submit(RaiseAlert(alert=Alert(kind="clock_set_back", cause=cause)))
             self._last_ms = now_ms

@@ -1,25 +1,15 @@
-"""A table's config file."""
+"""All that a table is told by its config file."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
-
-from pydantic import BaseModel, Field, ValidationError
 
 from dealer_assist.api import DEFAULT_PORT
-from dealer_assist.files.documents import read_toml, reading
-from dealer_assist.files.rules import load_rules
-from dealer_assist.floor.link import FloorLink, table_id_fault
+from dealer_assist.files.floor_section import FloorLink
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.games import Rules
-from dealer_assist.games.rules import plain_keys
-from dealer_assist.model import InputError, Model, faults_of
-from dealer_assist.pit.config import PitConfig
 from dealer_assist.service.cards import CardsConfig
-from dealer_assist.service.chips import ReaderConfig, reader_faults
-from dealer_assist.table.deal_plan import dealing_faults
+from dealer_assist.service.chips import ReaderConfig
 from dealer_assist.table.settings import Settings
-
-_Section = TypeVar("_Section", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -33,73 +23,3 @@ class TableConfig:
     port: int = DEFAULT_PORT
     pit: PitConfig | None = None  # A second address for the console, beside the one on loopback.
     floor: FloorLink | None = None
-
-
-class _Head(Model):
-    table: Annotated[str, Field(coerce_numbers_to_str=True)]
-    journal: Annotated[str, Field(min_length=1)]
-    rules: str
-    other_rules: tuple[str, ...] = ()
-    port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
-    pit: PitConfig | None = None
-    floor: FloorLink | None = None
-
-
-class _Readers(Model):
-    readers: tuple[ReaderConfig, ...] = ()
-
-
-def load_config(path: Path) -> TableConfig:
-    """Raises `InputError` with every fault and its key. Paths in the file start from its folder."""
-    document = read_toml(path)
-    with reading(path):
-        return _parse(document, path.parent)
-
-
-def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
-    faults: list[str] = []
-    given = plain_keys(document, faults)
-
-    def section(model: type[_Section], values: object, *under: str) -> _Section | None:
-        try:
-            return model.model_validate(values, context={"folder": folder})
-        except ValidationError as error:
-            faults.extend(faults_of(error, under))
-            return None
-
-    head = section(_Head, {key: given.pop(key) for key in _Head.model_fields if key in given})
-    if head and (fault := table_id_fault(head.table)):
-        faults.append(f"table: {fault}")
-    cards = section(CardsConfig, given.pop("cards", {}), "cards")
-    fitted = section(_Readers, {"readers": given.pop("readers", ())})
-    readers = fitted.readers if fitted else ()
-    devices = {"card_source": cards.source if cards else "hand", "chip_readers": bool(readers)}
-    faults += (f"{key}: unknown key" for key in devices if key in given)
-    settings = section(Settings, given | devices)
-
-    offers = {}
-    for name in (head.rules, *head.other_rules) if head else ():
-        try:
-            rules = offers[Path(name).stem[:64]] = load_rules(name, folder)
-        except InputError as error:
-            faults += error.within("rules").faults
-            continue
-        if settings and cards:
-            faults += (f"rules: {name}: {fault}" for fault in _misfits(rules, settings))
-    faults += reader_faults(readers, (rules.definition for rules in offers.values()))
-    if head and len({Path(name).stem[:64] for name in (head.rules, *head.other_rules)}) <= len(
-        head.other_rules
-    ):
-        faults.append("other_rules: two rules have the same name")
-    if faults or not (head and cards and settings):
-        raise InputError(*faults)
-    journal = folder / Path(head.journal).expanduser()
-    return TableConfig(head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor)
-
-
-def _misfits(rules: Rules, settings: Settings) -> list[str]:
-    faults = list(dealing_faults(rules.dealing, settings.card_source))
-    uneven = any(odds.stake > 1 for table in rules.pays.values() for odds in table.values())
-    if uneven and all(rules.payouts.smallest_chip % chip for chip in settings.denominations):
-        faults.append("payouts.smallest_chip: no chip in this table's denominations can pay it")
-    return faults

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from dealer_assist.api import DeviceView
+from dealer_assist.table.format.causes import DeviceFault
+from dealer_assist.wording.devices import fault_words
 from drivers.clock import Clock, RealClock
 
 
@@ -16,6 +18,11 @@ class Surroundings:
     now_ms: Callable[[], int] = lambda: time.time_ns() // 1_000_000
     clock_for: Callable[[str], Clock] = lambda device: RealClock()
     usb_backend: Any = None
+
+
+def health_of(name: str, reads: Literal["cards", "chips"], fault: DeviceFault | None) -> DeviceView:
+    problem, remedy = fault_words(name, fault) if fault else ("", "")
+    return DeviceView(name=name, kind=reads, ok=fault is None, problem=problem, remedy=remedy)
 
 
 class Device(Protocol):

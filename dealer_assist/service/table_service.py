@@ -6,21 +6,22 @@ from importlib.metadata import version
 from typing import Self
 
 from dealer_assist import api
+from dealer_assist.analysis.player_edge import favours_player
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
-from dealer_assist.luck.guard import favours_player
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.staff import Staff
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.cards import card_devices
-from dealer_assist.service.chips import ChipRegistry, ChipWatch
+from dealer_assist.service.chips import ChipWatch
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
-from dealer_assist.service.runner import Runner
-from dealer_assist.service.staff import Staff
 from dealer_assist.table.commands import Command, Confirm
-from dealer_assist.table.decision import Refusal
-from dealer_assist.table.events import Event, ServiceStarted
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.events import Event, ServiceStarted
+from dealer_assist.table.format.people import Person
 from dealer_assist.table.readings import Configure, Observe, Offer
-from dealer_assist.view import past_round, project
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.view.projection import past_round, project
 
 RECALLED_ROUNDS = 10
 
@@ -80,7 +81,7 @@ class TableService:
         runner = self.runner
         with runner.lock:
             table = runner.table
-            dealing = author.id == (table.dealer and table.dealer.id) and version in (None, table.version)
+            dealing = table.is_dealt_by(author) and version in (None, table.version)
             if isinstance(command, Confirm) and dealing and table.phase == "paying":
                 self._watch.judge(tuple(seat for seat in table.unconfirmed if command.seat in (None, seat)))
             events = runner.submit(

@@ -4,7 +4,8 @@ import zlib
 from collections import Counter, deque
 from collections.abc import Iterable
 
-from dealer_assist.money import cut_chips, display_amount
+from dealer_assist.core.money import cut_chips
+from dealer_assist.wording.formats import money
 
 _CHIPS_PER_VALUE = 400
 _RACK_HOLDS = 100  # Of one value.
@@ -30,12 +31,12 @@ class Bank:
     def cut(self, amount: int) -> dict[int, int]:
         count, rest = cut_chips(amount, self.denominations)
         if rest:
-            raise ValueError(f"no chips make {display_amount(amount)}")
+            raise ValueError(f"no chips make {money(amount)}")
         return count
 
     def issue(self, value: int) -> str:
         if not self._cage[value]:
-            raise ValueError(f"every {display_amount(value)} chip is in use")
+            raise ValueError(f"every {money(value)} chip is in use")
         return self._cage[value].popleft()
 
     def take_back(self, uid: str) -> None:

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Self
 
-from dealer_assist.model import ExplainedError
+from dealer_assist.core.errors import ExplainedError
 
 _START_S = 60
 

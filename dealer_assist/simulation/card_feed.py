@@ -1,7 +1,8 @@
 """Where the dealer's hand finds cards: a device, or the bare deck."""
 
 from dealer_assist.poker import Card
-from drivers.cards.emulators import EmulatedCardSource, EmulatedShuffler
+from drivers.cards.hands import EmulatedCardSource
+from drivers.cards.shuffler.emulator import EmulatedShuffler
 from drivers.emulation.felt import Felt
 
 

@@ -1,6 +1,6 @@
 """The staff that simulated rounds name. They have no accounts, so nobody can sign in as them."""
 
-from dealer_assist.table.people import Approver, Person
+from dealer_assist.table.format.people import Approver, Person
 
 DEALERS = tuple(Person(id=f"sim-dealer-{n}", name=f"Simulated Dealer {n}", role="dealer") for n in (1, 2, 3))
 SUPERVISOR = Person(id="sim-supervisor", name="Simulated Supervisor", role="supervisor")

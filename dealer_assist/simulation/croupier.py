@@ -1,20 +1,13 @@
 """The dealer's hands: cards out of the source, and chips to and from the tray. It taps nothing."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from dealer_assist.api import SeatView, TableView
 from dealer_assist.games import Rules
+from dealer_assist.games.deal_plan import deal_plan
 from dealer_assist.poker import Card
 from dealer_assist.simulation.card_feed import CardFeed
 from dealer_assist.simulation.hands import Hands
-from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
+from dealer_assist.simulation.round_driver import next_draw
 from drivers.emulation.felt import Spot
-
-
-class _Move(NamedTuple):
-    step: int
-    places: tuple[str, ...]
 
 
 class Croupier:
@@ -36,19 +29,18 @@ class Croupier:
         return over
 
     def owes_cards(self, view: TableView) -> bool:
-        return self._next_move(view, view.step) is not None
+        return bool(self._next_draw(view, view.step))
 
     def deal(self, view: TableView, ahead: int = 0) -> bool:
         """Deal one packet or card, if one is due and on offer. `ahead` deals for steps not yet tapped."""
         self.gather(view)
-        move = self._next_move(view, view.step + ahead)
-        cards = self.feed.take() if move else ()
-        if move and cards:
-            self.cards.update(zip(move.places, cards, strict=False))
+        places = self._next_draw(view, view.step + ahead)
+        cards = self.feed.take() if places else ()
+        self.cards.update(zip(places, cards, strict=False))
         return bool(cards)
 
     def clear_folds(self, view: TableView) -> None:
-        """A folded seat's lost bets go at once. Its side bet stays."""
+        """A folded seat's lost bets go at once. Its side bets stay."""
         for seat in view.felt.seats:
             if seat.folds and view.step == len(view.steps) - 1:
                 for name in ("ante", "blind"):
@@ -89,24 +81,6 @@ class Croupier:
         elif due < lying:
             self.hands.change(spot, due)
 
-    def _next_move(self, view: TableView, step: int) -> _Move | None:
-        seats = [seat.seat for seat in view.felt.seats if seat.playing]
-        moves = (move for move in self._moves(seats) if move.step <= step)
-        return next((move for move in moves if move.places[0] not in self.cards), None)
-
-    def _moves(self, seats: list[int]) -> Iterator[_Move]:
-        # Not the engine's deal plan, on purpose: a mistake in that must show against the felt.
-        dealing, streets = self.rules.dealing, self.rules.definition.streets
-        board = BOARD if dealing.flop_end == "first" else BOARD[::-1]
-        hands = [*map(seat_places, seats), HOUSE]
-        if self.feed.in_packets:
-            yield from (_Move(1, places) for places in (board, *hands))
-            return
-        own = [hand[0] for hand in hands] + [hand[1] for hand in hands]
-        if dealing.cards == "in_twos":
-            own = [place for hand in hands for place in hand]
-        yield from (_Move(1, (place,)) for place in ([*board, *own] if dealing.board == "first" else own))
-        if dealing.board != "first":
-            for burn, cards in (("burn.1", BOARD[:3]), ("burn.2", BOARD[3:])):
-                step = 1 + sum(street.board_cards <= BOARD.index(cards[0]) for street in streets)
-                yield from (_Move(step, (place,)) for place in ((burn, *cards) if dealing.burn else cards))
+    def _next_draw(self, view: TableView, stage: int) -> tuple[str, ...]:
+        seats, in_packets = tuple(seat.seat for seat in view.felt.seats if seat.playing), self.feed.in_packets
+        return next_draw(deal_plan(self.rules, in_packets, seats), in_packets, stage, self.cards)

@@ -1,16 +1,25 @@
-"""A scripted dealer, who knows only the kiosk's screen and the felt."""
+"""The crew of an emulated table: a dealer who knows only the kiosk's screen and the felt."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 
 from dealer_assist.api import TableView
+from dealer_assist.poker import Card
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.felt_round import FeltRound
 from dealer_assist.simulation.mischief import Mischief
-from dealer_assist.simulation.players import Players
+from dealer_assist.simulation.players import Players, Wagers
+from dealer_assist.simulation.round_driver import Bets, RoundOver, drive_round
 from dealer_assist.simulation.screen import Screen
-from dealer_assist.simulation.taps import Command, entered_bets, next_command, offered, seats_unlike_the_felt
+from dealer_assist.simulation.taps import (
+    CommandBody,
+    entered_bets,
+    misread,
+    next_command,
+    offered,
+    seats_unlike_the_felt,
+)
 from dealer_assist.simulation.truth import Truth
 
 GAVE_UP = "No remedy helped"  # The reason for a void.
@@ -33,6 +42,12 @@ class Dealer:
 
     A `hurried` dealer trusts the devices, and does not wait to see each bet and card on the screen.
     """
+
+    # Of the round in hand.
+    _felt: FeltRound
+    _view: TableView  # As last seen.
+    _began_s: float
+    _remedies: int
 
     def __init__(
         self,
@@ -70,24 +85,11 @@ class Dealer:
             cash = wagers[seat]["ante"] * _BUY_IN_ANTES
             if self._offer("buy_in", amount=cash, seat=seat):
                 self._hands.sell(cash)
-        felt = FeltRound(table, view, self._players, self._mischief, self._random, self._beat)
-        felt.place_bets(view, wagers)
-
-        self._done, voids = set(), self.sent["void_round"]
-        version, began_s, glances, remedies = -1, table.now(), 0, 0
-        while (view := self._screen.view()).round == felt.truth.number:
-            if table.now() - began_s > _LONGEST_ROUND_S:
-                raise Stuck(f"round {view.round} stands at: {view.prompt.cue}")
-            version, glances = view.version, glances if view.version == version else 0
-            if self._move(view, felt) or self._tap(view, felt):
-                glances = 0
-            elif (glances := glances + 1) * _GLANCE_S <= _PATIENCE_S:
-                self._glance(view)
-            else:
-                glances, remedies = 0, remedies + 1
-                if remedies <= _REMEDIES_BEFORE_VOID or not self._offer("void_round", reason=GAVE_UP):
-                    self._remedy(view, felt)
-
+        felt = self._felt = FeltRound(table, view, self._mischief, self._random, self._beat)
+        self._view, self._done, self._remedies, voids = view, set(), 0, self.sent["void_round"]
+        self._began_s = table.now()
+        drive_round(self, table.rules.definition, self._players, wagers)
+        view = self._view
         felt.truth.void = self.sent["void_round"] > voids
         felt.clear(view)
         self._sign_for_the_tray()
@@ -96,13 +98,57 @@ class Dealer:
                 self._send(self._screen.view(), alert.acknowledge.command)
         return felt.truth
 
+    def bet(self, stage: int, wagers: Wagers) -> Bets:
+        if self._view.step == stage:  # Unless a misread card has closed the step already.
+            (self._felt.decide if stage else self._felt.place_bets)(self._view, wagers)
+            if not (stage and self._hurried):
+                self._look()
+        self._follow_screen(until=lambda view: view.step > stage)
+        return self._felt.truth.bets
+
+    def deal(self, stage: int) -> Mapping[str, Card]:
+        self._follow_screen(
+            until=lambda view: view.phase in ("deciding", "paying") and self._cards_agree(view)
+        )
+        return self._felt.croupier.cards
+
+    def pay(self) -> None:
+        self._felt.pay(self._view)
+        if not self._hurried:
+            self._look()
+        self._follow_screen(until=lambda view: False)
+
+    def _follow_screen(self, until: Callable[[TableView], bool]) -> None:
+        felt, glances = self._felt, 0
+        while not until(view := self._view):
+            if self._move(view, felt) or self._tap(view, felt):
+                glances = 0
+            elif (glances := glances + 1) * _GLANCE_S <= _PATIENCE_S:
+                self._glance(view)
+            else:
+                glances, self._remedies = 0, self._remedies + 1
+                if self._remedies <= _REMEDIES_BEFORE_VOID or not self._offer("void_round", reason=GAVE_UP):
+                    self._remedy(view, felt)
+            if self._look().version != view.version:
+                glances = 0
+
+    def _look(self) -> TableView:
+        view = self._view = self._screen.view()
+        if view.round != self._felt.truth.number:
+            raise RoundOver
+        if self._table.now() - self._began_s > _LONGEST_ROUND_S:
+            raise Stuck(f"round {view.round} stands at: {view.prompt.cue}")
+        if view.phase in _CARD_PHASES and view.step == len(view.steps) - 1 and self._first("folds", view):
+            self._felt.croupier.clear_folds(view)
+        return view
+
+    def _cards_agree(self, view: TableView) -> bool:
+        croupier = self._felt.croupier
+        return not croupier.owes_cards(view) and not misread(view, croupier)
+
     def _move(self, view: TableView, felt: FeltRound) -> bool:
-        """Do on the felt what this step asks for. Says whether the screen needs another look first."""
-        if view.phase not in _CARD_PHASES:
-            return False
-        if view.step == len(view.steps) - 1 and self._first("folds", view):
-            felt.croupier.clear_folds(view)
-        if felt.croupier.owes_cards(view):
+        """Do on the felt what the screen asks for. Says whether it needs another look first."""
+        if view.phase in _CARD_PHASES and felt.croupier.owes_cards(view):
             dealt = felt.deal(view)
             while self._hurried and felt.deal(view):
                 self._beat()
@@ -110,18 +156,11 @@ class Dealer:
                 self._glance(view)
             self._beat()
             return dealt
-        command = next_command(view, felt.croupier)
-        if command and command["type"] == "cards_differ":
-            return False
-        if view.phase == "deciding" and self._first("decisions", view):
-            felt.decide(view)
-        elif view.phase == "paying" and self._first("payouts", view):
-            felt.pay(view)
-        elif view.phase == "paying" and view.primary is None and self._first(view.prompt.cue, view):
+        must_mend = view.phase == "paying" and view.primary is None and self._cards_agree(view)
+        if must_mend and self._first(view.prompt.cue, view):
             felt.pay_again(view)
-        else:
-            return False
-        return not self._hurried
+            return not self._hurried
+        return False
 
     def _tap(self, view: TableView, felt: FeltRound) -> bool:
         command, seats = next_command(view, felt.croupier), view.felt.seats
@@ -174,7 +213,7 @@ class Dealer:
         view = self._screen.view()
         return self._send(view, offered(view, kind, **answers))
 
-    def _send(self, view: TableView, command: Command | None) -> bool:
+    def _send(self, view: TableView, command: CommandBody | None) -> bool:
         if command is None or not self._screen.send(command, view.version):
             return False
         self.sent[command["type"]] += 1

@@ -1,12 +1,13 @@
-"""One felt beneath an emulated card source and four chip readers, ready for a real `TableService`."""
+"""One felt beneath an emulated card source and chip readers, ready for a real `TableService`."""
 
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import product
+from itertools import product, starmap
 from pathlib import Path
 
 from dealer_assist.games import Rules
+from dealer_assist.games.layout import SEATS
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig, ReaderDevice
 from dealer_assist.service.config import TableConfig
@@ -17,16 +18,18 @@ from dealer_assist.simulation.card_feed import CardFeed
 from dealer_assist.simulation.crew import SUPERVISOR
 from dealer_assist.simulation.hands import Hands
 from dealer_assist.table.settings import CardSourceKind, Settings
-from drivers.cards.emulators import EmulatedCardSource, EmulatedScanner, EmulatedShoe, EmulatedShuffler
+from drivers.cards.hands import EmulatedCardSource
+from drivers.cards.scanner.emulator import EmulatedScanner
+from drivers.cards.shuffler.emulator import EmulatedShuffler
 from drivers.chips.emulator import EmulatedReader
 from drivers.clock import Clock, ManualClock, RealClock
-from drivers.emulation.felt import Felt
+from drivers.emulation.felt import USUAL_SPOTS, Felt
 from drivers.emulation.protocol_wire import serial_url
 from drivers.emulation.usb_bus import UsbBus
 from drivers.emulation.wire import Wire
+from drivers.registry import CARD_SOURCES, CHIP_READER
 
-_SEATS_OF_READERS = ((1, 2), (3, 4), (5, 6), (7,))
-_SPOT_NAMES = ("ante", "blind", "side", "play")
+_OUTPUTS = 8  # Of a reader's multiplexer.
 _TRAY_CHIPS = 60  # Of each value.
 _REAL_POLL_S = 0.02
 _CARD_CLOCK_LEAD_S = 1.0
@@ -56,7 +59,10 @@ class EmulatedTable:
         self.settings = (settings or Settings()).model_copy(
             update={"card_source": cards, "chip_readers": readers}
         )
-        self.felt = Felt(zlib.crc32(f"deck/{seed}".encode()))
+        spots = tuple(rules.definition.bet_on)
+        self.felt = Felt(
+            zlib.crc32(f"deck/{seed}".encode()), USUAL_SPOTS if set(spots) <= set(USUAL_SPOTS) else spots
+        )
         self.hands = Hands(self.felt, Bank(self.settings.denominations, table_id))
         self.hands.tray.stock(dict.fromkeys(self.settings.denominations, _TRAY_CHIPS))
         self._seed, self._real_time, self._ports = seed, real_time, ports
@@ -67,7 +73,9 @@ class EmulatedTable:
 
         self.card_source: EmulatedCardSource | None = None
         self.readers: dict[str, EmulatedReader] = {}
-        fitted = self._fit_cards(cards), tuple(map(self._fit_reader, range(4 if readers else 0)))
+        share = _OUTPUTS // len(self.felt.spot_names)
+        groups = [SEATS[first : first + share] for first in range(0, len(SEATS), share)] if readers else []
+        fitted = self._fit_cards(cards), tuple(starmap(self._fit_reader, enumerate(groups)))
         self.feed = CardFeed(self.felt, self.card_source)
         self.config = TableConfig(table_id, journal, {rules.game: rules}, self.settings, *fitted, port=0)
         self.surroundings = Surroundings(clock_for=self._clocks.__getitem__, usb_backend=self._bus)
@@ -139,20 +147,24 @@ class EmulatedTable:
             self._bus.devices.append(scanner.usb_device)
             return CardsConfig(source=source)
         if source == "shuffler":
-            self.card_source = EmulatedShuffler(self.felt, wire, seed=self._seed_of("run"))
+            self.card_source = shuffler = EmulatedShuffler(self.felt, wire, seed=self._seed_of("run"))
+            layout = self.rules.definition.layout
+            shuffler.first_packet, shuffler.later_packets = len(layout.board) or layout.seat, layout.seat
         else:
-            self.card_source = (EmulatedShoe if source == "shoe" else EmulatedScanner)(self.felt, wire)
+            self.card_source = CARD_SOURCES[source].emulator(self.felt, wire)
         return CardsConfig(source=source, port=(self._ports or serial_url)(wire))
 
-    def _fit_reader(self, index: int) -> ReaderConfig:
+    def _fit_reader(self, index: int, its_seats: range) -> ReaderConfig:
         name = f"Reader {index + 1}"
         wire, on_usb = self._wire(name), index % 2 == 0 and not self._ports
         seats: dict[int, dict[str, int]] = {}
-        for output, (seat, spot) in enumerate(product(_SEATS_OF_READERS[index], _SPOT_NAMES), 1):
+        for output, (seat, spot) in enumerate(product(its_seats, self.felt.spot_names), 1):
             seats.setdefault(seat, {})[spot] = output
         link = {"usb": {"serial_number": name}} if on_usb else {"port": (self._ports or serial_url)(wire)}
         config = ReaderConfig.model_validate({"name": name, "seats": seats, **link})
-        reader = self.readers[name] = EmulatedReader(self.felt, wire, config.antennas, self._seed_of(name))
+        reader = self.readers[name] = CHIP_READER.emulator(
+            self.felt, wire, config.antennas, self._seed_of(name)
+        )
         if on_usb:
             self._bus.devices.append(reader.usb_device(name))
         return config

@@ -1,4 +1,4 @@
-"""One round as the players' and the dealer's hands play it, with every normal movement of chips."""
+"""One round's chips on the felt, with every normal movement, and the mischief that befalls them."""
 
 from collections.abc import Callable
 from random import Random
@@ -8,11 +8,9 @@ from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Moment
 from dealer_assist.simulation.mischief import Mischief
-from dealer_assist.simulation.players import Players, Wagers
-from dealer_assist.simulation.strategies import Sight
+from dealer_assist.simulation.players import Wagers
 from dealer_assist.simulation.truth import Truth
-from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
-from drivers.emulation.felt import SPOTS, Spot
+from drivers.emulation.felt import Spot
 
 _CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.1, 0.3, 0.04  # Chances.
 
@@ -22,13 +20,12 @@ class FeltRound:
         self,
         table: EmulatedTable,
         view: TableView,
-        players: Players,
         mischief: Mischief,
         random: Random,
         beat: Callable[[int], None],
     ) -> None:
         self._table, self._hands, self._game = table, table.hands, table.rules.definition
-        self._players, self._mischief, self._random, self._beat = players, mischief, random, beat
+        self._mischief, self._random, self._beat = mischief, random, beat
         self.croupier = Croupier(table.hands, table.feed, table.rules)
         self.croupier.gather(view)
         mischief.new_round()
@@ -36,9 +33,7 @@ class FeltRound:
         self._tray_gain = table.hands.tray.gain
 
     def place_bets(self, view: TableView, wagers: Wagers) -> None:
-        for seat, stakes in wagers.items():
-            for spot, amount in stakes.items():
-                self._hands.bet(Spot(seat, spot), amount)
+        self._put_down(wagers)
         self._strike("betting", view)
         self.note_bets(view)
         self._beat(12)
@@ -48,23 +43,20 @@ class FeltRound:
         bets, play = self.truth.bets, self._game.play
         if view.step == 0:
             bets.clear()
-        for spot in SPOTS if view.step == 0 else (Spot(s, "play") for s in bets if play not in bets[s]):
+        for spot in (
+            self._hands.felt.spots
+            if view.step == 0
+            else (Spot(s, "play") for s in bets if play not in bets[s])
+        ):
             if amount := self._hands.amount_on(spot):
-                name = next(bet.name for bet in self._game.bets if bet.spot == spot.name)
-                bets.setdefault(spot.seat, {})[name] = amount
+                bets.setdefault(spot.seat, {})[self._game.bet_on[spot.name].name] = amount
 
     def deal(self, view: TableView) -> bool:
         self._strike("dealing", view)
         return self.croupier.deal(view)
 
-    def decide(self, view: TableView) -> None:
-        game, card = self._game, self.croupier.cards.__getitem__
-        street = game.streets[view.step - 1]
-        board, house = tuple(map(card, BOARD[: street.board_cards])), tuple(map(card, HOUSE))
-        for seat, bets in self.truth.bets.items():
-            if game.play not in bets:
-                sight = Sight(game, street, tuple(map(card, seat_places(seat))), board, house)
-                self._hands.bet(Spot(seat, "play"), self._players.decide(seat, sight) * bets[game.ante])
+    def decide(self, view: TableView, wagers: Wagers) -> None:
+        self._put_down(wagers)
         self.note_bets(view)
         if not self._strike("deciding", view) and self._random.random() < _CHANGES_CHIPS:
             self._hands.change(Spot(self._random.choice(list(self.truth.bets)), "ante"))
@@ -89,6 +81,11 @@ class FeltRound:
         if self.truth.void:
             self._hands.refund(self._hands.tray.gain - self._tray_gain)
         self.croupier.gather(view)
+
+    def _put_down(self, wagers: Wagers) -> None:
+        for seat, stakes in wagers.items():
+            for spot, amount in stakes.items():
+                self._hands.bet(Spot(seat, spot), amount)
 
     def _pay_seat(self, seat: SeatView) -> None:
         chance, dues = self._random.random, self.croupier.dues(seat)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dealer_assist.simulation.bank import Bank, Rack
-from drivers.emulation.felt import SPOTS, Felt, Spot
+from drivers.emulation.felt import Felt, Spot
 
 
 class Hands:
@@ -31,7 +31,7 @@ class Hands:
         self.bet(spot, amount)
 
     def clear(self) -> None:
-        for spot in SPOTS:
+        for spot in self.felt.spots:
             self.pick_up(spot)
 
     def pay(self, spot: Spot, amount: int) -> None:

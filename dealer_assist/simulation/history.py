@@ -4,25 +4,27 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from random import Random
 
+from dealer_assist.core.money import cut_chips
 from dealer_assist.journal.recorder import Recorder
-from dealer_assist.money import cut_chips
 from dealer_assist.simulation.crew import DEALERS, MANAGER, SUPERVISOR
-from dealer_assist.simulation.history_round import HistoryRound, Scribe
+from dealer_assist.simulation.instant_crew import InstantCrew, Scribe
 from dealer_assist.simulation.players import Players
+from dealer_assist.simulation.round_driver import drive_round
 from dealer_assist.table import commands as c
-from dealer_assist.table.events import DeviceChanged
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.causes import DeviceFault
+from dealer_assist.table.format.events import DeviceChanged
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import value_of
 from dealer_assist.table.readings import Configure, Observe
-from dealer_assist.table.records import value_of
 
 ROUND_MS = 90_000  # On average.
 _FIRST_DAY_MS = int(datetime(2025, 1, 1, 6, tzinfo=UTC).timestamp() * 1000)
 _ROUNDS_PER_DEALER, _ROUNDS_PER_SHIFT, _ROUNDS_PER_COMMIT = 30, 320, 200
 _TRAY_CHIPS = 60  # Of each value.
 _FAULTS = (
-    DeviceChanged(device="shuffler", reads="cards", fault="jam"),
-    DeviceChanged(device="shuffler", reads="cards", fault="door_open"),
-    DeviceChanged(device="reader-2", reads="chips", fault="disconnected"),
+    DeviceChanged(device="Shuffler", reads="cards", fault=DeviceFault(code="jam")),
+    DeviceChanged(device="Shuffler", reads="cards", fault=DeviceFault(code="door_open")),
+    DeviceChanged(device="Reader 2", reads="chips", fault=DeviceFault(code="not_connected", seats=(3, 4))),
 )
 
 
@@ -55,7 +57,7 @@ class History:
         self._due_ms = start_ms
         self._players = players or Players(self._random)
         self._scribe.read(configure)
-        self._round = HistoryRound(self._scribe, self._players)
+        self._crew = InstantCrew(self._scribe)
 
     def play(self, rounds: int) -> None:
         """Many rounds go into one transaction. The table is left open."""
@@ -89,7 +91,7 @@ class History:
             if seat in wagers:
                 stakes = self._random.choice((20, 40, 50))
                 scribe.command(c.BuyIn(amount=wagers[seat]["ante"] * stakes, seat=seat))
-        self._round.play(wagers)
+        drive_round(self._crew, table.game, self._players, wagers)
         self._mind_the_table()
         self._due_ms += ROUND_MS
         scribe.at_ms = max(scribe.at_ms, self._due_ms)

@@ -1,18 +1,21 @@
 """Players who come and go, each with a usual stake and a way of playing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from dealer_assist.games.game import SEATS, Game, Spot
+from dealer_assist.games.bets import Limit
+from dealer_assist.games.game import Game, Street
+from dealer_assist.games.layout import SEATS
+from dealer_assist.poker import Card
 from dealer_assist.simulation.strategies import Sight, Strategy, careless, sensible, timid
-from dealer_assist.table.settings import Limit, Limits
+from dealer_assist.table.settings import Limits
 
 _ANTES = (1, 1, 2, 2, 2, 3, 4, 5, 5, 10)  # Times the table's minimum.
 _SIDE_BETS = (0, 0, 0, 1, 2, 5, 5, 10)
 _LEAVES, _ARRIVES, _SITS_OUT, _PRESSES = 0.02, 0.04, 0.04, 0.1  # Chances in each round.
 
-Wagers = dict[int, dict[Spot, int]]  # By seat.
+Wagers = dict[int, dict[str, int]]  # By seat and spot.
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,20 @@ class Players:
         playing = [seat for seat in sorted(self._seated) if self._random.random() >= _SITS_OUT]
         return {seat: self._wager(seat, game, limits) for seat in playing or sorted(self._seated)}
 
+    def decisions(
+        self, game: Game, street: Street, cards: Mapping[str, Card], bets: Mapping[int, Mapping[str, int]]
+    ) -> Wagers:
+        """What the seats that have not decided yet bet on this street. `cards` are by place."""
+        layout, wagers = game.layout, {}
+        board = tuple(cards[place] for place in layout.board_places[: street.board_cards])
+        house = tuple(cards[place] for place in layout.house_places)
+        for seat, standing in bets.items():
+            if game.play not in standing:
+                own = tuple(cards[place] for place in layout.seat_places(seat))
+                if times := self.decide(seat, Sight(game, street, own, board, house)):
+                    wagers[seat] = {"play": times * standing[game.ante]}
+        return wagers
+
     def decide(self, seat: int, sight: Sight) -> int:
         """How many times the Ante this seat bets now; 0 checks or folds."""
         player = self._seated.get(seat)
@@ -57,10 +74,11 @@ class Players:
             habits = random.choice(_ANTES), random.choice(_SIDE_BETS), random.choice(self._strategies)
             self._seated[seat] = _Player(*habits)
 
-    def _wager(self, seat: int, game: Game, limits: Limits) -> dict[Spot, int]:
+    def _wager(self, seat: int, game: Game, limits: Limits) -> dict[str, int]:
         player = self._seated[seat]
         ante = _stake(limits.ante, player.antes * (2 if self._random.random() < _PRESSES else 1))
-        stakes: dict[Spot, int] = {"ante": ante, "blind": ante, "side": _stake(limits.side, player.side_bets)}
+        stakes = {"ante": ante, "blind": ante}
+        stakes |= {bet.spot: _stake(bet.limits or limits.side, player.side_bets) for bet in game.side_bets}
         return {spot: stake for spot, stake in stakes.items() if stake and spot in game.bet_on}
 
 

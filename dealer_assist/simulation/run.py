@@ -17,7 +17,7 @@ from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.simulation.truth import Truth
 from dealer_assist.table.commands import ChangeGame, VoidRound
 from dealer_assist.table.decision import Request
-from dealer_assist.table.records import EndedRound
+from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.settings import CardSourceKind
 
 

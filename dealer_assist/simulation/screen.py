@@ -2,17 +2,13 @@
 
 from typing import Protocol
 
-from pydantic import TypeAdapter
-
 from dealer_assist.api import TableView
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.crew import DEALERS, signatory
-from dealer_assist.simulation.taps import Command
-from dealer_assist.table import commands
-from dealer_assist.table.decision import NeedsApproval, Refusal
-from dealer_assist.table.people import Person
-
-_COMMAND: TypeAdapter[commands.Command] = TypeAdapter(commands.Command)
+from dealer_assist.simulation.taps import CommandBody
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.table.rows import parse_command
 
 
 class Screen(Protocol):
@@ -21,7 +17,7 @@ class Screen(Protocol):
     def version(self) -> int:
         """Of the view, without the cost of drawing it."""
 
-    def send(self, command: Command, version: int) -> bool:
+    def send(self, command: CommandBody, version: int) -> bool:
         """With the second signature that it needs. False if it was refused."""
 
 
@@ -37,8 +33,8 @@ class LocalScreen:
     def version(self) -> int:
         return self._service.runner.table.version
 
-    def send(self, command: Command, version: int) -> bool:
-        order = _COMMAND.validate_python(command)
+    def send(self, command: CommandBody, version: int) -> bool:
+        order = parse_command(command)
         try:
             try:
                 self._service.command(order, author=self._dealer, version=version)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dealer_assist.games.game import Game, Street
 from dealer_assist.poker import Card, HandKind, best_hand
 from dealer_assist.poker.cards import ACE, RANK_OF
+from dealer_assist.poker.rankings import RANKINGS
 
 _KING, _QUEEN, _JACK, _TEN = 13, 12, 11, 10
 # The lowest second card, unsuited, that is worth the largest bet beside this high card.
@@ -40,6 +41,19 @@ def careless(sight: Sight, random: Random) -> int:
 
 
 def _worth_a_bet(sight: Sight) -> bool:
+    game, known = sight.game, sight.board + sight.cards
+    if (game.ranking, len(sight.cards)) == ("five_card", 2) and len(sight.board) in (0, 3, 4, 5):
+        return _worth_a_bet_on_two_cards(sight)
+    # Elsewhere a player stays in with any hand that the house would qualify with.
+    ranking = RANKINGS[game.ranking]
+    return (
+        game.qualifies(ranking.best(known))
+        if len(known) in ranking.sizes
+        else sight.street == game.streets[-1]
+    )
+
+
+def _worth_a_bet_on_two_cards(sight: Sight) -> bool:
     low, high = sorted(RANK_OF[card] for card in sight.cards)
     if not sight.board:
         suited = sight.cards[0][1] == sight.cards[1][1]

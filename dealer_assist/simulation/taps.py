@@ -8,20 +8,19 @@ from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.hands import Hands
 from drivers.emulation.felt import Spot
 
-Command = dict[str, Any]  # As the table API takes it.
+CommandBody = dict[str, Any]  # As the table API takes it.
 
 
-def next_command(view: TableView, croupier: Croupier) -> Command | None:
+def next_command(view: TableView, croupier: Croupier) -> CommandBody | None:
     """What the prompt asks for. None while it asks only for patience, or for cards or chips to move."""
     hands, primary = croupier.hands, view.primary
     if view.phase == "stopped":
         return _way_on(view, croupier)
     if view.phase == "doubt":
-        counted = int(view.secondary[0].label.split()[0])  # "5 cards are out"
-        return offered(view, "answer_doubt", was_card=len(croupier.cards) >= counted)
+        return offered(view, "answer_doubt", was_card=len(croupier.cards) >= view.cards_read)
     if croupier.owes_cards(view):
         return None
-    if _misread(view, croupier) and (differ := offered(view, "cards_differ")):
+    if misread(view, croupier) and (differ := offered(view, "cards_differ")):
         return differ
     if view.card_request:
         return view.card_request.command | {"card": croupier.cards[view.card_request.place]}
@@ -37,7 +36,7 @@ def next_command(view: TableView, croupier: Croupier) -> Command | None:
     return answered(primary)
 
 
-def offered(view: TableView, kind: str, **answers: Any) -> Command | None:
+def offered(view: TableView, kind: str, **answers: Any) -> CommandBody | None:
     """The command of this kind with these answers, if the screen offers it."""
     for action in _actions(view):
         seat = action.command.get("seat")
@@ -46,7 +45,7 @@ def offered(view: TableView, kind: str, **answers: Any) -> Command | None:
     return None
 
 
-def answered(action: Action, **answers: Any) -> Command:
+def answered(action: Action, **answers: Any) -> CommandBody:
     """A reason that is not given is the first one that the screen suggests."""
     usual = {each.path[0]: each.choices[0].value for each in action.inputs if each.path == ("reason",)}
     return action.command | usual | answers
@@ -69,7 +68,7 @@ def seats_unlike_the_felt(view: TableView, hands: Hands) -> Iterator[SeatView]:
             yield seat
 
 
-def entered_bets(view: TableView, seat: SeatView, hands: Hands) -> Command | None:
+def entered_bets(view: TableView, seat: SeatView, hands: Hands) -> CommandBody | None:
     amounts = {name: hands.amount_on(spot) for name, spot in open_spots(seat).items()}
     return offered(view, "enter_bets", seat=seat.seat, amounts=amounts)
 
@@ -80,16 +79,16 @@ def _actions(view: TableView) -> Iterator[Action]:
     yield from (action for seat in view.felt.seats for action in (seat.confirm, *seat.actions) if action)
 
 
-def _misread(view: TableView, croupier: Croupier) -> dict[str, str | None]:
+def misread(view: TableView, croupier: Croupier) -> dict[str, str | None]:
     """Turned cards that lie otherwise than the screen shows them, as they lie."""
     felt, lying = view.felt, croupier.cards
     shown = (*felt.board, *felt.house.cards, *(card for seat in felt.seats for card in seat.cards))
     return {c.place: lying.get(c.place) for c in shown if c.card and c.card != lying.get(c.place)}
 
 
-def _way_on(view: TableView, croupier: Croupier) -> Command | None:
+def _way_on(view: TableView, croupier: Croupier) -> CommandBody | None:
     if view.primary and view.primary.id == "cards_by_hand":
         return answered(view.primary)
-    misread = _misread(view, croupier)
-    correction = offered(view, "correct_cards", cards=misread) if misread and all(misread.values()) else None
+    lying = misread(view, croupier)
+    correction = offered(view, "correct_cards", cards=lying) if lying and all(lying.values()) else None
     return correction or offered(view, "void_round")

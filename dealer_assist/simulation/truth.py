@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from dealer_assist.core.money import format_amount
 from dealer_assist.games.game import Game
-from dealer_assist.money import format_amount
 from dealer_assist.poker import Card
-from dealer_assist.table.deal_plan import BOARD, HOUSE, seat_places
 
 
 @dataclass
@@ -20,10 +19,11 @@ class Truth:
     faults: list[str] = field(default_factory=list)
 
     def document(self, table_id: str) -> dict[str, Any]:
+        layout = self.game.layout
         seats = [
             {
                 "seat": seat,
-                "cards": self._cards(seat_places(seat)),
+                "cards": self._cards(layout.seat_places(seat)),
                 "bets": {bet: format_amount(amount) for bet, amount in bets.items()},
             }
             for seat, bets in sorted(self.bets.items())
@@ -33,8 +33,8 @@ class Truth:
             "round": self.number,
             **({"status": "void"} if self.void else {}),
             "game": self.game.name,
-            "board": self._cards(BOARD),
-            "dealer": self._cards(HOUSE),
+            "board": self._cards(layout.board_places),
+            "dealer": self._cards(layout.house_places),
             "seats": seats,
             "notes": self.faults,
         }

@@ -3,13 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from dealer_assist.table import events as e
-from dealer_assist.table.commands import CloseTable, RoundCommand
-from dealer_assist.table.records import Flag, Tray, value_of
-from dealer_assist.table.stacks import Stack
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import Flag, Tray, value_of
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.state import Round, Table
-
-_LAPSING = (RoundCommand, CloseTable)
 
 
 def apply(table: Table, event: e.Event) -> Table:
@@ -19,7 +16,7 @@ def apply(table: Table, event: e.Event) -> Table:
     if event.PASSIVE:
         return table
     # An approval is for the step in which it was asked, and a count for the tray as it was then.
-    asks = {number: ask for number, ask in table.asks.items() if not isinstance(ask.command, _LAPSING)}
+    asks = {number: ask for number, ask in table.asks.items() if not ask.lapses}
     return replace(table, version=table.version + 1, asks=asks)
 
 
@@ -121,14 +118,15 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_record=None, owed={})
 
         case e.TableConfigured():
+            rules = event.rules.live()
             return replace(
                 table,
-                rules=event.rules,
-                settings=event.settings,
+                rules=rules,
+                settings=event.settings.live(),
                 favours_player=event.favours_player,
                 config_digest=event.config_digest or table.config_digest,
                 round=Round(number=table.round.number),
-                last_bets=table.last_bets if event.rules.game == table.rules.game else (),
+                last_bets=table.last_bets if rules.definition == table.game else (),
                 faults={} if event.config_digest else table.faults,
             )
         case e.RulesApproved():

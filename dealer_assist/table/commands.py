@@ -1,12 +1,13 @@
-"""What people ask of the table. Amounts are in hundredths. Who may ask what is in `authority`."""
+"""What people ask of the table. Amounts are in hundredths. Each has its row in `rows`."""
 
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from dealer_assist.games.game import SEATS
-from dealer_assist.model import Model
-from dealer_assist.money import MAX_AMOUNT
+from dealer_assist.core.model import Model
+from dealer_assist.core.money import MAX_AMOUNT
+from dealer_assist.games.definitions import MAX_BETS
+from dealer_assist.games.layout import SEATS
 from dealer_assist.poker import parse_card
 
 _Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
@@ -16,29 +17,29 @@ _Name = Annotated[str, Field(max_length=64)]
 _Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 _Count = Annotated[dict[_Positive, Annotated[int, Field(ge=0, le=100_000)]], Field(max_length=12)]
-_Bets = Annotated[dict[_Name, _Amount], Field(max_length=8)]
+_Bets = Annotated[dict[_Name, _Amount], Field(max_length=MAX_BETS)]
 _Cards = Annotated[dict[_Name, _Card], Field(max_length=52)]
 
 
-class RoundCommand(Model):
-    """About the round in hand, and so only good for the step it was meant for."""
+class Command(Model):
+    type: str
 
 
-class Tap(RoundCommand):
+class Tap(Command):
     """Close the open step."""
 
     type: Literal["tap"] = "tap"
     folds: Annotated[tuple[_Seat, ...], Field(max_length=7)] = ()  # The seats shown as folding.
 
 
-class Confirm(RoundCommand):
+class Confirm(Command):
     """One seat, or all that remain, is settled on the felt."""
 
     type: Literal["confirm"] = "confirm"
     seat: _Seat | None = None
 
 
-class EnterBets(RoundCommand):
+class EnterBets(Command):
     """These amounts count, whatever the readers see, for spots that are still open."""
 
     type: Literal["enter_bets"] = "enter_bets"
@@ -46,51 +47,51 @@ class EnterBets(RoundCommand):
     amounts: _Bets
 
 
-class RepeatBets(RoundCommand):
+class RepeatBets(Command):
     type: Literal["repeat_bets"] = "repeat_bets"
 
 
-class BetsByHand(RoundCommand):
+class BetsByHand(Command):
     """Do without the readers for the rest of this round."""
 
     type: Literal["bets_by_hand"] = "bets_by_hand"
 
 
-class CardsByHand(RoundCommand):
+class CardsByHand(Command):
     """Do without the card device for the rest of this round."""
 
     type: Literal["cards_by_hand"] = "cards_by_hand"
 
 
-class EnterCard(RoundCommand):
+class EnterCard(Command):
     type: Literal["enter_card"] = "enter_card"
     place: _Name
     card: _Card
 
 
-class AnswerDoubt(RoundCommand):
+class AnswerDoubt(Command):
     """Whether a failed read stood for a card of its own."""
 
     type: Literal["answer_doubt"] = "answer_doubt"
     was_card: bool
 
 
-class CountStub(RoundCommand):
+class CountStub(Command):
     type: Literal["count_stub"] = "count_stub"
     cards: Annotated[int, Field(ge=0, le=104)]
 
 
-class CardsDiffer(RoundCommand):
+class CardsDiffer(Command):
     type: Literal["cards_differ"] = "cards_differ"
 
 
-class ExposeCard(RoundCommand):
+class ExposeCard(Command):
     type: Literal["expose_card"] = "expose_card"
     holder: Literal["house", "board"] | _Seat
     reason: _Text
 
 
-class AcceptBet(RoundCommand):
+class AcceptBet(Command):
     """Let an open bet stand at this amount although it breaks a rule."""
 
     type: Literal["accept_bet"] = "accept_bet"
@@ -100,13 +101,13 @@ class AcceptBet(RoundCommand):
     reason: _Text
 
 
-class CorrectCards(RoundCommand):
+class CorrectCards(Command):
     type: Literal["correct_cards"] = "correct_cards"
     cards: _Cards
     reason: _Text
 
 
-class CorrectBets(RoundCommand):
+class CorrectBets(Command):
     """Replace locked bets of one seat. This is also how a late bet is let stand."""
 
     type: Literal["correct_bets"] = "correct_bets"
@@ -115,32 +116,32 @@ class CorrectBets(RoundCommand):
     reason: _Text
 
 
-class Resume(RoundCommand):
+class Resume(Command):
     """The round was stopped for nothing."""
 
     type: Literal["resume"] = "resume"
     reason: _Text
 
 
-class ReopenStep(RoundCommand):
+class ReopenStep(Command):
     """Undo a tap made too early."""
 
     type: Literal["reopen_step"] = "reopen_step"
     reason: _Text
 
 
-class OverridePayout(RoundCommand):
+class OverridePayout(Command):
     type: Literal["override_payout"] = "override_payout"
     seat: _Seat
     reason: _Text
 
 
-class VoidRound(RoundCommand):
+class VoidRound(Command):
     type: Literal["void_round"] = "void_round"
     reason: _Text
 
 
-class CorrectRound(Model):
+class CorrectRound(Command):
     """Settle a confirmed round again, as a new revision."""
 
     type: Literal["correct_round"] = "correct_round"
@@ -151,53 +152,53 @@ class CorrectRound(Model):
     reason: _Text
 
 
-class MarkPaid(Model):
+class MarkPaid(Command):
     """The differences from voids and corrections have changed hands."""
 
     type: Literal["mark_paid"] = "mark_paid"
 
 
-class TakeTable(Model):
+class TakeTable(Command):
     type: Literal["take_table"] = "take_table"
 
 
-class CallSupervisor(Model):
+class CallSupervisor(Command):
     type: Literal["call_supervisor"] = "call_supervisor"
     reason: _Text
 
 
-class ChangeDeck(Model):
+class ChangeDeck(Command):
     type: Literal["change_deck"] = "change_deck"
     reason: _Text
 
 
-class OpenTable(Model):
+class OpenTable(Command):
     type: Literal["open_table"] = "open_table"
     count: _Count
 
 
-class BuyIn(Model):
+class BuyIn(Command):
     type: Literal["buy_in"] = "buy_in"
     amount: _Positive
     seat: _Seat | None = None
 
 
-class Fill(Model):
+class Fill(Command):
     type: Literal["fill"] = "fill"
     count: _Count
 
 
-class Credit(Model):
+class Credit(Command):
     type: Literal["credit"] = "credit"
     count: _Count
 
 
-class CloseTable(Model):
+class CloseTable(Command):
     type: Literal["close_table"] = "close_table"
     count: _Count
 
 
-class ChangeLimits(Model):
+class ChangeLimits(Command):
     type: Literal["change_limits"] = "change_limits"
     ante_min: _Positive
     ante_max: _Positive
@@ -205,79 +206,39 @@ class ChangeLimits(Model):
     side_max: _Positive
 
 
-class ChangeGame(Model):
+class ChangeGame(Command):
     """Switch to one of the rules that the table's config offers."""
 
     type: Literal["change_game"] = "change_game"
     offer: _Name
 
 
-class ApproveRules(Model):
+class ApproveRules(Command):
     """Play the present rules although they give the player an edge."""
 
     type: Literal["approve_rules"] = "approve_rules"
     reason: _Text
 
 
-class Acknowledge(Model):
+class Acknowledge(Command):
     type: Literal["acknowledge"] = "acknowledge"
     alert: _Positive
 
 
-class AddNote(Model):
+class AddNote(Command):
     type: Literal["add_note"] = "add_note"
     round: _Positive
     text: _Text
 
 
-class MarkReviewed(Model):
+class MarkReviewed(Command):
     type: Literal["mark_reviewed"] = "mark_reviewed"
     round: _Positive
 
 
-class AnswerAsk(Model):
+class AnswerAsk(Command):
     """Give or refuse an approval that the table asked the pit for."""
 
     type: Literal["answer_ask"] = "answer_ask"
     ask: _Positive
     approve: bool
-
-
-Command = Annotated[
-    Tap
-    | Confirm
-    | EnterBets
-    | RepeatBets
-    | BetsByHand
-    | CardsByHand
-    | EnterCard
-    | AnswerDoubt
-    | CountStub
-    | CardsDiffer
-    | ExposeCard
-    | AcceptBet
-    | CorrectCards
-    | CorrectBets
-    | Resume
-    | ReopenStep
-    | OverridePayout
-    | VoidRound
-    | CorrectRound
-    | MarkPaid
-    | TakeTable
-    | CallSupervisor
-    | ChangeDeck
-    | OpenTable
-    | BuyIn
-    | Fill
-    | Credit
-    | CloseTable
-    | ChangeLimits
-    | ChangeGame
-    | ApproveRules
-    | Acknowledge
-    | AddNote
-    | MarkReviewed
-    | AnswerAsk,
-    Field(discriminator="type"),
-]

@@ -6,35 +6,14 @@ from dataclasses import dataclass, field
 from dealer_assist.games import Rules
 from dealer_assist.table.apply import apply
 from dealer_assist.table.commands import Command
-from dealer_assist.table.events import AlertRaised, Event, RoundStopped
-from dealer_assist.table.people import Approver, Person
+from dealer_assist.table.format.causes import AlertCause, Stoppage, TroubleKind
+from dealer_assist.table.format.events import AlertRaised, ApprovalAsked, Event, RoundStopped
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import Alert, AlertKind, EndedRound
+from dealer_assist.table.format.sealing import Sealed, Vault
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer, Reading
-from dealer_assist.table.records import Alert, AlertKind, EndedRound, TroubleKind
-from dealer_assist.table.sealing import Sealed, Vault
-from dealer_assist.table.stacks import Stack
-from dealer_assist.table.state import Phase, Table
-
-
-class Refusal(Exception):
-    """The request changes nothing. The message says why, in the dealer's words."""
-
-    code = "refused"
-
-
-class Stale(Refusal):
-    code = "stale"
-
-
-class Forbidden(Refusal):
-    code = "forbidden"
-
-
-class NeedsApproval(Refusal):
-    code = "needs_approval"
-
-    def __init__(self, approver: Approver, message: str) -> None:
-        super().__init__(message)
-        self.approver = approver
+from dealer_assist.table.state import Table
 
 
 @dataclass(frozen=True)
@@ -67,6 +46,7 @@ class Decision:
     approver: Person | None
     events: list[Event] = field(default_factory=list)
     sealed: dict[str, Sealed] = field(default_factory=dict, repr=False)  # To store beside the events.
+    granted: ApprovalAsked | None = None  # A request that was approved just now, and is carried out next.
 
     def emit(self, event: Event) -> None:
         self.table = apply(self.table, event)
@@ -79,10 +59,13 @@ class Decision:
         bet: str | None = None,
         amount: int = 0,
         detail: str = "",
+        cause: AlertCause | None = None,
     ) -> None:
         """Raise an alert about the round in hand."""
         number = self.table.round.number
-        self.raise_alert(Alert(kind=kind, round=number, seat=seat, bet=bet, amount=amount, detail=detail))
+        self.raise_alert(
+            Alert(kind=kind, round=number, seat=seat, bet=bet, amount=amount, detail=detail, cause=cause)
+        )
 
     def raise_alert(self, alert: Alert) -> None:
         if alert not in self.table.alerts.values():
@@ -95,18 +78,7 @@ class Decision:
             trouble = now if now in VOID_ONLY else trouble if trouble in VOID_ONLY else "several"
         if now != trouble:
             self.emit(RoundStopped(trouble=trouble))
-            self.alert("round_stopped", detail=trouble)
-
-    def require_phase(self, *phases: Phase) -> None:
-        require(self.table.phase in phases, "That is not possible at this step.")
-
-    def require_between_rounds(self, what: str) -> None:
-        require(not self.table.round.begun, f"{what} only between rounds.")
+            self.alert("round_stopped", cause=Stoppage(trouble=trouble))
 
 
 VOID_ONLY: tuple[TroubleKind, ...] = ("misdeal", "jam", "house_card_exposed", "several")
-
-
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Refusal(otherwise)

@@ -2,19 +2,19 @@
 
 from typing import Literal
 
+from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
-from dealer_assist.model import Model
-from dealer_assist.table.events import (
+from dealer_assist.table.format.events import (
     ChipsChanged,
     DeviceChanged,
     RegistryChanged,
     ServiceStarted,
     StorageRecovered,
 )
-from dealer_assist.table.records import Alert
-from dealer_assist.table.sealing import Sealed
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.format.sealing import Sealed
+from dealer_assist.table.format.stacks import PayoutCheck, Stack
 from dealer_assist.table.settings import Settings
-from dealer_assist.table.stacks import PayoutCheck, Stack
 
 
 class Reading(Model):

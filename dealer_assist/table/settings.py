@@ -1,29 +1,30 @@
 """What a table chooses apart from its game's rules."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, model_validator
 
-from dealer_assist.games.game import Spot
-from dealer_assist.games.rules import AnyCase
-from dealer_assist.model import Model
-from dealer_assist.money import WrittenAmount
+from dealer_assist.core.keywords import AnyCase
+from dealer_assist.core.model import Model
+from dealer_assist.core.money import WrittenAmount
+from dealer_assist.games.bets import Bet, Limit
 
 CardSourceKind = Literal["shuffler", "shoe", "scanner", "hand"]
+_NO_SUCH_ZONE = (KeyError, ValueError, OSError)
 _Positive = Annotated[WrittenAmount, Field(gt=0)]
 
 
 def _known_zone(name: str) -> str:
     try:
         ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+    except _NO_SUCH_ZONE:
         raise ValueError(f"{name[:40]!r} is not a time zone: write it like Europe/Paris") from None
     return name
 
 
-class Limit(Model):
+class TableLimit(Limit):
     min: _Positive
     max: _Positive
 
@@ -35,12 +36,12 @@ class Limit(Model):
 
 
 class Limits(Model):
-    ante: Limit = Limit.model_validate({"min": 5, "max": 200})
-    side: Limit = Limit.model_validate({"min": 1, "max": 100})
+    ante: TableLimit = TableLimit.model_validate({"min": 5, "max": 200})
+    side: TableLimit = TableLimit.model_validate({"min": 1, "max": 100})
 
-    def on(self, spot: Spot) -> Limit | None:
+    def on(self, bet: Bet) -> Limit | None:
         """A Blind follows its Ante, and no limit applies to Play and Call."""
-        return {"ante": self.ante, "side": self.side}.get(spot)
+        return bet.limits or {"ante": self.ante, "side": self.side}.get(bet.role)
 
 
 class Controls(Model):
@@ -57,9 +58,17 @@ class GamingDay(Model):
     starts: time = time(6)
     time_zone: Annotated[str, AfterValidator(_known_zone)] = "UTC"
 
+    @property
+    def zone(self) -> tzinfo:
+        """UTC for one that a journal names and this machine no longer knows."""
+        try:
+            return ZoneInfo(self.time_zone)
+        except _NO_SUCH_ZONE:
+            return UTC
+
     def of(self, at_ms: int) -> date:
         # Wall-clock arithmetic, so that the day starts at the same hour under daylight saving.
-        local = datetime.fromtimestamp(at_ms / 1000, UTC).astimezone(ZoneInfo(self.time_zone))
+        local = datetime.fromtimestamp(at_ms / 1000, UTC).astimezone(self.zone)
         return (local - timedelta(hours=self.starts.hour, minutes=self.starts.minute)).date()
 
 
@@ -79,3 +88,7 @@ class Settings(Model):
     limits: Limits = Limits()
     controls: Controls = Controls()
     gaming_day: GamingDay = GamingDay()
+
+    @property
+    def in_packets(self) -> bool:
+        return self.card_source == "shuffler"

@@ -2,31 +2,23 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal
+from functools import cache
 
-from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules
-from dealer_assist.games.game import SEATS, Game, Street
+from dealer_assist.games import Deal, Result, Rules, SeatDeal
+from dealer_assist.games.catalogue import released_games
+from dealer_assist.games.deal_plan import Slot, deal_plan
+from dealer_assist.games.game import Game, Street
+from dealer_assist.games.layout import SEATS
+from dealer_assist.games.rules import rules_for
 from dealer_assist.games.settlement import cards_matter
 from dealer_assist.poker import Card
-from dealer_assist.table.deal_plan import BOARD, HOUSE, Slot, deal_plan, seat_places
-from dealer_assist.table.events import ApprovalAsked, DeviceChanged
-from dealer_assist.table.people import Person
-from dealer_assist.table.records import Alert, ClosingReport, EndedRound, Flag, Tray, TroubleKind
+from dealer_assist.table.format.causes import TroubleKind
+from dealer_assist.table.format.events import ApprovalAsked, DeviceChanged
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import Alert, ClosingReport, EndedRound, Flag, Tray
+from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Problem, Stack
+from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
-from dealer_assist.table.stacks import BetSpot, PayoutCheck, Problem, Stack
-
-Phase = Literal[
-    "closed",
-    "betting",
-    "closing",
-    "dealing",
-    "doubt",
-    "entering",
-    "deciding",
-    "counting",
-    "paying",
-    "stopped",
-]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +70,16 @@ class Round:
         return {stack.bet: stack.amount for stack in self.locked if stack.seat == seat and stack.amount}
 
 
+@cache
+def _no_rules_yet() -> Rules:
+    """Frozen, since the checkpoints of a floor's desk hold them for good."""
+    return rules_for(released_games()["ultimate"], {})
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     version: int = 0  # Changes whenever the dealer's step may have.
-    rules: Rules = field(default_factory=lambda: default_rules("ultimate"))
+    rules: Rules = field(default_factory=_no_rules_yet)
     settings: Settings = field(default_factory=Settings)
     config_digest: str | None = None
     favours_player: tuple[str, ...] = ()
@@ -106,6 +104,9 @@ class Table:
     @property
     def game(self) -> Game:
         return self.rules.definition
+
+    def is_dealt_by(self, person: Person) -> bool:
+        return self.dealer is not None and self.dealer.id == person.id
 
     @property
     def cards_by_hand(self) -> bool:
@@ -132,7 +133,7 @@ class Table:
     def plan(self) -> tuple[Slot, ...]:
         if not self.round.stage:
             return ()
-        return deal_plan(self.rules, self.settings.card_source, self.round.seats)
+        return deal_plan(self.rules, self.settings.in_packets, self.round.seats)
 
     @property
     def cards_to_draw(self) -> int:
@@ -164,29 +165,16 @@ class Table:
     @property
     def stub_is_due(self) -> bool:
         every = self.settings.controls.stub_count_rounds
-        if not every or self.settings.card_source == "shuffler" or self.round.stub_counted:
+        if not every or self.settings.in_packets or self.round.stub_counted:
             return False
         return self.rounds_since_stub_count + 1 >= every
 
     @property
     def phase(self) -> Phase:
-        round_ = self.round
-        if round_.trouble:
-            return "stopped"
-        if round_.closing:
-            return "closing"
-        if round_.doubts:
-            return "doubt"
-        if not round_.stage:
-            closed = self.settings.controls.count_tray and self.tray is None
-            return "closed" if closed or self.dealer is None else "betting"
-        if round_.result:
-            return "paying"
-        if self.cards_to_draw > 0:
-            return "dealing"
-        if self.places_to_enter:
-            return "entering"
-        return "counting" if self.showdown else "deciding"
+        for name, row in PHASES.items():
+            if row.holds(self):
+                return name
+        raise AssertionError("the last phase always holds")
 
     @property
     def open_spots(self) -> tuple[BetSpot, ...]:
@@ -218,14 +206,18 @@ class Table:
     @property
     def deal(self) -> Deal:
         """The turned cards and the locked bets."""
-        round_, card = self.round, self.round.cards.get
+        round_, card, layout = self.round, self.round.cards.get, self.game.layout
         seats = tuple(
             SeatDeal(
                 seat=seat,
-                cards=tuple(map(card, seat_places(seat))),
+                cards=tuple(map(card, layout.seat_places(seat))),
                 bets=round_.bets(seat),
                 accepted=tuple(stack.bet for stack in round_.locked if stack.seat == seat and stack.accepted),
             )
             for seat in round_.seats
         )
-        return Deal(board=tuple(map(card, BOARD)), house=tuple(map(card, HOUSE)), seats=seats)
+        return Deal(
+            board=tuple(map(card, layout.board_places)),
+            house=tuple(map(card, layout.house_places)),
+            seats=seats,
+        )

@@ -1,38 +1,39 @@
-"""Turned cards, with the five that play and the one that decides."""
+"""Turned cards, with those that play and the one that decides."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from dealer_assist import api
 from dealer_assist.games import Result
+from dealer_assist.games.layout import CardLayout
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.poker import Card, Hand
-from dealer_assist.table.deal_plan import HOUSE
 from dealer_assist.table.state import Table
-from dealer_assist.wording import hand_name, sentence
+from dealer_assist.wording.formats import sentence
+from dealer_assist.wording.hands import hand_name
 
 # By place: the card, or why there is none to show. A place that is left out is empty.
-Layout = Mapping[str, Card | Literal["face_down", "unknown"] | None]
+Lying = Mapping[str, Card | Literal["face_down", "unknown"] | None]
 
 
-def layout_of(table: Table) -> Layout:
+def lying_on(table: Table) -> Lying:
     round_, asked = table.round, table.places_to_enter
-    layout = {}
+    lying = {}
     for position, slot in enumerate(table.plan):
         if slot.drawn_at <= round_.stage if table.cards_by_hand else position < len(round_.drawn):
             # A reopened step turns its cards back.
             card = round_.cards.get(slot.place) if slot.turned_at <= round_.stage else None
             unknown = slot.place in asked and table.phase == "entering"
-            layout[slot.place] = card or ("unknown" if unknown else "face_down")
-    return layout
+            lying[slot.place] = card or ("unknown" if unknown else "face_down")
+    return lying
 
 
 def card_views(
-    places: Iterable[str], layout: Layout, hand: Hand | None = None, deciding: Card | None = None
+    places: Iterable[str], lying: Lying, hand: Hand | None = None, deciding: Card | None = None
 ) -> tuple[api.CardView, ...]:
     views = []
     for place in places:
-        match layout.get(place):
+        match lying.get(place):
             case None:
                 views.append(api.CardView(place=place, state="absent"))
             case "face_down":
@@ -53,10 +54,12 @@ def hand_view(hand: Hand | None) -> api.HandView | None:
     return api.HandView(name=sentence(hand_name(hand)), cards=hand.cards) if hand else None
 
 
-def house_view(layout: Layout, result: Result | None) -> api.HouseView:
+def house_view(layout: CardLayout, lying: Lying, result: Result | None) -> api.HouseView:
     hand = result.house if result else None
     qualifies = result.qualifies if result else None
-    return api.HouseView(cards=card_views(HOUSE, layout, hand), hand=hand_view(hand), qualifies=qualifies)
+    return api.HouseView(
+        cards=card_views(layout.house_places, lying, hand), hand=hand_view(hand), qualifies=qualifies
+    )
 
 
 def deciding_card(seat: SeatResult) -> Card | None:

@@ -4,40 +4,40 @@ from collections.abc import Mapping
 
 from dealer_assist import api
 from dealer_assist.games import Rules
-from dealer_assist.games.game import SEATS, Bet
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.layout import SEATS
 from dealer_assist.games.settlement import SeatResult
-from dealer_assist.table.bet_checks import OpenBets
-from dealer_assist.table.corrections import cards_by_place
-from dealer_assist.table.deal_plan import BOARD, seat_places
-from dealer_assist.table.records import EndedRound
+from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.stacks import BetSpot, Stack
+from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.settings import Settings
-from dealer_assist.table.stacks import BetSpot, Stack
 from dealer_assist.table.state import Table
-from dealer_assist.view.cards import Layout, card_views, deciding_card, hand_view, house_view, layout_of
+from dealer_assist.view.cards import Lying, card_views, deciding_card, hand_view, house_view, lying_on
 from dealer_assist.view.payouts import chip_cut, live_payout, payout
 from dealer_assist.view.seat_actions import confirm_seat, seat_actions
-from dealer_assist.view.words import problem_text
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.problems import problem_text
 
-_OUTCOMES = {"higher": "Wins", "tie": "Ties", "lower": "Loses", "fold": "Folded"}
+_OUTCOMES = {"higher": N_("Wins"), "tie": N_("Ties"), "lower": N_("Loses"), "fold": N_("Folded")}
 
 
 def live_felt(table: Table, bets: OpenBets) -> api.Felt:
-    layout = layout_of(table)
+    layout, lying = table.game.layout, lying_on(table)
     # A stopped round shows no payout: its result is in doubt.
     result = table.round.result if table.phase == "paying" else None
     results = {seat.seat: seat for seat in result.seats} if result else {}
     stacks = {stack.spot: stack for stack in table.round.locked + bets.stacks}
     seats = []
     for seat in SEATS:
-        view = _live_seat(table, seat, stacks, bets, layout)
+        view = _live_seat(table, seat, stacks, bets, lying)
         if result and seat in results:
-            shown = _result_of(results[seat], layout, table.rules, result.qualifies)
+            shown = _result_of(results[seat], lying, table.rules)
             paid = live_payout(results[seat], result, table)
             view = view.model_copy(update=shown | {"payout": paid, "confirm": confirm_seat(table, seat)})
         seats.append(view)
     return api.Felt(
-        board=card_views(BOARD, layout, result.house if result else None),
-        house=house_view(layout, result),
+        board=card_views(layout.board_places, lying, result.house if result else None),
+        house=house_view(layout, lying, result),
         seats=tuple(seats),
         paying_order=table.paying_order if result else (),
         total=sum(seat.total for seat in seats),
@@ -45,7 +45,7 @@ def live_felt(table: Table, bets: OpenBets) -> api.Felt:
 
 
 def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt:
-    layout, result = cards_by_place(record.deal), record.result
+    layout, lying, result = rules.definition.layout, record.deal.by_place, record.result
     seats = {seat: api.SeatView(seat=seat) for seat in SEATS}
     for index, dealt in enumerate(record.deal.seats):
         ante = dealt.bets[rules.definition.ante]
@@ -53,42 +53,44 @@ def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt
         view = api.SeatView(
             seat=dealt.seat,
             playing=True,
-            status="Returned",
-            cards=card_views(seat_places(dealt.seat), layout),
+            status=say("Returned"),
+            cards=card_views(layout.seat_places(dealt.seat), lying),
             bets=tuple(
                 _bet(bet, stacks.get(bet.name), ante, rules, settings) for bet in rules.definition.bets
             ),
             total=sum(dealt.bets.values()),
         )
         if result:
-            shown = _result_of(result.seats[index], layout, rules, result.qualifies)
+            shown = _result_of(result.seats[index], lying, rules)
             view = view.model_copy(
                 update=shown | {"payout": payout(result.seats[index], result, rules, settings)}
             )
         seats[dealt.seat] = view
     return api.Felt(
-        board=card_views(BOARD, layout, result.house if result else None),
-        house=house_view(layout, result),
+        board=card_views(layout.board_places, lying, result.house if result else None),
+        house=house_view(layout, lying, result),
         seats=tuple(seats.values()),
         paying_order=tuple(sorted(record.nets, reverse=rules.dealing.settle_from == "right")),
         total=sum(seat.total for seat in seats.values()),
     )
 
 
-def _result_of(seat: SeatResult, layout: Layout, rules: Rules, qualifies: bool) -> dict[str, object]:
+def _result_of(seat: SeatResult, lying: Lying, rules: Rules) -> dict[str, object]:
     ante = next(bet for bet in seat.bets if bet.bet == rules.definition.ante)
     # In Casino Hold'em even the lower hand wins against a house that does not qualify.
-    status = "Wins" if ante.action == "pay" else _OUTCOMES[seat.outcome]
+    status = say(_OUTCOMES["higher" if ante.action == "pay" else seat.outcome])
     return {
         "status": status,
         "folds": seat.outcome == "fold",
-        "cards": card_views(seat_places(seat.seat), layout, seat.hand, deciding_card(seat)),
+        "cards": card_views(
+            rules.definition.layout.seat_places(seat.seat), lying, seat.hand, deciding_card(seat)
+        ),
         "hand": hand_view(seat.hand),
     }
 
 
 def _live_seat(
-    table: Table, seat: int, stacks: Mapping[BetSpot, Stack], bets: OpenBets, layout: Layout
+    table: Table, seat: int, stacks: Mapping[BetSpot, Stack], bets: OpenBets, lying: Lying
 ) -> api.SeatView:
     game, open_spots = table.game, table.open_spots
     own = {bet.name: stack for bet in game.bets if (stack := stacks.get(BetSpot(seat, bet.name)))}
@@ -106,16 +108,18 @@ def _live_seat(
     folds = seat in table.folded or (seat in bets.folds and table.phase in ("deciding", "closing"))
     status = ""
     if folds:
-        status = "Folded" if table.showdown else "Folds"
+        status = say("Folded") if table.showdown else say("Folds")
     elif playing and table.round.stage and not problems:
         play = next(view for view in views if view.spot == "play")
-        status = f"{play.label} {play.note}".strip() if play.amount else "" if table.last_street else "Checks"
+        status = (
+            f"{play.label} {play.note}".strip() if play.amount else "" if table.last_street else say("Checks")
+        )
     return api.SeatView(
         seat=seat,
         playing=playing,
         status=status,
         folds=folds,
-        cards=card_views(seat_places(seat), layout) if playing else (),
+        cards=card_views(game.layout.seat_places(seat), lying) if playing else (),
         bets=tuple(views),
         total=sum(stack.amount for stack in own.values()),
         problems=tuple(problem_text(problem, table.rules) for problem in problems),
@@ -126,7 +130,7 @@ def _live_seat(
 def _bet(bet: Bet, stack: Stack | None, ante: int, rules: Rules, settings: Settings) -> api.BetView:
     if stack is None:
         return api.BetView(name=bet.name, label=rules.label(bet.name), spot=bet.spot, state="locked")
-    multiple = bet.spot == "play" and ante and not stack.amount % ante
+    multiple = bet.role == "play" and ante and not stack.amount % ante
     return api.BetView(
         name=bet.name,
         label=rules.label(bet.name),

@@ -1,12 +1,15 @@
 """The game's sign: limits, pay tables and house rules."""
 
+from collections.abc import Iterator
+
 from dealer_assist import api
 from dealer_assist.games import Rules
-from dealer_assist.games.game import Bet
-from dealer_assist.games.pay_tables import LINES
-from dealer_assist.money import display_amount
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.pay_tables import lines_of
 from dealer_assist.table.settings import Settings
-from dealer_assist.wording import line_name, sentence
+from dealer_assist.wording.formats import money, sentence
+from dealer_assist.wording.hands import line_name
+from dealer_assist.wording.language import N_, say
 
 
 def game_view(rules: Rules, settings: Settings) -> api.GameView:
@@ -21,10 +24,10 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
         limits=tuple(
             api.LimitView(label=rules.label(bet.name), spot=bet.spot, min=limit.min, max=limit.max)
             for bet in game.bets
-            if (limit := settings.limits.on(bet.spot))
+            if (limit := settings.limits.on(bet))
         ),
         pay_tables=tuple(_pay_table(bet, rules) for bet in game.bets if bet.pays),
-        house_rules=_house_rules(rules),
+        house_rules=tuple(_house_rules(rules)),
         currency=settings.currency,
         denominations=tuple(sorted(settings.denominations)),
     )
@@ -32,19 +35,32 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
 
 def _pay_table(bet: Bet, rules: Rules) -> api.PayTableView:
     table = rules.pays[bet.name]
-    otherwise = f"Other wins pay {bet.pays_at_least}" if bet.pays_at_least else "Other wins push"
-    return api.PayTableView(
-        label=rules.label(bet.name),
-        lines=tuple((sentence(line_name(line)), str(table[line])) for line in LINES if line in table),
-        otherwise="Other hands lose" if bet.spot == "side" else otherwise,
+    if bet.role == "side":
+        otherwise = say("Other hands lose")
+    else:
+        otherwise = (
+            say("Other wins pay {odds}", odds=bet.pays_at_least)
+            if bet.pays_at_least
+            else say("Other wins push")
+        )
+    lines = tuple(
+        (sentence(line_name(line)), str(table[line])) for line in lines_of(bet.ranking) if line in table
     )
+    return api.PayTableView(label=rules.label(bet.name), lines=lines, otherwise=otherwise)
 
 
-def _house_rules(rules: Rules) -> tuple[str, ...]:
-    payouts, on_fold = rules.payouts, "still plays" if rules.side_bet_on_fold == "pay" else "is lost"
-    lines = [f"{rules.side_bet_label} {on_fold} after a fold"]
-    if any(odds.stake > 1 for table in rules.pays.values() for odds in table.values()):
-        lines.append(f"Uneven odds round {payouts.rounding} to {display_amount(payouts.smallest_chip)}")
+def _house_rules(rules: Rules) -> Iterator[str]:
+    for bet in rules.definition.side_bets:
+        message = (
+            N_("{bet} still plays after a fold")
+            if rules.outlasts_a_fold(bet)
+            else N_("{bet} is lost after a fold")
+        )
+        yield say(message, bet=rules.label(bet.name))
+    payouts = rules.payouts
+    if rules.has_uneven_odds:
+        up = payouts.rounding == "up"
+        message = N_("Uneven odds round up to {chip}") if up else N_("Uneven odds round down to {chip}")
+        yield say(message, chip=money(payouts.smallest_chip))
     if payouts.cap:
-        lines.append(f"A seat wins at most {display_amount(payouts.cap)} a round")
-    return tuple(lines)
+        yield say("A seat wins at most {amount} a round", amount=money(payouts.cap))

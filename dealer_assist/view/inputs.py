@@ -5,41 +5,48 @@ from typing import Any
 
 from dealer_assist import api
 from dealer_assist.games import Rules
-from dealer_assist.money import display_amount
+from dealer_assist.games.layout import CardLayout
 from dealer_assist.poker import Card
-from dealer_assist.view.words import place_name
+from dealer_assist.table.commands import Command
+from dealer_assist.table.rows import ROWS
+from dealer_assist.wording.cards import place_name
+from dealer_assist.wording.commands import WORDS
+from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 
 
 def action(
-    kind: str,
-    label: str,
+    kind: type[Command],
     *inputs: api.Input,
     key: object = None,
-    approver: api.Role | None = None,
+    label: str = "",
     explanation: str = "",
+    reasons: Iterable[str] = (),
+    approver: api.Role | None = None,
+    named: Mapping[str, object] | None = None,
     **fields: Any,
 ) -> api.Action:
-    """`kind` is the command's type, and `key` tells apart several actions of one kind."""
+    """With its row's signer and its usual words, unless others are given. `fields` go into the command.
+
+    `key` tells apart several actions of one kind. The words may use `fields`, or what is `named` instead.
+    """
+    words, name, facts = WORDS[kind], kind.model_fields["type"].default, {**fields, **(named or {})}
+    if words.reasons:
+        choices = tuple(api.Choice(label=text, value=text) for text in reasons or map(say, words.reasons))
+        inputs += (api.Input(kind="text", label=say("Reason"), path=("reason",), choices=choices),)
     return api.Action(
-        id=kind if key is None else f"{kind}:{key}",
-        label=label,
-        command={"type": kind, **fields},
+        id=name if key is None else f"{name}:{key}",
+        label=label or say(words.label, **facts),
+        command={"type": name, **fields},
         inputs=inputs,
-        approver=approver,
-        explanation=explanation,
+        approver=approver or ROWS[kind].signer,
+        explanation=explanation or (words.explanation and say(words.explanation, **facts)),
     )
 
 
-def reason(*usual: str) -> api.Input:
-    choices = tuple(api.Choice(label=text, value=text) for text in usual)
-    return api.Input(kind="text", label="Reason", path=("reason",), choices=choices)
-
-
-def amount(
-    label: str, *path: str, value: int | None = None, usual: Iterable[int] = (), optional: bool = False
-) -> api.Input:
-    choices = tuple(api.Choice(label=display_amount(each), value=each) for each in usual)
-    return api.Input(kind="amount", label=label, path=path, value=value, choices=choices, optional=optional)
+def amount(label: str, *path: str, value: int | None = None, usual: Iterable[int] = ()) -> api.Input:
+    choices = tuple(api.Choice(label=money(each), value=each) for each in usual)
+    return api.Input(kind="amount", label=label, path=path, value=value, choices=choices)
 
 
 def bet_amounts(bets: Mapping[str, int], rules: Rules) -> list[api.Input]:
@@ -51,13 +58,15 @@ def bet_amounts(bets: Mapping[str, int], rules: Rules) -> list[api.Input]:
 
 def chip_count(denominations: Iterable[int]) -> list[api.Input]:
     return [
-        api.Input(kind="number", label=display_amount(chip), path=("count", str(chip)), value=0, chip=chip)
+        api.Input(kind="number", label=money(chip), path=("count", str(chip)), value=0, chip=chip)
         for chip in sorted(denominations, reverse=True)
     ]
 
 
-def cards(by_place: Mapping[str, Card | None]) -> list[api.Input]:
+def cards(by_place: Mapping[str, Card | None], layout: CardLayout) -> list[api.Input]:
     return [
-        api.Input(kind="card", label=place_name(place), path=("cards", place), value=card, optional=not card)
+        api.Input(
+            kind="card", label=place_name(place, layout), path=("cards", place), value=card, optional=not card
+        )
         for place, card in sorted(by_place.items())
     ]

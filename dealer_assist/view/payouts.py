@@ -1,14 +1,17 @@
 """One seat's result as the dealer pays it."""
 
 from dealer_assist import api
+from dealer_assist.core.money import cut_chips
 from dealer_assist.games import Result, Rules
 from dealer_assist.games.settlement import SeatResult
-from dealer_assist.money import cut_chips, display_amount
-from dealer_assist.table.paying import signature_for, taxable
+from dealer_assist.table.round.paying import signature_for, taxable
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
-from dealer_assist.view.words import check_text, owed_texts
-from dealer_assist.wording import bet_reason, seat_reason, sentence
+from dealer_assist.wording.formats import money, sentence
+from dealer_assist.wording.hands import bet_reason, seat_reason
+from dealer_assist.wording.language import say
+from dealer_assist.wording.problems import check_text, owed_texts
+from dealer_assist.wording.refusals import role_name
 
 
 def chip_cut(amount: int, settings: Settings) -> tuple[api.ChipCut, ...]:
@@ -33,9 +36,9 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
     )
     notes = []
     if role := signature_for([seat], settings.controls):
-        notes.append(f"Large payout: a {role} signs")
+        notes.append(say("Large payout: a {role} signs", role=role_name(role)))
     if amount := taxable(seat, settings.controls):
-        notes.append(f"Tax form for {display_amount(amount)}")
+        notes.append(say("Tax form for {amount}", amount=money(amount)))
     return api.Payout(
         outcome=seat.outcome,
         reason=sentence(seat_reason(seat, result.house)),
@@ -60,7 +63,7 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     status: str = "waiting" if check is None else "wrong" if check.wrong else check.verdict
     if seat.seat in round_.confirmed:
         owed = seat.net - round_.confirmed[seat.seat]
-        notes.insert(0, f"Settled before the correction. {owed_texts({seat.seat: owed})[0]}")
+        notes.insert(0, " ".join((say("Settled before the correction."), *owed_texts({seat.seat: owed}))))
     if check and check.wrong:
         owed = -check.difference
         notes.insert(0, check_text(check))

@@ -5,23 +5,28 @@ from itertools import islice
 
 from dealer_assist import api
 from dealer_assist.games import Rules
-from dealer_assist.money import display_amount, format_amount
-from dealer_assist.table.bet_checks import open_bets
-from dealer_assist.table.commands import Confirm
-from dealer_assist.table.events import ApprovalAsked
-from dealer_assist.table.people import Person
+from dealer_assist.table import commands as c
+from dealer_assist.table.decide import command_in
+from dealer_assist.table.decision import Context
+from dealer_assist.table.format.events import ApprovalAsked
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.records import ClosingReport, EndedRound
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
-from dealer_assist.table.records import ClosingReport, EndedRound
-from dealer_assist.table.stacks import Stack
+from dealer_assist.table.round.bet_checks import open_bets
+from dealer_assist.table.rows import is_open, row_of
 from dealer_assist.table.state import Table
 from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
-from dealer_assist.view.seat_actions import confirm_seat
+from dealer_assist.view.seat_actions import large_payouts
 from dealer_assist.view.step import step_of
-from dealer_assist.view.table_actions import TAKE_TABLE, menus, round_corrections
-from dealer_assist.view.words import alert_text, command_text, place_name
-from dealer_assist.wording import sentence
+from dealer_assist.view.table_actions import menus, round_corrections
+from dealer_assist.wording.alerts import alert_text
+from dealer_assist.wording.cards import place_name
+from dealer_assist.wording.commands import request_text
+from dealer_assist.wording.formats import money, percent
+from dealer_assist.wording.language import say
 
 # Players can see the kiosk, and the dealer may be the cause.
 _FOR_THE_PIT = ("play_pattern", "deal_pattern")
@@ -43,14 +48,14 @@ def project(
         bets = bets._replace(stacks=(), problems=())
     prompt, primary, secondary = step_of(table, bets, devices)
     closing = table.last_closing if table.tray is None else None
-    dealing = viewer is not None and table.dealer is not None and viewer.id == table.dealer.id
+    dealing = viewer is not None and table.is_dealt_by(viewer)
     at_kiosk = dealing or (viewer is not None and viewer.role == "dealer")
     view = api.TableView(
         table=table_id,
         version=table.version,
         round=table.round.number,
         phase=table.phase,
-        steps=("Bets", *(_street_name(street.name) for street in table.game.streets), "Showdown"),
+        steps=(say("Bets"), *(street.label for street in table.game.streets), say("Showdown")),
         step=table.round.stage,
         game=game_view(table.rules, table.settings),
         dealer=staff_member(table.dealer) if table.dealer else None,
@@ -59,6 +64,7 @@ def project(
         secondary=secondary,
         menus=menus(table, offers or {}),
         card_request=_card_request(table),
+        cards_read=len(table.round.drawn),
         felt=live_felt(table, bets),
         devices=tuple(devices),
         alerts=tuple(alert_views(table, at_kiosk)),
@@ -68,9 +74,9 @@ def project(
     if halted:
         details = (
             halted,
-            "Leave the cards and chips as they lie. Play goes on by itself once this is mended.",
+            say("Leave the cards and chips as they lie. Play goes on by itself once this is mended."),
         )
-        stop = api.Prompt(cue="Stop: the record cannot be saved", details=details, tone="stop")
+        stop = api.Prompt(cue=say("Stop: the record cannot be saved"), details=details, tone="stop")
         return _watching(view).model_copy(update={"phase": "halted", "prompt": stop})
     if viewer is None or dealing:
         return view
@@ -85,7 +91,7 @@ def past_round(record: EndedRound, rules: Rules, table: Table) -> api.PastRound:
         game=rules.definition.title,
         reason=record.reason,
         felt=ended_felt(record, rules, table.settings),
-        actions=() if table.round.begun else tuple(round_corrections(record, rules)),
+        actions=tuple(round_corrections(record, rules, table)),
     )
 
 
@@ -96,31 +102,29 @@ def staff_member(person: Person) -> api.StaffMember:
 def closing_report(report: ClosingReport) -> api.Report:
     tray, hold = report.tray, report.hold_basis_points
     amounts = {
-        "Opening": tray.opening,
-        "Fills": tray.fills,
-        "Credits": tray.credits,
-        "Drop": tray.drop,
-        "Expected chips": tray.expected,
-        "Counted chips": report.counted,
-        "Variance": report.variance,
-        "Win": report.win,
+        say("Opening"): tray.opening,
+        say("Fills"): tray.fills,
+        say("Credits"): tray.credits,
+        say("Drop"): tray.drop,
+        say("Expected chips"): tray.expected,
+        say("Counted chips"): report.counted,
+        say("Variance"): report.variance,
+        say("Win"): report.win,
     }
-    lines = [(name, display_amount(amount)) for name, amount in amounts.items()]
+    lines = [(name, money(amount)) for name, amount in amounts.items()]
     lines += [
-        ("Hold", "no drop" if hold is None else f"{format_amount(hold)}%"),
-        ("Journal head", report.head),
+        (say("Hold"), say("no drop") if hold is None else percent(hold)),
+        (say("Journal head"), report.head),
     ]
-    return api.Report(title=f"Shift {report.shift} closed", lines=tuple(lines))
-
-
-def _street_name(name: str) -> str:
-    return sentence(name.replace("preflop", "pre-flop"))
+    return api.Report(title=say("Shift {shift} closed", shift=report.shift), lines=tuple(lines))
 
 
 def _ask_view(ask: ApprovalAsked, table: Table) -> api.AskView:
-    text = command_text(ask.command)
-    if isinstance(ask.command, Confirm) and (confirm := confirm_seat(table, ask.command.seat)):
-        text = f"Large payout: {confirm.explanation}"
+    command, terms = command_in(ask), ""
+    # Where it is the money alone that asks for a signature, the money is what is signed for.
+    if command and (row := row_of(command)).signer is None:
+        terms = large_payouts(row.pays(table, command, Context()), table)
+    text = request_text(ask.command, terms)
     return api.AskView(id=ask.id, author=ask.author.name, approver=ask.approver, text=text)
 
 
@@ -130,7 +134,7 @@ def _card_request(table: Table) -> api.CardRequest | None:
     places = table.places_to_enter
     return api.CardRequest(
         place=places[0],
-        label=place_name(places[0]),
+        label=place_name(places[0], table.game.layout),
         remaining=len(places),
         taken=tuple(sorted(table.round.cards.values())),
         command={"type": "enter_card", "place": places[0]},
@@ -143,9 +147,7 @@ def alert_views(table: Table, at_kiosk: bool = False) -> Iterable[api.AlertView]
         if at_kiosk and alert.kind in _FOR_THE_PIT:
             continue
         text = alert_text(alert, table.rules)
-        acknowledge = action(
-            "acknowledge", "Acknowledge", key=number, approver="supervisor", explanation=text, alert=number
-        )
+        acknowledge = action(c.Acknowledge, key=number, explanation=text, alert=number)
         yield api.AlertView(
             id=number, kind=alert.kind, text=text, round=alert.round, seat=alert.seat, acknowledge=acknowledge
         )
@@ -155,9 +157,13 @@ def _for_visitor(view: api.TableView, table: Table, viewer: Person) -> api.Table
     """Someone who is not dealing here: the relief, the pit, or an auditor."""
     if not viewer.at_least("dealer"):
         return _watching(view)
-    if not table.round.begun:
-        return _watching(view).model_copy(update={"primary": TAKE_TABLE})
-    details = (f"{view.dealer.name if view.dealer else 'Another dealer'} finishes this round.",)
+    if is_open(c.TakeTable, table):
+        return _watching(view).model_copy(update={"primary": action(c.TakeTable)})
+    details = (
+        say(
+            "{dealer} finishes this round.", dealer=view.dealer.name if view.dealer else say("Another dealer")
+        ),
+    )
     update: dict[str, object] = {"prompt": view.prompt.model_copy(update={"details": details})}
     if viewer.at_least("supervisor"):
         # The way on when the dealer cannot finish: a supervisor voids, and a second one signs.

@@ -1,126 +1,108 @@
 """What the dealer can do for one seat."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from dealer_assist import api
-from dealer_assist.money import display_amount
-from dealer_assist.table.betting import BETS_OPEN
-from dealer_assist.table.commands import Confirm
-from dealer_assist.table.corrections import can_correct_bets
-from dealer_assist.table.paying import holds_round, seats_to_confirm, signature_for
-from dealer_assist.table.stacks import BetSpot, Problem
+from dealer_assist.games.settlement import SeatResult
+from dealer_assist.table import commands as c
+from dealer_assist.table.format.stacks import BetSpot, Problem
+from dealer_assist.table.round.paying import holds_round, signature_for, unconfirmed_seats
+from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
-from dealer_assist.view.inputs import action, amount, bet_amounts, reason
+from dealer_assist.view.inputs import action, amount, bet_amounts
+from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
+_USUAL_MINIMUMS = (1, 2, 5, 10)
 
 
 def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
     """For one seat, or with None for all that remain."""
-    seats = seats_to_confirm(table, Confirm(seat=seat))
+    seats = unconfirmed_seats(table, seat)
     if not seats or any(holds_round(table, each.seat) for each in seats):
         return None
-    label = f"Seat {seat} done" if seat else "Confirm all" if len(seats) > 1 else "Confirm"
-    controls = table.settings.controls
-    large = (each for each in seats if signature_for([each], controls))
-    signed_for = " ".join(f"Seat {each.seat} is paid {display_amount(each.paid)}." for each in large)
-    role = signature_for(seats, controls)
-    return action("confirm", label, key=seat, approver=role, explanation=signed_for, seat=seat)
+    label = say("Seat {seat} done", seat=seat) if seat else say("Confirm all") if seats[1:] else ""
+    role, signed_for = signature_for(seats, table.settings.controls), large_payouts(seats, table)
+    return action(c.Confirm, key=seat, label=label, approver=role, explanation=signed_for, seat=seat)
+
+
+def large_payouts(seats: Iterable[SeatResult], table: Table) -> str:
+    large = (seat for seat in seats if signature_for([seat], table.settings.controls))
+    return " ".join(
+        say("Seat {seat} is paid {amount}.", seat=seat.seat, amount=money(seat.paid)) for seat in large
+    )
 
 
 def override_payout(seat: int) -> api.Action:
-    return action(
-        "override_payout",
-        f"Override seat {seat}",
-        reason("The payout is right: a reader is wrong", "The player has left"),
-        key=seat,
-        approver="supervisor",
-        explanation="The round goes on although the readers see a wrong payout.",
-        seat=seat,
-    )
+    return action(c.OverridePayout, key=seat, seat=seat)
 
 
 def seat_actions(
     table: Table, seat: int, bets: Mapping[str, int], problems: Sequence[Problem]
 ) -> tuple[api.Action, ...]:
     actions: list[api.Action] = []
-    if table.phase in BETS_OPEN:
+    if is_open(c.EnterBets, table):
         actions += (each for problem in problems for each in _rulings(table, problem))
         if not table.round.stage:
             actions += _first_bets(table, seat, bets)
         elif BetSpot(seat, table.game.play) in table.open_spots:
             actions += _decisions(table, seat, bets)
-    if table.phase == "paying" and holds_round(table, seat):
+    if holds_round(table, seat) and is_open(c.OverridePayout, table):
         actions.append(override_payout(seat))
-    if can_correct_bets(table) and seat in table.round.seats:
+    if seat in table.round.seats and is_open(c.CorrectBets, table):
         actions.append(
-            action(
-                "correct_bets",
-                "Correct a locked bet",
-                *bet_amounts(table.round.bets(seat), table.rules),
-                reason("Misread bet", "Dead tag", "Late bet stands", "The tap came too early"),
-                key=seat,
-                approver="supervisor",
-                explanation=f"Seat {seat} is settled on these amounts. A late bet is otherwise returned.",
-                seat=seat,
-            )
+            action(c.CorrectBets, *bet_amounts(table.round.bets(seat), table.rules), key=seat, seat=seat)
         )
     return tuple(actions)
 
 
+def _entry(seat: int, key: str, label: str, amounts: Mapping[str, int]) -> api.Action:
+    return action(c.EnterBets, key=f"{seat}:{key}", label=label, seat=seat, amounts=amounts)
+
+
 def _rulings(table: Table, problem: Problem) -> Iterator[api.Action]:
-    seat, bet, placed = problem.seat, problem.bet or "", display_amount(problem.amount)
-    label = table.rules.label(bet)
+    seat, bet, placed = problem.seat or 0, problem.bet or "", problem.amount
+    named = {"bet": table.rules.label(bet), "amount": money(placed)}
     if problem.kind == "changed_after_card":
         before = problem.right[0]
-        for key, text, counted in (
-            ("in_time", f"In time: {label} {placed}", problem.amount),
-            ("late", f"Late: {label} stays {display_amount(before)}", before),
-        ):
-            yield action("enter_bets", text, key=f"{seat}:{bet}:{key}", seat=seat, amounts={bet: counted})
+        yield _entry(seat, f"{bet}:in_time", say("In time: {bet} {amount}", **named), {bet: placed})
+        late = say("Late: {bet} stays {amount}", bet=named["bet"], amount=money(before))
+        yield _entry(seat, f"{bet}:late", late, {bet: before})
     if problem.kind in _ACCEPTABLE:
         yield action(
-            "accept_bet",
-            f"Let {label} {placed} stand",
-            reason("Accepted by the pit", "Noticed too late"),
-            key=f"{seat}:{bet}:{problem.amount}",
-            approver="supervisor",
-            explanation=f"Seat {seat}'s {label} plays for {placed} at the usual odds.",
-            seat=seat,
-            bet=bet,
-            amount=problem.amount,
+            c.AcceptBet, key=f"{seat}:{bet}:{placed}", named=named, seat=seat, bet=bet, amount=placed
         )
 
 
 def _first_bets(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:
-    inputs: list[api.Input] = []
-    for bet in table.game.bets:
-        label, limit = table.rules.label(bet.name), table.settings.limits.on(bet.spot)
-        usual = (
-            [limit.min * times for times in (1, 2, 5, 10) if limit.min * times <= limit.max] if limit else []
-        )
-        if bet.spot == "blind" and table.bets_by_hand:
-            both = {"label": f"{inputs[0].label} and {label}", "also": (("amounts", bet.name),)}
-            inputs[0] = inputs[0].model_copy(update=both)
-        elif bet.spot != "play":
-            inputs.append(amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual))
+    game, by_hand = table.game, table.bets_by_hand
+    blind = game.bet_on.get("blind") if by_hand else None
+    inputs = []
+    for bet in game.bets:
+        if bet.role == "play" or bet is blind:
+            continue
+        label, limit = table.rules.label(bet.name), table.settings.limits.on(bet)
+        usual = [limit.min * n for n in _USUAL_MINIMUMS if limit.min * n <= limit.max] if limit else []
+        asked = amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual)
+        if bet.role == "ante" and blind:
+            both = say("{ante} and {blind}", ante=label, blind=table.rules.label(blind.name))
+            asked = asked.model_copy(update={"label": both, "also": (("amounts", blind.name),)})
+        inputs.append(asked)
     # With readers the Play spot is read at the start too, and entering the seat must cover it.
-    no_play = {} if table.bets_by_hand else {table.game.play: 0}
-    note = "" if table.bets_by_hand else "These amounts replace what the readers see. The pit is told."
-    yield action("enter_bets", "Enter bets", *inputs, key=seat, explanation=note, seat=seat, amounts=no_play)
-    if bets and table.bets_by_hand:
-        nothing = {bet.name: 0 for bet in table.game.bets}
-        yield action("enter_bets", "No bet", key=f"{seat}:none", seat=seat, amounts=nothing)
+    no_play = {} if by_hand else {game.play: 0}
+    note = "" if by_hand else say("These amounts replace what the readers see. The pit is told.")
+    yield action(c.EnterBets, *inputs, key=seat, explanation=note, seat=seat, amounts=no_play)
+    if bets and by_hand:
+        yield _entry(seat, "none", say("No bet"), dict.fromkeys(game.bet_named, 0))
 
 
 def _decisions(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:
     play, ante = table.game.play, bets[table.game.ante]
     label = table.rules.label(play)
     for times in reversed(table.street.multiples if table.street else ()):
-        text = f"{label} {times}x: {display_amount(ante * times)}"
-        yield action("enter_bets", text, key=f"{seat}:{times}x", seat=seat, amounts={play: ante * times})
-    nothing = "Fold" if table.last_street else "Check"
-    yield action("enter_bets", nothing, key=f"{seat}:none", seat=seat, amounts={play: 0})
-    yield action(
-        "enter_bets", "Other amount", amount(label, "amounts", play), key=seat, seat=seat, amounts={}
-    )
+        text = say("{bet} {times}x: {amount}", bet=label, times=times, amount=money(ante * times))
+        yield _entry(seat, f"{times}x", text, {play: ante * times})
+    yield _entry(seat, "none", say("Fold") if table.last_street else say("Check"), {play: 0})
+    other = amount(label, "amounts", play)
+    yield action(c.EnterBets, other, key=seat, label=say("Other amount"), seat=seat, amounts={})

@@ -1,12 +1,13 @@
-"""Bytes from a card source, as plain values. Each raises `ValueError` unless all the bytes are good."""
+"""Bytes from a card source, as plain values. Each raises `BadFrame` unless all the bytes are good."""
 
 from dataclasses import asdict
 from typing import Any
 
-from drivers.cards.scanner.barcodes import Barcodes
+from drivers.cards.scanner.barcodes import SUIT_AND_RANK, Barcodes
 from drivers.cards.scanner.codec import Damaged, Layout, ReportParser, Scan
 from drivers.cards.shoe.codec import MessageParser
 from drivers.cards.shuffler.codec import FrameParser
+from drivers.errors import BadFrame
 
 Explained = list[dict[str, Any]]
 
@@ -18,7 +19,7 @@ def explain_shuffler(data: bytes) -> Explained:
     for number, line in enumerate(data.splitlines(), 1):
         messages = FrameParser().feed(line + b"\n") if line.startswith(b"$") and line.count(b"$") == 1 else ()
         if not messages:
-            raise ValueError(f"frame {number}: {_quoted(line)} has a wrong CRC, type or field")
+            raise BadFrame(f"frame {number}: {_quoted(line)} has a wrong CRC, type or field")
         explained.append({"kind": type(messages[0]).__name__.lower()} | asdict(messages[0]))
     return explained
 
@@ -28,18 +29,20 @@ def explain_shoe(data: bytes) -> Explained:
     for number, message in enumerate(parser.feed(data) + parser.flush(), 1):
         if message.kind == "garbled":
             text = _quoted(message.text.encode("latin-1"))
-            raise ValueError(f"message {number}: {text} is garbled, cut short or unknown")
+            raise BadFrame(f"message {number}: {text} is garbled, cut short or unknown")
         fields = {"kind": message.kind, _TEXT_IS.get(message.kind, ""): message.text, "mode": message.mode}
         explained.append({name: value for name, value in fields.items() if value})
     return explained
 
 
-def explain_reports(data: bytes, barcodes: Barcodes, layout: Layout | None = None) -> Explained:
+def explain_reports(
+    data: bytes, barcodes: Barcodes = SUIT_AND_RANK, layout: Layout | None = None
+) -> Explained:
     parser = ReportParser(layout)
     explained: Explained = []
     for number, message in enumerate(parser.feed(data) + parser.flush(), 1):
         if isinstance(message, Damaged):
-            raise ValueError(f"message {number}: {message.reason}")
+            raise BadFrame(f"message {number}: {message.reason}")
         if isinstance(message, Scan):
             explained.append({"kind": "scan", "card": barcodes.get(message.code.strip())} | asdict(message))
         else:

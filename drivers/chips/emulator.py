@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from drivers.chips import messages as m
 from drivers.chips.frames import Frame, FrameParser
 from drivers.chips.reader import QUIET_S, Antenna
-from drivers.emulation.felt import SPOTS, Felt, Spot
+from drivers.emulation.felt import Felt, Spot
 from drivers.emulation.usb_bus import UsbDevice
 from drivers.emulation.wire import Wire
 
@@ -27,16 +27,15 @@ _TAGS_PER_PAGE = 16
 _MR102 = bytes.fromhex("02 06 00 00 4D 00 08")
 _SELECTED, _NOT_SELECTED = bytes.fromhex("00 00 00 47 0F"), bytes.fromhex("00 00 11 4F 0E")
 
-# A seat's spots lie close together, and its Blind next to the following seat's Ante.
-_NEIGHBOURS = {
-    spot: tuple(
+
+def _neighbours(spot: Spot, felt: Felt) -> tuple[Spot, ...]:
+    """A seat's spots lie close together, and its Blind next to the following seat's Ante."""
+    return tuple(
         other
-        for other in SPOTS
+        for other in felt.spots
         if (other.seat == spot.seat and other != spot)
         or (spot.name, other.name, other.seat - spot.seat) in (("blind", "ante", 1), ("ante", "blind", -1))
     )
-    for spot in SPOTS
-}
 
 
 def modelled_scan_s(chips: int) -> float:
@@ -65,6 +64,7 @@ class EmulatedReader:
         self.broken_antennas: set[Spot] = set()
         self.host_mode = True
         self._felt = felt
+        self._neighbours = {spot: _neighbours(spot, felt) for spot in antennas}
         self._spots = {antenna: spot for spot, antenna in antennas.items()}
         # A multiplexer hangs on every output that leads to an antenna at a deeper level.
         self._multiplexers = {antenna[:level] for antenna in self._spots for level in range(len(antenna))}
@@ -136,7 +136,10 @@ class EmulatedReader:
         heard = [uid for uid in chips_on(spot) if not self._strikes("missed_read")]
         if "cross_read" in self.rates or self._armed:
             heard += (
-                uid for near in _NEIGHBOURS[spot] for uid in chips_on(near) if self._strikes("cross_read")
+                uid
+                for near in self._neighbours[spot]
+                for uid in chips_on(near)
+                if self._strikes("cross_read")
             )
         found = [
             uid for uid in dict.fromkeys(heard) if uid not in self._silenced and uid not in self.dead_tags

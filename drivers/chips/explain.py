@@ -3,7 +3,8 @@
 from typing import Any
 
 from drivers.chips import messages as m
-from drivers.chips.frames import ANY_READER, BadFrame, Frame, split_frames
+from drivers.chips.frames import ANY_READER, Frame, split_frames
+from drivers.errors import BadFrame
 
 
 def explain(data: bytes) -> list[dict[str, Any]]:

@@ -10,14 +10,12 @@ from typing import NamedTuple
 
 from fastcrc import crc16
 
+from drivers.errors import BadFrame
+
 ANY_READER = 0xFF
 MAX_FRAME_BYTES = 2560  # A page of 255 tags.
 _ADVANCED = 0x02
 _MIN_BODY_BYTES = 4  # Address, command and CRC.
-
-
-class BadFrame(ValueError):
-    pass
 
 
 class Frame(NamedTuple):

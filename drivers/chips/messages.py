@@ -3,7 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from drivers.chips.frames import ANY_READER, BadFrame, Frame
+from drivers.chips.frames import ANY_READER, Frame
+from drivers.errors import BadFrame
 
 VENDOR = 0x0AB1
 

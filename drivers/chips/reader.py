@@ -3,9 +3,10 @@
 from typing import Literal, NamedTuple
 
 from drivers.chips import messages as m
-from drivers.chips.frames import BadFrame, Frame, FrameParser
+from drivers.chips.frames import Frame, FrameParser
 from drivers.clock import Clock
-from drivers.links import Link, LinkError
+from drivers.errors import BadFrame, DeviceError, LinkError
+from drivers.links import Link
 
 Antenna = tuple[int, ...]  # The output to choose at each multiplexer level. Empty without a multiplexer.
 ReaderFault = Literal["silent", "garbled", "wrong_mode", "multiplexer", "antenna"]
@@ -30,13 +31,11 @@ _EXPLANATIONS: dict[ReaderFault, tuple[str, str]] = {
 }
 
 
-class ReaderError(Exception):
-    """Nothing is known of the spot. The message and the remedy are for a technician."""
+class ReaderError(DeviceError):
+    """Nothing is known of the spot."""
 
     def __init__(self, kind: ReaderFault) -> None:
-        problem, self.remedy = _EXPLANATIONS[kind]
-        super().__init__(problem)
-        self.kind = kind
+        super().__init__(kind, *_EXPLANATIONS[kind])
         self.is_local = kind in ("antenna", "multiplexer")  # The reader's other spots may be fine.
 
 

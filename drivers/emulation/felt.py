@@ -3,7 +3,7 @@
 import random
 import threading
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 DECK = tuple(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
@@ -11,16 +11,18 @@ DECK = tuple(rank + suit for rank in "23456789TJQKA" for suit in "cdhs")
 
 class Spot(NamedTuple):
     seat: int
-    name: str  # ante, blind, side or play.
+    name: str  # ante, blind, play, or the spot of a side bet.
 
 
-SPOTS = tuple(Spot(seat, name) for seat in range(1, 8) for name in ("ante", "blind", "side", "play"))
+USUAL_SPOTS = ("ante", "blind", "side", "play")
 
 
 class Felt:
     """Hands move things on it from one thread while emulators read it from others."""
 
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(self, seed: int | None = None, spot_names: Sequence[str] = USUAL_SPOTS) -> None:
+        self.spot_names = tuple(spot_names)
+        self.spots = tuple(Spot(seat, name) for seat in range(1, 8) for name in spot_names)
         self._random = random.Random(seed)
         self._lock = threading.Lock()
         self._stacked: deque[tuple[str, ...]] = deque()

@@ -5,11 +5,12 @@ import select
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from drivers.emulation.wire import Wire
+from drivers.threads import alongside
 
 _PAUSE_S = 0.1
 _CHUNK_BYTES = 4096
@@ -77,24 +78,15 @@ def pty_port(wire: Wire, path: Path) -> Iterator[str]:
         yield str(path)
 
 
-@contextmanager
-def _repeating(serve: Callable[[threading.Event], None]) -> Iterator[None]:
-    stop = threading.Event()
-
-    def run() -> None:
+def _repeating(serve: Callable[[threading.Event], None]) -> AbstractContextManager[object]:
+    def run(stop: threading.Event) -> None:
         while not stop.is_set():
             try:
                 serve(stop)
             except OSError:  # The host left, or the wire was unplugged.
                 stop.wait(_PAUSE_S)
 
-    thread = threading.Thread(target=run, name="emulated port", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
+    return alongside("emulated port", run)
 
 
 def _carry(
@@ -107,21 +99,16 @@ def _carry(
     """Both ways, until either end hangs up."""
     connection = wire.connect()
 
-    def to_host() -> None:
+    def to_host(_: threading.Event) -> None:
         with suppress(OSError):
             while True:
                 if data := connection.read(_CHUNK_BYTES, _PAUSE_S):
                     send(data)
         connection.close()
 
-    thread = threading.Thread(target=to_host, name="emulated port", daemon=True)
-    thread.start()
-    try:
+    with alongside("emulated port", to_host, interrupt=connection.close):
         while connection.alive and not stop.is_set():
             if select.select([descriptor], [], [], _PAUSE_S)[0]:
                 if not (data := receive(_CHUNK_BYTES)):
                     break
                 connection.write(data)
-    finally:
-        connection.close()
-        thread.join()

@@ -1,17 +1,6 @@
-"""What every driver needs of its cable, and the one error that a cable raises."""
+"""What every driver needs of its cable."""
 
-from typing import Literal, Protocol
-
-LinkFault = Literal["absent", "unplugged", "permission", "busy", "no_library", "unsuitable", "stuck"]
-
-
-class LinkError(Exception):
-    """The link is closed now; `open` tries again. The message and the remedy are for a technician."""
-
-    def __init__(self, kind: LinkFault, problem: str, remedy: str) -> None:
-        super().__init__(problem)
-        self.kind = kind
-        self.remedy = remedy
+from typing import Protocol
 
 
 class Link(Protocol):

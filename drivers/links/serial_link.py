@@ -8,7 +8,7 @@ from contextlib import suppress
 import serial
 from serial.urlhandler import protocol_socket
 
-from drivers.links.link import LinkError
+from drivers.errors import LinkError
 
 if sys.platform == "win32":
     _FAILURES: tuple[type[Exception], ...] = (OSError, ValueError)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import usb.core
 import usb.util
 
-from drivers.links.link import LinkError
+from drivers.errors import LinkError
 
 # pyusb reports a missing library, and strings that it may not read, as ValueError.
 USB_FAILURES = (usb.core.USBError, ValueError, NotImplementedError)

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art.sprites import fill_within, lettering, stamp
 from kiosk.art.theme import INK
 
@@ -58,5 +58,5 @@ def _draw_chip(painter: QPainter, value: int) -> None:
     painter.setBrush(QColor("#fbf9f2"))
     painter.drawEllipse(centre, 34, 34)
     thousands, rest = divmod(value, 100_000)
-    label = f"{thousands}K" if thousands and not rest else display_amount(value).removeprefix("0")
+    label = f"{thousands}K" if thousands and not rest else money(value).removeprefix("0")
     fill_within(painter, lettering(label), QRectF(22, 33, 56, 34), INK)

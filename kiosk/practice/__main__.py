@@ -3,7 +3,7 @@
 import os
 import sys
 
-from dealer_assist.practice_api import TOKEN_VARIABLE, URL_VARIABLE
+from dealer_assist.api.practice import TOKEN_VARIABLE, URL_VARIABLE
 from kiosk.application import geometry, report_faults, start
 from kiosk.practice.client import PracticeClient
 from kiosk.practice.window import PracticeWindow

@@ -5,7 +5,7 @@ from collections import deque
 from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Signal
 
-from dealer_assist.practice_api import Move, PracticeView
+from dealer_assist.api.practice import Move, PracticeView
 from kiosk.link import Link
 
 _MOST_WAITING = 50

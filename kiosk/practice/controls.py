@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
 
-from dealer_assist.practice_api import Button
+from dealer_assist.api.practice import Button
 from kiosk.art import theme
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QWidget
 
-from dealer_assist.practice_api import Fault, SwitchFault
+from dealer_assist.api.practice import Fault, SwitchFault
 from kiosk.practice.controls import label, toggle
 
 _COLUMNS = 2

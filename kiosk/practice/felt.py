@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QApplication, QWidget
 
-from dealer_assist.practice_api import LiftChips, PlaceChip, PracticeView, Sit, SpotName
+from dealer_assist.api.practice import LiftChips, PlaceChip, PracticeView, Sit, SpotName
 from kiosk.practice import layout
 from kiosk.practice.painting import paint_cloth, paint_rack_chip, paint_table
 
@@ -117,5 +117,5 @@ class FeltWidget(QWidget):
         return next((spot for stack in view.stacks if stack.spot == spot and stack.open), None)
 
     def _seat(self, view: PracticeView) -> int | None:
-        free = [place.seat for place in view.places if view.can_change_seat and place.seat != view.seat]
+        free = [place.seat for place in view.seats if view.can_change_seat and place.seat != view.seat]
         return self._under({seat: layout.seat_rect(seat) for seat in free})

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from dealer_assist.practice_api import PracticeView, SpotName
+from dealer_assist.api.practice import PracticeView, SpotName
 from kiosk.art.cards import ASPECT
 
 CANVAS = QRectF(0, 0, 720, 750)
@@ -15,18 +15,6 @@ PLAQUES = (QRectF(12, 106, 166, 220), QRectF(542, 106, 166, 220))
 CHIP_SIZE = 58
 ERASER = 0  # The X chip, among the values of the others.
 
-_SPOTS: dict[SpotName, tuple[int, int]] = {
-    "side": (96, 450),
-    "ante": (206, 450),
-    "blind": (316, 450),
-    "play": (206, 584),
-}
-_SPOTS_WITHOUT_BLIND: dict[SpotName, tuple[int, int]] = {
-    "side": (140, 450),
-    "ante": (270, 450),
-    "play": (270, 584),
-}
-
 
 def square(centre: QPointF, size: float) -> QRectF:
     return QRectF(centre.x() - size / 2, centre.y() - size / 2, size, size)
@@ -38,8 +26,13 @@ def seat_rect(seat: int) -> QRectF:
 
 
 def spot_rects(view: PracticeView) -> dict[SpotName, QRectF]:
-    centres = _SPOTS if any(stack.spot == "blind" for stack in view.stacks) else _SPOTS_WITHOUT_BLIND
-    return {stack.spot: square(QPointF(*centres[stack.spot]), 88) for stack in view.stacks}
+    """Side bets, the Ante and the Blind in a row, with the Play spot under the Ante."""
+    order = {"ante": 1, "blind": 2}
+    row = sorted((stack.spot for stack in view.stacks if stack.spot != "play"), key=lambda s: order.get(s, 0))
+    pitch = min(130, 330 / len(row))
+    xs = {spot: 206 + pitch * (n - (len(row) - 1) / 2) for n, spot in enumerate(row)}
+    centres = {spot: QPointF(x, 450) for spot, x in xs.items()} | {"play": QPointF(xs["ante"], 584)}
+    return {spot: square(centre, min(88, pitch - 6)) for spot, centre in centres.items()}
 
 
 def rack_rects(view: PracticeView) -> dict[int, QRectF]:
@@ -55,6 +48,13 @@ def card_row(centre_x: float, top: float, width: float, count: int, gap: float =
     return [QRectF(left + n * (width + gap), top, width, width * ASPECT) for n in range(count)]
 
 
-HOUSE_CARDS = card_row(360, 112, 63, 2)
-BOARD_CARDS = card_row(360, 238, 63, 5)
-OWN_CARDS = card_row(550, 408, 102, 2, gap=10)
+def house_cards(count: int) -> list[QRectF]:
+    return card_row(360, 112, 63, count)
+
+
+def board_cards(count: int) -> list[QRectF]:
+    return card_row(360, 238, 63, count)
+
+
+def own_cards(count: int) -> list[QRectF]:
+    return card_row(550, 408, min(102, 310 / max(count, 1) - 10), count, gap=10)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QRadialGradient
 
 from dealer_assist.api import PayTableView
-from dealer_assist.money import display_amount
-from dealer_assist.practice_api import Place, PracticeView, SpotName, Stack
+from dealer_assist.api.practice import PracticeView, SeatInSight, SpotName, Stack
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.chips import paint_chip, paint_stack
 from kiosk.practice import layout
@@ -30,15 +30,15 @@ def paint_cloth(painter: QPainter, whole: QRectF) -> None:
 
 
 def paint_table(painter: QPainter, view: PracticeView, chosen: int, aimed_at: SpotName | None) -> None:
-    for place in view.places:
-        _paint_place(painter, place, own=place.seat == view.seat)
+    for seat in view.seats:
+        _paint_seat(painter, seat, own=seat.seat == view.seat)
     for rect, table in zip(layout.PLAQUES, view.game.pay_tables, strict=False):
         _paint_pay_table(painter, rect, table)
     _paint_cards(painter, view)
     limits = {limit.spot: limit for limit in view.game.limits}
     for stack, rect in zip(view.stacks, layout.spot_rects(view).values(), strict=True):
         limit = limits.get(stack.spot)
-        caption = f"{display_amount(limit.min)} – {display_amount(limit.max)}" if limit else ""
+        caption = f"{money(limit.min)} – {money(limit.max)}" if limit else ""
         _paint_spot(painter, rect, stack, caption or _size_rule(view, stack.spot), stack.spot == aimed_at)
     for value, rect in layout.rack_rects(view).items():
         if value == chosen:
@@ -59,22 +59,27 @@ def paint_rack_chip(painter: QPainter, rect: QRectF, value: int) -> None:
     painter.drawLine(cross.topRight(), cross.bottomLeft())
 
 
-def _paint_place(painter: QPainter, place: Place, own: bool) -> None:
-    rect = layout.seat_rect(place.seat)
+def _paint_seat(painter: QPainter, seat: SeatInSight, own: bool) -> None:
+    rect = layout.seat_rect(seat.seat)
     plate(painter, rect, SHADE, theme.GOLD if own else None)
     title = QRectF(rect.x() + 8, rect.y() + 3, rect.width() - 16, 20)
-    name, colour = (f"{place.seat} You", theme.GOLD) if own else (str(place.seat), _FELT_INK)
+    name, colour = (f"{seat.seat} You", theme.GOLD) if own else (str(seat.seat), _FELT_INK)
     write(painter, title, name, 14, colour, True, Qt.AlignmentFlag.AlignLeft)
-    if place.total:
-        write(painter, title, display_amount(place.total), 13, side=Qt.AlignmentFlag.AlignRight)
-    card_row(painter, layout.card_row(rect.center().x(), rect.y() + 24, 28, 2, gap=3), place.cards)
-    if not place.cards:
-        paint_stack(painter, layout.square(rect.center() + QPointF(0, 12), 38), place.chips[-4:])
+    if seat.total:
+        write(painter, title, money(seat.total), 13, side=Qt.AlignmentFlag.AlignRight)
+    count = max(len(seat.cards), 1)
+    card_row(
+        painter,
+        layout.card_row(rect.center().x(), rect.y() + 24, min(28, 90 / count - 3), count, gap=3),
+        seat.cards,
+    )
+    if not seat.cards:
+        paint_stack(painter, layout.square(rect.center() + QPointF(0, 12), 38), seat.chips[-4:])
     status = QRectF(rect.x() + 4, rect.bottom() - 22, rect.width() - 8, 20)
-    if place.net is None:
-        write(painter, status, place.status, 13, _FELT_INK)
+    if seat.net is None:
+        write(painter, status, seat.status, 13, _FELT_INK)
     else:
-        write(painter, status, signed(place.net) if place.net else "Even", 14, net_colour(place.net), True)
+        write(painter, status, signed(seat.net) if seat.net else "Even", 14, net_colour(seat.net), True)
 
 
 def _paint_pay_table(painter: QPainter, rect: QRectF, table: PayTableView) -> None:
@@ -93,9 +98,9 @@ def _paint_pay_table(painter: QPainter, rect: QRectF, table: PayTableView) -> No
 
 def _paint_cards(painter: QPainter, view: PracticeView) -> None:
     playing = view.hand.cards if view.hand and view.net is not None else ()
-    card_row(painter, layout.HOUSE_CARDS, view.house)
-    card_row(painter, layout.BOARD_CARDS, view.board, playing)
-    card_row(painter, layout.OWN_CARDS, view.cards, playing)
+    card_row(painter, layout.house_cards(len(view.house)), view.house)
+    card_row(painter, layout.board_cards(len(view.board)), view.board, playing)
+    card_row(painter, layout.own_cards(len(view.cards)), view.cards, playing)
     if view.house_hand:
         text = view.house_hand.name + ("" if view.house_qualifies else " · does not qualify")
         write(painter, layout.HOUSE_HAND, text, 16, bold=True)
@@ -108,7 +113,7 @@ def _paint_cards(painter: QPainter, view: PracticeView) -> None:
         write(painter, layout.OWN_HAND, "YOUR CARDS", 13, _FELT_INK, bold=True)
     if view.net is not None:
         verb = "win" if view.net > 0 else "lose"
-        text = f"You {verb} {display_amount(abs(view.net))}" if view.net else "You break even"
+        text = f"You {verb} {money(abs(view.net))}" if view.net else "You break even"
         pill(painter, layout.RESULT, text, net_colour(view.net))
 
 
@@ -137,7 +142,7 @@ def _paint_spot(painter: QPainter, rect: QRectF, stack: Stack, caption: str, aim
         odds = f" ({stack.odds})" if stack.odds and stack.odds != "1:1" else ""
         pill(painter, tag, signed(stack.net) + odds if stack.net else "Push", net_colour(stack.net))
     elif stack.chips:
-        total = display_amount(sum(stack.chips))
+        total = money(sum(stack.chips))
         if stack.wrong:
             pill(painter, tag, f"{total} !", theme.WARNING)
         else:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from dealer_assist.api import CardView
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import paint_card
 
@@ -66,7 +66,7 @@ def card_row(
 
 
 def signed(net: int) -> str:
-    return ("+" if net > 0 else "") + display_amount(net).replace("-", "−")
+    return ("+" if net > 0 else "") + money(net).replace("-", "−")
 
 
 def net_colour(net: int) -> str:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout
 
-from dealer_assist.practice_api import InviteOthers, PracticeView, Press
+from dealer_assist.api.practice import InviteOthers, PracticeView, Press
 from kiosk.art.theme import GOLD
 from kiosk.practice.client import PracticeClient
 from kiosk.practice.controls import ButtonRow, label, mark, style_sheet, toggle

@@ -1,6 +1,6 @@
 """From what is known to what is shown. These are plain functions, and they hold no state."""
 
-from kiosk.desk import Desk
+from kiosk.controller import Controller
 from kiosk.screens import forms, notices, pages, recall
 from kiosk.screens.header import header
 from kiosk.screens.table import table
@@ -8,17 +8,17 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.tiles import Screen
 
 
-def compose(desk: Desk, area: Rect) -> Screen:
-    view = desk.client.view
-    if not desk.client.signed_in:
-        return Screen("plain", forms.sign_in(desk, area))
+def compose(controller: Controller, area: Rect) -> Screen:
+    view = controller.client.view
+    if not controller.client.signed_in:
+        return Screen("plain", forms.sign_in(controller, area))
     if view is None:
         return notices.offline(area)
-    if desk.page.name == "recall" and not desk.flow:
-        return Screen("past", recall.past_round(desk, area))
-    top = header(view, desk.client.person, area, live=not desk.flow)
-    if desk.flow:
-        return Screen("plain", top + forms.flow(desk, desk.flow, area))
-    if desk.page.name == "table":
-        return Screen("felt", top + table(desk, view, area))
-    return Screen("plain", top + pages.page(desk, view, area))
+    if controller.page.name == "recall" and not controller.flow:
+        return Screen("past", recall.past_round(controller, area))
+    top = header(view, controller.client.person, area, live=not controller.flow)
+    if controller.flow:
+        return Screen("plain", top + forms.flow(controller, controller.flow, area))
+    if controller.page.name == "table":
+        return Screen("felt", top + table(controller, view, area))
+    return Screen("plain", top + pages.page(controller, view, area))

@@ -1,5 +1,6 @@
 """Cards as they lie: a seat's, the board and the house's."""
 
+import math
 from collections.abc import Sequence
 
 from dealer_assist.api import CardView, Felt, HouseView
@@ -11,14 +12,17 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
-_GAP = 8
+_GAP, _APART = 8, 44
 
 
-def card_row(cards: Sequence[CardView], x: float, y: float, width: float, marked: bool) -> list[Mark]:
-    """`marked` once the holder's best five are known."""
+def card_row(
+    cards: Sequence[CardView], x: float, y: float, width: float, marked: bool, room: float = math.inf
+) -> list[Mark]:
+    """`marked` once the holder's hand is known. Cards that lack `room` overlap."""
+    pitch = min(width + _GAP, (room - width) / max(len(cards) - 1, 1))
     marks: list[Mark] = []
     for index, card in enumerate(cards):
-        rect = Rect(x + index * (width + _GAP), y, width, width * ASPECT)
+        rect = Rect(x + index * pitch, y, width, width * ASPECT)
         if card.state == "absent":
             marks.append(Box(rect, "#22000000", "#44e9c46f", width / 10, 1.5))
         elif card.state == "unknown":
@@ -36,23 +40,30 @@ def row_width(count: int, width: float) -> float:
 def centre_cards(felt: Felt, rect: Rect) -> list[Tile]:
     """Side by side, filling the height of `rect`."""
     width = (rect.height - 24) / ASPECT
-    both = rect.centred(row_width(5, width) + 44 + row_width(2, width), rect.height)
-    board, house = both.cut_left(row_width(5, width), 44)
-    return [
-        _captioned("board", board, "BOARD", felt.board, width, False),
-        _captioned("house", house, "HOUSE", felt.house.cards, width, False),
-    ]
+    hands = _shared_hands(felt)
+    widths = [row_width(len(cards), width) for _, _, cards in hands]
+    rest, tiles = rect.centred(sum(widths) + _APART * (len(hands) - 1), rect.height), []
+    for (name, caption, cards), wide in zip(hands, widths, strict=True):
+        cell, rest = rest.cut_left(wide, _APART)
+        tiles.append(_captioned(name, cell, caption, cards, width, False))
+    return tiles
 
 
 def side_cards(felt: Felt, rect: Rect) -> list[Tile]:
     """One above the other, to leave room for a payout or the card picker."""
-    width, marked = (rect.width - 4 * _GAP) / 5, felt.house.hand is not None
-    board, rest = rect.cut_top(width * ASPECT + 24, 14)
-    house = rest.cut_top(board.height)[0].centred(row_width(2, width), board.height)
-    return [
-        _captioned("board", board, "BOARD", felt.board, width, marked),
-        _captioned("house", house, "HOUSE", felt.house.cards, width, marked),
-    ]
+    hands, marked, tiles = _shared_hands(felt), felt.house.hand is not None, []
+    across = max(5, *(len(cards) for _, _, cards in hands))
+    width = (rect.width - (across - 1) * _GAP) / across
+    for name, caption, cards in hands:
+        row, rect = rect.cut_top(width * ASPECT + 24, 14)
+        cell = row.centred(row_width(len(cards), width), row.height)
+        tiles.append(_captioned(name, cell, caption, cards, width, marked))
+    return tiles
+
+
+def _shared_hands(felt: Felt) -> list[tuple[str, str, Sequence[CardView]]]:
+    hands = (("board", "BOARD", felt.board), ("house", "HOUSE", felt.house.cards))
+    return [hand for hand in hands if hand[2]]
 
 
 def announcement(house: HouseView, rect: Rect) -> list[Tile]:

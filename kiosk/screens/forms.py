@@ -5,10 +5,10 @@ from itertools import groupby
 from string import ascii_uppercase
 
 from dealer_assist.api import Input
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
-from kiosk.desk import Desk, Flow
+from kiosk.controller import Controller, Flow
 from kiosk.form import SECRET, Form
 from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
 from kiosk.screens.keys import card_picker, keyboard, keypad
@@ -19,7 +19,7 @@ from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 
-def sign_in(desk: Desk, area: Rect) -> list[Tile]:
+def sign_in(controller: Controller, area: Rect) -> list[Tile]:
     left, right = body(area).inset(0, 40).cut_left(area.width * 0.33, 32)
     brand, fields = left.cut_top(290, 10)
     suits, words = brand.inset(0, 40).cut_top(40, 20)
@@ -31,14 +31,14 @@ def sign_in(desk: Desk, area: Rect) -> list[Tile]:
     go, words = bottom_band(area).cut_right(340, 10)
     return [
         Tile("heading", brand, marks),
-        *_fields(desk.sign_in, fields),
-        *_editor(desk, desk.sign_in, right.inset(0, 40)),
-        *message(words, desk.message),
-        _onward(desk.sign_in, go, "Sign in"),
+        *_fields(controller.sign_in, fields),
+        *_editor(controller, controller.sign_in, right.inset(0, 40)),
+        *message(words, controller.message),
+        _onward(controller.sign_in, go, "Sign in"),
     ]
 
 
-def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
+def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
     action, form = flow.action, flow.form
     head, rest = body(area).cut_top(60, 12)
     crowded = any(across > 1 for across, _ in _rows(form.inputs))
@@ -63,11 +63,11 @@ def flow(desk: Desk, flow: Flow, area: Rect) -> list[Tile]:
         words, amount = foot.inset(16, 0).cut_left(120)
         marks = [
             Text(words, "Total", 26, theme.MUTED),
-            Text(amount, display_amount(total), 42, theme.GOLD, True, "right"),
+            Text(amount, money(total), 42, theme.GOLD, True, "right"),
         ]
         tiles.append(Tile("total", foot, marks))
     finish = "Approve" if flow.signature else "Get approval" if action.approver else action.label
-    tiles += _fields(form, left) + _editor(desk, form, right) + message(bar, desk.message)
+    tiles += _fields(form, left) + _editor(controller, form, right) + message(bar, controller.message)
     return [*tiles, _onward(form, go, finish)]
 
 
@@ -91,9 +91,7 @@ def _summary(flow: Flow, rect: Rect) -> Tile:
         marks.append(Text(rest, flow.action.explanation or flow.action.label, 30, theme.GOLD, bold=True))
     if answers.chips_total is not None:
         total, rest = rest.cut_bottom(44)
-        marks.append(
-            Text(total, f"Total {display_amount(answers.chips_total)}", 30, theme.GOLD, True, "right")
-        )
+        marks.append(Text(total, f"Total {money(answers.chips_total)}", 30, theme.GOLD, True, "right"))
     for field in fields:
         if field.kind == "text":
             words, rest = rest.cut_top(72)
@@ -150,7 +148,7 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
     elif field.chip:
         chip, rest = inner.cut_left(min(inner.height, 54), 10)
         count, worth = rest.cut_left(rest.width * 0.48)
-        amount = display_amount(field.chip * int(form.value(field) or 0))
+        amount = money(field.chip * int(form.value(field) or 0))
         marks.append(Chips(chip.centred(chip.width, chip.width), (field.chip,)))
         marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
         marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
@@ -164,10 +162,10 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
     )
 
 
-def _editor(desk: Desk, form: Form, rect: Rect) -> list[Tile]:
+def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
     field = form.current
     if field.kind == "card":
-        return card_picker(rect.cut_top(380)[0], desk.rank, ())
+        return card_picker(rect.cut_top(380)[0], controller.rank, ())
     if field.kind == "choice":
         return _choices(form, field, rect, 1 if len(field.choices) <= 4 else 3, 100)
     tiles = []

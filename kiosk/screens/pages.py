@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from dealer_assist.api import Action, TableView
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
-from kiosk.desk import Desk
+from kiosk.controller import Controller
 from kiosk.intents import TABLE, Do, Order, Page
 from kiosk.screens.parts import (
     banner,
@@ -30,19 +30,19 @@ _ACTIONS_A_COLUMN = 7
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
 
-def page(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
+def page(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
     head, rest = body(area).cut_top(60, 12)
     go, bar = bottom_band(area).cut_right(340, 10)
     own, words = bar.cut_left(350, 10)
-    title, explanation, tiles = _PAGES[desk.page.name](desk, view, rest, own)
+    title, explanation, tiles = _PAGES[controller.page.name](controller, view, rest, own)
     back = primary(go, "Back to the table", TABLE, keys=("Return", "Esc"))
-    return [heading(head, title, explanation), *tiles, *message(words, desk.message), back]
+    return [heading(head, title, explanation), *tiles, *message(words, controller.message), back]
 
 
 _Content = tuple[str, str, list[Tile]]
 
 
-def _menu(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
     columns = [
         (menu.title if start == 0 else "", menu.actions[start : start + _ACTIONS_A_COLUMN])
         for menu in view.menus
@@ -74,8 +74,8 @@ def _actions(
     return tiles
 
 
-def _seat(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
-    seat = view.felt.seats[desk.page.number - 1]
+def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    seat = view.felt.seats[controller.page.number - 1]
     left, right = rect.cut_left(210, 28)
     tiles = [seat_tile(seat, left.cut_top(SEAT_HEIGHT)[0], None)]
     if seat.problems:
@@ -88,16 +88,16 @@ def _seat(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells, seat=seat.seat)
 
 
-def _corrections(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
-    past = (desk.past or [])[desk.page.number]
-    back = button("back", bar.cut_left(220)[0], "Back", Page("recall", desk.page.number))
+def _corrections(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+    past = (controller.past or [])[controller.page.number]
+    back = button("back", bar.cut_left(220)[0], "Back", Page("recall", controller.page.number))
     tiles = _actions(past.actions, rect.grid(len(past.actions), 2, 10, 88))
     return f"Correct round {past.number:,}", "", [*tiles, back]
 
 
-def _alerts(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
     last = max(len(view.alerts) - 1, 0) // _ALERTS_A_PAGE
-    number = min(desk.page.number, last)
+    number = min(controller.page.number, last)
     alerts = view.alerts[number * _ALERTS_A_PAGE :][:_ALERTS_A_PAGE]
     tiles = []
     for index, (alert, row) in enumerate(zip(alerts, rect.rows(_ALERTS_A_PAGE, 8), strict=False), start=1):
@@ -126,7 +126,7 @@ def _alerts(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     return "Alerts", f"{len(view.alerts)} open" if view.alerts else "None is open.", tiles
 
 
-def _devices(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
     tiles = []
     cells = rect.grid(len(view.devices), 2 if len(view.devices) > 7 else 1, 8, 96)
     for index, (device, row) in enumerate(zip(view.devices, cells, strict=True)):
@@ -147,11 +147,9 @@ def _devices(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     )
 
 
-def _rules(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
     game = view.game
-    limits = [
-        (each.label, f"{display_amount(each.min)} – {display_amount(each.max)}") for each in game.limits
-    ]
+    limits = [(each.label, f"{money(each.min)} – {money(each.max)}") for each in game.limits]
     signs = [
         *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
         (f"Limits, {game.currency}", tuple(limits), game.house_rules),
@@ -176,7 +174,7 @@ def _rules(desk: Desk, view: TableView, rect: Rect, bar: Rect) -> _Content:
     return game.title, f"The house qualifies with {game.qualifier}.", tiles
 
 
-_PAGES: dict[str, Callable[[Desk, TableView, Rect, Rect], _Content]] = {
+_PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], _Content]] = {
     "menu": _menu,
     "seat": _seat,
     "corrections": _corrections,

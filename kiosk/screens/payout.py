@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dealer_assist.api import ChipCut, Felt, Payout, PayoutLine, SeatView
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.screens.cards import announcement, side_cards
@@ -51,14 +51,14 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
 
     notes = list(payout.notes)
     if payout.uncuttable:
-        notes.append(f"No chip makes the last {display_amount(payout.uncuttable)}")
+        notes.append(f"No chip makes the last {money(payout.uncuttable)}")
     if notes:
         strip, rest = rest.cut_bottom(40 if len(notes) == 1 else 64, 4)
         marks += banner(strip, ". ".join(note.rstrip(".") for note in notes), "warning", 17)
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
         own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards}
-        for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=True):
+        for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=False):
             face, under = cell.cut_top(cell.width * ASPECT, 5)
             marks.append(Card(face, card, plays=True))
             if card in own:
@@ -77,9 +77,7 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         marks.append(Text(words, "Less: over the payout cap", 19, theme.WARNING, bold=True))
-        marks.append(
-            Text(amount, f"−{display_amount(payout.cap_deduction)}", 28, theme.WARNING, True, "right")
-        )
+        marks.append(Text(amount, f"−{money(payout.cap_deduction)}", 28, theme.WARNING, True, "right"))
 
     return marks + _total(payout, foot)
 
@@ -91,10 +89,10 @@ def _total(payout: Payout, rect: Rect) -> list[Mark]:
     marks: list[Mark] = [total.box(block)]
     if total.verb == "PAY" and payout.take:
         also, label = label.cut_bottom(20)
-        marks.append(Text(also, f"and take {display_amount(payout.take)}", 16, total.ink, bold=True))
+        marks.append(Text(also, f"and take {money(payout.take)}", 16, total.ink, bold=True))
     marks.append(Text(label, total.verb, 30, total.ink, bold=True))
     if total.amount:
-        marks.append(Text(amount, display_amount(total.amount), 46, total.ink, bold=True, align="right"))
+        marks.append(Text(amount, money(total.amount), 46, total.ink, bold=True, align="right"))
     return marks + _cut(() if payout.owed else payout.cut, chips, 48)
 
 
@@ -104,14 +102,14 @@ def _line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
     tag, words = words.cut_left(66, 10)
     tag = tag.centred(66, 29)
     label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
-    bet = f"{line.label} {display_amount(line.stake)}" + (f" at {line.odds}" if pays and line.odds else "")
+    bet = f"{line.label} {money(line.stake)}" + (f" at {line.odds}" if pays and line.odds else "")
     reason = line.reason + ", rounded" * bool(line.rounding)
     return [
         Box(tag, colour if pays else None, colour, 14.5 if line.action == "push" else 6, 1.5),
         Text(tag, line.action.upper(), 17, theme.INK if pays else colour, bold=True, align="centre"),
         Text(label, bet, 19, bold=True),
         Text(why, reason, 14, theme.MUTED),
-        Text(amount, display_amount(line.amount), 30, colour, bold=pays, align="right"),
+        Text(amount, money(line.amount), 30, colour, bold=pays, align="right"),
         *_cut(line.cut if cut else (), chips, 38),
     ]
 

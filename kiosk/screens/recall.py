@@ -2,7 +2,7 @@
 
 from dealer_assist.api import PastRound
 from kiosk.art import theme
-from kiosk.desk import Desk
+from kiosk.controller import Controller
 from kiosk.intents import TABLE, Enlarge, Page
 from kiosk.screens.cards import centre_cards
 from kiosk.screens.parts import bottom_band, button, primary, top_band
@@ -14,8 +14,8 @@ from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 
-def past_round(desk: Desk, area: Rect) -> list[Tile]:
-    rounds, back = desk.past or [], desk.page.number
+def past_round(controller: Controller, area: Rect) -> list[Tile]:
+    rounds, back = controller.past or [], controller.page.number
     go, bar = bottom_band(area).cut_right(340, 10)
     older, newer, correct = bar.columns(3, 10, 220)
     earlier = Page("recall", back + 1) if back + 1 < len(rounds) else None
@@ -33,7 +33,7 @@ def past_round(desk: Desk, area: Rect) -> list[Tile]:
         ),
     ]
     if back >= len(rounds):
-        return [*tiles, _title(area, "Looking back" if desk.past is None else "No round has ended yet")]
+        return [*tiles, _title(area, "Looking back" if controller.past is None else "No round has ended yet")]
     past = rounds[back]
     if past.actions:
         tiles.append(
@@ -43,7 +43,7 @@ def past_round(desk: Desk, area: Rect) -> list[Tile]:
     return [
         *tiles,
         _title(area, f"PAST ROUND {past.number:,} · {past.game}{corrected}"),
-        *_felt(past, desk, area),
+        *_felt(past, controller, area),
     ]
 
 
@@ -54,8 +54,8 @@ def _title(area: Rect, title: str) -> Tile:
     )
 
 
-def _felt(past: PastRound, desk: Desk, area: Rect) -> list[Tile]:
-    felt, shown = past.felt, seat_to_show(past.felt, desk.enlarged)
+def _felt(past: PastRound, controller: Controller, area: Rect) -> list[Tile]:
+    felt, shown = past.felt, seat_to_show(past.felt, controller.enlarged)
     tiles = seat_tiles(
         felt, area, lambda seat: seat.payout and Enlarge(seat.seat), shown.seat if shown else None, live=False
     )

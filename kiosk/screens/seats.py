@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.screens.cards import card_row, row_width
 from kiosk.screens.parts import MARGIN, rule
@@ -99,11 +99,12 @@ def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Ma
     words, rest = rest.cut_top(32, 1)
     foot, rows = rest.cut_bottom(38, 3)
     disc = Rect(head.x, head.y, 38, 38)
+    room = min(row_width(len(seat.cards), _CARD), head.width - disc.width - 4)
     marks: list[Mark] = [
         Box(rect, "#1a2832" if enlarged else "#0c161d", edge, 14, 4 if warned or enlarged else 1),
         Box(disc, theme.GOLD if enlarged else None, theme.GOLD, 19, 2),
         Text(disc, str(seat.seat), 23, theme.INK if enlarged else theme.GOLD, bold=True, align="centre"),
-        *card_row(seat.cards, head.right - row_width(2, _CARD) - 1, head.y + 1, _CARD, seat.hand is not None),
+        *card_row(seat.cards, head.right - room - 1, head.y + 1, _CARD, seat.hand is not None, room),
     ]
     if payout:
         name = seat.hand.name if seat.hand else ""
@@ -120,7 +121,7 @@ def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Ma
         marks += _bet_row(bet, row)
     label, total = foot.inset(2, 0).cut_left(44)
     marks += [rule(foot), Text(label, "Total", 15, theme.MUTED)]
-    return [*marks, Text(total, display_amount(seat.total), 26, theme.GOLD, bold=True, align="right")]
+    return [*marks, Text(total, money(seat.total), 26, theme.GOLD, bold=True, align="right")]
 
 
 def _status(seat: SeatView, rect: Rect) -> list[Mark]:
@@ -152,7 +153,7 @@ def _bet_row(bet: BetView, rect: Rect) -> list[Mark]:
         remark, label = label.inset(0, 2).cut_bottom(12)
         marks.append(Text(remark, "by hand", 11, theme.FAINT))
     marks.append(Text(label, bet.label, 15, colour if bet.wrong or not bet.amount else theme.MUTED))
-    text = "?" if bet.state == "unread" else display_amount(bet.amount) if bet.amount else "–"
+    text = "?" if bet.state == "unread" else money(bet.amount) if bet.amount else "–"
     return [*marks, Text(amount, text, 22, colour, bold=True, align="right")]
 
 
@@ -165,11 +166,11 @@ def _payout_row(line: PayoutLine, rect: Rect, faded: bool) -> list[Mark]:
         rule(rect),
         Text(label.moved(0, 1), name, 13, theme.FAINT if faded else theme.MUTED),
         Text(verb, line.action.upper(), 15, colour, bold=True),
-        Text(amount, display_amount(line.amount), 23, colour, bold=line.action == "pay", align="right"),
+        Text(amount, money(line.amount), 23, colour, bold=line.action == "pay", align="right"),
     ]
 
 
 def _payout_foot(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
-    words = f"{total.verb} {display_amount(total.amount)}" if total.amount else total.verb
+    words = f"{total.verb} {money(total.amount)}" if total.amount else total.verb
     return [total.box(rect), Text(rect.inset(5, 6), words, 25, total.ink, True, "centre")]

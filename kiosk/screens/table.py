@@ -1,9 +1,9 @@
 """The live table: seats, cards, the cue, and the next step."""
 
 from dealer_assist.api import Action, Prompt, SeatView, TableView
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
-from kiosk.desk import Desk
+from kiosk.controller import Controller
 from kiosk.intents import Do, Enlarge, Page
 from kiosk.screens.cards import centre_cards, side_cards
 from kiosk.screens.keys import card_picker
@@ -19,10 +19,10 @@ _TONES = {"normal": theme.TEXT, "busy": theme.MUTED, "attention": theme.WARNING,
 _MOST_DETAILS = 8
 
 
-def table(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
+def table(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
     felt = view.felt
     # A result that could not be stored, or is in doubt, is not one to pay from.
-    shown = seat_to_show(felt, desk.enlarged) if view.phase == "paying" else None
+    shown = seat_to_show(felt, controller.enlarged) if view.phase == "paying" else None
     if view.phase != "paying":
         seats = tuple(
             seat.model_copy(update={"payout": None}) if seat.payout else seat for seat in felt.seats
@@ -42,7 +42,7 @@ def table(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
         more = f" · {request.remaining - 1} more" if request.remaining > 1 else ""
         ask = Text(under_arc.inset(16, 4), request.label + more, 30, theme.INK, bold=True, align="centre")
         tiles.append(Tile("request", under_arc, [Box(under_arc, "#f6efdb", theme.GOLD, 12, 2), ask]))
-        tiles += side_cards(felt, cards) + card_picker(large, desk.rank, request.taken)
+        tiles += side_cards(felt, cards) + card_picker(large, controller.rank, request.taken)
         footnote = _small_cue(view, words)
     elif view.report:
         tiles = [_report(view, Rect(0, 84, area.width, 450).centred(880, 450)), _cue(view, area)]
@@ -51,7 +51,7 @@ def table(desk: Desk, view: TableView, area: Rect) -> list[Tile]:
         tiles += centre_cards(felt, Rect(0, 384, area.width, 150))
         tiles.append(_cue(view, area))
         footnote = _limits(view, words)
-    return tiles + controls + (message(words, desk.message) or [footnote])
+    return tiles + controls + (message(words, controller.message) or [footnote])
 
 
 def _seat_intent(seat: SeatView, shown: SeatView | None) -> object:
@@ -149,9 +149,9 @@ def _small_cue(view: TableView, rect: Rect) -> Tile:
 
 
 def _limits(view: TableView, rect: Rect) -> Tile:
-    facts = [(f"BETS, {view.game.currency}", display_amount(view.felt.total), theme.GOLD)]
+    facts = [(f"BETS, {view.game.currency}", money(view.felt.total), theme.GOLD)]
     for limit in view.game.limits:
-        span = f"{display_amount(limit.min)} – {display_amount(limit.max)}"
+        span = f"{money(limit.min)} – {money(limit.max)}"
         facts.append((limit.label.upper(), span, theme.MUTED))
     marks: list[Mark] = []
     for (label, value, colour), cell in zip(facts, rect.inset(8).columns(len(facts), 12, 150), strict=True):

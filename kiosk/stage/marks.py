@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
-from dealer_assist.money import display_amount
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import paint_card, paint_suit
 from kiosk.art.chips import paint_stack
@@ -100,7 +100,7 @@ class Chips(NamedTuple):
 
     @property
     def spoken(self) -> str:
-        return " ".join(f"({display_amount(value)})" for value in self.values)
+        return " ".join(f"({money(value)})" for value in self.values)
 
     def paint(self, painter: QPainter) -> None:
         paint_stack(painter, self.rect.qt(), self.values, rise=0.07)

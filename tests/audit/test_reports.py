@@ -10,9 +10,9 @@ import pytest
 
 from dealer_assist.audit import reports
 from dealer_assist.audit.report_model import Scope
-from dealer_assist.audit.search import find_rounds
 from dealer_assist.audit.totals import recent_pace
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search.rounds import find_rounds
 from dealer_assist.table import commands as c
 from tests.support.commands import run
 from tests.support.journals import command, entries_of, play

@@ -6,12 +6,12 @@ from urllib.parse import parse_qs, urlencode
 
 import pytest
 
-from dealer_assist.audit.filters import RoundFilter
-from dealer_assist.audit.search import choices, find_rounds, summary_of
 from dealer_assist.audit.story import settle_again, story_of
-from dealer_assist.files.records import result_document
+from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.model import InputError
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import choices, find_rounds, summary_of
+from dealer_assist.view.records import result_document
 from tests.support.journals import entries_of, forging
 from tests.support.tables import hand_table, play_by_hand
 

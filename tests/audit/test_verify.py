@@ -7,13 +7,13 @@ import pytest
 
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.audit.witness import witnessed_heads
+from dealer_assist.core.errors import InputError
 from dealer_assist.journal.backups import restore
 from dealer_assist.journal.checkpoints import load_checkpoint, save_checkpoint
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Entry
-from dealer_assist.journal.search_tables import SEARCH_TABLES
+from dealer_assist.journal.search.tables import SEARCH_TABLES
 from dealer_assist.journal.store import Store
-from dealer_assist.model import InputError
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from tests.support.commands import json_lines, run

@@ -8,7 +8,9 @@ import pytest
 
 from dealer_assist.files.decks import load_deck
 from dealer_assist.service.cards.fitting import BOX_ORDER, check_cards
-from drivers.cards.emulators import EmulatedScanner, EmulatedShoe, EmulatedShuffler
+from drivers.cards.scanner.emulator import EmulatedScanner
+from drivers.cards.shoe.emulator import EmulatedShoe
+from drivers.cards.shuffler.emulator import EmulatedShuffler
 from drivers.clock import ManualClock
 from drivers.emulation.felt import Felt
 from drivers.emulation.ports import socket_port

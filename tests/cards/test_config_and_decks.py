@@ -1,13 +1,11 @@
-from pathlib import Path
-
 import pytest
 
-import config
+from dealer_assist.app.table_config import load_config
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.decks import load_deck, save_deck
-from dealer_assist.model import InputError
-from dealer_assist.service.config import load_config
-from drivers.cards.emulators import EmulatedScanner
+from dealer_assist.games.catalogue import PRESETS
 from drivers.cards.scanner.barcodes import SUIT_AND_RANK
+from drivers.cards.scanner.emulator import EmulatedScanner
 from drivers.cards.source import Card, Unread
 from drivers.clock import ManualClock
 from drivers.emulation.felt import Felt
@@ -15,7 +13,7 @@ from drivers.emulation.usb_bus import UsbBus
 from drivers.emulation.wire import Wire
 from tests.support.card_tables import table_file
 
-SHIPPED = Path(config.__file__).parent / "decks" / "suit-and-rank.csv"
+SHIPPED = PRESETS / "decks" / "suit-and-rank.csv"
 CLEAN = SHIPPED.read_text()
 
 

@@ -8,15 +8,16 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from dealer_assist.games.rules import Dealing
+from dealer_assist.games import parse_rules
+from dealer_assist.games.deal_plan import dealing_faults
 from dealer_assist.journal.database import StorageError
 from dealer_assist.table import commands as c
-from dealer_assist.table.deal_plan import dealing_faults
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.refusals import Refusal
 from drivers.clock import ManualClock
 from drivers.emulation.ports import pty_port, socket_port
 from drivers.emulation.wire import Wire
 from tests.support.card_tables import SOURCES, fitted
+from tests.support.refusals import refused
 
 every_source = pytest.mark.parametrize("kind", SOURCES)
 
@@ -26,7 +27,7 @@ DEALINGS = [
     for kind in ("shuffler", "shoe", "serial scanner", "honeywell")
     for values in itertools.product(("auto", "first", "by_street"), OWN, (False, True), ("first", "last"))
     for dealing in [dict(zip(("board", "cards", "burn", "flop_end"), values, strict=True))]
-    if not list(dealing_faults(Dealing(**dealing), "shuffler" if kind == "shuffler" else "shoe"))
+    if not list(dealing_faults(parse_rules({"game": "ultimate", "dealing": dealing}), kind == "shuffler"))
     if dealing["flop_end"] == "first" or dealing["board"] == "first" or kind == "shuffler"
 ]
 
@@ -77,7 +78,7 @@ def test_an_unplug_blocks_the_deal_says_what_to_do_and_heals(fit, kind):
     health = table.device.health()
     assert (health.ok, health.problem) == (False, f"The {health.name.lower()} is not connected.")
     assert "cable" in health.remedy
-    with pytest.raises(Refusal, match="not ready"):
+    with refused(Refusal, "not ready"):
         table.bet()
     table.wire.replug()
     table.listen(1)

@@ -4,11 +4,12 @@ import pytest
 
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.refusals import Refusal
 from drivers.cards.shuffler import codec
 from drivers.cards.shuffler.emulator import MACHINE_FAULTS
 from drivers.emulation.wire import LINE_FAULTS
 from tests.support.card_tables import fitted
+from tests.support.refusals import refused
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def test_a_fault_blocks_the_deal_until_it_is_cleared(table, fault):
     health = table.device.health()
     assert not health.ok and "has a fault" not in health.problem
     assert health.problem in table.service.view().prompt.details
-    with pytest.raises(Refusal, match="not ready"):
+    with refused(Refusal, "not ready"):
         table.bet()
     table.hands.clear()
     table.listen()

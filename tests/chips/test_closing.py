@@ -4,7 +4,7 @@ import pytest
 
 from dealer_assist.journal.database import StorageError
 from dealer_assist.table import commands as c
-from dealer_assist.table.events import DeviceChanged
+from dealer_assist.table.format.events import DeviceChanged
 from drivers.chips.emulator import modelled_scan_s
 from drivers.emulation.felt import Spot
 from drivers.emulation.wire import LINE_FAULTS

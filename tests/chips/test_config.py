@@ -3,12 +3,12 @@ import tomllib
 import pytest
 from pydantic import ValidationError
 
+from dealer_assist.core.errors import faults_of
 from dealer_assist.games import GAMES
-from dealer_assist.model import faults_of
 from dealer_assist.service.chips import ReaderConfig, reader_faults
-from dealer_assist.table.chips.lookout import Lookout
-from dealer_assist.table.chips.tracker import Place
 from dealer_assist.table.state import Table
+from dealer_assist.tracking.lookout import Lookout
+from dealer_assist.tracking.tracker import Spot
 
 SEAT = {"ante": 1, "side": 2, "play": 3}
 
@@ -28,7 +28,6 @@ def test_a_section_in_any_case_with_a_cascade():
     [
         ({"usb": {}}, "needs either port or usb"),
         ({"seats": {8: SEAT}}, "seats.8: "),
-        ({"seats": {1: {"bonus": 1}}}, "seats.1.bonus: "),
         ({"seats": {1: {"ante": 9}}}, "seats.1.ante"),
     ],
 )
@@ -42,7 +41,8 @@ def test_a_bad_section_names_its_key(given, fault):
     ("readers", "fault"),
     [
         ([reader(), reader("B", seats={1: {"ante": 1}})], "seat 1 ante is mapped twice, on A and B"),
-        ([reader(seats={2: {"ante": 1}})], "seat 2 has no antenna for play, side"),
+        ([reader(seats={2: {"ante": 1}})], "seat 2 has no antenna for play"),
+        ([reader(seats={1: SEAT | {"bonus": 4}})], "seat 1 bonus is no spot of these games"),
         ([reader(), reader("B", seats={2: SEAT | {"blind": 4}})], "seat 1 has no antenna for blind"),
         ([reader(seats={1: SEAT | {"play": [2, 1]}})], "A: seat 1 side and seat 1 play share output 2"),
         ([reader(), reader(port="B", seats={2: SEAT})], "two are named A"),
@@ -61,5 +61,5 @@ def test_only_ultimate_needs_blind_antennas():
 
 
 def test_seats_without_antennas_read_as_empty_and_the_others_as_unread_at_first():
-    felt = Lookout([Place(*spot) for spot in reader().antennas], None, Table()).felt
+    felt = Lookout([Spot(*spot) for spot in reader().antennas], None, Table()).felt
     assert (len(felt), {stack.seat for stack in felt}) == (24, {2, 3, 4, 5, 6, 7})

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from drivers.chips import messages as m
 from drivers.chips.explain import explain
-from drivers.chips.frames import MAX_FRAME_BYTES, BadFrame, Frame, FrameParser
+from drivers.chips.frames import MAX_FRAME_BYTES, Frame, FrameParser
+from drivers.errors import BadFrame
 
 ONE, TWO = "E004015000000001", "E004015000000002"
 TWO_TAGS = bytes.fromhex("02001D00B00002 0300E004015000000001 0300E004015000000002 9EFC")

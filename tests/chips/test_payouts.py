@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from dealer_assist.service.chips import StillChecking
 from dealer_assist.table import commands as c
-from dealer_assist.table.chips.picture import Picture
-from dealer_assist.table.chips.seat_payout import SeatPayout
-from dealer_assist.table.chips.tracker import Place, Scan, Tracker
-from dealer_assist.table.decision import Refusal
-from dealer_assist.table.events import PayoutChecked
-from dealer_assist.table.stacks import Chip
+from dealer_assist.table.format.events import PayoutChecked
+from dealer_assist.table.format.stacks import Chip
+from dealer_assist.table.refusals import Refusal, StillChecking
+from dealer_assist.tracking.picture import Picture
+from dealer_assist.tracking.seat_payout import SeatPayout
+from dealer_assist.tracking.tracker import Scan, Tracker
 from drivers.emulation.felt import Spot
+from tests.support.refusals import refused
 from tests.support.tables import Engine
 
 RIGHT, UNVERIFIED = ("right", 0), ("unverified", 0)
@@ -61,7 +61,7 @@ def test_a_wrong_payout_shows_its_difference_and_holds_the_round(table, verdict,
     if when == "moves on":
         table.wait(4)
         assert table.checks()[3] == (verdict, difference)
-    with pytest.raises(Refusal, match="Seat 3 is not paid right"):
+    with refused(Refusal, "Seat 3 is not paid right"):
         table.confirm()
     assert table.alerts() == [("wrong_payout", 3, None, difference)]
 
@@ -75,7 +75,7 @@ def test_a_confirm_straight_after_a_right_payout_waits_for_the_readers(table):
     table.to_showdown(1)
     table.wait(5)
     table.pay(1, play=40, ante=10)
-    with pytest.raises(StillChecking, match="seat 1"):
+    with refused(StillChecking, "seat 1"):
         table.do(c.Confirm())
     table.confirm()
     assert (table.table.last_record.flags, table.alerts()) == (("by_hand",), [])
@@ -83,7 +83,7 @@ def test_a_confirm_straight_after_a_right_payout_waits_for_the_readers(table):
 
 def test_a_seat_that_was_not_paid_holds_until_it_is_overridden(table):
     table.to_showdown(1)
-    with pytest.raises(Refusal, match="not paid right"):
+    with refused(Refusal, "not paid right"):
         table.confirm()
     assert table.checks() == {1: ("underpaid", -50)}
     table.do(c.OverridePayout(seat=1, reason="Paid by hand"))
@@ -123,7 +123,7 @@ def test_a_wrong_payout_that_lay_for_three_seconds_is_caught_after_its_pick_up(t
     table.wait(3)
     table.take(1)
     table.wait(2)
-    with pytest.raises(Refusal, match="not paid right"):
+    with refused(Refusal, "not paid right"):
         table.confirm()
     assert table.checks() == {1: check}
 
@@ -161,7 +161,7 @@ def test_antes_that_were_pushed_back_are_not_missed(chip_table):
     table.pay(3, play=40)
     table.pay(1, play=40, ante=10)
     table.wait(2)
-    with pytest.raises(Refusal, match="Seat 1"):
+    with refused(Refusal, "Seat 1"):
         table.confirm()
     assert table.checks() == {3: RIGHT, 1: ("overpaid", 10)}
 
@@ -171,7 +171,7 @@ def test_a_seat_whose_wins_equal_its_losses_does_not_tick_untouched(table):
     table.wait(3)
     assert table.checks() == {}
     table.take(1, "side")
-    with pytest.raises(Refusal, match="not paid right"):
+    with refused(Refusal, "not paid right"):
         table.wait(2), table.confirm()
     assert table.checks() == {1: ("underpaid", -50)}
 
@@ -208,7 +208,7 @@ def test_a_chip_that_left_as_the_result_came_is_no_sign_of_a_pick_up(table):
     table.tap()
     table.enter_cards()
     table.pay(1, play=45)
-    with pytest.raises(Refusal, match="not paid right"):
+    with refused(Refusal, "not paid right"):
         table.confirm()
     assert table.checks() == {1: ("underpaid", -5)}
 
@@ -229,7 +229,7 @@ def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment():
     engine.bet(1, call=20)
     engine.tap()
     values = {"ante": 10_00, "call": 20_00, "paid": 20_00, "theirs": 5_00}
-    ante, side, play, theirs = Place(1, "ante"), Place(1, "side"), Place(1, "play"), Place(2, "ante")
+    ante, side, play, theirs = Spot(1, "ante"), Spot(1, "side"), Spot(1, "play"), Spot(2, "ante")
     tracker = Tracker([ante, side, play, theirs])
     picture = Picture(tracker, engine.table.game, lambda uid: Chip(uid=uid, value=values[uid]))
 

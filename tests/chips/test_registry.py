@@ -1,10 +1,10 @@
 import pytest
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import StorageError
-from dealer_assist.model import InputError
-from dealer_assist.service.chips import ChipRegistry
+from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.events import RegistryChanged
+from dealer_assist.table.format.events import RegistryChanged
 from tests.support.tables import SUPERVISOR, hand_table_config
 
 ONE, TWO = "E004015000000001", "E004015000000002"

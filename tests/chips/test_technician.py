@@ -6,11 +6,11 @@ import tomllib
 
 import pytest
 
-from dealer_assist.model import InputError
+from dealer_assist.app.serving import running
+from dealer_assist.app.table_config import load_config
+from dealer_assist.core.errors import InputError
+from dealer_assist.registries.chip_lists import read_chips
 from dealer_assist.service.chips import ReaderConfig, check_reader
-from dealer_assist.service.chips.chip_lists import read_chips
-from dealer_assist.service.config import load_config
-from dealer_assist.service.server import running
 from dealer_assist.service.table_service import TableService
 from drivers.chips.emulator import EmulatedReader
 from drivers.emulation.felt import Felt, Spot

@@ -5,16 +5,16 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealer_assist.table.chips.tracker import Place, Scan, Tracker
+from dealer_assist.tracking.tracker import Scan, Spot, Tracker
 
-ANTE, BLIND, FAR = PLACES = Place(1, "ante"), Place(1, "blind"), Place(5, "ante")
+ANTE, BLIND, FAR = PLACES = Spot(1, "ante"), Spot(1, "blind"), Spot(5, "ante")
 
 
 def see(tracker, place, uids, times=1, complete=True):
     """Each letter is a chip. Gives the chips that then count there."""
     for _ in range(times):
         tracker.see(place, Scan(frozenset(uids), complete, tracker.moment, 0))
-    return "".join(sorted(tracker.spots[place].uids))
+    return "".join(sorted(tracker.states[place].uids))
 
 
 def test_a_chip_counts_after_three_hits_and_is_gone_after_five_misses():
@@ -32,18 +32,18 @@ def test_a_partial_scan_adds_chips_but_never_removes_one():
 def test_a_spot_is_unread_until_scans_agree_and_again_after_a_fault():
     tracker = Tracker(PLACES)
     see(tracker, ANTE, "a", 2)
-    assert not tracker.spots[ANTE].read
+    assert not tracker.states[ANTE].read
     see(tracker, ANTE, "a")
-    assert tracker.spots[ANTE].read
+    assert tracker.states[ANTE].read
     assert tracker.lose(ANTE) == [ANTE]
-    assert not tracker.spots[ANTE].read
+    assert not tracker.states[ANTE].read
 
 
 def test_a_cross_read_that_comes_first_does_not_take_the_chip():
     tracker = Tracker(PLACES)
     see(tracker, BLIND, "a")
     assert (see(tracker, ANTE, "a", 3), see(tracker, BLIND, "")) == ("a", "")
-    assert tracker.spots[BLIND].calm
+    assert tracker.states[BLIND].calm
 
 
 def test_a_moved_chip_never_counts_twice():
@@ -81,5 +81,7 @@ def test_after_any_scans_good_ones_bring_the_truth_back(history):
         for place, uids in truth.items():
             see(tracker, place, uids)
     assert {place: see(tracker, place, uids) for place, uids in truth.items()} == truth
-    assert all(spot.calm and spot.read and spot.traces.keys() == spot.uids for spot in tracker.spots.values())
+    assert all(
+        spot.calm and spot.read and spot.traces.keys() == spot.uids for spot in tracker.states.values()
+    )
     assert not tracker.clones

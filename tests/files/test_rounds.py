@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import json_values
-from dealer_assist.files.records import result_document
 from dealer_assist.files.rounds import settle_round
 from dealer_assist.files.rules import load_rules
-from dealer_assist.model import InputError
+from dealer_assist.view.records import result_document
 
 LINE = (
     '{"game": "ultimate", "board": "Kd Tc 5s 3h 2d", "dealer": "Td 7c", "seats": '

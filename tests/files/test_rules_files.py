@@ -1,9 +1,9 @@
 import pytest
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import read_toml
 from dealer_assist.files.rules import load_rules, presets
 from dealer_assist.games import GAMES, default_rules, parse_rules
-from dealer_assist.model import InputError
 
 # Journals and records name rules by these. A change here would orphan them.
 FINGERPRINTS = {

@@ -5,12 +5,12 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor.broker import BrokerError, connected
-from dealer_assist.floor.link import FloorLink
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Forbidden
+from dealer_assist.table.format.stacks import Chip, Stack
 from dealer_assist.table.readings import ChipsCounted
-from dealer_assist.table.stacks import Chip, Stack
+from dealer_assist.table.refusals import Forbidden
 from tests.support.floors import eventually, floor, holds_all, opened, play, pull, push, table, tile
 from tests.support.pit import served, visitor
 from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, STAFF, SUPERVISOR, play_by_hand

@@ -5,11 +5,9 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import pytest
-
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.refusals import Refusal
 from tests.support.commands import PROGRAM
 from tests.support.floors import (
     SecuredBrokers,
@@ -28,6 +26,7 @@ from tests.support.floors import (
     table,
     tile,
 )
+from tests.support.refusals import refused
 from tests.support.tables import SUPERVISOR, play_by_hand
 
 DEAL = "import sys; from tests.support.floors import deal_until_killed; deal_until_killed(sys.argv[1])"
@@ -63,7 +62,7 @@ def test_a_table_deals_on_without_the_broker_and_catches_up_by_itself(tmp_path, 
         behind = len(hashes(t1.config.journal)) - len(hashes(desk.journal))
         eventually(lambda: floor_health(t1).problem == f"No link to the floor: {behind} entries behind.")
         eventually(lambda: tile(desk, "T1").link == tile(desk, "floor").link == "offline")
-        with pytest.raises(Refusal, match="does not answer"):
+        with refused(Refusal, "does not answer"):
             desk.command("T1", c.MarkReviewed(round=1), SUPERVISOR, "review")
 
         secured.nodes[0].start()

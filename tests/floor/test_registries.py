@@ -2,10 +2,10 @@
 
 import pytest
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.floor.messages import REGISTRY_STREAM
 from dealer_assist.journal.backups import back_up
-from dealer_assist.model import InputError
-from dealer_assist.service.staff import SignedOut
+from dealer_assist.table.refusals import SignedOut
 from tests.support.floors import ask_broker, eventually, floor, forgotten_by, table
 from tests.support.tables import DEALER, MANAGER, PIN, SUPERVISOR
 

@@ -5,14 +5,14 @@ import shutil
 import pytest
 from nats.js import JetStreamContext
 
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor import sync
 from dealer_assist.floor.broker import BrokerError
 from dealer_assist.floor.collector import collect
-from dealer_assist.floor.link import FloorLink
 from dealer_assist.floor.messages import JOURNAL_STREAM, Batch, journal_subject
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import select_entries
-from dealer_assist.model import InputError
 from dealer_assist.simulation.broker import LocalBroker, free_port
 from tests.support.commands import run
 from tests.support.floors import ask_broker, faults, forgotten_by, hashes, open_link, play, pull, push

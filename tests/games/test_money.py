@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealer_assist.money import (
+from dealer_assist.core.money import (
     MAX_AMOUNT,
     Odds,
     cut_chips,

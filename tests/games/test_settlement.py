@@ -3,10 +3,11 @@ import random
 import pytest
 from phevaluator import evaluate_cards
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.games import Deal, SeatDeal, parse_rules, settle
-from dealer_assist.model import InputError
 from dealer_assist.poker import DECK
-from dealer_assist.wording import bet_reason, hand_name, listing, printable, seat_reason
+from dealer_assist.wording.formats import listing, printable
+from dealer_assist.wording.hands import bet_reason, hand_name, seat_reason
 
 FLUSH = ("Kd 9d 5d 3h 2c", "Ks 7c", "Qd 4d")  # Board, house, seat.
 

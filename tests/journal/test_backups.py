@@ -1,19 +1,20 @@
 import pytest
 
+from dealer_assist.app.table_config import load_config
 from dealer_assist.audit.export import ended_rounds
-from dealer_assist.audit.filters import RoundFilter
-from dealer_assist.audit.search import find_rounds
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import find_rounds
 from dealer_assist.journal.set_aside import set_aside
 from dealer_assist.journal.store import JournalInUse, Store
-from dealer_assist.service.config import load_config
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Request
-from dealer_assist.table.events import ServiceStarted
+from dealer_assist.table.format.causes import FloorAhead
+from dealer_assist.table.format.events import ServiceStarted
 from dealer_assist.table.readings import Observe
 from tests.support.commands import json_lines, run
 from tests.support.journals import MORNING_MS, command, correct, entries_of, faults_in, forging, play
@@ -108,7 +109,7 @@ def test_an_epoch_may_go_on_from_entries_that_a_floor_set_aside(tmp_path):
         recorder = Recorder(store, "T1")
         for _ in range(100):  # So that the fork ends at a number at which the other branch is past round 5.
             recorder.record(Request(Observe(event=ServiceStarted(version="1")), MORNING_MS))
-        store.begin_epoch("T1", MORNING_MS, "Forked")
+        store.begin_epoch("T1", MORNING_MS, FloorAhead(epoch=1, sequence=999))
     play(path, 1, close=False, mishaps=0)
     command(path, c.AddNote(round=5, text="After the fork"))
     with Store(floor) as store, store.transaction() as db:

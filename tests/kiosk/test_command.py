@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dealer_assist.service.server import running
+from dealer_assist.app.serving import running
 from tests.support.tables import DEALER, PIN, play_by_hand
 
 COMMAND = [str(Path(sys.executable).with_name("dealer-assist")), "kiosk"]

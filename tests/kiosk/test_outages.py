@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QNetworkProxyFactory, QTcpServer, QTcpSocket
 
-from dealer_assist.service.server import running
+from dealer_assist.app.serving import running
 from dealer_assist.service.table_service import TableService
 from kiosk import application
 from tests.support.kiosk import AtKiosk, discard, kiosk_at

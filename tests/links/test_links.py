@@ -14,7 +14,8 @@ from drivers.emulation.ports import pty_port, socket_port
 from drivers.emulation.protocol_wire import serial_url
 from drivers.emulation.usb_bus import HID, KEYBOARD, UsbBus, UsbDevice
 from drivers.emulation.wire import LINE_FAULTS, Wire
-from drivers.links import LinkError, SerialLink, UsbLink
+from drivers.errors import LinkError
+from drivers.links import SerialLink, UsbLink
 
 
 class Echo:

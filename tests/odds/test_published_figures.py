@@ -7,10 +7,10 @@ from statistics import fmean
 
 import pytest
 
+from dealer_assist.analysis.cache import main_game
 from dealer_assist.files.rules import load_rules
 from dealer_assist.games import default_rules
-from dealer_assist.games.pay_tables import LINES
-from dealer_assist.luck.kept import main_game
+from dealer_assist.odds.coverage import LINES
 from dealer_assist.odds.results import starting_hand
 from dealer_assist.odds.side_bets import count_side_bet, hands_by_line
 from dealer_assist.poker import DECK
@@ -53,7 +53,8 @@ def test_the_values_before_the_flop_add_up_to_the_edge():
     ],
 )
 def test_side_bets(preset, net, hands):
-    side = count_side_bet(load_rules(preset))
+    rules = load_rules(preset)
+    side = count_side_bet(rules, *rules.definition.side_bets)
     assert (-side.edge * side.hands, side.hands) == (net, hands)
 
 

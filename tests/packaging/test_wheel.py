@@ -11,7 +11,7 @@ from dealer_assist.files.rules import presets
 from tests.support.commands import json_lines
 
 CHECKOUT = Path(__file__).parents[2]
-PACKAGES = ("config", "dealer_assist", "drivers", "kiosk")
+PACKAGES = ("dealer_assist", "drivers", "kiosk")
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +30,7 @@ def shipped(root):
 
 def test_the_wheel_holds_every_preset_and_asset(installed):
     assert shipped(installed) == shipped(CHECKOUT)
+    assert sorted(path.name for path in installed.iterdir() if not path.suffix) == list(PACKAGES)
 
 
 def test_the_wheel_runs_away_from_the_checkout(installed, tmp_path):

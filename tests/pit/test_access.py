@@ -7,11 +7,11 @@ import pytest
 from fastapi.openapi.utils import get_openapi
 from pydantic import ValidationError
 
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.app import pit_app
-from dealer_assist.pit.config import PitConfig
 from dealer_assist.pit.journal_file import journal_file
 from dealer_assist.pit.source import TablePit
-from dealer_assist.pit.web import guard
+from dealer_assist.pit.web import gate as guard
 from tests.support.pit import certificate, served, visitor
 from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR
 

@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from playwright.sync_api import expect
 
-from dealer_assist.audit.search import summary_of
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.table import commands as c
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.people import Person
 from tests.support.pit import certificate, chromium, served, sign_in
 from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR, hand_table
 

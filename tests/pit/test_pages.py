@@ -19,9 +19,9 @@ from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.sealing import Sealed
 from dealer_assist.table.readings import CardsDrawn
-from dealer_assist.table.sealing import Sealed
-from dealer_assist.view.words import card_name
+from dealer_assist.wording.cards import card_name
 from tests.support.pit import served, visitor, write_history
 from tests.support.tables import AUDITOR, DEALER, MANAGER, SUPERVISOR, hand_table
 

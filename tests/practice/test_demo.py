@@ -11,13 +11,13 @@ import httpx
 import psutil
 import pytest
 
+from dealer_assist.app.serving import running
+from dealer_assist.core.errors import InputError
 from dealer_assist.games import default_rules
-from dealer_assist.model import InputError
-from dealer_assist.service.server import running
+from dealer_assist.practice.demo import demo_table
+from dealer_assist.practice.floor import demo_floor
 from dealer_assist.simulation.emulated_table import EmulatedTable
-from dealer_assist.simulation.practice.demo import demo_table
-from dealer_assist.simulation.practice.floor import demo_floor
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.people import Person
 from tests.support.floors import eventually
 from tests.support.practice import sitting
 

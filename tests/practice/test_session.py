@@ -1,10 +1,11 @@
 import pytest
 
-from dealer_assist import practice_api as p
-from dealer_assist.simulation.practice import staff
+from dealer_assist.api import practice as p
+from dealer_assist.practice import staff
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.refusals import Refusal
 from tests.support.practice import ACES_UP, LOSER, ROYAL, sitting
+from tests.support.refusals import refused
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def at(tmp_path):
 
 
 def shown_cards(view):
-    cards = (*view.board, *view.house, *view.cards, *(card for place in view.places for card in place.cards))
+    cards = (*view.board, *view.house, *view.cards, *(card for place in view.seats for card in place.cards))
     return {card.place for card in cards if card.card}
 
 
@@ -86,7 +87,7 @@ def test_only_the_players_own_cards_show_before_they_are_turned(at):
     watch("check")
     assert seen == own
     assert len(at.kiosk.felt.seats) > sum(not seat.playing for seat in at.kiosk.felt.seats) + 1
-    with pytest.raises(Refusal, match="between rounds"):
+    with refused(Refusal, "between rounds"):
         at.session.make(p.Sit(seat=1))
     at.press("check")
     watch("bet-2")
@@ -115,7 +116,7 @@ def test_a_tall_stack_is_changed_up_and_then_refused(at):
     for _ in range(25):
         at.bet(ante=1)
     assert at.totals() == {"ante": 25}
-    with pytest.raises(Refusal, match="at most 20"):
+    with refused(Refusal, "at most 20"):
         for _ in range(25):
             at.bet(side=1000)
 

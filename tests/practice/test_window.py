@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtWidgets import QPushButton
 
-from dealer_assist.service.server import running
-from dealer_assist.simulation.practice.demo import demo_table
-from dealer_assist.simulation.practice.server import playing
-from dealer_assist.simulation.practice.session import Session
+from dealer_assist.app.serving import running
+from dealer_assist.practice.demo import demo_table
+from dealer_assist.practice.server import playing
+from dealer_assist.practice.session import Session
 from drivers.emulation.felt import Spot
 from kiosk.practice import layout
 from kiosk.practice.client import PracticeClient
@@ -131,7 +131,7 @@ def test_the_session_serves_its_own_window_alone(user):
         assert http.get("/stream").status_code == 401
         assert http.post("/moves", json=move, headers={"Authorization": "Bearer no"}).status_code == 401
         answer = http.post("/moves", json=move, headers={"Authorization": f"Bearer {user.door.token}"})
-    assert (answer.status_code, answer.json()["message"]) == (409, "This table has no such chip.")
+    assert (answer.status_code, answer.json()["message"]) == (409, "This table has no 0.07 chip.")
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1366, 768), (1920, 1080), (3440, 1440), (1080, 1920)])

@@ -16,7 +16,7 @@ from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
-from dealer_assist.service.runner import Runner
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.view.projection import alert_views

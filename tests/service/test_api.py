@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dealer_assist.service.server import running
+from dealer_assist.app.serving import running
 from dealer_assist.table.commands import CallSupervisor
 from tests.support.http import client, send
 from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, hand_table, play_by_hand

@@ -4,11 +4,11 @@ from importlib.resources import files
 
 import pytest
 
-from dealer_assist.model import InputError
-from dealer_assist.service.config import load_config
+from dealer_assist.app.table_config import load_config
+from dealer_assist.core.errors import InputError
 from dealer_assist.table.settings import Settings
 
-PRESETS = files("config") / "tables"
+PRESETS = files("dealer_assist") / "config" / "tables"
 
 
 def test_the_hand_preset_shows_the_defaults():

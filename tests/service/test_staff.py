@@ -6,11 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from dealer_assist.model import InputError
-from dealer_assist.service.config import load_config
-from dealer_assist.service.server import running
-from dealer_assist.service.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS, SignedOut
+from dealer_assist.app.serving import running
+from dealer_assist.app.table_config import load_config
+from dealer_assist.core.errors import InputError
+from dealer_assist.registries.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table.refusals import SignedOut
+from tests.support.refusals import refused
 from tests.support.tables import DEALER, MANAGER, PIN, hand_table
 
 
@@ -27,9 +29,9 @@ def let_pass(service, ms):
 
 def test_wrong_pins_lock_the_account_for_a_while(service):
     for _ in range(MAX_FAILURES):
-        with pytest.raises(SignedOut, match="Wrong id or PIN"):
+        with refused(SignedOut, "Wrong id or PIN"):
             service.staff.authenticate(DEALER.id, "0000")
-    with pytest.raises(SignedOut, match="Try again in 5 min"):
+    with refused(SignedOut, "Try again in 5 min"):
         service.staff.authenticate(DEALER.id, PIN)
     let_pass(service, LOCK_OUT_MS)
     assert service.staff.authenticate(DEALER.id, PIN) == DEALER

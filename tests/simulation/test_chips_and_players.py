@@ -7,8 +7,8 @@ from dealer_assist.simulation.bank import Bank
 from dealer_assist.simulation.hands import Hands
 from dealer_assist.simulation.players import Players
 from dealer_assist.simulation.strategies import Sight, sensible, timid
-from dealer_assist.table.settings import Limit, Limits, Settings
-from drivers.emulation.felt import SPOTS, Felt, Spot
+from dealer_assist.table.settings import Limits, Settings
+from drivers.emulation.felt import Felt, Spot
 
 DENOMINATIONS = Settings().denominations
 ANTE = Spot(1, "ante")
@@ -17,11 +17,11 @@ ANTE = Spot(1, "ante")
 def test_chips_never_run_out_and_none_lies_in_two_places():
     hands, random = Hands(Felt(), Bank(DENOMINATIONS)), Random(1)
     for _ in range(3000):
-        spot = random.choice(SPOTS)
+        spot = random.choice(hands.felt.spots)
         hands.collect(spot)
         hands.bet(spot, amount := random.randrange(1, 400) * 50)
         assert hands.amount_on(spot) == amount
-    lying = [uid for spot in SPOTS for uid in hands.felt.chips_on(spot)]
+    lying = [uid for spot in hands.felt.spots for uid in hands.felt.chips_on(spot)]
     assert len(lying) == len(set(lying))
     assert hands.tray.gain + hands.pockets.gain + hands.bank.value_of(lying) == 0
 
@@ -45,7 +45,7 @@ def test_two_tables_share_no_chip():
 
 
 def test_players_bet_within_the_limits():
-    limits = Limits(ante=Limit(min=25, max=60), side=Limit(min=5, max=12))
+    limits = Limits(ante={"min": 25, "max": 60}, side={"min": 5, "max": 12})
     players = Players(Random(1))
     rounds = [players.wagers(GAMES["ultimate"], limits) for _ in range(300)]
     stakes = [stake for wagers in rounds for stake in wagers.values()]

@@ -5,13 +5,13 @@ from unittest.mock import Mock
 import pytest
 
 from benchmarks.felt_check import differs
-from dealer_assist.files.records import record_document
 from dealer_assist.games import default_rules, parse_rules
 from dealer_assist.simulation.dealer import GAVE_UP, Dealer, Stuck
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.mischief import Mischief, catalogue
 from dealer_assist.simulation.run import simulate
 from dealer_assist.simulation.screen import LocalScreen
+from dealer_assist.view.records import record_document
 
 ULTIMATE = default_rules("ultimate")
 

@@ -10,7 +10,9 @@ from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.settings import Settings
-from drivers.cards.emulators import EmulatedScanner, EmulatedShoe, EmulatedShuffler
+from drivers.cards.scanner.emulator import EmulatedScanner
+from drivers.cards.shoe.emulator import EmulatedShoe
+from drivers.cards.shuffler.emulator import EmulatedShuffler
 from drivers.clock import ManualClock
 from drivers.emulation.felt import Felt
 from drivers.emulation.protocol_wire import serial_url

@@ -4,9 +4,9 @@ from collections import Counter
 from contextlib import ExitStack
 
 from dealer_assist.games import default_rules
-from dealer_assist.service.chips import StillChecking
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.table import commands as c
+from dealer_assist.table.refusals import StillChecking
 from dealer_assist.table.settings import Settings
 from drivers.emulation.felt import Spot
 from tests.support.tables import DEALER, SUPERVISOR

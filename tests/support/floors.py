@@ -11,25 +11,27 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
+from dealer_assist.app.desk import Desk, collecting
+from dealer_assist.app.floor_config import FloorConfig
+from dealer_assist.app.serving import running
+from dealer_assist.app.table_config import load_config
 from dealer_assist.audit.verification import verify
+from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor import sync
 from dealer_assist.floor.broker import connected, jetstream
 from dealer_assist.floor.broker_users import broker_user
-from dealer_assist.floor.config import FloorConfig
-from dealer_assist.floor.desk import Desk, collecting
-from dealer_assist.floor.link import FloorLink
 from dealer_assist.games import default_rules
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
-from dealer_assist.service.config import load_config
-from dealer_assist.service.server import repeating, running
+from dealer_assist.runtime.background import repeating
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.broker import LocalBroker, free_port
 from dealer_assist.simulation.history import History
 from dealer_assist.table import commands as c
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
+from dealer_assist.wording.alerts import alert_detail
 from tests.support.tables import DEALER, OPENING_COUNT, SUPERVISOR, hand_table_config
 
 
@@ -119,7 +121,10 @@ def tile(desk, name):
 
 
 def alerts(station):
-    return [alert.detail for alert in station.runner.table.alerts.values() if alert.kind == "floor"]
+    table = station.runner.table
+    return [
+        alert_detail(alert, lambda: table.rules) for alert in table.alerts.values() if alert.kind == "floor"
+    ]
 
 
 def floor_health(service):
@@ -169,7 +174,7 @@ class SecuredBrokers:
             self.ca,
         ]
         subprocess.run([*request.split(), *outputs], check=True, capture_output=True)
-        shipped = files("config") / "nats"
+        shipped = files("dealer_assist") / "config" / "nats"
         listed = "\n".join(broker_user(user, f"secret of {user}") for user in ("floor", *users))
         routes, self.nodes = [free_port() for _ in range(nodes)], []
         for number, route in enumerate(routes, 1):

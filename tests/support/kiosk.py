@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from dealer_assist.service.server import running
+from dealer_assist.app.serving import running
 from kiosk.client import Client
 from kiosk.window import KioskWindow
 from tests.support.tables import DEALER, PIN, SUPERVISOR

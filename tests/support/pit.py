@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import httpx
 
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.games import default_rules
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.pit.app import pit_app, serving_pit
-from dealer_assist.pit.config import PitConfig
 from dealer_assist.simulation.history import ROUND_MS, History
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings

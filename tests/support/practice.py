@@ -2,10 +2,10 @@
 
 from contextlib import contextmanager
 
-from dealer_assist import practice_api as p
-from dealer_assist.simulation.practice.demo import demo_table
-from dealer_assist.simulation.practice.session import Session
-from dealer_assist.simulation.practice.staff import DealersScreen
+from dealer_assist.api import practice as p
+from dealer_assist.practice.demo import demo_table
+from dealer_assist.practice.session import Session
+from dealer_assist.practice.staff import DealersScreen
 from dealer_assist.simulation.taps import answered, offered
 
 # From a shuffler: the board, the player, the house.

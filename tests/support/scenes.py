@@ -5,10 +5,9 @@ from PySide6.QtCore import QObject, Signal
 from dealer_assist import api
 from dealer_assist.games import default_rules
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.readings import PayoutsSeen
-from dealer_assist.table.stacks import PayoutCheck
-from dealer_assist.view import past_round, project
-from dealer_assist.view.projection import staff_member
+from dealer_assist.view.projection import past_round, project, staff_member
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, Engine
 
 HANDS = ("Ah Kh", "9d 9s", "7c 2d", "Qs 7d", "Ks 4c", "3h 8h", "Qc As")

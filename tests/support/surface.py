@@ -10,11 +10,11 @@ from fastapi.openapi.utils import get_openapi
 from pydantic import BaseModel
 
 from dealer_assist import games, poker
+from dealer_assist.app.serving import running
 from dealer_assist.cli.app import app
+from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.app import pit_app
-from dealer_assist.pit.config import PitConfig
 from dealer_assist.pit.source import TablePit
-from dealer_assist.service.server import running
 from tests.support.http import client
 
 

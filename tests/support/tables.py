@@ -1,21 +1,24 @@
-"""Drives the engine directly, and sets up a service with no devices."""
+"""Drives the engine by its recorder, and sets up a service with no devices."""
 
 import itertools
+import shutil
+import tempfile
+import weakref
 from contextlib import contextmanager
+from pathlib import Path
 
 from dealer_assist.games import default_rules
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
 from dealer_assist.poker import parse_cards
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.decide import decide
-from dealer_assist.table.decision import Context, Request
-from dealer_assist.table.events import RoundCorrected, RoundEnded, TableConfigured
-from dealer_assist.table.people import Person
-from dealer_assist.table.sealing import Sealed
+from dealer_assist.table.decision import Request
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.sealing import Sealed
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.settings import Settings
-from dealer_assist.table.stacks import Stack
-from dealer_assist.table.state import Table
-from dealer_assist.view import project
+from dealer_assist.view.projection import project
 
 DEALER = Person(id="101", name="Test Dealer", role="dealer")
 RELIEF = Person(id="102", name="Test Relief", role="dealer")
@@ -29,10 +32,11 @@ OPENING_COUNT = {5_00: 200, 25_00: 200, 100_00: 100}
 
 
 class Engine:
-    """An open table, with perfect readers over `chips`: {(seat, bet): currency units}."""
+    """An open table on a real journal, with perfect readers over `chips`: {(seat, bet): currency units}."""
 
     def __init__(self, rules="ultimate", **settings):
-        self.table, self.events, self.vault, self.chips, self.offers = Table(), [], {}, {}, {}
+        self.recorder = self._recorder()
+        self.events, self.chips = [], {}
         self.at_ms = NOON_MS
         self._salts = (f"{number:032x}" for number in itertools.count())
         rules = default_rules(rules) if isinstance(rules, str) else rules
@@ -40,13 +44,22 @@ class Engine:
         self.do(c.TakeTable())
         self.approved(c.OpenTable(count=OPENING_COUNT))
 
+    def _recorder(self):
+        folder = tempfile.mkdtemp()
+        store = Store(Path(folder, "journal.db"))
+        weakref.finalize(self, lambda: (store.close(), shutil.rmtree(folder, ignore_errors=True)))
+        with store.reading() as db:
+            db.execute("PRAGMA synchronous = OFF")  # Nothing here outlives the test.
+        return Recorder(store, "T1")
+
+    @property
+    def table(self):
+        return self.recorder.table
+
     def request(self, request):
-        context = Context(self.vault, self.felt(), self.offers, "head", self.past_round)
-        decision = decide(self.table, request, context)
-        self.table = decision.table
-        self.events += decision.events
-        self.vault |= decision.sealed
-        return decision.events
+        events = self.recorder.record(request, self.felt())
+        self.events += events
+        return events
 
     def read(self, reading):
         return self.request(Request(reading, self.at_ms))
@@ -63,7 +76,7 @@ class Engine:
         return tuple(Stack(seat=seat, bet=bet, amount=amount) for (seat, bet), amount in amounts.items())
 
     def view(self, viewer=None):
-        return project(self.table, "T1", self.felt(), offers=self.offers, viewer=viewer)
+        return project(self.table, "T1", self.felt(), offers=self.recorder.offers, viewer=viewer)
 
     def bet(self, seat, **amounts):
         self.chips |= {(seat, bet): amount for bet, amount in amounts.items()}
@@ -89,13 +102,7 @@ class Engine:
             self.do(c.EnterCard(place=self.view().card_request.place, card=card))
 
     def past_round(self, number):
-        rules = {
-            event.fingerprint: event.rules for event in self.events if isinstance(event, TableConfigured)
-        }
-        ends = (
-            event.record for event in reversed(self.events) if isinstance(event, RoundEnded | RoundCorrected)
-        )
-        return next(((record, rules[record.rules]) for record in ends if record.number == number), None)
+        return self.recorder.past_round(number)
 
     @property
     def alerts(self):

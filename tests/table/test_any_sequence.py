@@ -14,19 +14,25 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from pydantic import TypeAdapter
 
-from dealer_assist.games import parse_rules, settle
+from dealer_assist.files.documents import read_toml
+from dealer_assist.games import GAMES, parse_rules, settle
+from dealer_assist.games.deal_plan import draws_of
+from dealer_assist.journal.entries import GENESIS
 from dealer_assist.poker import DECK
 from dealer_assist.table import commands as c
-from dealer_assist.table import events as e
 from dealer_assist.table import readings as r
 from dealer_assist.table.apply import apply
-from dealer_assist.table.deal_plan import packet_sizes
-from dealer_assist.table.decision import Refusal
-from dealer_assist.table.stacks import PayoutCheck
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.rows import parse_command
 from dealer_assist.table.state import Table
+from dealer_assist.wording.refusals import refusal_text
+from tests.support.house_games import HOUSE_GAMES
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, STAFF, Engine
 
-COMMAND = TypeAdapter(c.Command)
 STATE = TypeAdapter(Table)
 SEEDS = st.integers(0, 2**32)
 
@@ -51,23 +57,45 @@ def filled(action, dice):
             )
         for *parents, key in (field.path, *field.also):
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, command)[key] = answer
-    return COMMAND.validate_python(command)
+    return parse_command(command)
+
+
+class Unrecorded:
+    """For the twin, whose state is set at will, so that no journal could follow it."""
+
+    def __init__(self):
+        self.table, self.vault, self.offers, self.past_round = Table(), {}, {}, None
+
+    def record(self, request, felt):
+        decision = decide(
+            self.table, request, Context(self.vault, felt, self.offers, GENESIS, self.past_round)
+        )
+        self.table = decision.table
+        self.vault |= decision.sealed
+        return decision.events
+
+
+class Twin(Engine):
+    def _recorder(self):
+        return Unrecorded()
 
 
 class AnySequence(RuleBasedStateMachine):
     @initialize(
-        game=st.sampled_from(["ultimate", "casino-holdem"]),
+        game=st.sampled_from([*GAMES, *HOUSE_GAMES]),
         source=st.sampled_from(["shuffler", "shoe", "hand"]),
         readers=st.booleans(),
         burn=st.booleans(),
         seed=SEEDS,
     )
     def open_table(self, game, source, readers, burn, seed):
+        game = read_toml(HOUSE_GAMES[game])["game"] if game in HOUSE_GAMES else game
         rules = parse_rules(
             {"game": game, "dealing": {"burn": burn and source != "shuffler"}, "payouts": {"cap": 300}}
         )
         options = {"card_source": source, "chip_readers": readers, "controls": {"stub_count_rounds": 2}}
-        self.engine, self.twin = Engine(rules, **options), Engine(rules, **options)
+        self.engine, self.twin = Engine(rules, **options), Twin(rules, **options)
+        self.twin.recorder.past_round = self.engine.past_round
         self.deck = random.Random(seed).sample(DECK, 52)
         self.known_commands = [c.Tap(), c.Confirm()]
         self.compared = 0
@@ -75,12 +103,12 @@ class AnySequence(RuleBasedStateMachine):
     def both(self, act):
         """The refusal, if any."""
         refusals = []
-        for engine in (self.engine, self.twin):
+        for engine in (self.twin, self.engine):  # The twin first, since it looks into the other's journal.
             try:
                 act(engine)
                 refusals.append(None)
             except Refusal as refusal:
-                refusals.append(str(refusal))
+                refusals.append(refusal_text(refusal))
         assert refusals[0] == refusals[1]
         self.compare_and_mend_twin()
         return refusals[0]
@@ -88,16 +116,17 @@ class AnySequence(RuleBasedStateMachine):
     def compare_and_mend_twin(self):
         def told(engine):
             text = engine.view().model_dump_json() + repr(engine.events[self.compared :])
-            return re.sub(r"[0-9a-f]{64}", "commitment", text)
+            return re.sub(r"([0-9]+:[0-9]+:)?[0-9a-f]{64}", "commitment", text)
 
         turned = [event for event in self.engine.events[self.compared :] if isinstance(event, e.CardsTurned)]
         if not turned:
             assert told(self.engine) == told(self.twin)
         else:
             # Start the twin again from here, with other cards under what is still face down.
-            self.twin.table, self.twin.events = self.engine.table, list(self.engine.events)
-            self.twin.vault = {
-                key: sealed.model_copy(update={"card": "2c"}) for key, sealed in self.engine.vault.items()
+            self.twin.recorder.table, self.twin.events = self.engine.table, list(self.engine.events)
+            self.twin.recorder.vault = {
+                key: sealed.model_copy(update={"card": "2c"})
+                for key, sealed in self.engine.recorder._vault.items()
             }
         self.compared = len(self.engine.events)
 
@@ -119,8 +148,8 @@ class AnySequence(RuleBasedStateMachine):
         if table.phase == "closing":
             self.both(Engine.scan)
         elif table.phase == "dealing":
-            shuffler = table.settings.card_source == "shuffler"
-            self.draw(packet_sizes(table.round.seats)[len(table.round.packets)] if shuffler else 1)
+            in_packets = table.settings.in_packets
+            self.draw(len(draws_of(table.plan, True)[len(table.round.packets)]) if in_packets else 1)
         elif request := view.card_request:
             card = dice.choice([card for card in DECK if card not in request.taken])
             assert self.send(c.EnterCard(place=request.place, card=card)) is None
@@ -141,7 +170,9 @@ class AnySequence(RuleBasedStateMachine):
                 times = dice.choice((0, *table.street.multiples))
                 amounts[seat, bet] = table.round.bets(seat)["ante"] * times
             else:
-                minimum = table.settings.limits.on("side" if bet in ("bonus", "aa") else "ante").min
+                minimum = (
+                    table.settings.limits.on(table.game.bet_named[bet]) or table.settings.limits.ante
+                ).min
                 amounts[seat, bet] = minimum if seat in (2, 5) and bet != table.game.play else 0
         for engine in (self.engine, self.twin):
             engine.chips |= {spot: amount / 100 for spot, amount in amounts.items()}
@@ -178,11 +209,11 @@ class AnySequence(RuleBasedStateMachine):
             self.send(c.AnswerAsk(ask=ask, approve=approve), MANAGER)
 
     @rule(
-        seat=st.sampled_from([2, 5, 6]), spot=st.integers(0, 2), amount=st.sampled_from([0, 5, 7.5, 20, 999])
+        seat=st.sampled_from([2, 5, 6]), spot=st.integers(0, 5), amount=st.sampled_from([0, 5, 7.5, 20, 999])
     )
     def move_chips(self, seat, spot, amount):
         for engine in (self.engine, self.twin):
-            engine.chips[seat, engine.table.game.bets[spot].name] = amount
+            engine.chips[seat, engine.table.game.bets[spot % len(engine.table.game.bets)].name] = amount
 
     @rule(unread=st.booleans(), doubtful=st.booleans())
     def draw_unasked(self, unread, doubtful):
@@ -253,4 +284,4 @@ class AnySequence(RuleBasedStateMachine):
 
 
 TestAnySequence = AnySequence.TestCase
-TestAnySequence.settings = settings(max_examples=40, stateful_step_count=30)
+TestAnySequence.settings = settings(max_examples=48, stateful_step_count=30)

@@ -4,9 +4,11 @@ import pytest
 
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
-from dealer_assist.table.events import DeviceChanged
-from dealer_assist.table.stacks import Chip, PayoutCheck, Stack
+from dealer_assist.table.format.causes import DeviceFault
+from dealer_assist.table.format.events import DeviceChanged
+from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
+from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
+from tests.support.refusals import refused
 from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, Engine
 
 VOID = c.VoidRound(reason="Misdeal")
@@ -73,8 +75,10 @@ def test_after_a_missed_card_the_round_goes_on_by_hand_and_no_reading_plays():
 def test_a_faulty_card_device_blocks_the_deal_until_it_is_cleared():
     engine = Engine()
     engine.bet(1, ante=10, blind=10)
-    engine.read(r.Observe(event=DeviceChanged(device="Shuffler", reads="cards", fault="sort_mode")))
-    with pytest.raises(Refusal, match="not ready"):
+    engine.read(
+        r.Observe(event=DeviceChanged(device="Shuffler", reads="cards", fault=DeviceFault(code="sort_mode")))
+    )
+    with refused(Refusal, "not ready"):
         engine.do(c.Tap())
     engine.read(r.Observe(event=DeviceChanged(device="Shuffler", reads="cards", fault=None)))
     engine.tap()
@@ -94,7 +98,7 @@ def test_cards_that_differ_hide_the_payout_until_they_are_corrected():
     engine = at_showdown()
     engine.do(c.CardsDiffer())
     assert engine.view().felt.seats[0].payout is None
-    with pytest.raises(Refusal, match="twice"):
+    with refused(Refusal, "twice"):
         engine.approved(c.CorrectCards(cards={"house.1": "Ks"}, reason="Misread"))
     engine.approved(c.CorrectCards(cards={"house.1": "As", "house.2": "4c"}, reason="Misread"))
     assert engine.view().felt.seats[0].payout.net == -60_00
@@ -193,7 +197,7 @@ def test_a_wrong_payout_holds_the_round_until_mended_or_overridden():
     engine = at_showdown()
     engine.read(wrong)
     assert engine.view().prompt.details == ("Seat 1: Overpaid: take back 5",)
-    with pytest.raises(Refusal, match="not paid right"):
+    with refused(Refusal, "not paid right"):
         engine.do(c.Confirm())
     engine.approved(c.OverridePayout(seat=1, reason="The player has left"))
     engine.do(c.Confirm())
@@ -217,10 +221,10 @@ def test_a_large_payout_needs_a_signature_and_is_flagged_for_tax(ante, too_low, 
 
 def test_nobody_approves_their_own_act():
     engine = dealt()
-    with pytest.raises(NeedsApproval, match="own act"):
+    with refused(NeedsApproval, "own act"):
         engine.do(VOID, SUPERVISOR, approver=SUPERVISOR)
     engine.do(VOID, SUPERVISOR, ask_pit=True)
-    with pytest.raises(NeedsApproval, match="own act"):
+    with refused(NeedsApproval, "own act"):
         engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
     engine.do(c.AnswerAsk(ask=1, approve=True), MANAGER)
     assert (engine.table.round.number, engine.table.asks) == (2, {})
@@ -231,7 +235,7 @@ def test_an_approval_asked_of_the_pit_lapses_with_its_step():
     engine.do(VOID, ask_pit=True)
     assert engine.view().asks[0].text == "Void round: reason: Misdeal"
     engine.tap()
-    with pytest.raises(Refusal, match="no longer open"):
+    with refused(Refusal, "no longer open"):
         engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
 
 
@@ -240,7 +244,7 @@ def test_only_the_dealer_deals_and_relief_waits_for_the_end_of_the_round():
     for person in (RELIEF, SUPERVISOR, AUDITOR):
         with pytest.raises(Forbidden):
             engine.do(c.Tap(), person)
-    with pytest.raises(Refusal, match="between rounds"):
+    with refused(Refusal, "between rounds"):
         engine.do(c.TakeTable(), RELIEF)
     engine.approved(VOID)
     assert engine.view(RELIEF).primary.id == "take_table"
@@ -277,7 +281,7 @@ def tick(engine, seat):
 def test_a_seat_that_the_readers_saw_paid_is_not_paid_again_after_a_correction():
     engine = two_seats_at_showdown()
     tick(engine, 1)
-    with pytest.raises(Refusal, match="no tap to take back"):
+    with refused(Refusal, "no tap to take back"):
         engine.approved(c.ReopenStep(reason="Too early"))
     engine.approved(c.CorrectBets(seat=2, amounts={"call": 0}, reason="Misread"))
     assert (engine.view().felt.seats[0].payout.status, engine.table.unconfirmed) == ("confirmed", (2,))

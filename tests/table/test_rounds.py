@@ -5,7 +5,8 @@ import pytest
 from dealer_assist.games import parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.decision import Refusal, Stale
+from dealer_assist.table.refusals import Refusal, Stale
+from tests.support.refusals import refused
 from tests.support.tables import Engine
 
 
@@ -84,7 +85,7 @@ def test_seats_are_confirmed_one_by_one_and_a_second_tap_does_nothing():
     engine.do(c.Confirm(seat=2), version=version)
     with pytest.raises(Stale):
         engine.do(c.Confirm(seat=1), version=version)
-    with pytest.raises(Refusal, match="nothing to confirm"):
+    with refused(Refusal, "nothing to confirm"):
         engine.do(c.Confirm(seat=2))
     engine.do(c.Confirm(seat=1))
     assert engine.table.round.number == 2
@@ -228,7 +229,7 @@ def test_a_table_with_no_hardware_asks_only_for_cards_that_count():
     engine.tap()
     assert engine.view().prompt.cue == "Deal the hands, then the flop"
     engine.enter("Ad 9c 6s")
-    with pytest.raises(Refusal, match="on the table already"):
+    with refused(Refusal, "on the table already"):
         engine.do(c.EnterCard(place="board.3", card="Ad"))
     engine.do(c.EnterBets(seat=1, amounts={"call": 20_00}))
     engine.tap()

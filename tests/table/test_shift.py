@@ -7,7 +7,8 @@ import pytest
 from dealer_assist.games import default_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
+from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
+from tests.support.refusals import refused
 from tests.support.tables import MANAGER, OPENING_COUNT, SUPERVISOR, Engine
 
 LIMITS = c.ChangeLimits(ante_min=10_00, ante_max=500_00, side_min=5_00, side_max=50_00)
@@ -42,7 +43,7 @@ def test_the_tray_takes_two_signatures_and_known_chips(kind):
     engine = Engine()
     with pytest.raises(NeedsApproval):
         engine.do(kind(count=OPENING_COUNT))
-    with pytest.raises(Refusal, match="no 7 chip"):
+    with refused(Refusal, "no 7 chip"):
         engine.approved(kind(count={7_00: 1}))
 
 
@@ -50,18 +51,18 @@ def test_a_fill_approved_at_the_kiosk_cannot_be_approved_again_in_the_pit():
     engine, fill = Engine(), c.Fill(count={100_00: 10})
     engine.do(fill, ask_pit=True)
     engine.approved(fill)
-    with pytest.raises(Refusal, match="no longer open"):
+    with refused(Refusal, "no longer open"):
         engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
     assert engine.table.tray.fills == 1_000_00
 
 
 def test_limits_and_game_change_between_rounds_only():
     engine = Engine()
-    engine.offers = {"holdem": r.Offer(rules=default_rules("casino-holdem"))}
+    engine.recorder.offers = {"holdem": r.Offer(rules=default_rules("casino-holdem"))}
     engine.bet(1, ante=10, blind=10)
     engine.tap()
     for command in (LIMITS, c.ChangeGame(offer="holdem")):
-        with pytest.raises(Refusal, match="between rounds"):
+        with refused(Refusal, "between rounds"):
             engine.approved(command)
     engine.approved(c.VoidRound(reason="Change of game"))
     engine.approved(LIMITS)
@@ -84,7 +85,7 @@ def test_rules_that_favour_the_player_wait_for_a_manager():
             offer=r.Offer(rules=engine.table.rules, favours_player=("bonus",)), settings=engine.table.settings
         )
     )
-    with pytest.raises(Refusal, match="manager"):
+    with refused(Refusal, "manager"):
         engine.do(c.Tap())
     with pytest.raises(NeedsApproval):
         engine.approved(c.ApproveRules(reason="Promotion"))
@@ -135,18 +136,18 @@ def test_the_pit_cannot_move_the_tray_without_the_dealer():
 def test_a_closing_count_lapses_when_the_tray_moves_and_a_fill_is_not_asked_twice():
     engine, fill = Engine(), c.Fill(count={100_00: 10})
     engine.do(fill, ask_pit=True)
-    with pytest.raises(Refusal, match="already waits"):
+    with refused(Refusal, "already waits"):
         engine.do(fill, ask_pit=True)
     engine.do(c.CloseTable(count=OPENING_COUNT), ask_pit=True)
     engine.do(c.BuyIn(amount=500_00))
-    assert [ask.command for ask in engine.table.asks.values()] == [fill]
+    assert [ask.command for ask in engine.table.asks.values()] == [fill.model_dump(mode="json")]
 
 
 def test_rules_that_the_config_no_longer_offers_leave_play():
     engine = Engine()
     config = r.Configure(offer=r.Offer(rules=engine.table.rules), settings=engine.table.settings)
-    engine.offers = {"holdem": r.Offer(rules=default_rules("casino-holdem"))}
+    engine.recorder.offers = {"holdem": r.Offer(rules=default_rules("casino-holdem"))}
     engine.approved(c.ChangeGame(offer="holdem"))
-    engine.offers = {"ultimate": config.offer}
+    engine.recorder.offers = {"ultimate": config.offer}
     engine.read(config)
     assert engine.table.game.name == "ultimate"

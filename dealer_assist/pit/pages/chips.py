@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.round_tags import chip_tag
+from dealer_assist.journal.search.tags import chip_tag
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 

@@ -1,12 +1,17 @@
-"""Staff names and tables' time zones."""
+"""Staff names, tables' time zones, and what games and bets are called."""
 
 import sqlite3
 from contextlib import suppress
-from zoneinfo import ZoneInfo
+from datetime import UTC, tzinfo
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.search import dealer_name
+from dealer_assist.games import GAMES
+from dealer_assist.games.game import Game
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import head_of
+from dealer_assist.journal.search.contexts import configuration_at
+from dealer_assist.journal.search.rounds import dealer_name, latest_rules
 
 
 class Directory:
@@ -14,22 +19,38 @@ class Directory:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._zones: dict[str | None, ZoneInfo] = {}
+        self._zones: dict[str | None, tzinfo] = {}
+        self._games: dict[str, Game | None] = {}
 
     def name(self, staff_id: str) -> str:
         account = self._db.execute("SELECT name FROM staff WHERE id = ?", (staff_id,)).fetchone()
         return str(account[0]) if account else dealer_name(self._db, staff_id)
 
-    def zone(self, table_id: str | None = None) -> ZoneInfo:
+    def zone(self, table_id: str | None = None) -> tzinfo:
         """As the table is set now. With no table, that of the one that dealt last."""
-        query = """SELECT json_extract(body, '$.settings.gaming_day.time_zone') FROM journal
-            WHERE id = (SELECT configured_id FROM contexts
-                WHERE table_id = coalesce(?, (SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1))
-                ORDER BY epoch DESC, sequence DESC LIMIT 1)"""
         if table_id not in self._zones:
-            self._zones[table_id] = ZoneInfo("UTC")
+            self._zones[table_id] = UTC
             # A damaged entry must not close the page that reports it.
-            with suppress(sqlite3.Error, KeyError, TypeError, ValueError):
-                for (name,) in self._db.execute(query, (table_id,)).fetchall():
-                    self._zones[table_id] = ZoneInfo(name)
+            with suppress(sqlite3.Error, StorageError):
+                last = self._db.execute("SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1").fetchone()
+                table = table_id or (last[0] if last else "")
+                if configured := configuration_at(self._db, table, *head_of(self._db, table)[:2]):
+                    self._zones[table_id] = configured.settings.live().gaming_day.zone
         return self._zones[table_id]
+
+    def game_title(self, name: str) -> str:
+        game = self._game(name)
+        return game.title if game else name
+
+    def bet_label(self, game_name: str, bet: str) -> str | None:
+        game = self._game(game_name)
+        return game.bet_named[bet].label if game and bet in game.bet_named else None
+
+    def _game(self, name: str) -> Game | None:
+        """As it was last played."""
+        if name not in self._games:
+            self._games[name] = GAMES.get(name)
+            with suppress(sqlite3.Error, ValueError):
+                if rules := latest_rules(self._db, name):
+                    self._games[name] = rules.definition
+        return self._games[name]

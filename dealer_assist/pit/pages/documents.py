@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from dealer_assist.audit import reports, search
-from dealer_assist.audit.filters import RoundFilter
+from dealer_assist.audit import reports
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.story import Story, settle_again
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search import rounds as search
+from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.pit.pages.rounds import ended_story, review_of
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from dealer_assist.audit.filters import RoundFilter
-from dealer_assist.audit.search import choices, find_rounds
+from dealer_assist.core.errors import faults_of
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.model import faults_of
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import choices, find_rounds
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.poker import HandKind

@@ -4,23 +4,18 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from dealer_assist.pit.pages.rendering import card_sign, money, signed, words
-from dealer_assist.table import events as e
-from dealer_assist.table.records import Alert
-from dealer_assist.table.stacks import PayoutCheck, Stack
+from dealer_assist.pit.pages.rendering import money, signed, words
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.format.stacks import PayoutCheck, Stack
 from dealer_assist.table.state import Table
-from dealer_assist.view.words import (
-    TROUBLES,
-    alert_text,
-    check_text,
-    command_text,
-    holder_name,
-    owed_texts,
-    place_name,
-    problem_text,
-    seats_name,
-)
-from dealer_assist.wording import counted, hand_name, sentence
+from dealer_assist.view.events import detail_of
+from dealer_assist.wording.alerts import alert_text
+from dealer_assist.wording.cards import card_sign, holder_name, place_name
+from dealer_assist.wording.commands import request_text
+from dealer_assist.wording.formats import counted, seats_name, sentence
+from dealer_assist.wording.hands import house_text
+from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
 
 
 class Told(NamedTuple):
@@ -45,19 +40,19 @@ def tell(event: e.Event, table: Table, hindsight: Hindsight) -> Told:
         or _of_cards(event, table, hindsight)
         or _of_the_end(event)
         or _of_oversight(event, table, hindsight)
-        or Told(words(event.KIND), getattr(event, "reason", ""))
+        or Told(words(event.KIND), detail_of(event, lambda: table.rules) or getattr(event, "reason", ""))
     )
 
 
 def _of_bets(event: e.Event, table: Table) -> Told | None:
-    step = words(table.street.name.replace("preflop", "pre-flop")) if table.street else "Betting"
+    step = table.street.label if table.street else "Betting"
     readers = "" if table.bets_by_hand else "Chip readers"
     match event:
         case e.StepClosing():
             folds = f"The screen showed {seats_name(event.folds)} as folding." if event.folds else ""
             return Told(f"{step} closed by {'a card' if event.by_card else 'a tap'}", folds)
         case e.StepHeld():
-            texts = (f"Seat {p.seat}: " * bool(p.seat) + problem_text(p, table.rules) for p in event.problems)
+            texts = (at_seat(p.seat, problem_text(p, table.rules)) for p in event.problems)
             return Told("Step held", ". ".join(texts) + ".", device=readers, irregular=True)
         case e.BetsLocked():
             folds = f"Folded: {seats_name(event.folds)}." if event.folds else ""
@@ -95,11 +90,12 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
         case e.DoubtAnswered():
             return Told(f"The failed read was {'a' if event.was_card else 'no'} card", irregular=True)
         case e.CardEntered():
-            detail = f"{place_name(event.place)}: {card_sign(event.card)}"
+            detail = f"{place_name(event.place, table.game.layout)}: {card_sign(event.card)}"
             return Told("Card entered by hand", detail, irregular=table.settings.card_source != "hand")
         case e.CardsCorrected():
             cards = "; ".join(
-                f"{place_name(place)}: {card_sign(card)}" for place, card in event.cards.items()
+                f"{place_name(place, table.game.layout)}: {card_sign(card)}"
+                for place, card in event.cards.items()
             )
             return Told("Cards corrected", f"{cards}. {sentence(event.reason)}", irregular=True)
         case e.CardExposed():
@@ -115,10 +111,9 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
 def _of_the_end(event: e.Event) -> Told | None:
     match event:
         case e.RoundStopped():
-            return Told("Round stopped", f"{TROUBLES[event.trouble]}.", irregular=True)
+            return Told("Round stopped", f"{trouble_text(event.trouble)}.", irregular=True)
         case e.RoundSettled(result=result):
-            verdict = "qualifies" if result.qualifies else "does not qualify"
-            return Told("Payouts shown", f"House: {hand_name(result.house)}, {verdict}. {_nets(result.nets)}")
+            return Told("Payouts shown", f"{house_text(result)} {_nets(result.nets)}")
         case e.PayoutChecked(check=check):
             title = f"Payout of seat {check.seat} checked"
             return Told(title, _verdict(check), device="Chip readers", irregular=check.wrong)
@@ -151,12 +146,17 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
         case e.AlertAcknowledged() if event.id in hindsight.alerts:
             return Told("Alert acknowledged", alert_text(hindsight.alerts[event.id], table.rules))
         case e.ApprovalAsked():
-            return Told(f"Asked for a {event.approver}", command_text(event.command))
+            return Told(f"Asked for a {event.approver}", request_text(event.command))
         case e.ApprovalAnswered():
             return Told("Approval given" if event.approved else "Approval refused")
         case e.DeviceChanged():
             title = "Device fault" if event.fault else "Device works again"
-            return Told(title, words(event.fault or ""), device=event.device, irregular=bool(event.fault))
+            return Told(
+                title,
+                words(detail_of(event, lambda: table.rules)),
+                device=event.device,
+                irregular=bool(event.fault),
+            )
         case e.BoughtIn():
             return Told("Buy-in", f"Seat {event.seat}: " * bool(event.seat) + money(event.amount))
         case e.DealerChanged():

@@ -8,11 +8,11 @@ from typing import Literal, Self
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import report
 from dealer_assist.audit.verification import Fault, Progress, Summary, verify
+from dealer_assist.core.model import Model
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.model import Model
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.people import Person
 
 _LISTED_FAULTS = 1000
 _LISTED_CLOSINGS = 5

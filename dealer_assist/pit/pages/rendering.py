@@ -1,20 +1,20 @@
 """Templates, and how they write amounts, times and addresses."""
 
 import uuid
-from datetime import UTC, datetime, tzinfo
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dealer_assist.games.catalogue import GAMES
-from dealer_assist.journal.round_tags import SearchFlag
-from dealer_assist.money import display_amount
-from dealer_assist.table.people import Person
-from dealer_assist.view.words import card_name
-from dealer_assist.wording import counted, line_name, sentence
+from dealer_assist.journal.search.tags import SearchFlag
+from dealer_assist.table.format.people import Person
+from dealer_assist.wording import formats
+from dealer_assist.wording.cards import card_name, card_sign
+from dealer_assist.wording.formats import counted, moment, number, sentence
 
+MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {
     "void": "Void",
     "corrected": "Corrected",
@@ -59,32 +59,24 @@ def round_url(table: str, number: int, epoch: int | None = None, part: str = "",
 
 
 def words(name: str) -> str:
-    return sentence(line_name(name))
-
-
-def game_title(name: str) -> str:
-    return GAMES[name].title if name in GAMES else name
-
-
-def card_sign(card: str) -> str:
-    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
-
-
-def signed(amount: int) -> str:
-    return "+" * (amount > 0) + money(amount)
+    return sentence(name.replace("_", " "))
 
 
 def money(amount: int) -> str:
-    return display_amount(amount).replace("-", "−")
+    return formats.money(amount, MINUS)
 
 
-def local(at_ms: int, zone: tzinfo = UTC, pattern: str = "%d %b %Y, %H:%M:%S") -> str:
-    return datetime.fromtimestamp(at_ms // 1000, zone).strftime(pattern)
+def signed(amount: int) -> str:
+    return formats.signed_money(amount, MINUS)
+
+
+def _options(values: Iterable[str], label: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    return [(value, label(value)) for value in values]
 
 
 def _chip_label(value: int) -> str:
     thousands, rest = divmod(value, 1000_00)
-    return f"{thousands}K" if thousands and not rest else display_amount(value).removeprefix("0") or "?"
+    return f"{thousands}K" if thousands and not rest else money(value).removeprefix("0") or "?"
 
 
 @cache
@@ -101,18 +93,19 @@ def _templates() -> Environment:
         "url": url,
         "round_url": round_url,
         "FLAGS": FLAGS,
+        "words": words,
         "once": lambda: uuid.uuid4().hex,
     }
     templates.filters |= {
         "money": money,
         "signed": signed,
-        "local": local,
+        "local": moment,
+        "number": number,
         "words": words,
         "counted": counted,
         "card_name": card_name,
         "card_sign": card_sign,
-        "game_title": game_title,
-        "options": lambda values, label="string": [(each, templates.filters[label](each)) for each in values],
+        "options": _options,
         "chip_label": _chip_label,
         "chip_colour": lambda value: max(units for units in _CHIP_COLOURS if units * 100 <= max(value, 0)),
     }

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from dealer_assist import api
 from dealer_assist.audit.story import Step, Story
 from dealer_assist.pit.pages.narration import Hindsight, Told, tell
-from dealer_assist.table import events as e
-from dealer_assist.table.bet_checks import OpenBets
-from dealer_assist.table.stacks import Stack
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.state import Table
-from dealer_assist.view import project
 from dealer_assist.view.felt import ended_felt
+from dealer_assist.view.projection import project
 from dealer_assist.view.step import step_of
 
 _RUNS = (e.CardsDealt, e.CardEntered, e.BetsEntered)  # Several in a row make one moment.

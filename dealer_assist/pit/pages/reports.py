@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from dealer_assist.audit.report_model import Column, Report, Row, Scope
 from dealer_assist.audit.reports import TITLES, ReportName, report
-from dealer_assist.audit.search import Choices, choices, summary_of
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search.rounds import Choices, choices, summary_of
 from dealer_assist.pit.pages.charts import Chart, Figure, chart
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.rendering import Frame, game_title, local, money, render, round_url, url, words
+from dealer_assist.pit.pages.rendering import MINUS, Frame, money, render, round_url, url, words
+from dealer_assist.wording.formats import moment, number
 
 _LISTED_ROWS = 500
 _PERIODS = {"Last day": 1, "7 days": 7, "30 days": 30}
@@ -113,22 +114,20 @@ def _text(row: Row, column: Column, directory: Directory) -> str:
     if isinstance(value, str):
         if column.key in _PEOPLE:
             return directory.name(value)
-        coded = column.key in ("kind", "bet", "alert") or (column.key == "detail" and value.isidentifier())
-        return (
-            game_title(value)
-            if column.key == "game"
-            else words(value).replace("Aa", "AA")
-            if coded
-            else value
-        )
+        if column.key == "game":
+            return directory.game_title(value)
+        if column.key == "bet":
+            return directory.bet_label(str(row.cells["game"]), value) or words(value)
+        coded = column.key in ("kind", "alert") or (column.key == "detail" and value.isidentifier())
+        return words(value) if coded else value
     match column.kind:
         case "amount":
             return money(value)
         case "percent" | "rate":
-            return f"{value / 100:,.1f}".replace("-", "−") + "%" * (column.kind == "percent")
+            return number(value / 100, 1, MINUS) + "%" * (column.kind == "percent")
         case "time":
-            return local(value, directory.zone(str(row.cells["table"])), "%d %b, %H:%M:%S")
-    return str(value) if column.key in ("round", "shift") else f"{value:,}"
+            return moment(value, directory.zone(str(row.cells["table"])), "day_and_time")
+    return str(value) if column.key in ("round", "shift") else number(value)
 
 
 def _link(row: Row, column: Column, one_round: str | None = None) -> str | None:
@@ -154,7 +153,7 @@ def _charts(whole: Report, charted: _Charted, directory: Directory) -> Iterator[
             )
             if counts:
                 yield chart(
-                    title, [Figure(text, count, f"{count:,}") for text, count in counts.items()], False
+                    title, [Figure(text, count, number(count)) for text, count in counts.items()], False
                 )
     currencies = dict.fromkeys(row.cells.get("currency") for row in whole.rows)
     for currency in currencies:

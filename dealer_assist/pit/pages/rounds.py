@@ -2,19 +2,18 @@
 
 import time
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.search import summary_of
+from dealer_assist.analysis.review import Review, review
 from dealer_assist.audit.story import Story, settle_again, story_of
+from dealer_assist.core.errors import ExplainedError
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.luck.review import Review, review
-from dealer_assist.model import ExplainedError
+from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.pages.replay import moments_of
-from dealer_assist.table import events as e
+from dealer_assist.table.format import events as e
 from dealer_assist.view.felt import ended_felt
 from dealer_assist.view.game import game_view
 
@@ -75,7 +74,7 @@ def _account(story: Story, directory: Directory) -> dict[str, object]:
     return {
         "story": story,
         "round": story.summary,
-        "zone": ZoneInfo(story.settings.gaming_day.time_zone),
+        "zone": story.settings.gaming_day.zone,
         "game": game_view(story.rules, story.settings),
         "moments": moments_of(story, directory.name),
         "felt": felts[-1],

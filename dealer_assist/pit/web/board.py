@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from dealer_assist.audit.totals import recent_pace
-from dealer_assist.floor.link import DESK
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.source import Pit, Tile

@@ -7,35 +7,34 @@ from typing import Annotated, TypeVar
 from fastapi import Depends, Request
 
 from dealer_assist.pit.pages.rendering import Frame
-from dealer_assist.pit.source import READ_ONLY, Pit
+from dealer_assist.pit.queries import QueryPool
+from dealer_assist.pit.source import Pit
 from dealer_assist.pit.web.board import Board
 from dealer_assist.pit.web.proof import Prover
-from dealer_assist.pit.worker import Workers
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Forbidden
-from dealer_assist.table.people import Person, Role
+from dealer_assist.table.format.people import Person, Role
+from dealer_assist.table.refusals import Forbidden
 
-PitCommand = c.Acknowledge | c.AnswerAsk | c.AddNote | c.MarkReviewed
 _Result = TypeVar("_Result")
 
 
 class Console:
     def __init__(self, pit: Pit) -> None:
         self.pit = pit
-        self._workers = Workers()
+        self._queries = QueryPool()
         self.board = Board(pit)
-        self.prover = Prover(pit.journal, self._workers)
+        self.prover = Prover(pit.journal, self._queries)
 
     def query(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         """`function(journal, *arguments)`, in a worker."""
-        return self._workers.run(function, self.pit.journal, *arguments)
+        return self._queries.run(function, self.pit.journal, *arguments)
 
     def frame_for(self, person: Person) -> Frame:
         if person.role == "dealer":
-            raise Forbidden("The pit console is for supervisors, managers and auditors.")
+            raise Forbidden("console_not_for_dealers")
         return Frame(person, self.pit.writable)
 
-    def command(self, table_id: str, command: PitCommand, author: Person, id: str | None) -> None:
+    def command(self, table_id: str, command: c.Command, author: Person, id: str | None) -> None:
         self.pit.command(table_id, command, author, id or uuid.uuid4().hex)
         self.board.refresh()
 
@@ -43,9 +42,9 @@ class Console:
 def require_role(frame: Frame, role: Role) -> Frame:
     """For whatever writes."""
     if not frame.writable:
-        raise Forbidden(READ_ONLY)
+        raise Forbidden("read_only")
     if not frame.viewer.at_least(role):
-        raise Forbidden(f"Only a {role} can do that.")
+        raise Forbidden("role_only", role=role)
     return frame
 
 

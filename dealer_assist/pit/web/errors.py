@@ -7,15 +7,15 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from dealer_assist import api
+from dealer_assist.core.errors import ExplainedError, InputError, faults_of
 from dealer_assist.journal.database import StorageError
-from dealer_assist.model import ExplainedError, InputError, faults_of
 from dealer_assist.pit.pages.rendering import render, url
 from dealer_assist.pit.pages.rounds import NoSuchRound
+from dealer_assist.pit.queries import Unanswered
 from dealer_assist.pit.web.sessions import go_to
-from dealer_assist.pit.worker import Unanswered
-from dealer_assist.service.http.errors import answer_errors
-from dealer_assist.service.staff import SignedOut
-from dealer_assist.table.decision import Forbidden, NeedsApproval, Refusal
+from dealer_assist.runtime.http_errors import answer_errors
+from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal, SignedOut
+from dealer_assist.wording.refusals import refusal_text
 
 _TITLES = {403: "Not allowed", 404: "Not found", 503: "No answer"}
 
@@ -51,11 +51,11 @@ def _page(request: Request, error: Exception) -> Response:
 def _explain(error: Exception) -> tuple[int, str]:
     match error:
         case SignedOut():
-            return 401, str(error)
+            return 401, refusal_text(error)
         case Forbidden() | NeedsApproval():
-            return 403, str(error)
+            return 403, refusal_text(error)
         case Refusal():
-            return 409, str(error)
+            return 409, refusal_text(error)
         case NoSuchRound():
             return 404, str(error)
         case InputError():

@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import HTMLResponse
 
-from dealer_assist.model import InputError
+from dealer_assist.core.errors import InputError
 from dealer_assist.pit.pages.rendering import Frame, render, round_url, url
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
 from dealer_assist.table import commands as c
-from dealer_assist.table.people import Person, Role
+from dealer_assist.table.format.people import Person, Role
 
 router = APIRouter()
 

@@ -7,20 +7,21 @@ from fastapi import APIRouter, Depends, FastAPI, Query, Response
 from pydantic import ConfigDict, Field
 
 from dealer_assist import api
-from dealer_assist.audit.filters import RoundFilter
+from dealer_assist.analysis.review import Review
 from dealer_assist.audit.report_model import Report, Scope
 from dealer_assist.audit.reports import ReportName
-from dealer_assist.audit.search import MAX_PAGE, Choices, RoundPage
 from dealer_assist.audit.story import Resettlement, Story
-from dealer_assist.luck.review import Review
+from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.rounds import MAX_PAGE, Choices, RoundPage
 from dealer_assist.pit.pages import documents
 from dealer_assist.pit.pages.proof import Proof
 from dealer_assist.pit.pages.rendering import Frame
 from dealer_assist.pit.web.board import LiveTable
-from dealer_assist.pit.web.console import Console, PitCommand, TheConsole, require_role
+from dealer_assist.pit.web.console import Console, TheConsole, require_role
 from dealer_assist.pit.web.errors import answer_programs
 from dealer_assist.pit.web.page_routes import csv_download
-from dealer_assist.service.http import callers, staff_routes
+from dealer_assist.registries.http import callers, staff_routes
+from dealer_assist.table.rows import ConsoleCommand
 
 
 class Search(RoundFilter):
@@ -36,7 +37,7 @@ class Days(Scope):
 
 class Order(api.Message):
     id: Annotated[str, Field(pattern=r"^[!-~]{1,64}$", description="Made by the caller. An id acts once.")]
-    command: Annotated[PitCommand, Field(discriminator="type")]
+    command: ConsoleCommand
 
 
 class ChipChange(api.Message):

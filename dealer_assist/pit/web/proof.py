@@ -4,24 +4,25 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from dealer_assist.model import ExplainedError
+from dealer_assist.core.errors import ExplainedError
 from dealer_assist.pit.pages.proof import Proof, check_journal
-from dealer_assist.pit.worker import Workers
-from dealer_assist.table.decision import require
-from dealer_assist.table.people import Person
+from dealer_assist.pit.queries import QueryPool
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import require
+from drivers.threads import start_thread
 
 
 class Prover:
-    def __init__(self, journal: Path, workers: Workers) -> None:
-        self._journal, self._workers = journal, workers
+    def __init__(self, journal: Path, queries: QueryPool) -> None:
+        self._journal, self._queries = journal, queries
         self._starting = threading.Lock()
         self.latest = Proof()
 
     def start(self, heads: Sequence[str], by: Person) -> Proof:
         with self._starting:
-            require(self.latest.state != "running", "A check is running already.")
+            require(self.latest.state != "running", "check_running")
             self.latest = begun = Proof.begun(heads, by)
-        threading.Thread(target=self._check, args=(begun,), name="proof", daemon=True).start()
+        start_thread("proof", lambda: self._check(begun))
         return begun
 
     def _check(self, begun: Proof) -> None:
@@ -29,6 +30,6 @@ class Prover:
             self.latest = begun.model_copy(update={"percent": 100 * done // (total + 1)})
 
         try:
-            self.latest = self._workers.run(check_journal, self._journal, begun, progress=progress)
+            self.latest = self._queries.run(check_journal, self._journal, begun, progress=progress)
         except (ExplainedError, OSError) as error:
             self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})

@@ -8,7 +8,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.web.console import TheConsole, require_role
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.wording.refusals import refusal_text
 
 router = APIRouter()
 
@@ -65,7 +66,7 @@ def sign_in(
     try:
         frame = console.frame_for(console.pit.staff.authenticate(id, secret))
     except Refusal as refusal:
-        return HTMLResponse(render("sign_in.html", None, then=then, id=id, error=str(refusal)), 403)
+        return HTMLResponse(render("sign_in.html", None, then=then, id=id, error=refusal_text(refusal)), 403)
     response = go_to(then)
     response.set_cookie(value=console.pit.staff.sign_in(frame.viewer), **_cookie(request))
     return response

@@ -5,19 +5,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, ValidationInfo, model_validator
 
+from dealer_assist.core.keywords import AnyCase
+from dealer_assist.core.model import Model
 from dealer_assist.files.decks import load_deck
-from dealer_assist.games.rules import AnyCase
-from dealer_assist.model import Model
 from dealer_assist.table.settings import CardSourceKind
-from drivers.cards.scanner.barcodes import SUIT_AND_RANK
 from drivers.cards.scanner.codec import Layout
-from drivers.cards.scanner.driver import VENDORS, ScannerDriver
-from drivers.cards.shoe.driver import ShoeDriver
-from drivers.cards.shuffler.codec import BAUD
-from drivers.cards.shuffler.driver import ShufflerDriver
 from drivers.cards.source import CardSource
 from drivers.clock import Clock
-from drivers.links import Link, SerialLink, UsbLink
+from drivers.links import Link
+from drivers.registry import CARD_SOURCES
 
 _UsbId = Annotated[StrictInt, Field(ge=0, le=0xFFFF)]
 _Text = Annotated[str, Field(min_length=1, max_length=256, coerce_numbers_to_str=True)]
@@ -70,17 +66,11 @@ class CardsConfig(Model):
         return self.source.capitalize()
 
     def driver(self, clock: Clock, usb_backend: Any = None) -> CardSource:
-        if self.source == "shuffler":
-            return ShufflerDriver(self._link(BAUD), clock, self.serial_number)
-        if self.source == "shoe":
-            return ShoeDriver(self._link(), clock)
-        return ScannerDriver(
-            self._link(usb_backend=usb_backend), clock, self.deck or SUIT_AND_RANK, self.layout
+        kind, usb = CARD_SOURCES[self.source], self.usb or ScannerIds()
+        link: Link = (
+            kind.serial_link(self.port, self.baud)
+            if self.port
+            else kind.usb_link(usb.vendor, usb.product, usb.serial_number, usb_backend)
         )
-
-    def _link(self, usual_baud: int = 9600, usb_backend: Any = None) -> Link:
-        if self.port:
-            return SerialLink(self.port, self.baud or usual_baud)
-        usb = self.usb or ScannerIds()
-        vendors = VENDORS if usb.vendor is None else (usb.vendor,)
-        return UsbLink(vendors, usb.product, usb.serial_number, transfers="hid", backend=usb_backend)
+        options = {"serial_number": self.serial_number, "barcodes": self.deck, "layout": self.layout}
+        return kind.driver(link, clock, **{name: value for name, value in options.items() if value})

@@ -3,24 +3,37 @@
 import logging
 from collections import deque
 from contextlib import suppress
+from typing import get_args
 
 from dealer_assist.api import DeviceView
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.cards.config import CardsConfig
 from dealer_assist.service.cards.readings import MISSED, readings_of
-from dealer_assist.service.cards.troubles import Trouble, trouble_of
-from dealer_assist.service.devices import Device, Surroundings
-from dealer_assist.service.runner import Runner
-from dealer_assist.table.events import DeviceChanged
+from dealer_assist.service.devices import Device, Surroundings, health_of
+from dealer_assist.table.format.causes import DeviceFault, FaultCode
+from dealer_assist.table.format.events import DeviceChanged
 from dealer_assist.table.readings import Observe, Reading
 from drivers.cards.source import CardSource, Mishap, Report
 from drivers.clock import Clock
-from drivers.links import LinkError
+from drivers.errors import LinkError
 
 _LISTEN_S = 0.25
 _RECONNECT_S = 0.25
 _MAX_UNSTORED = 256
 _GAP = Mishap("missed_card")
+_STARTING = DeviceFault(code="starting")
+_LINK_FAULTS: dict[str, FaultCode] = {
+    "absent": "not_connected",
+    "unplugged": "not_connected",
+    "stuck": "silent",
+    "busy": "busy",
+}
 _log = logging.getLogger(__name__)
+
+
+def fault_of(reported: str) -> DeviceFault:
+    """A device may report what this release has no code for."""
+    return DeviceFault.model_validate({"code": reported if reported in get_args(FaultCode) else "other"})
 
 
 def card_devices(config: CardsConfig, runner: Runner, surroundings: Surroundings) -> list[Device]:
@@ -36,9 +49,8 @@ class CardDevice:
         self._source = source
         self._runner = runner
         self._clock = clock
-        self._starting = trouble_of(name, "starting")
-        self._shown: Trouble | None = self._starting
-        self._found: Trouble | None = self._starting
+        self._shown: DeviceFault | None = _STARTING
+        self._found: DeviceFault | None = _STARTING
         self._reports: deque[Report] = deque()
         self._readings: deque[Reading] = deque()  # Of the oldest report, once its meaning is settled.
         self._held_since_round: int | None = None  # While storing fails.
@@ -53,8 +65,7 @@ class CardDevice:
             self._source.acknowledge()
 
     def health(self) -> DeviceView:
-        problem, remedy = self._shown or ("", "")
-        return DeviceView(name=self.name, kind="cards", ok=not problem, problem=problem, remedy=remedy)
+        return health_of(self.name, "cards", self._shown)
 
     def close(self) -> None:
         self._source.close()
@@ -64,11 +75,11 @@ class CardDevice:
         try:
             reports = source.poll(_LISTEN_S)
             if source.fault:
-                self._found = trouble_of(self.name, source.fault)
+                self._found = fault_of(source.fault)
             elif source.ready:
                 self._found = None
         except LinkError as error:
-            reports, self._found = [], trouble_of(self.name, error)
+            reports, self._found = [], DeviceFault(code=_LINK_FAULTS.get(error.kind, "misconfigured"))
             if self._found != before:
                 _log.warning("%s: %s %s", self.name, error, error.remedy)
             self._clock.sleep(_RECONNECT_S)
@@ -95,11 +106,11 @@ class CardDevice:
 
     def _show(self) -> None:
         found, runner = self._found, self._runner
-        if found == self._starting:
+        if found == _STARTING:
             return
         changed, self._shown = found != self._shown, found
-        known, fault = runner.table.faults.get(self.name), found.problem if found else None
-        if fault != (known.fault if known else None):
-            runner.submit(Observe(event=DeviceChanged(device=self.name, reads="cards", fault=fault)))
+        known = runner.table.faults.get(self.name)
+        if found != (known.fault if known else None):
+            runner.submit(Observe(event=DeviceChanged(device=self.name, reads="cards", fault=found)))
         elif changed:
             runner.announce()

@@ -5,12 +5,13 @@ from contextlib import closing
 
 from dealer_assist.poker import Card
 from dealer_assist.service.cards.config import CardsConfig
-from dealer_assist.service.cards.troubles import trouble_of
+from dealer_assist.service.cards.device import fault_of
 from dealer_assist.service.checks import Finding
 from dealer_assist.service.devices import Surroundings
+from dealer_assist.wording.devices import fault_words
 from drivers.cards.scanner.codec import Scan
 from drivers.cards.scanner.driver import ScannerDriver
-from drivers.links import LinkError
+from drivers.errors import LinkError
 
 LISTEN_S = 0.25
 # As a deck comes out of its box.
@@ -33,7 +34,7 @@ def check_cards(config: CardsConfig, surroundings: Surroundings) -> Iterator[Fin
             yield Finding(name, False, str(error), error.remedy)
             return
         if source.fault:
-            problem, remedy = trouble_of(name, source.fault)
+            problem, remedy = fault_words(name, fault_of(source.fault))
             remedies = {
                 "silent": _CHECK_LINE,
                 "wrong_machine": "Check its cable, or correct cards.serial_number.",

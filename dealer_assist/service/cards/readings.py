@@ -7,8 +7,8 @@ dealer, who can count the cards that are out, and what a count cannot settle sto
 import secrets
 from collections.abc import Iterable
 
+from dealer_assist.table.format.sealing import SALT_BYTES, Sealed
 from dealer_assist.table.readings import CardMishap, CardsDrawn, Reading
-from dealer_assist.table.sealing import SALT_BYTES, Sealed
 from dealer_assist.table.state import Table
 from drivers.cards.source import Card, CaughtUp, Garbled, Mishap, Packet, Report, Unread
 

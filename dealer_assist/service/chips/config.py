@@ -7,16 +7,17 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from dealer_assist.games import game
-from dealer_assist.games.rules import plain_keys
-from dealer_assist.model import Model
+from dealer_assist.core.keywords import plain_keys
+from dealer_assist.core.model import Model
+from dealer_assist.games.game import Game
+from dealer_assist.games.layout import SEATS
 from drivers.chips.messages import VENDOR
-from drivers.chips.reader import BAUD, QUIET_S, Antenna, Reader
+from drivers.chips.reader import QUIET_S, Antenna, Reader
 from drivers.clock import Clock
-from drivers.emulation.felt import Spot
-from drivers.links import SerialLink, UsbLink
+from drivers.emulation.felt import USUAL_SPOTS, Spot
+from drivers.registry import CHIP_READER
 
-_Seat = Annotated[int, Field(ge=game.SEATS[0], le=game.SEATS[-1])]
+_Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
 _UsbId = Annotated[StrictInt, Field(ge=0, le=0xFFFF)]
 _Outputs = Annotated[
     tuple[Annotated[StrictInt, Field(ge=1, le=8)], ...],
@@ -36,7 +37,7 @@ class ReaderConfig(Model):
     port: Annotated[str, Field(min_length=1)] | None = None
     usb: UsbIds | None = None
     # By seat and spot: the multiplexer's output, or one output for each level of a cascade.
-    seats: dict[_Seat, dict[game.Spot, _Outputs]] = Field(default_factory=dict)
+    seats: dict[_Seat, dict[Annotated[str, Field(max_length=32)], _Outputs]] = Field(default_factory=dict)
 
     @model_validator(mode="before")
     @classmethod
@@ -59,13 +60,13 @@ class ReaderConfig(Model):
 
     def driver(self, clock: Clock, usb_backend: Any = None) -> Reader:
         if self.port:
-            return Reader(SerialLink(self.port, BAUD, parity="E"), clock, QUIET_S)
+            return CHIP_READER.driver(CHIP_READER.serial_link(self.port), clock, QUIET_S)
         usb = self.usb or UsbIds()
-        link = UsbLink([usb.vendor], usb.product, usb.serial_number, transfers="bulk", backend=usb_backend)
-        return Reader(link, clock)
+        link = CHIP_READER.usb_link(usb.vendor, usb.product, usb.serial_number, usb_backend)
+        return CHIP_READER.driver(link, clock)
 
 
-def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[game.Game] = ()) -> list[str]:
+def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[Game] = ()) -> list[str]:
     """What is wrong across readers. Each seat that is fitted needs an antenna for every bet of `games`."""
     owners: dict[Spot, list[str]] = defaultdict(list)
     for reader in readers:
@@ -77,7 +78,14 @@ def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[game.Game] = 
         for spot, names in owners.items()
         if len(names) > 1
     )
-    needed = {"ante", "side", "play"}.union((spot.name for spot in owners), *(each.bet_on for each in games))
+    played = {"ante", "play"}.union(*(game.bet_on for game in games))
+    known = played.union(USUAL_SPOTS)
+    faults += (
+        f"seat {spot.seat} {spot.name} is no spot of these games: choose from {', '.join(sorted(known))}"
+        for spot in owners
+        if spot.name not in known
+    )
+    needed = played.union(spot.name for spot in owners if spot.name in known)
     for seat in sorted({spot.seat for spot in owners}):
         if missing := sorted(name for name in needed if Spot(seat, name) not in owners):
             faults.append(f"seat {seat} has no antenna for {', '.join(missing)}")

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from dealer_assist.model import ExplainedError
+from dealer_assist.core.errors import ExplainedError
 from dealer_assist.service.checks import Finding
 from dealer_assist.service.chips.config import ReaderConfig, output_text
 from dealer_assist.service.devices import Surroundings
 from drivers.chips.reader import Antenna, Reader, ReaderError
-from drivers.links import LinkError
+from drivers.errors import DriverError
 
 Fitted = tuple[str, Antenna]  # With its reader's name.
 
@@ -37,7 +37,7 @@ def check_reader(config: ReaderConfig, surroundings: Surroundings) -> Iterator[F
                     yield Finding(config.name, False, f"{where}: {error}", error.remedy)
             text = f"{working} of {len(config.antennas)} antennas work. Chips seen: {len(chips)}."
             yield Finding(config.name, working == len(config.antennas), text)
-        except (LinkError, ReaderError) as error:
+        except DriverError as error:
             yield Finding(config.name, False, str(error), error.remedy)
 
 
@@ -80,7 +80,7 @@ class AntennaFinder:
 def explained(name: str) -> Iterator[None]:
     try:
         yield
-    except (LinkError, ReaderError) as error:
+    except DriverError as error:
         raise ExplainedError(f"{name}: {error} {error.remedy}") from None
 
 

@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.chips.config import ReaderConfig
-from dealer_assist.service.chips.reader_device import ReaderDevice, seats_text
-from dealer_assist.service.chips.registry import ChipRegistry
+from dealer_assist.service.chips.reader_device import ReaderDevice
 from dealer_assist.service.devices import Device, Surroundings
-from dealer_assist.service.runner import Runner
-from dealer_assist.table.chips.lookout import Lookout
-from dealer_assist.table.chips.tracker import Place
-from dealer_assist.table.decision import Refusal
+from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import PayoutsSeen
-from dealer_assist.table.stacks import Stack
-
-
-class StillChecking(Refusal):
-    """The confirm came before the readers had seen the seat. The same confirm gets a verdict in a moment."""
-
-    code = "checking"
+from dealer_assist.table.refusals import StillChecking
+from dealer_assist.tracking.lookout import Lookout
+from dealer_assist.tracking.tracker import Spot
 
 
 class ChipWatch:
@@ -31,9 +25,9 @@ class ChipWatch:
         surroundings: Surroundings,
     ) -> None:
         self._runner = runner
-        places = [Place(*spot) for reader in readers for spot in reader.antennas]
+        spots = [Spot(*spot) for reader in readers for spot in reader.antennas]
         with runner.lock:
-            self._lookout = lookout = Lookout(places, registry.chip, runner.table)
+            self._lookout = lookout = Lookout(spots, registry.chip, runner.table)
             self.devices: list[Device] = [
                 ReaderDevice(reader, runner, lookout, surroundings) for reader in readers
             ]
@@ -50,6 +44,6 @@ class ChipWatch:
         with self._runner.lock:
             checks, waiting = self._lookout.judge(seats) if self.devices else ([], [])
             if waiting:
-                raise StillChecking(f"The readers are still checking {seats_text(waiting)}. Confirm again.")
+                raise StillChecking("still_checking", seats=sorted(waiting))
             if checks:
                 self._runner.submit(PayoutsSeen(checks=tuple(checks)))

@@ -8,9 +8,9 @@ from contextlib import suppress
 from starlette.concurrency import run_in_threadpool
 
 from dealer_assist.api import HEARTBEAT_S
-from dealer_assist.service.staff import SignedOut
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.people import Person
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import SignedOut
 
 
 class LiveView:

@@ -11,12 +11,12 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from dealer_assist import api
-from dealer_assist.model import InputError
-from dealer_assist.service.chips import StillChecking
-from dealer_assist.service.http.callers import Caller, Token, second_signature
+from dealer_assist.core.errors import InputError
+from dealer_assist.registries.http.callers import Caller, Token, second_signature
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.commands import Command, RoundCommand
+from dealer_assist.table.refusals import StillChecking
+from dealer_assist.table.rows import AnyCommand, row_of
 
 _CHECKING_PAUSE_S = 0.03
 _CHECKING_TRIES = 100
@@ -27,7 +27,7 @@ class CommandRequest(api.Message):
         str, Field(pattern=r"^[\x21-\x7e]{1,64}$", description="Made by the caller. An id acts once.")
     ]
     version: Annotated[int | None, Field(description="Of the view that was acted on.")] = None
-    command: Command
+    command: AnyCommand
     approver: api.Credentials | None = None
     ask_pit: bool = False
 
@@ -47,7 +47,7 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
     @router.post("/commands", response_model=api.TableView)
     def command(caller: Caller, request: CommandRequest) -> Response:
         """Answers with the view once the command is durable."""
-        if request.version is None and isinstance(request.command, RoundCommand):
+        if request.version is None and row_of(request.command).bound_to == "step":
             raise InputError("version: is required with a command about the round in hand")
         approver = second_signature(service.staff, request.approver)
         options = request.model_dump(include={"id", "version", "ask_pit"})

@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from dealer_assist.api import SeatView
+from dealer_assist.games.bets import Bet
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.hands import Hands
@@ -26,6 +27,10 @@ class Scene(NamedTuple):
     @property
     def hands(self) -> Hands:
         return self.table.hands
+
+    @property
+    def side_bets(self) -> tuple[Bet, ...]:
+        return self.croupier.rules.definition.side_bets
 
     def spot(self, name: str) -> Spot:
         return Spot(self.seat.seat, name)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from dealer_assist.games.game import SEATS
+from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
 from dealer_assist.simulation.taps import open_spots
 from drivers.emulation.felt import Spot
@@ -51,8 +51,12 @@ def _unequal_blind(scene: Scene, ante: Spot) -> Undo | None:
     return _add(scene, scene.spot("blind"), _chip(scene)) if has_blind else None
 
 
-def _above_the_limit(scene: Scene, ante: Spot) -> Undo:
-    return _add(scene, scene.spot("side"), scene.table.settings.limits.side.max + _chip(scene))
+def _above_the_limit(scene: Scene, ante: Spot) -> Undo | None:
+    for bet in scene.side_bets:
+        return _add(
+            scene, scene.spot(bet.spot), (bet.limits or scene.table.settings.limits.side).max + _chip(scene)
+        )
+    return None
 
 
 def _early_play(scene: Scene, ante: Spot) -> Undo:
@@ -111,14 +115,15 @@ def _raise_play(scene: Scene, ante: Spot) -> Undo | None:
 
 
 def _clone(scene: Scene, ante: Spot) -> Undo:
+    name = scene.side_bets[0].spot if scene.side_bets else "ante"
     felt = scene.table.felt
-    far, top = Spot((ante.seat + 2) % len(SEATS) + 1, "side"), felt.chips_on(ante)[-1:]
+    far, top = Spot((ante.seat + 2) % len(SEATS) + 1, name), felt.chips_on(ante)[-1:]
     felt.put(far, top)
     return partial(felt.take, far, top)
 
 
 def _move(scene: Scene, ante: Spot) -> Undo | None:
-    return _lift(scene, ante, to=scene.spot("side"))
+    return _lift(scene, ante, to=scene.spot(scene.side_bets[0].spot)) if scene.side_bets else None
 
 
 # In the payout

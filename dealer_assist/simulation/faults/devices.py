@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Moment, Scene, Undo, passes
-from dealer_assist.table.deal_plan import seat_places
-from drivers.cards.emulators import EmulatedCardSource
+from drivers.cards.hands import EmulatedCardSource
 from drivers.chips import emulator as chips
 from drivers.emulation.wire import LINE_FAULTS, LineFault
 
@@ -63,9 +63,10 @@ def _of_card_source(source: EmulatedCardSource, name: str, scene: Scene) -> Undo
 
 def _swap_hands(scene: Scene) -> Undo | None:
     """No device can know of it: only the dealer's comparing does."""
+    seat_places = scene.croupier.rules.definition.layout.seat_places
     cards, own = scene.croupier.cards, seat_places(scene.seat.seat)
-    others = [seat for seat in range(1, 8) if seat != scene.seat.seat and seat_places(seat)[1] in cards]
-    if own[1] not in cards or not others:
+    others = [seat for seat in SEATS if seat != scene.seat.seat and seat_places(seat)[-1] in cards]
+    if own[-1] not in cards or not others:
         return None
     for mine, theirs in zip(own, seat_places(scene.random.choice(others)), strict=True):
         cards[mine], cards[theirs] = cards[theirs], cards[mine]
@@ -96,7 +97,9 @@ def _leave_host_mode(reader: chips.EmulatedReader, scene: Scene) -> Undo:
 
 
 def _break_antenna(reader: chips.EmulatedReader, scene: Scene) -> Undo:
-    reader.broken_antennas.add(scene.spot(scene.random.choice(("ante", "side", "play"))))
+    reader.broken_antennas.add(
+        scene.spot(scene.random.choice(("ante", *(bet.spot for bet in scene.side_bets), "play")))
+    )
     return reader.broken_antennas.clear
 
 

@@ -1,7 +1,7 @@
 """Turns scans into cards. An unknown code is never guessed at."""
 
 from drivers.cards.one_way import OneWayDriver
-from drivers.cards.scanner.barcodes import Barcodes
+from drivers.cards.scanner.barcodes import SUIT_AND_RANK, Barcodes
 from drivers.cards.scanner.codec import Layout, LineParser, Message, NoScan, ReportParser, Scan
 from drivers.cards.source import Card, Garbled, Report, Unread
 from drivers.clock import Clock
@@ -15,7 +15,9 @@ _REPEAT_S = 2.0
 
 
 class ScannerDriver(OneWayDriver[Message]):
-    def __init__(self, link: Link, clock: Clock, barcodes: Barcodes, layout: Layout | None = None) -> None:
+    def __init__(
+        self, link: Link, clock: Clock, barcodes: Barcodes = SUIT_AND_RANK, layout: Layout | None = None
+    ) -> None:
         super().__init__(link, ReportParser(layout) if isinstance(link, UsbLink) else LineParser(), clock)
         self._barcodes = barcodes
         self._last_card: str | None = None

@@ -17,7 +17,6 @@ MACHINE_FAULTS = (
     "unreadable_card",
     "sort_mode",
 )
-_FIRST_PACKET, _LATER_PACKETS = 5, 2
 _HEARTBEAT_S = 1.0
 _RESEND_S = 0.3
 _MAX_WAITING = 64
@@ -33,6 +32,7 @@ class EmulatedShuffler(EmulatedCardSource):
     def __init__(self, felt: Felt, wire: Wire, serial_number: str = "E-0001", seed: int = 0) -> None:
         super().__init__(felt, wire)
         self.fault: str | None = None  # While one stands, no card comes out.
+        self.first_packet, self.later_packets = 5, 2  # Cards in each, as the machine is set for its game.
         self._serial_number = serial_number
         self._random = random.Random(seed)
         self._parser = codec.FrameParser()
@@ -52,7 +52,7 @@ class EmulatedShuffler(EmulatedCardSource):
         with self.wire.lock:
             if self.fault or self._state not in ("ready", "packet"):
                 return ()
-            cards = self.felt.draw(_LATER_PACKETS if self._taken else _FIRST_PACKET)
+            cards = self.felt.draw(self.later_packets if self._taken else self.first_packet)
             if cards:
                 self._taken, self._state = self._taken + 1, "packet"
                 self._queue(codec.Taken(*self._next_number(), self._deal, self._taken, " ".join(cards)))

@@ -1,1 +1,0 @@
-"""Commented presets. A package only so that they ship in the wheel."""

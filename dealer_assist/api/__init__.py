@@ -1,0 +1,298 @@
+"""The table API's schema: all that a kiosk knows. Amounts are in hundredths; every text is plain text."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
+
+from dealer_assist.core.model import added
+
+DEFAULT_PORT = 8470
+DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
+HEARTBEAT_S = 1.0  # The live stream sends a view or a comment at least this often.
+
+Role = Literal["dealer", "supervisor", "manager", "auditor"]
+
+
+class Message(BaseModel):
+    # Unknown fields are ignored, so that an older kiosk can follow a newer service.
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+# Requests and their answers
+
+
+class Credentials(Message):
+    id: Annotated[str, Field(max_length=64)]
+    secret: Annotated[SecretStr, Field(max_length=256)]
+
+
+class StaffMember(Message):
+    id: str
+    name: str
+    role: Role
+
+
+class SignedIn(Message):
+    token: str  # Sent back as "Authorization: Bearer ...".
+    person: StaffMember
+
+
+class Refused(Message):
+    """The body of every answer with a status of 400 or more."""
+
+    code: str  # signed_out, forbidden, needs_approval, stale, checking, refused, invalid or storage.
+    message: str
+    approver: Role | None = None
+    why: str = added("")  # For a refusal by the table: what `message` says, as a code with its facts.
+    facts: dict[str, Any] = added({})
+
+
+# What can be done
+
+
+class Choice(Message):
+    label: str
+    value: str | int | bool
+
+
+class Input(Message):
+    """One answer that an action needs. It goes into the action's command at `path`."""
+
+    kind: Literal["text", "amount", "number", "choice", "card"]
+    label: str
+    path: tuple[str, ...]
+    also: tuple[tuple[str, ...], ...] = ()  # Further paths that get the same answer.
+    value: str | int | bool | None = None  # To start from.
+    choices: tuple[Choice, ...] = ()  # All options of a choice; shortcuts for a text or an amount.
+    chip: int | None = None  # For a number that counts chips of this value.
+    optional: bool = False  # Left out of the command when it has no answer.
+
+
+class Action(Message):
+    """A command that is legal now. With no inputs and no approver it is sent by one tap."""
+
+    id: str
+    label: str
+    command: dict[str, Any]
+    inputs: tuple[Input, ...] = ()
+    approver: Role | None = None  # As far as known: any command can be answered with needs_approval.
+    explanation: str = ""
+
+
+class Menu(Message):
+    title: str
+    actions: tuple[Action, ...]
+
+
+class CardRequest(Message):
+    """The dealer is asked for a turned card. The answer goes into the command as "card"."""
+
+    place: str
+    label: str
+    remaining: int
+    taken: tuple[str, ...]  # Turned cards only.
+    command: dict[str, Any]
+
+
+# The felt
+
+
+class CardView(Message):
+    place: str
+    state: Literal["absent", "face_down", "unknown", "face_up"]  # Unknown: turned, but not read.
+    card: str | None = None
+    plays: bool = False  # In its holder's hand. For the board, see `HandView.cards`.
+    decides: bool = False
+
+
+class HandView(Message):
+    name: str
+    cards: tuple[str, ...]  # Those that play.
+
+
+class ChipCut(Message):
+    value: int
+    count: int
+
+
+class BetView(Message):
+    name: str
+    label: str
+    spot: str  # ante, blind, play or side. Further side bets have spots of their own.
+    amount: int = 0
+    chips: tuple[ChipCut, ...] = ()
+    state: Literal["open", "locked", "unread"] = "open"
+    by_hand: bool = False
+    wrong: bool = False
+    note: str = ""  # Such as "4x".
+
+
+class PayoutLine(Message):
+    bet: str
+    label: str
+    action: Literal["pay", "push", "take"]
+    stake: int
+    amount: int  # Won for a pay; the stake for a push or a take.
+    odds: str | None = None
+    reason: str
+    cut: tuple[ChipCut, ...] = ()
+    rounding: int = 0
+
+
+class Payout(Message):
+    outcome: Literal["higher", "tie", "lower", "fold"]
+    reason: str
+    lines: tuple[PayoutLine, ...]
+    cap_deduction: int = 0
+    pay: int  # All that leaves the tray, after the cap.
+    take: int
+    net: int
+    cut: tuple[ChipCut, ...]  # For `pay`.
+    uncuttable: int = 0  # The part of `pay` that no chips make.
+    status: Literal["waiting", "right", "unverified", "wrong", "overridden", "confirmed"] = "waiting"
+    # Where chips have moved already and do not match: what to pay on top, or if negative to take back.
+    owed: int | None = None
+    notes: tuple[str, ...] = ()  # A wrong payout's difference, a signature, a tax form, a correction.
+
+
+class SeatView(Message):
+    seat: int
+    playing: bool = False
+    status: str = ""  # Such as "Checks" or "Plays 4x".
+    folds: bool = False  # Has folded, or will be taken to by the next tap.
+    cards: tuple[CardView, ...] = ()
+    hand: HandView | None = None
+    bets: tuple[BetView, ...] = ()
+    total: int = 0
+    problems: tuple[str, ...] = ()
+    payout: Payout | None = None
+    confirm: Action | None = None
+    actions: tuple[Action, ...] = ()  # Offered when the seat is tapped.
+
+
+class HouseView(Message):
+    cards: tuple[CardView, ...]
+    hand: HandView | None = None
+    qualifies: bool | None = None
+
+
+class Felt(Message):
+    board: tuple[CardView, ...]
+    house: HouseView
+    seats: tuple[SeatView, ...]  # All seven, seat 1 first: it is at the dealer's far left.
+    paying_order: tuple[int, ...] = ()
+    total: int = 0
+
+
+class PastRound(Message):
+    number: int
+    revision: int
+    status: Literal["settled", "void"]
+    game: str
+    reason: str = ""
+    felt: Felt
+    actions: tuple[Action, ...] = ()
+
+
+# The table
+
+
+class LimitView(Message):
+    label: str
+    spot: str
+    min: int
+    max: int
+
+
+class PayTableView(Message):
+    label: str
+    lines: tuple[tuple[str, str], ...]  # Hand and odds, best first.
+    otherwise: str
+
+
+class StreetView(Message):
+    name: str
+    multiples: tuple[int, ...]
+
+
+class GameView(Message):
+    name: str
+    title: str
+    qualifier: str
+    streets: tuple[StreetView, ...]
+    limits: tuple[LimitView, ...]
+    pay_tables: tuple[PayTableView, ...]
+    house_rules: tuple[str, ...] = ()
+    currency: str
+    denominations: tuple[int, ...]
+
+
+class DeviceView(Message):
+    name: str
+    kind: Literal["cards", "chips", "floor"]
+    ok: bool
+    problem: str = ""  # What is wrong, in the dealer's words.
+    remedy: str = ""
+
+
+class AlertView(Message):
+    id: int
+    kind: str
+    text: str
+    round: int | None = None
+    seat: int | None = None
+    acknowledge: Action
+
+
+class AskView(Message):
+    """A command that waits for an approval from the pit console."""
+
+    id: int
+    author: str
+    approver: Role
+    text: str
+
+
+class Prompt(Message):
+    cue: str  # What to do now, in a few words.
+    details: tuple[str, ...] = ()
+    tone: Literal["normal", "busy", "attention", "stop"] = "normal"
+
+
+class Report(Message):
+    title: str
+    lines: tuple[tuple[str, str], ...]
+
+
+class TableView(Message):
+    table: str
+    version: int  # Goes with each command, which is refused as stale if the table has moved on.
+    round: int
+    phase: Literal[
+        "closed",
+        "betting",
+        "closing",
+        "dealing",
+        "doubt",
+        "entering",
+        "deciding",
+        "counting",
+        "paying",
+        "stopped",
+        "halted",
+    ]
+    steps: tuple[str, ...]
+    step: int  # Index into `steps`: 0 is betting, then each street, then the showdown.
+    game: GameView
+    dealer: StaffMember | None
+    prompt: Prompt
+    primary: Action | None  # The one obvious next step.
+    secondary: tuple[Action, ...] = ()  # Shown beside it.
+    menus: tuple[Menu, ...] = ()
+    card_request: CardRequest | None = None
+    cards_read: int = 0  # By the card device in this round, with burnt cards and reads in doubt.
+    felt: Felt
+    devices: tuple[DeviceView, ...] = ()
+    alerts: tuple[AlertView, ...] = ()
+    asks: tuple[AskView, ...] = ()
+    report: Report | None = None  # The last closing, while the table is closed.

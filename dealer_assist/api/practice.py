@@ -1,0 +1,131 @@
+"""What the practice window sees and does. It is private to the demo, and no part of the table's API."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from dealer_assist.api import CardView, GameView, HandView, Message
+
+URL_VARIABLE = "DEALER_ASSIST_PRACTICE_URL"
+TOKEN_VARIABLE = "DEALER_ASSIST_PRACTICE_TOKEN"
+
+SpotName = Annotated[str, Field(max_length=32)]
+_Id = Annotated[str, Field(max_length=64)]
+
+
+# What the player does
+
+
+class PlaceChip(Message):
+    type: Literal["place"] = "place"
+    spot: SpotName
+    value: int
+
+
+class LiftChips(Message):
+    """The top chip, or all, leave a spot: for another spot, or for the player's pocket."""
+
+    type: Literal["lift"] = "lift"
+    spot: SpotName
+    all: bool = False
+    onto: SpotName | None = None
+
+
+class Press(Message):
+    type: Literal["press"] = "press"
+    button: _Id
+
+
+class Sit(Message):
+    type: Literal["sit"] = "sit"
+    seat: Annotated[int, Field(ge=1, le=7)]
+
+
+class InviteOthers(Message):
+    type: Literal["invite"] = "invite"
+    play: bool
+
+
+class SwitchFault(Message):
+    type: Literal["fault"] = "fault"
+    fault: _Id
+    on: bool
+
+
+Move = Annotated[
+    PlaceChip | LiftChips | Press | Sit | InviteOthers | SwitchFault, Field(discriminator="type")
+]
+
+
+# What the player sees
+
+
+class Button(Message):
+    id: str
+    label: str
+    live: bool = True
+    primary: bool = False
+
+
+class Stack(Message):
+    spot: SpotName
+    label: str
+    chips: tuple[int, ...] = ()  # Values, from the bottom up.
+    open: bool = False  # Takes chips, and gives them back.
+    wrong: bool = False
+    net: int | None = None  # The player's gain, once the round has a result.
+    odds: str | None = None
+
+
+class SeatInSight(Message):
+    """A seat, as everybody at the table sees it."""
+
+    seat: int
+    cards: tuple[CardView, ...] = ()
+    chips: tuple[int, ...] = ()  # Of the Ante.
+    total: int = 0
+    status: str = ""
+    net: int | None = None
+
+
+class Fault(Message):
+    id: str
+    group: str
+    title: str
+    state: Literal["off", "waiting", "standing"]
+
+
+class Account(Message):
+    id: str
+    role: str
+    pin: str
+
+
+class PracticeView(Message):
+    game: GameView
+    round: int
+    seat: int
+    can_change_seat: bool
+    others_play: bool
+    seats: tuple[SeatInSight, ...]
+
+    board: tuple[CardView, ...]
+    house: tuple[CardView, ...]
+    house_hand: HandView | None = None
+    house_qualifies: bool | None = None
+    cards: tuple[CardView, ...]
+    hand: HandView | None = None
+    stacks: tuple[Stack, ...]
+    net: int | None = None
+    winnings: int = 0  # Over all confirmed rounds.
+
+    headline: str
+    detail: str = ""
+    needs_attention: bool = False
+    way_on: Button | None = None  # Has the emulated staff do what the table waits for.
+    decisions: tuple[Button, ...]
+    controls: tuple[Button, ...]
+
+    faults: tuple[Fault, ...] = ()
+    accounts: tuple[Account, ...] = ()
+    pit_url: str

@@ -1,0 +1,1 @@
+"""Config files, and a table or a floor put together from the rooms below."""

@@ -1,0 +1,1 @@
+"""What every room builds on: the base of all values, errors and money."""

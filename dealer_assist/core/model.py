@@ -1,0 +1,28 @@
+"""The base of every value that is stored or sent."""
+
+from collections.abc import Mapping
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+_Value = TypeVar("_Value")
+
+
+class Model(BaseModel):
+    # Inputs stay out of error texts because an input can be a face-down card or a PIN.
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
+
+
+class CachingModel(Model):
+    """For a model with cached properties, which a changed copy must not inherit."""
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        for name in copy.__dict__.keys() - type(self).model_fields.keys():
+            del copy.__dict__[name]
+        return copy
+
+
+def added(default: _Value) -> _Value:
+    """A field that came after its type was released. It is left out while it holds its default."""
+    return Field(default=default, exclude_if=lambda value: value == default)

@@ -1,0 +1,1 @@
+"""The tables that follow from the entries, by which rounds are found and reports add up."""

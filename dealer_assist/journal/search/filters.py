@@ -1,0 +1,125 @@
+"""What rounds can be asked for, and the SQL that finds them in a journal of any size."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AwareDatetime, Field
+from sqlite_utils import Database
+
+from dealer_assist.core.model import Model
+from dealer_assist.core.money import WrittenAmount
+from dealer_assist.journal.search.tags import EVERY_ROUND, SearchFlag, chip_tag, payout_tags, tag
+from dealer_assist.poker import HandKind
+
+_PROBE_ROUNDS = 50
+_END_OF_TIME_MS = 2**62
+
+_Text = Annotated[str, Field(max_length=100)]
+
+
+class RoundFilter(Model):
+    """All that is given must hold. With `seat`, the hand, amounts and chip must be that seat's."""
+
+    since: AwareDatetime | None = None  # When the round ended.
+    until: AwareDatetime | None = None
+    first_day: date | None = None  # Gaming days, both included.
+    last_day: date | None = None
+    table: _Text | None = None
+    round: Annotated[int, Field(ge=1, le=10**15)] | None = None
+    shift: Annotated[int, Field(ge=0, le=10**15)] | None = None
+    dealer: _Text | None = None  # A staff id.
+    game: _Text | None = None
+    currency: _Text | None = None
+    bet: _Text | None = None
+    seat: Annotated[int, Field(ge=1, le=7)] | None = None
+    hand: HandKind | None = None
+    amount: WrittenAmount | None = None  # Exactly a bet's stake, its winnings, or a seat's payout.
+    min_payout: WrittenAmount | None = None
+    chip: _Text | None = None
+    flag: Annotated[tuple[SearchFlag, ...], Field(max_length=16)] = ()
+
+    def query(self) -> dict[str, Any]:
+        """For a URL, with `urlencode(..., doseq=True)`. Validating it gives this filter again."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Matching(NamedTuple):
+    """SQL for the rounds `r` that pass a filter: `FROM {source} WHERE {condition}`."""
+
+    source: str
+    condition: str
+    parameters: dict[str, object]
+
+
+_CONDITIONS = {
+    "first_day": "r.day >= :first_day",
+    "last_day": "r.day <= :last_day",
+    "currency": "r.currency = :currency",
+    "min_payout": "r.largest_payout >= :min_payout",
+    "bet": "EXISTS (SELECT 1 FROM round_bets WHERE round_id = r.id AND bet = :bet)",
+}
+_SEAT_WAS_PAID = """EXISTS (SELECT 1 FROM journal j, json_each(j.body, '$.record.result.seats') seat
+    WHERE j.id = r.record_id AND json_extract(seat.value, '$.seat') = :seat
+    AND :min_payout + json_extract(seat.value, '$.cap_deduction') <=
+        (SELECT sum(max(json_extract(bet.value, '$.net'), 0)) FROM json_each(seat.value, '$.bets') bet))"""
+
+
+def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS) -> Matching:
+    """It walks the rarest tag `t` within the times that the filter allows, and looks the others up."""
+    since_ms, latest_ms = _times(db, wanted)
+    parameters: dict[str, object] = {"since": since_ms, "until": min(until_ms, latest_ms)}
+    tags = dict(_tags(wanted)) or {EVERY_ROUND: 0}
+    rarest = (
+        min(tags, key=lambda name: _frequency(db, name, parameters)) if len(tags) > 1 else next(iter(tags))
+    )
+    conditions = ["t.tag = :tag", "t.ended_ms BETWEEN :since AND :until", "t.seats & :seats = :seats"]
+    parameters |= {"tag": rarest, "seats": tags.pop(rarest)}
+    for n, (name, seats) in enumerate(tags.items()):
+        parameters |= {f"tag{n}": name, f"seats{n}": seats}
+        conditions.append(
+            f"""EXISTS (SELECT 1 FROM round_tags WHERE (tag, ended_ms, round_id) =
+            (:tag{n}, t.ended_ms, t.round_id) AND seats & :seats{n} = :seats{n})"""
+        )
+    for name, condition in _CONDITIONS.items():
+        if (value := getattr(wanted, name)) is not None:
+            conditions.append(condition)
+            parameters[name] = value.isoformat() if isinstance(value, date) else value
+    if wanted.seat and wanted.min_payout:
+        conditions.append(_SEAT_WAS_PAID)
+        parameters["seat"] = wanted.seat
+    return Matching(
+        "round_tags t CROSS JOIN rounds r ON r.id = t.round_id", " AND ".join(conditions), parameters
+    )
+
+
+def _tags(wanted: RoundFilter) -> Iterator[tuple[str, int]]:
+    """Each with the seat bits that it must have."""
+    seat = 1 << wanted.seat if wanted.seat else 0
+    for name in ("table", "round", "shift", "dealer", "game", "seat", "hand", "amount"):
+        if (value := getattr(wanted, name)) is not None:
+            yield tag(name, value), seat if name in ("hand", "amount") else 0
+    yield from ((tag("flag", flag), 0) for flag in wanted.flag)
+    yield from ((name, seat) for name in payout_tags(wanted.min_payout or 0)[-1:])
+    if wanted.chip is not None:
+        yield chip_tag(wanted.chip), seat
+
+
+def _times(db: Database, wanted: RoundFilter) -> tuple[int, int]:
+    since_ms = round(wanted.since.timestamp() * 1000) if wanted.since else -_END_OF_TIME_MS
+    until_ms = round(wanted.until.timestamp() * 1000) if wanted.until else _END_OF_TIME_MS
+    if not (wanted.first_day or wanted.last_day):
+        return since_ms, until_ms
+    query = "SELECT coalesce(min(first_ms), 1), coalesce(max(last_ms), 0) FROM days WHERE day BETWEEN ? AND ?"
+    days = str(wanted.first_day or date.min), str(wanted.last_day or date.max)
+    first_ms, last_ms = db.execute(query, days).fetchone()
+    return max(since_ms, first_ms), min(until_ms, last_ms)
+
+
+def _frequency(db: Database, name: str, times: dict[str, object]) -> tuple[int, int]:
+    """Less for a rarer tag: how many rounds it has, up to a few dozen, and how far back those go."""
+    query = f"""SELECT count(*), coalesce(min(ended_ms), 0) FROM (SELECT ended_ms FROM round_tags
+        WHERE tag = :tag AND ended_ms BETWEEN :since AND :until
+        ORDER BY ended_ms DESC LIMIT {_PROBE_ROUNDS})"""
+    count, oldest_ms = db.execute(query, times | {"tag": name}).fetchone()
+    return count, oldest_ms

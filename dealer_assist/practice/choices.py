@@ -1,0 +1,73 @@
+"""What the player is asked, and the buttons that answer it."""
+
+from dealer_assist.api import Prompt, TableView
+from dealer_assist.api.practice import Button
+from dealer_assist.practice.player import Player
+from dealer_assist.table.round.bet_checks import OpenBets
+from dealer_assist.table.state import Table
+from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.problems import problem_text
+
+_HOW_TO_BET = (
+    "Pick a chip and click a spot, or drag it there. Drag it off, Ctrl-click or use the X chip to undo."
+)
+
+
+def decisions(table: Table, live: bool) -> tuple[Button, ...]:
+    """Every choice that the game has. A game with a single one calls it by its bet's name."""
+    streets, street = table.game.streets, table.street
+    every = sorted({times for each in streets for times in each.multiples}, reverse=True)
+    now = street.multiples if street and live else ()
+    label = "Bet" if len(every) > 1 else table.rules.label(table.game.play)
+    bets = (Button(id=f"bet-{n}", label=f"{label} {n}x", live=n in now, primary=True) for n in every)
+    check = Button(id="check", label="Check", live=live and not table.last_street)
+    fold = Button(id="fold", label="Fold", live=live and table.last_street)
+    return (check, *bets, fold) if len(streets) > 1 else (*bets, fold)
+
+
+def controls(view: TableView, player: Player, bets: OpenBets, idle: bool) -> tuple[Button, ...]:
+    betting = idle and view.phase == "betting"
+    deals = betting and player.has_chips_down and _may_tap(view, bets)
+    confirms = idle and view.phase == "paying" and view.primary is not None
+    return (
+        Button(id="clear", label="Clear", live=betting and player.has_chips_down),
+        Button(id="repeat", label="Repeat", live=betting and bool(player.last_bets)),
+        Button(id="deal", label="Deal", live=deals, primary=True),
+        Button(id="new-game", label="New Game", live=confirms, primary=True),
+    )
+
+
+def go_on(view: TableView, table: Table, player: Player, bets: OpenBets) -> Button | None:
+    """The dealer's tap, for a step in which the player has no part."""
+    betting = view.phase == "betting"
+    has_part = player.has_chips_down if betting else player.must_decide(table)
+    if has_part or not _may_tap(view, bets):
+        return None
+    return Button(id="go-on", label="Sit out" if betting else "Go on", primary=not betting)
+
+
+def _may_tap(view: TableView, bets: OpenBets) -> bool:
+    return view.primary is not None and view.primary.id == "tap" and not bets.problems
+
+
+def prompt_for(view: TableView, table: Table, player: Player, bets: OpenBets) -> Prompt:
+    """In the player's words where the round runs as usual, and otherwise in the kiosk's."""
+    seat = view.felt.seats[player.seat - 1]
+    own = (problem_text(problem, table.rules) for problem in bets.problems if problem.seat == player.seat)
+    wrong = tuple(f"{text}." for text in own) or tuple(f"{text}." for text in seat.problems if view.step)
+    if view.prompt.tone in ("attention", "stop"):
+        return view.prompt.model_copy(update={"details": wrong or view.prompt.details})
+    if view.phase == "betting":
+        if wrong or not player.has_chips_down:
+            return Prompt(cue="Place your bets", details=wrong or (_HOW_TO_BET,))
+        return Prompt(cue="Place your bets", details=("Press Deal, or tap on the kiosk as the dealer.",))
+    if table.street and player.must_decide(table):
+        ante = table.round.bets(player.seat)[table.game.ante]
+        sizes = listing((money(ante * times) for times in table.street.multiples), "or")
+        label, otherwise = table.rules.label(table.game.play), "fold" if table.last_street else "check"
+        hint = f"To deal yourself, put the chips on {label} and tap on the kiosk."
+        return Prompt(cue=f"{label} {sizes}, or {otherwise}", details=wrong or (hint,))
+    if seat.payout:
+        hint = "Press New Game, or confirm on the kiosk."
+        return Prompt(cue=seat.payout.reason, details=(*(f"{note}." for note in seat.payout.notes), hint))
+    return view.prompt

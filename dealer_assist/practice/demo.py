@@ -1,0 +1,94 @@
+"""A demo table put together: emulated devices, the real service, accounts, and a day of play behind it."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from dealer_assist.files.floor_section import FloorLink
+from dealer_assist.games import GAMES, default_rules
+from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.store import Store
+from dealer_assist.practice import staff
+from dealer_assist.service.config import TableConfig
+from dealer_assist.service.table_service import TableService
+from dealer_assist.simulation.emulated_table import EmulatedTable
+from dealer_assist.simulation.history import ROUND_MS, History
+from dealer_assist.table import commands as c
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.readings import Configure, Offer
+from dealer_assist.table.settings import CardSourceKind
+
+DAY_ROUNDS = 340  # A whole shift, and the start of the next.
+_HISTORY_SLACK = 1.05  # An irregular round takes longer, and none may end in the future.
+
+
+@dataclass(frozen=True)
+class DemoTable:
+    emulated: EmulatedTable
+    service: TableService
+
+
+@contextmanager
+def demo_table(
+    journal: Path,
+    game: str,
+    cards: CardSourceKind = "shuffler",
+    *,
+    table_id: str = "demo",
+    floor: FloorLink | None = None,
+    past_rounds: int = DAY_ROUNDS,
+    seed: int = 0,
+    real_time: bool = True,
+) -> Iterator[DemoTable]:
+    """Ready for bets, and to be served on a free port. `past_rounds` go into a new journal only."""
+    staff.require_demo_journal(journal)
+    emulated = EmulatedTable(
+        journal, default_rules(game), cards, table_id=table_id, seed=seed, real_time=real_time
+    )
+    offers = {name: default_rules(name) for name in (game, *GAMES)}
+    emulated.config = replace(emulated.config, offers=offers, floor=floor)
+    write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
+    # On a floor, chips and accounts come from its desk.
+    with TableService(emulated.config, emulated.surroundings) if floor else emulated.service() as service:
+        if floor is None:
+            staff.open_accounts(service.staff)
+        _make_ready(service, emulated)
+        yield DemoTable(emulated, service)
+
+
+def write_history(config: TableConfig, rounds: int, seed: int, dealers: Sequence[Person]) -> None:
+    with Store(config.journal) as store:
+        recorder = Recorder(store, config.id)
+        if rounds and not recorder.table.version:
+            History(
+                recorder,
+                Configure(offer=Offer(rules=next(iter(config.offers.values()))), settings=config.settings),
+                seed,
+                start_ms=int(time.time() * 1000 - (rounds + 1) * ROUND_MS * _HISTORY_SLACK),
+                dealers=dealers,
+                supervisor=staff.SUPERVISOR,
+                manager=staff.MANAGER,
+            ).play(rounds)
+
+
+def _make_ready(service: TableService, emulated: EmulatedTable) -> None:
+    """From wherever an earlier demo left the table."""
+    runner = service.runner
+
+    def do(command: c.Command) -> None:
+        service.command(command, author=staff.DEALER, approver=staff.SUPERVISOR)
+
+    if runner.table.round.begun:
+        void = c.VoidRound(reason="The demo was closed in mid-round")
+        staff.DealersScreen(service).send(void.model_dump(), runner.table.version)
+    do(c.TakeTable())
+    if runner.table.rules != emulated.rules:
+        do(c.ChangeGame(offer=emulated.rules.game))
+    if runner.table.deck_is_bad:
+        do(c.ChangeDeck(reason="Routine change"))
+    if runner.table.tray is None:
+        do(c.OpenTable(count=emulated.hands.tray.count))
+    for alert in runner.table.alerts:
+        service.command(c.Acknowledge(alert=alert), author=staff.SUPERVISOR)

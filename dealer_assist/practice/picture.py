@@ -1,0 +1,69 @@
+"""The felt as one player sees it. Cards come from the felt itself, and never from the service."""
+
+from collections.abc import Iterable, Mapping
+
+from dealer_assist.api import CardView, HandView, SeatView, TableView
+from dealer_assist.api.practice import SeatInSight, SpotName, Stack
+from dealer_assist.games.game import Game
+from dealer_assist.poker import Card, Hand, HandKind
+from dealer_assist.poker.cards import RANK_OF
+from dealer_assist.poker.rankings import RANKINGS
+from dealer_assist.practice.player import Player, values_on
+from dealer_assist.simulation.hands import Hands
+from dealer_assist.table.format.stacks import Problem
+from dealer_assist.table.state import Table
+from dealer_assist.view.cards import Lying, card_views, hand_view
+from drivers.emulation.felt import Spot
+
+
+def cards_in_sight(table: Table, lying: Mapping[str, Card], seat: int, dealing: bool) -> Lying:
+    """A stage's cards are turned once it is dealt in full."""
+    stage = table.round.stage - dealing
+    return {
+        slot.place: lying[slot.place] if slot.turned_at <= stage or slot.seat == seat else "face_down"
+        for slot in table.plan
+        if slot.place in lying
+    }
+
+
+def own_hand(own: Iterable[CardView], board: Iterable[CardView], game: Game) -> HandView | None:
+    cards = sorted((view.card for view in own if view.card), key=RANK_OF.__getitem__, reverse=True)
+    if len(cards) < game.layout.seat:
+        return None
+    known, ranking = (
+        list(dict.fromkeys([view.card for view in board if view.card] + cards)),
+        RANKINGS[game.ranking],
+    )
+    if len(known) in ranking.sizes:
+        return hand_view(ranking.best(known))
+    # Too few for a whole hand. Two can be named all the same.
+    kind = HandKind.PAIR if len({card[0] for card in cards}) == 1 else HandKind.HIGH_CARD
+    return hand_view(Hand(kind=kind, cards=tuple(cards))) if len(known) == len(cards) == 2 else None
+
+
+def seat_in_sight(seat: SeatView, view: TableView, lying: Lying, hands: Hands, thinking: bool) -> SeatInSight:
+    down = sum(hands.amount_on(Spot(seat.seat, bet.spot)) for bet in seat.bets)
+    return SeatInSight(
+        seat=seat.seat,
+        cards=card_views((card.place for card in seat.cards), lying) if view.step else (),
+        chips=values_on(Spot(seat.seat, "ante"), hands),
+        total=seat.total if seat.payout else down,
+        status="Your turn" if thinking else seat.status,
+        net=seat.payout.net if seat.payout else None,
+    )
+
+
+def stack_on(
+    spot: SpotName, seat: SeatView, table: Table, player: Player, problems: Iterable[Problem]
+) -> Stack:
+    bet = table.game.bet_on[spot].name
+    line = next((line for line in (seat.payout.lines if seat.payout else ()) if line.bet == bet), None)
+    return Stack(
+        spot=spot,
+        label=table.rules.label(bet),
+        chips=player.chips_on(spot),
+        open=player.may_touch(table, spot) and (spot != "play" or table.phase != "betting"),
+        wrong=any(problem.seat == seat.seat and problem.bet == bet for problem in problems),
+        net={"pay": line.amount, "push": 0, "take": -line.amount}[line.action] if line else None,
+        odds=line.odds if line else None,
+    )

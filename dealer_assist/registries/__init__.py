@@ -1,0 +1,1 @@
+"""Who may sign in, and what each chip is worth."""

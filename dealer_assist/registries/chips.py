@@ -1,0 +1,137 @@
+"""What each chip is worth, and whether it may play."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+
+from sqlite_utils import Database
+
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.money import MAX_AMOUNT
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.events import RegistryChange, RegistryChanged
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.stacks import Chip
+from dealer_assist.table.readings import Observe
+from dealer_assist.wording.formats import money
+
+BATCH_CHIPS = 1000  # In one journal entry, so that the dealer never waits long for one.
+_CACHED_CHIPS = 8192
+_LISTED_FAULTS = 20
+
+
+def parse_uid(text: str) -> str:
+    """As readers' tools print it: in either case, with or without separators."""
+    uid = re.sub(r"[\s:-]", "", text).upper().removeprefix("0X")
+    if not re.fullmatch(r"E0[0-9A-F]{14}", uid):
+        backwards = re.fullmatch(r"[0-9A-F]{14}E0", uid)
+        hint = "its bytes are in reverse order" if backwards else "write 16 hex digits, E0 first"
+        raise InputError(f"{text[:40]!r} is not a chip's UID: {hint}")
+    return uid
+
+
+class ChipRegistry:
+    def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
+        self._runner = runner
+        self._kept_at_floor = kept_at_floor
+        self._store = runner.recorder.store
+        self._cached = lru_cache(_CACHED_CHIPS)(self._stored)
+        self.listeners: list[Callable[[], None]] = []  # Called under the runner's lock after each change.
+
+    def chip(self, uid: str) -> Chip:
+        with self._runner.lock:
+            return self._cached(uid)
+
+    def enrol(self, values: Mapping[str, int], by: Person | None = None) -> int:
+        """Says how many chips changed. Only a blocked chip can get a new value, and it stays blocked."""
+        self._require_ownership()
+        chips = {parse_uid(uid): value for uid, value in values.items()}
+        with self._runner.lock:
+            known = {uid: self._stored(uid) for uid in chips}
+            refuse([fault for uid, value in chips.items() if (fault := _value_fault(known[uid], value))])
+            new = [uid for uid, value in chips.items() if known[uid].value != value]
+            for start in range(0, len(new), BATCH_CHIPS):
+                self._enrol({uid: chips[uid] for uid in new[start : start + BATCH_CHIPS]}, by)
+        return len(new)
+
+    def block(self, uids: Iterable[str], reason: str, by: Person) -> int:
+        """Says how many chips were not blocked before."""
+        return self._set_blocked(True, uids, reason, by)
+
+    def unblock(self, uids: Iterable[str], reason: str, by: Person) -> int:
+        self._require_ownership()
+        return self._set_blocked(False, uids, reason, by)
+
+    def forget(self) -> None:
+        """To be called after any write to the table `chips`."""
+        with self._runner.lock:
+            self._cached.cache_clear()
+            for listener in self.listeners:
+                listener()
+            self._runner.announce()
+
+    def _require_ownership(self) -> None:
+        """A table on a floor may still block a chip for itself."""
+        if self._kept_at_floor:
+            raise InputError("This table is on a floor, which keeps the chips: give the floor's config.")
+
+    def _stored(self, uid: str) -> Chip:
+        with self._store.reading() as db:
+            row = db.execute("SELECT value, blocked FROM chips WHERE uid = ?", (uid,)).fetchone()
+        if row is None:
+            return Chip(uid=uid, status="unknown")
+        return Chip(uid=uid, value=row[0], status="blocked" if row[1] else "valid")
+
+    def _enrol(self, chips: Mapping[str, int], by: Person | None) -> None:
+        rows = [(uid, value, self._runner.now_ms()) for uid, value in chips.items()]
+        insert = """INSERT INTO chips (uid, value, changed_ms) VALUES (?, ?, ?) ON CONFLICT DO
+            UPDATE SET value = excluded.value, changed_ms = max(excluded.changed_ms, changed_ms + 1)"""
+        # The record gives each chip's value: the UIDs are in the order of the counts.
+        counts = sorted(Counter(chips.values()).items())
+        detail = ", ".join(f"{count} × {money(value)}" for value, count in counts)
+        uids = sorted(chips, key=chips.__getitem__)
+        self._record("enrolled", uids, detail, by, lambda db: db.conn.executemany(insert, rows))
+
+    def _set_blocked(self, blocked: bool, uids: Iterable[str], reason: str, by: Person) -> int:
+        if not reason.strip() or len(reason) > 200 or not reason.isprintable():
+            raise InputError("reason: use 1 to 200 printable characters")
+        update = "UPDATE chips SET blocked = ?, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
+        with self._runner.lock:
+            chips = [self._stored(uid) for uid in dict.fromkeys(map(parse_uid, uids))]
+            refuse([f"{chip.uid}: is not enrolled" for chip in chips if chip.status == "unknown"])
+            changed = [chip.uid for chip in chips if (chip.status == "blocked") != blocked]
+            rows = [(blocked, reason, self._runner.now_ms(), uid) for uid in changed]
+            if changed:
+                change: RegistryChange = "blocked" if blocked else "unblocked"
+                self._record(change, changed, reason, by, lambda db: db.conn.executemany(update, rows))
+        return len(changed)
+
+    def _record(
+        self,
+        change: RegistryChange,
+        uids: list[str],
+        detail: str,
+        by: Person | None,
+        write: Callable[[Database], object],
+    ) -> None:
+        event = RegistryChanged(registry="chips", change=change, subjects=tuple(uids), detail=detail)
+        try:
+            self._runner.submit(Observe(event=event), author=by, also=write)
+        finally:
+            self.forget()  # A commit that reported failure may have reached the disk.
+
+
+def _value_fault(chip: Chip, value: int) -> str | None:
+    if not 0 < value <= MAX_AMOUNT:
+        return f"{chip.uid}: a chip cannot be worth {money(value)}"
+    if chip.status == "valid" and chip.value != value:
+        values = f"{money(chip.value)}, not {money(value)}"
+        return f"{chip.uid}: is enrolled as {values}: to change that, block it first"
+    return None
+
+
+def refuse(faults: list[str]) -> None:
+    if faults:
+        more = len(faults) - _LISTED_FAULTS
+        raise InputError(*faults[:_LISTED_FAULTS], *[f"and {more:,} more"] * (more > 0))

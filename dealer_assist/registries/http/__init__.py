@@ -1,0 +1,1 @@
+"""The registries over HTTP, for a table and for the floor."""

@@ -1,0 +1,36 @@
+"""The HTTP app that a table and the floor share."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from dealer_assist import api
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.http import callers, staff_routes
+from dealer_assist.registries.http.chip_routes import chip_routes
+from dealer_assist.registries.staff import Staff
+from dealer_assist.runtime.http_errors import answer_errors
+from dealer_assist.runtime.runner import Runner
+
+MAX_REQUEST_BYTES = 256 * 1024
+
+
+def registries_app(title: str, runner: Runner, staff: Staff, chips: ChipRegistry) -> FastAPI:
+    """Sign-in, accounts and chips."""
+    # FastAPI's own documentation pages load scripts from the internet, so only the schema is served.
+    app = FastAPI(
+        title=title,
+        version=version("dealer-assist"),
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": api.Refused}, 503: {"model": api.Refused}},
+    )
+    app.state.staff = staff
+    answer_errors(app)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
+    for router in (callers.router, staff_routes.router, chip_routes(chips, runner)):
+        app.include_router(router)
+    return app

@@ -1,0 +1,63 @@
+"""Who is calling. An app that uses these keeps its `Staff` in `app.state.staff`."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from dealer_assist import api
+from dealer_assist.registries.staff import Staff
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import NeedsApproval, SignedOut
+from dealer_assist.view.projection import staff_member
+
+_bearer = HTTPBearer(auto_error=False)
+
+
+async def _staff(request: Request) -> Staff:
+    staff: Staff = request.app.state.staff
+    return staff
+
+
+async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
+    return given.credentials if given else ""
+
+
+Accounts = Annotated[Staff, Depends(_staff)]
+Token = Annotated[str, Depends(_token)]
+
+
+def _caller(staff: Accounts, token: Token) -> Person:
+    return staff.person_for(token)
+
+
+Caller = Annotated[Person, Depends(_caller)]
+
+
+def second_signature(staff: Staff, credentials: api.Credentials | None) -> Person | None:
+    if credentials is None:
+        return None
+    try:
+        return staff.authenticate(credentials.id, credentials.secret.get_secret_value())
+    except SignedOut as error:
+        # The approver's slip must not sign the dealer out.
+        raise NeedsApproval("supervisor", error.why, **error.facts) from None
+
+
+router = APIRouter(prefix="/api", tags=["sign-in"])
+
+
+@router.post("/sign-in")
+def sign_in(credentials: api.Credentials, staff: Accounts) -> api.SignedIn:
+    person = staff.authenticate(credentials.id, credentials.secret.get_secret_value())
+    return api.SignedIn(token=staff.sign_in(person), person=staff_member(person))
+
+
+@router.post("/sign-out", status_code=204)
+def sign_out(caller: Caller, staff: Accounts, token: Token) -> None:
+    staff.sign_out(token)
+
+
+@router.get("/me")
+def me(caller: Caller) -> api.StaffMember:
+    return staff_member(caller)

@@ -1,0 +1,1 @@
+"""What runs a table: its runner, threads, worker processes and the base of its HTTP apps."""

@@ -1,0 +1,48 @@
+"""Every failure as an `api.Refused`."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from dealer_assist import api
+from dealer_assist.core.errors import InputError
+from dealer_assist.journal.database import StorageError
+from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.wording.refusals import refusal_text
+
+_STATUS = {"signed_out": 401, "forbidden": 403, "needs_approval": 403, "invalid": 422, "storage": 503}
+
+
+def answer_errors(app: FastAPI) -> None:
+    for kind in (Refusal, InputError, StorageError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    refused = refused_for(error)
+    status = error.status_code if isinstance(error, HTTPException) else _STATUS.get(refused.code, 409)
+    return JSONResponse(
+        refused.model_dump(), status, {"WWW-Authenticate": "Bearer"} if status == 401 else None
+    )
+
+
+def refused_for(error: Exception) -> api.Refused:
+    match error:
+        case Refusal():
+            return api.Refused(
+                code=error.code,
+                message=refusal_text(error),
+                approver=error.approver if isinstance(error, NeedsApproval) else None,
+                why=error.why,
+                facts=dict(error.facts),
+            )
+        case StorageError():
+            return api.Refused(code="storage", message=f"The record cannot be saved: {error}")
+        case RequestValidationError():
+            # Without the inputs, since one can be a PIN.
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:10])
+            return api.Refused(code="invalid", message="; ".join(faults).encode(errors="replace").decode())
+        case HTTPException():
+            return api.Refused(code="invalid", message=error.detail)
+    return api.Refused(code="invalid", message=str(error))

@@ -1,0 +1,177 @@
+"""What an alert, a new epoch or a device's fault is about, as facts. `wording` puts them into words."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from dealer_assist.core.model import Model, added
+from dealer_assist.table.format.stacks import PayoutVerdict
+
+TroubleKind = Literal[
+    "misdeal",
+    "extra_card",
+    "duplicate_card",
+    "jam",
+    "missed_card",
+    "cards_differ",
+    "house_card_exposed",
+    "board_card_exposed",
+    "bad_stub",
+    "several",
+]
+Misfit = Literal["gap", "fork", "twin", "damaged"]  # Why a floor set an entry aside.
+FaultCode = Literal[
+    "starting",
+    "not_connected",
+    "silent",
+    "stuck",
+    "garbled",
+    "busy",
+    "misconfigured",
+    "unread_spots",
+    "jam",
+    "door_open",
+    "missing_card",
+    "extra_card",
+    "duplicate_card",
+    "unreadable_card",
+    "sort_mode",
+    "wrong_machine",
+    "wrong_version",
+    "other",
+]
+
+
+class DeviceFault(Model):
+    code: FaultCode
+    seats: tuple[int, ...] = added(())  # Whose chips cannot be read.
+    detail: str = added("")  # Format 1 kept the words alone.
+
+
+# Why an epoch began
+
+
+class Restored(Model):
+    code: Literal["restored"] = "restored"
+
+
+class FloorAhead(Model):
+    """The floor has this entry, which the table's journal lacks."""
+
+    code: Literal["floor_ahead"] = "floor_ahead"
+    epoch: int
+    sequence: int
+
+
+EpochCause = Annotated[Restored | FloorAhead, Field(discriminator="code")]
+
+
+# Alerts at a table
+
+
+class MovedFrom(Model):
+    code: Literal["moved_from"] = "moved_from"
+    seat: int
+    bet: str
+
+
+class WrongPayout(Model):
+    code: Literal["wrong_payout"] = "wrong_payout"
+    verdict: PayoutVerdict
+
+
+class Stoppage(Model):
+    code: Literal["stoppage"] = "stoppage"
+    trouble: TroubleKind
+
+
+class TrayCounted(Model):
+    code: Literal["tray_counted"] = "tray_counted"
+    shift: int
+    counted: int
+
+
+class ClockStepped(Model):
+    code: Literal["clock_stepped"] = "clock_stepped"
+    minutes: int
+
+
+class IdTaken(Model):
+    code: Literal["id_taken"] = "id_taken"
+
+
+class WentOn(Model):
+    code: Literal["went_on"] = "went_on"
+    lacked: FloorAhead
+    epoch: int
+
+
+class Evidence(Model):
+    first_round: int
+    last_round: int
+    power_of_ten: int  # By which the suspicion fits better than chance.
+
+
+class PlayEvidence(Evidence):
+    code: Literal["play_evidence"] = "play_evidence"
+    house_card: Literal["first", "second", "either"]
+    decisions: int
+    departures: int  # From best play.
+    agreed: int  # Departures that were right, given that card.
+    tenths_by_chance: int
+
+
+class DealEvidence(Evidence):
+    code: Literal["deal_evidence"] = "deal_evidence"
+    source: Literal["shuffler", "shoe", "scanner", "hand"]
+    cards: str  # A card, a rank, a suit, "high" or "repeats".
+    holder: Literal["any", "house", "board"] | int
+    dealt: int
+    found: int
+    by_chance: int
+
+
+# Alerts of the floor
+
+
+class TwoTables(Model):
+    code: Literal["two_tables"] = "two_tables"
+    rounds: tuple[tuple[str, int], ...]  # Table and number, sorted.
+
+
+class SetAside(Model):
+    code: Literal["set_aside"] = "set_aside"
+    why: Misfit
+    table: str
+    epoch: int = added(0)  # Of the entry, where one is to blame.
+    sequence: int = added(0)
+
+
+class UnreadableMessage(Model):
+    code: Literal["unreadable_message"] = "unreadable_message"
+    table: str
+
+
+class NewEpoch(Model):
+    code: Literal["new_epoch"] = "new_epoch"
+    table: str
+    epoch: int
+    cause: EpochCause | None
+
+
+AlertCause = Annotated[
+    MovedFrom
+    | WrongPayout
+    | Stoppage
+    | TrayCounted
+    | ClockStepped
+    | IdTaken
+    | WentOn
+    | PlayEvidence
+    | DealEvidence
+    | TwoTables
+    | SetAside
+    | UnreadableMessage
+    | NewEpoch,
+    Field(discriminator="code"),
+]

@@ -1,0 +1,303 @@
+"""What happened, as the journal stores it."""
+
+from datetime import date
+from typing import ClassVar, Literal
+
+from pydantic import JsonValue
+
+from dealer_assist.core.model import Model, added
+from dealer_assist.games import Result
+from dealer_assist.poker import Card
+from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKind
+from dealer_assist.table.format.configuration import StoredRules, StoredSettings
+from dealer_assist.table.format.people import Approver, Person
+from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, EndedRound
+from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
+
+EVENTS: dict[str, type["Event"]] = {}  # By kind.
+
+
+class Event(Model):
+    KIND: ClassVar[str]
+    VERSION: ClassVar[int]
+    # A passive event leaves the dealer's step as it was, so a tap in flight still counts.
+    PASSIVE: ClassVar[bool]
+
+    def __init_subclass__(cls, kind: str = "", version: int = 1, passive: bool = False) -> None:
+        super().__init_subclass__()
+        if kind:
+            cls.KIND, cls.VERSION, cls.PASSIVE = kind, version, passive
+            EVENTS[kind] = cls
+
+
+class RoundEvent(Event):
+    """Belongs to the round in hand."""
+
+
+# Bets
+
+
+class StepClosing(RoundEvent, kind="step_closing"):
+    folds: tuple[int, ...] = ()
+    by_card: bool = False
+    cutoff: tuple[Stack, ...] | None = None  # What lay on the open spots when the card was drawn.
+
+
+class StepHeld(RoundEvent, kind="step_held"):
+    problems: tuple[Problem, ...]
+
+
+class BetsLocked(RoundEvent, kind="bets_locked"):
+    """Ends a stage."""
+
+    stacks: tuple[Stack, ...]
+    folds: tuple[int, ...] = ()
+
+
+class BetsEntered(RoundEvent, kind="bets_entered"):
+    stacks: tuple[Stack, ...]
+    replace_all: bool = False
+
+
+class BetAccepted(RoundEvent, kind="bet_accepted"):
+    stack: Stack
+    reason: str
+
+
+class BetsCorrected(RoundEvent, kind="bets_corrected"):
+    seat: int
+    stacks: tuple[Stack, ...]  # All that the seat now has locked.
+    reason: str
+
+
+class ChipsChanged(RoundEvent, kind="chips_changed", passive=True):
+    """A locked bet's chips were changed for valid ones of the same total."""
+
+    stack: Stack
+
+
+class WentByHand(RoundEvent, kind="went_by_hand"):
+    what: Literal["cards", "bets"]
+
+
+class StepReopened(RoundEvent, kind="step_reopened"):
+    reason: str
+
+
+# Cards
+
+
+class CardsDealt(RoundEvent, kind="cards_dealt"):
+    commitments: tuple[str, ...]
+    token: str | None = None
+    doubtful: bool = False
+
+
+class DoubtAnswered(RoundEvent, kind="doubt_answered"):
+    was_card: bool
+
+
+class DeckUnloaded(RoundEvent, kind="deck_unloaded"):
+    pass
+
+
+class Reveal(Model):
+    commitment: str
+    card: Card | None
+    salt: str
+    place: str | None  # None for a reading that does not play.
+
+
+class CardsTurned(RoundEvent, kind="cards_turned"):
+    reveals: tuple[Reveal, ...]
+
+
+class CardEntered(RoundEvent, kind="card_entered"):
+    place: str
+    card: Card
+
+
+class CardsCorrected(RoundEvent, kind="cards_corrected"):
+    cards: dict[str, Card]
+    reason: str
+
+
+class CardExposed(RoundEvent, kind="card_exposed"):
+    holder: str
+    reason: str
+
+
+class StubCounted(RoundEvent, kind="stub_counted"):
+    cards: int
+    expected: int
+
+
+# The round's end
+
+
+class RoundStopped(RoundEvent, kind="round_stopped"):
+    trouble: TroubleKind
+
+
+class RoundResumed(RoundEvent, kind="round_resumed"):
+    reason: str
+
+
+class RoundSettled(RoundEvent, kind="round_settled"):
+    result: Result
+
+
+class PayoutChecked(RoundEvent, kind="payout_checked", passive=True):
+    check: PayoutCheck
+
+
+class PayoutOverridden(RoundEvent, kind="payout_overridden"):
+    check: PayoutCheck
+    reason: str
+
+
+class SeatsConfirmed(RoundEvent, kind="seats_confirmed"):
+    nets: dict[int, int]
+    unverified: tuple[int, ...] = ()
+
+
+class RoundEnded(RoundEvent, kind="round_ended"):
+    record: EndedRound
+    owed: dict[int, int]  # To seats that were confirmed before a void.
+
+
+class RoundCorrected(Event, kind="round_corrected"):
+    record: EndedRound
+    owed: dict[int, int]  # To each seat; negative where the seat owes the house.
+
+
+class DifferencesPaid(Event, kind="differences_paid"):
+    owed: dict[int, int]
+
+
+# The table
+
+
+class TableConfigured(Event, kind="table_configured", version=2):
+    rules: StoredRules
+    fingerprint: str
+    settings: StoredSettings
+    favours_player: tuple[str, ...] = ()
+    config_digest: str | None = None  # Set where the config file is the cause.
+
+
+class RulesApproved(Event, kind="rules_approved"):
+    rules: str
+    reason: str
+
+
+class DayBegan(Event, kind="day_began", passive=True):
+    day: date
+
+
+class DealerChanged(Event, kind="dealer_changed"):
+    dealer: Person
+
+
+class DeckChanged(Event, kind="deck_changed"):
+    reason: str
+
+
+class TableOpened(Event, kind="table_opened"):
+    count: ChipCount
+
+
+class BoughtIn(Event, kind="bought_in"):
+    amount: int
+    seat: int | None = None
+
+
+class TrayFilled(Event, kind="tray_filled"):
+    count: ChipCount
+
+
+class TrayCredited(Event, kind="tray_credited"):
+    count: ChipCount
+
+
+class TableClosed(Event, kind="table_closed"):
+    report: ClosingReport
+
+
+# Oversight
+
+
+class AlertRaised(Event, kind="alert_raised", version=2, passive=True):
+    id: int
+    alert: Alert
+
+
+class AlertAcknowledged(Event, kind="alert_acknowledged", passive=True):
+    id: int
+
+
+class ApprovalAsked(Event, kind="approval_asked", version=2, passive=True):
+    id: int
+    author: Person
+    command: dict[str, JsonValue]  # As it was sent.
+    approver: Approver
+    lapses: bool  # As soon as the table moves on.
+
+
+class ApprovalAnswered(Event, kind="approval_answered", passive=True):
+    id: int
+    approved: bool
+
+
+class NoteAdded(Event, kind="note_added", passive=True):
+    round: int
+    text: str
+
+
+class RoundReviewed(Event, kind="round_reviewed", passive=True):
+    round: int
+
+
+class DeviceChanged(Event, kind="device_changed", version=2, passive=True):
+    device: str
+    reads: Literal["cards", "chips"]
+    fault: DeviceFault | None  # None once it works again.
+
+
+RegistryChange = Literal[
+    "added",
+    "new secret",
+    "disabled",
+    "locked out",
+    "signed in",
+    "enrolled",
+    "blocked",
+    "unblocked",
+    "from the floor",
+]
+
+
+class RegistryChanged(Event, kind="registry_changed", passive=True):
+    """A staff account or a chip was added or changed. Never holds a PIN or its hash."""
+
+    registry: Literal["staff", "chips"]
+    change: RegistryChange
+    subjects: tuple[str, ...]
+    detail: str = ""
+
+
+class ServiceStarted(Event, kind="service_started", passive=True):
+    version: str
+
+
+class StorageRecovered(Event, kind="storage_recovered", passive=True):
+    fault: str
+
+
+class EpochBegan(Event, kind="epoch_began", version=2, passive=True):
+    """The first entry of an epoch. It names the entry that it chains to."""
+
+    after_epoch: int
+    after_sequence: int
+    cause: EpochCause | None
+    reason: str = added("")  # Format 1 kept the words alone.

@@ -1,0 +1,105 @@
+"""What outlives a step: ended rounds, alerts and the tray."""
+
+from datetime import date
+from typing import Literal
+
+from dealer_assist.core.model import Model, added
+from dealer_assist.games import Deal, Result
+from dealer_assist.table.format.causes import AlertCause
+
+Flag = Literal[
+    "by_hand", "corrected", "alert", "large_payout", "tax", "accepted_bet", "override", "unverified"
+]
+AlertKind = Literal[
+    "chips_added",
+    "chips_removed",
+    "chips_swapped",
+    "chips_moved",
+    "unknown_chip",
+    "blocked_chip",
+    "cloned_chip",
+    "wrong_payout",
+    "bets_by_hand",
+    "round_stopped",
+    "player_card_exposed",
+    "supervisor_called",
+    "tax_form",
+    "tray_variance",
+    "clock_set_back",
+    "floor",
+    "play_pattern",
+    "deal_pattern",
+]
+
+
+class EndedRound(Model):
+    number: int
+    revision: int = 1
+    status: Literal["settled", "void"]
+    game: str
+    rules: str  # Their fingerprint.
+    currency: str
+    day: date
+    shift: int  # The count of the table's openings so far.
+    dealer: str | None
+    deal: Deal
+    result: Result | None
+    flags: tuple[Flag, ...] = ()
+    reason: str = ""  # For a void or a correction.
+
+    @property
+    def nets(self) -> dict[int, int]:
+        return self.result.nets if self.result else {}
+
+
+class Alert(Model):
+    kind: AlertKind
+    round: int | None = None
+    seat: int | None = None
+    bet: str | None = None
+    amount: int = 0
+    detail: str = ""  # Somebody's own words. In format 1, the program's too.
+    chips: tuple[str, ...] = added(())  # Their UIDs.
+    cause: AlertCause | None = added(None)
+
+
+ChipCount = dict[int, int]  # Chips by denomination.
+
+
+def value_of(count: ChipCount) -> int:
+    return sum(value * chips for value, chips in count.items())
+
+
+class Tray(Model):
+    opening: int
+    fills: int = 0
+    credits: int = 0
+    drop: int = 0  # Cash and markers taken for chips.
+    players_net: int = 0
+
+    @property
+    def expected(self) -> int:
+        return self.opening + self.fills - self.credits - self.drop - self.players_net
+
+
+class ClosingReport(Model):
+    shift: int
+    tray: Tray
+    count: ChipCount
+    head: str  # The journal's last entry before the closing, as "epoch:sequence:hash".
+
+    @property
+    def counted(self) -> int:
+        return value_of(self.count)
+
+    @property
+    def variance(self) -> int:
+        return self.counted - self.tray.expected
+
+    @property
+    def win(self) -> int:
+        return self.counted + self.tray.credits + self.tray.drop - self.tray.opening - self.tray.fills
+
+    @property
+    def hold_basis_points(self) -> int | None:
+        return (self.win * 20_000 + self.tray.drop) // (2 * self.tray.drop) if self.tray.drop else None

@@ -1,0 +1,1 @@
+"""A round, from the first bet to its correction."""

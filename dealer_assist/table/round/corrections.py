@@ -1,0 +1,135 @@
+"""A misread card or bet, put right by a new event, before or after confirmation."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from dealer_assist.games import Deal, Rules, SeatDeal, settle
+from dealer_assist.games.settlement import SeatResult, cards_matter, wrong_sizes
+from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.table.round.dealing import has_duplicate
+from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags, ticked_seats
+from dealer_assist.table.settings import Controls
+from dealer_assist.table.state import Table
+
+_MENDED_BY_CARDS = ("cards_differ", "duplicate_card")
+
+
+def can_correct_cards(table: Table) -> bool:
+    round_ = table.round
+    return bool(table.face_up) and not round_.closing and round_.trouble in (None, *_MENDED_BY_CARDS)
+
+
+def can_correct_bets(table: Table) -> bool:
+    return bool(table.round.stage) and table.phase not in ("closing", "stopped")
+
+
+def seats_it_confirms(table: Table, command: c.Command, context: Context) -> list[SeatResult]:
+    """A correction in mid-round first confirms the seats that the readers have ticked."""
+    return ticked_seats(table)
+
+
+def seats_it_changes(table: Table, command: c.CorrectRound, context: Context) -> list[SeatResult]:
+    return changed_seats(correction_of(command, context, table.settings.controls))
+
+
+def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
+    round_ = decision.table.round
+    require(command.cards.keys() <= decision.table.face_up.keys(), "card_not_turned")
+    changed = {place: card for place, card in command.cards.items() if card != round_.cards[place]}
+    require(changed, "no_card_changed")
+    confirm_ticked_seats(decision)
+    decision.emit(e.CardsCorrected(cards=changed, reason=command.reason))
+    require(not has_duplicate(decision.table), "card_twice")
+    if round_.trouble:
+        decision.emit(e.RoundResumed(reason=command.reason))
+
+
+def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
+    table, seat = decision.table, command.seat
+    require(seat in table.round.seats, "seat_not_in_round", seat=seat)
+    before = table.round.bets(seat)
+    bets, accepted = _corrected_bets(before, command.amounts, table.rules)
+    require(bets != before, "no_bet_changed")
+    old = {stack.bet: stack for stack in table.round.locked if stack.seat == seat}
+    stacks = []
+    for bet in dict.fromkeys((*bets, *accepted)):
+        stack = old.get(bet) or Stack(seat=seat, bet=bet, amount=0)
+        if stack.amount != bets.get(bet, 0):
+            stack = stack.model_copy(update={"amount": bets.get(bet, 0), "by_hand": True})
+        stacks.append(stack.model_copy(update={"accepted": stack.accepted or bet in accepted}))
+    confirm_ticked_seats(decision)
+    decision.emit(e.BetsCorrected(seat=seat, stacks=tuple(stacks), reason=command.reason))
+
+
+def correct_round(decision: Decision, command: c.CorrectRound) -> None:
+    table = decision.table
+    # The difference is paid from the tray, so it must fall into a shift.
+    require(table.tray or not table.settings.controls.count_tray, "table_not_open")
+    correction = correction_of(command, decision.context, table.settings.controls)
+    decision.emit(correction)
+    flag_tax_forms(decision, changed_seats(correction), command.round)
+
+
+def mark_paid(decision: Decision, command: c.MarkPaid) -> None:
+    decision.emit(e.DifferencesPaid(owed=decision.table.owed))
+
+
+def changed_seats(correction: e.RoundCorrected) -> list[SeatResult]:
+    seats = correction.record.result.seats if correction.record.result else ()
+    return [seat for seat in seats if seat.seat in correction.owed]
+
+
+def correction_of(command: c.CorrectRound, context: Context, controls: Controls) -> e.RoundCorrected:
+    past = context.past_round(command.round)
+    if past is None or past[0].result is None:
+        raise Refusal("never_settled", round=command.round)
+    record, rules = past
+    deal = _corrected_deal(record, command, rules)
+    require(deal != record.deal, "nothing_changed")
+    result = settle(deal, rules)
+    flags = tuple(sorted({*record.flags, "corrected", *payout_flags(result, controls)}))
+    changes = {"deal": deal, "result": result, "flags": flags, "reason": command.reason}
+    owed = {seat: net - record.nets[seat] for seat, net in result.nets.items() if net != record.nets[seat]}
+    return e.RoundCorrected(
+        record=record.model_copy(update=changes | {"revision": record.revision + 1}), owed=owed
+    )
+
+
+def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:
+    cards, layout = record.deal.by_place, rules.definition.layout
+    require(command.cards.keys() <= cards.keys(), "no_such_card")
+    require(not command.amounts or command.seat in record.nets, "seat_was_not_in_round")
+    cards |= command.cards
+    for known, times in Counter(filter(None, cards.values())).items():
+        require(times == 1, "duplicate_card", card=known)
+    card = cards.get
+    seats = []
+    for seat in record.deal.seats:
+        bets, accepted = seat.bets, seat.accepted
+        if seat.seat == command.seat:
+            bets, wrong = _corrected_bets(bets, command.amounts, rules)
+            accepted = tuple(dict.fromkeys(accepted + wrong))
+        own = tuple(map(card, layout.seat_places(seat.seat)))
+        require(all(own) or not cards_matter(bets, rules), "cards_unknown", seat=seat.seat)
+        seats.append(SeatDeal(seat=seat.seat, cards=own, bets=bets, accepted=accepted))
+    return Deal(
+        board=tuple(map(card, layout.board_places)),
+        house=tuple(map(card, layout.house_places)),
+        seats=tuple(seats),
+    )
+
+
+def _corrected_bets(
+    bets: Mapping[str, int], amounts: Mapping[str, int], rules: Rules
+) -> tuple[dict[str, int], tuple[str, ...]]:
+    """The new bets, and those of them that stand only because a supervisor says so."""
+    game = rules.definition
+    require(amounts.keys() <= game.bet_named.keys(), "no_such_bet", name=game.title)
+    corrected = {bet: amount for bet, amount in {**bets, **amounts}.items() if amount}
+    require(game.ante in corrected, "ante_needed")
+    return corrected, tuple(wrong_sizes(corrected, game))

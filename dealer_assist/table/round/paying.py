@@ -1,0 +1,137 @@
+"""From the result on screen to the ended round."""
+
+from collections.abc import Iterable
+
+from dealer_assist.core.money import MoneyError, Odds
+from dealer_assist.games.settlement import Result, SeatResult
+from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.causes import WrongPayout
+from dealer_assist.table.format.people import Approver
+from dealer_assist.table.format.records import Alert, EndedRound, Flag
+from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.refusals import require
+from dealer_assist.table.round.dealing import reveal_the_rest
+from dealer_assist.table.settings import Controls
+from dealer_assist.table.state import Table
+
+
+def signature_for(seats: Iterable[SeatResult], controls: Controls) -> Approver | None:
+    """Who must sign the largest of these payouts."""
+    largest = max((seat.paid for seat in seats), default=0)
+    if largest >= controls.manager_payout:
+        return "manager"
+    return "supervisor" if largest >= controls.supervisor_payout else None
+
+
+def taxable(seat: SeatResult, controls: Controls) -> int:
+    """The seat's winnings that go on a tax form."""
+    long_odds = (bet for bet in seat.bets if bet.odds and not Odds(controls.tax_odds).beats(bet.odds))
+    return sum(bet.net for bet in long_odds if bet.net >= controls.tax_minimum)
+
+
+def payout_flags(result: Result, controls: Controls) -> set[Flag]:
+    flags: set[Flag] = {"large_payout"} if signature_for(result.seats, controls) else set()
+    return flags | {"tax"} if any(taxable(seat, controls) for seat in result.seats) else flags
+
+
+def unconfirmed_seats(table: Table, only: int | None = None) -> list[SeatResult]:
+    results = table.round.result.seats if table.round.result else ()
+    return [seat for seat in results if seat.seat in table.unconfirmed and only in (None, seat.seat)]
+
+
+def seats_to_confirm(table: Table, command: c.Confirm, context: Context) -> list[SeatResult]:
+    return unconfirmed_seats(table, command.seat)
+
+
+def holds_round(table: Table, seat: int) -> bool:
+    check = table.round.checks.get(seat)
+    wrong = check is not None and check.wrong and seat not in table.round.overridden
+    return wrong and table.settings.controls.hold_wrong_payout
+
+
+def see_payouts(decision: Decision, reading: PayoutsSeen) -> None:
+    require(decision.table.phase == "paying", "wrong_step")
+    for check in reading.checks:
+        if check.seat in decision.table.unconfirmed and check != decision.table.round.checks.get(check.seat):
+            decision.emit(e.PayoutChecked(check=check))
+            if check.wrong:
+                decision.alert(
+                    "wrong_payout",
+                    check.seat,
+                    amount=check.difference,
+                    cause=WrongPayout(verdict=check.verdict),
+                )
+
+
+def confirm(decision: Decision, command: c.Confirm) -> None:
+    table = decision.table
+    seats = unconfirmed_seats(table, command.seat)
+    require(seats, "nothing_to_confirm", seat=command.seat or 0)
+    for seat in seats:
+        require(not holds_round(table, seat.seat), "not_paid_right", seat=seat.seat)
+    _confirm(decision, seats)
+
+
+def ticked_seats(table: Table) -> list[SeatResult]:
+    """Seats that the readers saw settled, and that the dealer has not confirmed yet."""
+    right = {seat for seat, check in table.round.checks.items() if check.verdict == "right"}
+    return [seat for seat in unconfirmed_seats(table) if seat.seat in right]
+
+
+def confirm_ticked_seats(decision: Decision) -> None:
+    """Before a result is dropped: their chips have moved, so only a difference may move again."""
+    if seats := ticked_seats(decision.table):
+        _confirm(decision, seats)
+
+
+def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int) -> None:
+    for seat in seats:
+        if amount := taxable(seat, decision.table.settings.controls):
+            decision.raise_alert(Alert(kind="tax_form", round=number, seat=seat.seat, amount=amount))
+
+
+def _confirm(decision: Decision, seats: list[SeatResult]) -> None:
+    table = decision.table
+    flag_tax_forms(decision, seats, table.round.number)
+    seen = {seat for seat, check in table.round.checks.items() if check.verdict != "unverified"}
+    unverified = () if table.bets_by_hand else tuple(seat.seat for seat in seats if seat.seat not in seen)
+    decision.emit(e.SeatsConfirmed(nets={seat.seat: seat.net for seat in seats}, unverified=unverified))
+
+
+def override_payout(decision: Decision, command: c.OverridePayout) -> None:
+    require(holds_round(decision.table, command.seat), "nothing_held", seat=command.seat)
+    decision.emit(e.PayoutOverridden(check=decision.table.round.checks[command.seat], reason=command.reason))
+
+
+def end_if_all_confirmed(decision: Decision) -> None:
+    round_ = decision.table.round
+    if round_.result and not decision.table.unconfirmed:
+        settled = {(seat.seat, bet.bet): bet.stake for seat in round_.result.seats for bet in seat.bets}
+        if settled != {stack.spot: stack.amount for stack in round_.locked if stack.amount}:
+            raise MoneyError("the settled bets are not the locked bets")
+        end_round(decision, round_.result)
+
+
+def end_round(decision: Decision, result: Result | None, reason: str = "") -> None:
+    """Without a result the round is void."""
+    reveal_the_rest(decision)
+    table, round_ = decision.table, decision.table.round
+    flags = round_.flags | (payout_flags(result, table.settings.controls) if result else set())
+    record = EndedRound(
+        number=round_.number,
+        status="settled" if result else "void",
+        game=table.rules.game,
+        rules=table.rules.fingerprint,
+        currency=table.settings.currency,
+        day=table.day,
+        shift=table.shift,
+        dealer=table.dealer.id if table.dealer else None,
+        deal=table.deal,
+        result=result,
+        flags=tuple(sorted(flags)),
+        reason=reason,
+    )
+    owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
+    decision.emit(e.RoundEnded(record=record, owed=owed))

@@ -1,0 +1,243 @@
+"""One row for each command. The engine, the view and the pit read it. A command without one cannot run."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, Union
+
+from pydantic import Field, TypeAdapter
+
+from dealer_assist.games.settlement import SeatResult
+from dealer_assist.table import commands as c
+from dealer_assist.table.conditions import Condition, between_rounds, during, only_if
+from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.format.people import Approver
+from dealer_assist.table.phases import BETS_OPEN
+from dealer_assist.table.refusals import Refusal, Why
+from dealer_assist.table.round import betting, corrections, dealing, irregularities, paying
+from dealer_assist.table.shift import oversight, set_up, tray
+from dealer_assist.table.state import Table
+
+Standing = Literal[
+    "anyone",  # But an auditor.
+    "dealer",  # Of this table.
+    "dealer_or_pit",  # Either needs the signer.
+    "pit_or_signed",  # The signer does it alone, or signs it for the dealer.
+    "pit",
+]
+
+
+@dataclass(frozen=True)
+class CommandRow:
+    handler: Callable[[Decision, Any], None]
+    by: Standing
+    signer: Approver | None  # Who always signs. A large payout can ask for more.
+    when: tuple[Condition, ...]
+    # What the command is good for. A request for it lapses when that has passed.
+    bound_to: Literal["step", "count", "nothing"]
+    # The payouts that it releases: they set the signer's rank, and are shown to the signer.
+    pays: Callable[[Table, Any, Context], Sequence[SeatResult]] = lambda table, command, context: ()
+    signed_if: Callable[[Table, Context], bool] = lambda table, context: False  # Then by a supervisor.
+    from_console: bool = False
+
+    def obstacle(self, table: Table) -> Why | None:
+        """Whatever the command's own fields are. The view offers a command only when there is none."""
+        for condition in self.when:
+            if why := condition(table):
+                return why
+        return None
+
+
+_TRAY_IS_OPEN = only_if(lambda table: table.tray, "tray_not_counted")
+_RULES_MAY_CHANGE = between_rounds("rules_in_round")
+
+ROWS: Mapping[type[c.Command], CommandRow] = {
+    # Bets
+    c.Tap: CommandRow(betting.tap, "dealer", None, (during("betting", "deciding"), betting.blocker), "step"),
+    c.EnterBets: CommandRow(betting.enter_bets, "dealer", None, (during(*BETS_OPEN),), "step"),
+    c.RepeatBets: CommandRow(
+        betting.repeat_bets,
+        "dealer",
+        None,
+        (
+            during("betting"),
+            only_if(lambda table: table.bets_by_hand, "readers_count_bets"),
+            only_if(lambda table: table.last_bets, "nothing_to_repeat"),
+        ),
+        "step",
+    ),
+    c.BetsByHand: CommandRow(
+        betting.bets_by_hand,
+        "dealer",
+        None,
+        (
+            during(*BETS_OPEN, "closing"),
+            only_if(lambda table: not table.bets_by_hand, "bets_already_by_hand"),
+        ),
+        "step",
+        signed_if=betting.a_chip_is_blocked,
+    ),
+    c.AcceptBet: CommandRow(betting.accept_bet, "dealer_or_pit", "supervisor", (during(*BETS_OPEN),), "step"),
+    # Cards
+    c.CardsByHand: CommandRow(
+        dealing.cards_by_hand,
+        "dealer_or_pit",
+        "supervisor",
+        (
+            only_if(lambda table: not table.cards_by_hand, "cards_already_by_hand"),
+            only_if(dealing.can_do_without_the_device, "wrong_step"),
+        ),
+        "step",
+    ),
+    c.EnterCard: CommandRow(
+        dealing.enter_card, "dealer", None, (during("entering", "deciding", "counting"),), "step"
+    ),
+    c.AnswerDoubt: CommandRow(dealing.answer_doubt, "dealer", None, (during("doubt"),), "step"),
+    c.CountStub: CommandRow(dealing.count_stub, "dealer", None, (during("counting"),), "step"),
+    # Paying
+    c.Confirm: CommandRow(
+        paying.confirm, "dealer", None, (during("paying"),), "step", paying.seats_to_confirm
+    ),
+    c.OverridePayout: CommandRow(
+        paying.override_payout, "dealer_or_pit", "supervisor", (during("paying"),), "step"
+    ),
+    # Irregularities
+    c.CardsDiffer: CommandRow(
+        irregularities.cards_differ,
+        "dealer",
+        None,
+        (only_if(lambda table: table.round.cards and not table.round.trouble, "no_turned_card"),),
+        "step",
+    ),
+    c.ExposeCard: CommandRow(
+        irregularities.expose_card,
+        "dealer",
+        None,
+        (only_if(lambda table: table.street, "no_card_face_down"),),
+        "step",
+    ),
+    c.Resume: CommandRow(
+        irregularities.resume,
+        "dealer_or_pit",
+        "supervisor",
+        (only_if(irregularities.can_resume, "cannot_resume"),),
+        "step",
+    ),
+    c.ReopenStep: CommandRow(
+        irregularities.reopen_step,
+        "dealer_or_pit",
+        "supervisor",
+        (only_if(irregularities.can_reopen, "no_tap_to_undo"),),
+        "step",
+    ),
+    c.VoidRound: CommandRow(
+        irregularities.void_round,
+        "dealer_or_pit",
+        "supervisor",
+        (only_if(lambda table: table.round.begun, "no_round_in_play"),),
+        "step",
+    ),
+    c.CallSupervisor: CommandRow(irregularities.call_supervisor, "anyone", None, (), "nothing"),
+    c.ChangeDeck: CommandRow(
+        irregularities.change_deck, "dealer", None, (between_rounds("deck_in_round"),), "nothing"
+    ),
+    # Corrections
+    c.CorrectCards: CommandRow(
+        corrections.correct_cards,
+        "dealer_or_pit",
+        "supervisor",
+        (only_if(corrections.can_correct_cards, "no_card_to_correct"),),
+        "step",
+        corrections.seats_it_confirms,
+    ),
+    c.CorrectBets: CommandRow(
+        corrections.correct_bets,
+        "dealer_or_pit",
+        "supervisor",
+        (only_if(corrections.can_correct_bets, "no_bet_to_correct"),),
+        "step",
+        corrections.seats_it_confirms,
+    ),
+    c.CorrectRound: CommandRow(
+        corrections.correct_round,
+        "dealer_or_pit",
+        "supervisor",
+        (between_rounds("correction_in_round"),),
+        "nothing",
+        corrections.seats_it_changes,
+    ),
+    c.MarkPaid: CommandRow(
+        corrections.mark_paid, "dealer", None, (only_if(lambda table: table.owed, "nothing_owed"),), "nothing"
+    ),
+    # The tray. The dealer answers for it, so one of the two signatures is theirs.
+    c.OpenTable: CommandRow(
+        tray.open_table,
+        "dealer",
+        "supervisor",
+        (between_rounds("opening_in_round"), only_if(lambda table: table.tray is None, "already_open")),
+        "nothing",
+    ),
+    c.BuyIn: CommandRow(tray.buy_in, "dealer", None, (_TRAY_IS_OPEN,), "nothing"),
+    c.Fill: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
+    c.Credit: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
+    c.CloseTable: CommandRow(
+        tray.close_table, "dealer", "supervisor", (between_rounds("closing_in_round"), _TRAY_IS_OPEN), "count"
+    ),
+    # The set-up
+    c.TakeTable: CommandRow(
+        set_up.take_table, "anyone", None, (between_rounds("dealer_in_round"),), "nothing"
+    ),
+    c.ChangeLimits: CommandRow(
+        set_up.change_limits, "pit_or_signed", "supervisor", (_RULES_MAY_CHANGE,), "nothing"
+    ),
+    c.ChangeGame: CommandRow(
+        set_up.change_game, "pit_or_signed", "supervisor", (_RULES_MAY_CHANGE,), "nothing"
+    ),
+    c.ApproveRules: CommandRow(
+        set_up.approve_rules,
+        "pit_or_signed",
+        "manager",
+        (only_if(lambda table: table.favours_player, "no_approval_needed"),),
+        "nothing",
+    ),
+    # Oversight
+    c.Acknowledge: CommandRow(
+        oversight.acknowledge, "pit_or_signed", "supervisor", (), "nothing", from_console=True
+    ),
+    c.AnswerAsk: CommandRow(oversight.answer_ask, "pit", None, (), "nothing", from_console=True),
+    c.AddNote: CommandRow(oversight.annotate, "pit", None, (), "nothing", from_console=True),
+    c.MarkReviewed: CommandRow(oversight.annotate, "pit", None, (), "nothing", from_console=True),
+}
+
+
+def _one_of(*kinds: type[c.Command]) -> Any:
+    return Annotated[Union[kinds], Field(discriminator="type")]  # noqa: UP007
+
+
+# For parsing. They come from the rows, so nothing without a row gets in.
+if TYPE_CHECKING:
+    AnyCommand: TypeAlias = c.Command
+    ConsoleCommand: TypeAlias = c.Command
+else:
+    AnyCommand = _one_of(*ROWS)
+    ConsoleCommand = _one_of(*(kind for kind, row in ROWS.items() if row.from_console))
+
+
+def row_of(command: c.Command) -> CommandRow:
+    if type(command) not in ROWS:
+        raise Refusal("unknown_command")
+    return ROWS[type(command)]
+
+
+def is_open(kind: type[c.Command], table: Table) -> bool:
+    return ROWS[kind].obstacle(table) is None
+
+
+def parse_command(document: object) -> c.Command:
+    """Raises `ValueError`."""
+    return _commands().validate_python(document)
+
+
+@cache
+def _commands() -> TypeAdapter[c.Command]:
+    return TypeAdapter(AnyCommand)

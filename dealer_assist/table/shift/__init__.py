@@ -1,0 +1,1 @@
+"""What goes on around the rounds: the tray, the set-up, requests and alerts."""

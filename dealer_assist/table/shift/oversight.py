@@ -1,0 +1,44 @@
+"""Alerts, answers to requests, notes and facts for the record."""
+
+from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Decision
+from dealer_assist.table.format import events as e
+from dealer_assist.table.readings import Observe, RaiseAlert
+from dealer_assist.table.refusals import require
+
+
+def raise_alert(decision: Decision, reading: RaiseAlert) -> None:
+    decision.raise_alert(reading.alert)
+
+
+def acknowledge(decision: Decision, command: c.Acknowledge) -> None:
+    require(command.alert in decision.table.alerts, "alert_not_open")
+    decision.emit(e.AlertAcknowledged(id=command.alert))
+
+
+def answer_ask(decision: Decision, command: c.AnswerAsk) -> None:
+    require(command.ask in decision.table.asks, "ask_not_open")
+    if command.approve:
+        decision.granted = decision.table.asks[command.ask]
+    else:
+        decision.emit(e.ApprovalAnswered(id=command.ask, approved=False))
+
+
+def annotate(decision: Decision, command: c.AddNote | c.MarkReviewed) -> None:
+    require(command.round < decision.table.round.number, "round_not_ended", round=command.round)
+    if isinstance(command, c.AddNote):
+        decision.emit(e.NoteAdded(round=command.round, text=command.text))
+    else:
+        decision.emit(e.RoundReviewed(round=command.round))
+
+
+def observe(decision: Decision, reading: Observe) -> None:
+    table, event = decision.table, reading.event
+    if isinstance(event, e.DeviceChanged):
+        known = table.faults.get(event.device)
+        if event.fault == (known.fault if known else None):
+            return
+    if isinstance(event, e.ChipsChanged):
+        same_total = table.round.bets(event.stack.seat).get(event.stack.bet) == event.stack.amount
+        require(same_total, "change_alters_amount")
+    decision.emit(event)

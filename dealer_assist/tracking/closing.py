@@ -1,0 +1,82 @@
+"""When the scans since the tap are enough to lock the bets."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from dealer_assist.table.readings import ChipsCounted
+from dealer_assist.table.round.bet_checks import open_bets
+from dealer_assist.table.state import Table
+from dealer_assist.tracking.picture import Picture
+from dealer_assist.tracking.tracker import Spot
+
+_MAX_SCANS = 30  # Of one spot. If it is still in doubt then, the dealer is asked.
+
+
+class Closing:
+    def __init__(self, table: Table, picture: Picture) -> None:
+        self._picture = picture
+        self._tracker = tracker = picture.tracker
+        self._since = tracker.mark()
+        self._locked = {chip.uid for stack in table.round.locked for chip in stack.chips}
+        self._tries: Counter[Spot] = Counter()
+        self.spots = [picture.spot_of(bet) for bet in table.open_spots]
+        # One scan does for the Blind, where a missed chip shows, and for a Play spot before the deal.
+        self._needs = {
+            spot: 1 if not table.round.stage and spot.name in ("blind", "play") else tracker.scans_to_trust
+            for spot in self.spots
+            if spot in tracker.states
+        }
+        times = max(table.street.multiples) if table.street else 0
+        self._largest = {s.seat: s.amount * times for s in table.round.locked if s.bet == table.game.ante}
+        self._unsure = set(self._needs)
+        self.awaited = set(self._needs)
+
+    def tried(self, spot: Spot) -> None:
+        self._tries[spot] += 1
+        self._review((spot, *self._tracker.rivals(spot)))
+
+    def count(self, table: Table, failed: Collection[Spot]) -> ChipsCounted | None:
+        """None while scans are awaited."""
+        if self._awaits_scans(failed) or self._awaits_scans(failed, review=True):
+            return None
+        seen = self._picture.stacks
+        stacks = tuple(seen[spot] for spot in self.spots if spot in seen and spot not in self._unsure)
+        # The dealer is not troubled with a problem that one more look would dispel.
+        troubled = {problem.seat for problem in open_bets(table, stacks).problems}
+        closer_look = self._tracker.scans_to_trust + 1
+        self._needs |= {spot: closer_look for spot in self._needs if spot.seat in troubled}
+        return None if troubled and self._awaits_scans(failed, review=True) else ChipsCounted(stacks=stacks)
+
+    def _review(self, spots: Iterable[Spot]) -> None:
+        for spot in spots:
+            if spot in self._needs:
+                (self._unsure.discard if self._is_sure(spot) else self._unsure.add)(spot)
+
+    def _awaits_scans(self, failed: Collection[Spot], review: bool = False) -> bool:
+        self._review(self._needs if review else ())
+        awaited = {
+            spot for spot in self._unsure if spot not in failed and self._tries.get(spot, 0) < _MAX_SCANS
+        }
+        states = self._tracker.states
+        rivals = (rival for spot in awaited if not states[spot].calm for rival in self._tracker.rivals(spot))
+        self.awaited = awaited | {rival for rival in rivals if not states[rival].calm}
+        return bool(awaited)
+
+    def _is_full(self, spot: Spot) -> bool:
+        """A Play bet of the largest size: any chip more would be handed back."""
+        stack = self._picture.stacks.get(spot)
+        return stack is not None and stack.amount == self._largest.get(spot.seat)
+
+    def _is_sure(self, spot: Spot) -> bool:
+        tracker, state = self._tracker, self._tracker.states[spot]
+        needs = 1 if self._is_full(spot) else self._needs[spot]
+        if not state.read or tracker.scans_since(spot, self._since) < needs:
+            return False
+        for uid, trace in state.traces.items():
+            if trace.sure:
+                # The union of the fresh scans: one hit since the tap proves a known chip.
+                if (uid in state.uids and trace.seen < self._since) or tracker.is_contested(uid):
+                    return False
+            elif not (trace.is_stray and uid in self._locked):
+                return False
+        return True

@@ -1,0 +1,164 @@
+"""The one door to chip tracking: scans go in, and readings for the engine come out."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
+
+from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
+from dealer_assist.table.readings import PayoutsSeen, RaiseAlert, Reading
+from dealer_assist.table.state import Table
+from dealer_assist.tracking.closing import Closing
+from dealer_assist.tracking.payouts import PayoutWatch
+from dealer_assist.tracking.picture import Picture, value_of
+from dealer_assist.tracking.tampering import TamperWatch
+from dealer_assist.tracking.tracker import Scan, Spot, Tracker
+
+# How much more often than a quiet spot each is scanned.
+_AWAITED, _IN_DOUBT, _IN_HAND, _OPEN, _QUIET = 1000, 24, 3, 2, 1
+_SHORT_STACK = 4
+_LULL_S = 3.0
+
+
+class Lookout:
+    def __init__(self, spots: Collection[Spot], chip: Callable[[str], Chip], table: Table) -> None:
+        self._tracker = Tracker(spots)
+        self._chip = chip
+        self._failed: set[Spot] = set()
+        self._unguarded: list[Spot] = []
+        self._closing: Closing | None = None
+        self._payouts: PayoutWatch | None = None
+        self._picture = Picture(self._tracker, table.game, chip)
+        self._begin_round()
+        self._table = table
+        self._follow_round()
+
+    @property
+    def felt(self) -> tuple[Stack, ...]:
+        return self._picture.felt
+
+    @property
+    def moment(self) -> int:
+        """For `Scan.begun`."""
+        return self._tracker.moment
+
+    def follow(self, table: Table) -> None:
+        """To be called with every state of the table."""
+        before, self._table = self._table, table
+        if table is before:
+            return
+        if table.game is not self._picture.game:
+            self._picture = Picture(self._tracker, table.game, self._chip)
+        if table.game is not before.game or table.round.number != before.round.number:
+            self._begin_round()
+        elif table.round.stage != before.round.stage:
+            self._closing = None
+        if table.round is not before.round:
+            self._follow_round()
+
+    def revalue(self) -> None:
+        """The registry has changed."""
+        self._picture.redraw(self._picture.bets)
+        self._vetted.clear()
+
+    def urgency(self, spot: Spot) -> int:
+        """The spot's share of its reader's time."""
+        if spot not in self._picture.bets:
+            return 0
+        if spot in self._failed:
+            return _QUIET
+        if spot in self.awaited:
+            return _AWAITED
+        if not (state := self._tracker.states[spot]).calm:
+            # A tall stack is slow to scan and nearly always has a chip missed. It must not starve the rest.
+            return max(_IN_DOUBT * _SHORT_STACK // max(len(state.uids), _SHORT_STACK), _IN_HAND)
+        paying = self._payouts and spot.seat in self._payouts.in_hand
+        if paying or spot in self._tampering.suspects:
+            return _IN_HAND
+        return _OPEN if spot in self._deciding else _QUIET
+
+    @property
+    def awaited(self) -> Set[Spot]:
+        """The spots whose scans the dealer is waiting for."""
+        waiting = self._closing or self._payouts
+        return waiting.awaited if waiting else frozenset()
+
+    def is_idle(self, spot: Spot, now_s: float) -> bool:
+        """Between rounds, with no chip moving: the reader can take its time."""
+        still = now_s - self._tracker.changed_s >= _LULL_S and self._tracker.states[spot].calm
+        return still and not self._table.round.begun
+
+    def see(self, spot: Spot, scan: Scan) -> None:
+        if changed := self._tracker.see(spot, scan):
+            self._picture.redraw(changed)
+            self._unguarded = [other for other in changed if other != spot]
+
+    def set_readable(self, spot: Spot, readable: bool) -> None:
+        """Nobody waits for a spot that cannot be read, and nothing is known of it."""
+        if readable:
+            self._failed.discard(spot)
+        else:
+            self._failed.add(spot)
+            if changed := self._tracker.lose(spot):
+                self._picture.redraw(changed)
+
+    def readings(self, spot: Spot, now_s: float) -> Iterator[Reading]:
+        """After each try at a spot. A reading counts as stored once the next is asked for."""
+        stack = self._picture.stacks.get(spot)
+        if stack and stack.chips and self._tracker.states[spot].calm:
+            yield from self._vet(spot, stack)
+        yield from self._tampering.look(spot, now_s)
+        while self._unguarded:  # A chip that has moved changes the spot it went to as well.
+            yield from self._tampering.look(self._unguarded.pop(), now_s)
+        if self._closing:
+            self._closing.tried(spot)
+            if counted := self._closing.count(self._table, self._failed):
+                yield counted
+        elif self._payouts and (check := self._payouts.look(spot.seat, now_s)):
+            yield PayoutsSeen(checks=(check,))
+
+    def judge(self, seats: Iterable[int]) -> tuple[list[PayoutCheck], list[int]]:
+        """The verdicts for a confirm, and the seats that must be scanned again first."""
+        return self._payouts.judge(seats) if self._payouts else ([], [])
+
+    def _begin_round(self) -> None:
+        self._tampering = TamperWatch(self._picture)
+        self._closing = self._payouts = None
+        self._vetted: dict[Spot, Stack] = {}
+        self._flagged: set[tuple[AlertKind, str]] = set()
+
+    def _follow_round(self) -> None:
+        table, round_, picture = self._table, self._table.round, self._picture
+        self._tampering.follow(table)
+        self._deciding = {picture.spot_of(bet) for bet in table.open_spots} if round_.stage else set()
+        self._closing = (self._closing or Closing(table, picture)) if table.phase == "closing" else None
+        if not round_.result or table.phase != "paying":
+            self._payouts = None
+            return
+        if not self._payouts or self._payouts.result != round_.result:
+            self._payouts = PayoutWatch(table, round_.result, picture)
+        self._payouts.follow(table)
+
+    def _vet(self, spot: Spot, stack: Stack) -> Iterator[Reading]:
+        """Each bad chip is flagged once in a round."""
+        clones = self._tracker.clones
+        if self._vetted.get(spot) is stack and not clones:
+            return
+        bad: dict[AlertKind, list[Chip]] = {
+            "unknown_chip": [chip for chip in stack.chips if chip.status == "unknown"],
+            "blocked_chip": [chip for chip in stack.chips if chip.status == "blocked"],
+            "cloned_chip": [chip for chip in stack.chips if chip.uid in clones],
+        }
+        for kind, chips in bad.items():
+            if new := [chip for chip in chips if (kind, chip.uid) not in self._flagged]:
+                number, uids = self._table.round.number, tuple(chip.uid for chip in new)
+                yield RaiseAlert(
+                    alert=Alert(
+                        kind=kind,
+                        round=number,
+                        seat=stack.seat,
+                        bet=stack.bet,
+                        amount=value_of(new),
+                        chips=uids,
+                    )
+                )
+                self._flagged.update((kind, chip.uid) for chip in new)
+        self._vetted[spot] = stack

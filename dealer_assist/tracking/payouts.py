@@ -1,0 +1,92 @@
+"""The payout check: when each seat's verdict goes on the record."""
+
+from collections.abc import Iterable
+
+from dealer_assist.games import Result
+from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.state import Table
+from dealer_assist.tracking.picture import Picture
+from dealer_assist.tracking.seat_payout import SeatPayout
+
+_MAX_LOOKS = 40  # Scans of a seat after a confirm. If it is still in doubt then, it is unverified.
+
+
+class PayoutWatch:
+    """For one result."""
+
+    def __init__(self, table: Table, result: Result, picture: Picture) -> None:
+        self.result = result
+        self._tracker = picture.tracker
+        results = {seat.seat: seat for seat in result.seats}
+        self._seats = {seat: SeatPayout(results[seat], table.round, picture) for seat in table.paying_order}
+        self._asked: dict[int, tuple[int, int]] = {}  # The moment of the confirm, and the looks since.
+        self._answers: dict[int, PayoutCheck] = {}
+
+    def follow(self, table: Table) -> None:
+        self._checks = table.round.checks
+        self._open = [seat for seat in table.unconfirmed if seat not in table.round.overridden]
+        self._asked = {seat: asked for seat, asked in self._asked.items() if seat in self._open}
+        self._find_urgent()
+
+    def look(self, number: int, now_s: float) -> PayoutCheck | None:
+        """After a scan at this seat. Gives a verdict that the record lacks."""
+        if number not in self._open:
+            return None
+        seat = self._seats[number]
+        seat.look(now_s)
+        if seat.touched:
+            for earlier in self._open[: self._open.index(number)]:
+                self._seats[earlier].move_on(now_s)
+        if number in self._asked:
+            self._answer(seat)
+        elif seat.fresh and self._answers.get(number) != seat.check:
+            self._answers.pop(number, None)
+        self._find_urgent()
+        check, recorded = seat.check, self._checks.get(number)
+        if check is None or not seat.fresh or check == recorded:
+            return None
+        if check.verdict == "right":
+            return check if seat.ticks or (recorded and recorded.wrong) else None
+        due = seat.left_behind or seat.is_past_mending or not check.wrong or (recorded and recorded.wrong)
+        if not (due and seat.rested) and self._answers.get(number) != check:
+            return None
+        if check.wrong:
+            seat.condemn(check)
+        return check
+
+    def judge(self, numbers: Iterable[int]) -> tuple[list[PayoutCheck], list[int]]:
+        """The verdicts for a confirm, and the seats that must be scanned again first.
+
+        The picture can be a second old, so nothing is called wrong but on scans begun after the confirm.
+        """
+        checks, waiting = [], []
+        for number in (number for number in numbers if number in self._open):
+            seat, recorded = self._seats[number], self._checks.get(number)
+            check = seat.check if seat.fresh else None
+            if check and (check.verdict == "right" or (check == recorded and not check.wrong)):
+                checks.append(check)
+            elif number in self._answers:
+                checks.append(self._answers[number])
+            else:
+                waiting.append(number)
+                self._asked.setdefault(number, (self._tracker.mark(), 0))
+        if not waiting:
+            self._answers = {seat: check for seat, check in self._answers.items() if check not in checks}
+        self._find_urgent()
+        return checks, waiting
+
+    def _answer(self, seat: SeatPayout) -> None:
+        moment, looks = self._asked.pop(seat.seat)
+        check = seat.check if seat.fresh else None
+        if check and (not check.wrong or seat.scanned_since(moment, self._tracker.scans_to_trust)):
+            self._answers[seat.seat] = check
+        elif looks >= _MAX_LOOKS:
+            unverified = PayoutCheck(seat=seat.seat, verdict="unverified")
+            self._answers[seat.seat] = seat.check if seat.check and seat.check.wrong else unverified
+        else:
+            self._asked[seat.seat] = moment, looks + 1
+
+    def _find_urgent(self) -> None:
+        unsettled = [seat for seat in self._open if not self._seats[seat].ticks]
+        self.awaited = {spot for seat in self._asked for spot in self._seats[seat].spots}
+        self.in_hand = {*unsettled[:1], *(seat for seat in unsettled if self._seats[seat].touched)}

@@ -1,0 +1,151 @@
+"""What one seat's chips say about its settlement. A seat is judged by the value on all its spots."""
+
+from dealer_assist.games.settlement import SeatResult
+from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
+from dealer_assist.table.state import Round
+from dealer_assist.tracking.picture import Picture, value_of
+
+_REST_S = 2.0  # Longer than the pause between the stages of one payout.
+
+
+class SeatPayout:
+    def __init__(self, result: SeatResult, round_: Round, picture: Picture) -> None:
+        self.seat = result.seat
+        self.spots = picture.spots_at(self.seat)
+        self.check: PayoutCheck | None = None  # As the chips lay at the last calm look.
+        self.touched = False  # The dealer has paid or taken something.
+        self.rested = False
+        self.fresh = False  # Every spot was scanned after the last change on any of them.
+        self._result = result
+        self._picture = picture
+        self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
+        self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
+        # Whatever was here before the result is no payment, even if it is not on the record.
+        self._stakes.update(
+            chip.uid for stack in picture.felt if stack.seat == self.seat for chip in stack.chips
+        )
+        self._lost = {bet.bet for bet in result.bets if bet.action == "take"}
+        self._pushed_back = {
+            bet.bet
+            for bet in result.bets
+            if (bet.bet, bet.action, bet.because) == (picture.game.ante, "push", "not_qualified")
+        }
+        self._has_dead_tag = any(stack.amount != value_of(stack.chips) for stack in self._locked.values())
+        self._corrected = self.seat in round_.confirmed  # Only a difference is paid.
+        self._begun = picture.tracker.mark()
+        self._waited_from_s = picture.tracker.now_s
+        self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
+        self._echoes: set[str] = set()
+        self._moved_on: int | None = None
+        self._once_right = False  # And wrong since.
+        # What the record says outlives a restart.
+        recorded = round_.checks.get(self.seat)
+        self._picked_up = recorded is not None and recorded.verdict == "right"
+        self._was_right = self._picked_up
+        self._left_right = self._picked_up  # Still right after the dealer had moved on.
+        self._was_wrong = recorded if recorded and recorded.wrong else None
+
+    @property
+    def left_behind(self) -> bool:
+        return self._moved_on is not None
+
+    def move_on(self, now_s: float) -> None:
+        """The dealer is at a later seat."""
+        if self._moved_on is None:
+            self._moved_on = self._picture.tracker.mark()
+            if not self.touched:
+                self._waited_from_s, self.rested = now_s, False
+
+    def scanned_since(self, moment: int, times: int = 1) -> bool:
+        tracker = self._picture.tracker
+        return all(
+            spot in tracker.states and tracker.scans_since(spot, moment) >= times for spot in self.spots
+        )
+
+    def look(self, now_s: float) -> None:
+        """After a scan of one of the seat's spots."""
+        seen = [self._picture.stacks.get(spot) for spot in self.spots]
+        stacks = [stack for stack in seen if stack]
+        if len(stacks) < len(seen) or self.spots[0] not in self._picture.tracker.states:
+            self.fresh = self.rested = True
+            self.check = self._was_wrong or self._say("right" if self._was_right else "unverified")
+            return
+        self._note_payments()
+        states = [self._picture.tracker.states[spot] for spot in self.spots]
+        changed = max(state.changed for state in states)
+        self.fresh = all(state.calm for state in states) and self.scanned_since(
+            max(changed.moment, self._begun)
+        )
+        self.rested = self.fresh and now_s - max(changed.at_s, self._waited_from_s) >= _REST_S
+        if not self.fresh:
+            return
+        self.check = check = self._verdict(stacks)
+        paid = any(chip.uid in self._paid for stack in stacks for chip in stack.chips)
+        if check.verdict == "right" and (self._was_right or not self._standing_losers(stacks)):
+            self._was_right, self._was_wrong = True, None
+            self._left_right |= self._moved_on is not None and self.scanned_since(self._moved_on)
+        elif check.wrong and self.rested and (paid or self._was_right or check.verdict == "winner_taken"):
+            self.condemn(check)
+
+    @property
+    def ticks(self) -> bool:
+        """Right, and not by the chance that an untouched seat's wins equal its losses."""
+        return self._was_right and self.check is not None and self.check.verdict == "right"
+
+    @property
+    def is_past_mending(self) -> bool:
+        """Wrong in a way that no further stage of the payout explains."""
+        return self._was_wrong is not None and (self._once_right or len(self._lost) == len(self._result.bets))
+
+    def condemn(self, check: PayoutCheck) -> None:
+        """The verdict stands even if the player now picks the chips up."""
+        self._once_right |= self._was_right
+        self._was_right, self._left_right, self._was_wrong = False, False, check
+
+    def _note_payments(self) -> None:
+        tracker = self._picture.tracker
+        for spot in self.spots:
+            for uid, trace in tracker.states[spot].traces.items():
+                if trace.echo:
+                    self._echoes.add(uid)
+                # The glimpse of a neighbour's chip outlives that chip's pick-up, and is still no payment.
+                elif (trace.sure or uid not in self._echoes) and uid not in self._stakes | self._paid:
+                    self._paid.add(uid)
+                    if self._was_wrong and self._was_wrong.difference < 0:
+                        self._was_wrong = None  # It may have been made up.
+        # A cross-read from the next seat's payout.
+        self._paid -= {uid for uid in self._paid if any(at.seat != self.seat for at in tracker.lies_on(uid))}
+
+    def _verdict(self, stacks: list[Stack]) -> PayoutCheck:
+        here = {chip.uid for stack in stacks for chip in stack.chips}
+        empty = {stack.bet for stack in stacks if not stack.chips}
+        total = sum(stack.amount for stack in stacks)
+        due = sum(bet.stake + bet.net for bet in self._result.bets) - self._result.cap_deduction
+        for bet in empty & self._pushed_back:
+            due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)
+        losers, collected = self._standing_losers(stacks), bool(self._paid - here) or not here
+        taken = self._lost & empty if self._result.outcome != "fold" else ()
+        self.touched |= bool((self._result.paid and self._paid & here) or taken)
+
+        if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
+            self._picked_up = True
+        if self._has_dead_tag and total <= due:
+            return self._say("unverified")
+        # A seat that was cleared may have bets for the next round on it.
+        if total == due or self._picked_up or (self._left_right and not due):
+            return self._say("right")
+        if self._corrected:
+            return self._say("unverified")
+        if total > due:
+            return self._say("loser_left" if losers else "overpaid", total - due)
+        if collected:
+            return self._say("loser_left", losers) if losers else self._was_wrong or self._say("unverified")
+        standing = self._locked.keys() - self._lost - self._pushed_back
+        return self._say("winner_taken" if standing & empty else "underpaid", total - due)
+
+    def _standing_losers(self, stacks: list[Stack]) -> int:
+        lost = (chip for stack in stacks if stack.bet in self._lost for chip in stack.chips)
+        return value_of(chip for chip in lost if chip.uid in self._stakes)
+
+    def _say(self, verdict: PayoutVerdict, difference: int = 0) -> PayoutCheck:
+        return PayoutCheck(seat=self.seat, verdict=verdict, difference=difference)

@@ -1,0 +1,158 @@
+"""Chips that are added, removed, swapped or moved between the lock and the result."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dealer_assist.poker.rankings import RANKINGS
+from dealer_assist.table.format.causes import MovedFrom
+from dealer_assist.table.format.events import ChipsChanged
+from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.readings import Observe, RaiseAlert, Reading
+from dealer_assist.table.state import Table
+from dealer_assist.tracking.picture import Picture, value_of
+from dealer_assist.tracking.tracker import Spot
+
+_GRACE_S = 1.3  # For the moment in a change of chips when the spot holds both lots, or neither.
+
+
+@dataclass
+class _Suspicion:
+    since_s: float
+    alert: RaiseAlert | None = None
+
+
+class TamperWatch:
+    """For one round."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        self.suspects: dict[Spot, _Suspicion] = {}
+        self._reported: dict[Spot, Reading] = {}
+        self._overdue: list[RaiseAlert] = []
+        self._entered: dict[Spot, tuple[Stack, set[str] | None]] = {}  # With the chips then seen, if any.
+        self._locks: dict[Spot, Stack] = {}
+        self._locked_at: dict[str, Spot] = {}
+        self._untouched: dict[Spot, Stack] = {}  # Pictures that were found equal to their locks.
+
+    def follow(self, table: Table) -> None:
+        picture, round_ = self._picture, table.round
+        self._table, self._locks, self._untouched = table, {}, {}
+        if round_.stage and not round_.result and not round_.confirmed:
+            self._locks = {picture.spot_of(stack.spot): stack for stack in round_.locked}
+            self._locked_at = {chip.uid: spot for spot, stack in self._locks.items() for chip in stack.chips}
+            for spot, lock in self._locks.items():
+                if lock.by_hand and (spot not in self._entered or self._entered[spot][0] != lock):
+                    self._entered[spot] = lock, self._clearly_seen(spot)
+            self._open = {picture.spot_of(bet) for bet in table.open_spots}
+        elif round_.result:
+            # From now on it would pass for a payment or a take.
+            self._overdue += (each.alert for each in self.suspects.values() if each.alert)
+        self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
+
+    def look(self, spot: Spot, now_s: float) -> Iterator[Reading]:
+        """After a scan of this spot."""
+        while self._overdue:
+            yield self._overdue[0]
+            del self._overdue[0]
+        stack = self._picture.stacks.get(spot)
+        if not self._is_closed(spot) or (stack and self._untouched.get(spot) is stack):
+            return
+        states, play = self._picture.tracker.states, Spot(spot.seat, "play")
+        finding = self._finding(spot, stack) if stack else None
+        suspicion, changed_s = self.suspects.get(spot), states[spot].changed.at_s
+        if finding is None:
+            # Chips that were away for a while and came back unchanged were not being changed.
+            restored = stack is not None and _uids(stack) == _uids(self._lock_on(stack, spot))
+            if restored and suspicion and suspicion.alert and changed_s - suspicion.since_s >= _GRACE_S:
+                yield suspicion.alert
+            if restored and stack:
+                self._untouched[spot] = stack
+            self._reported.pop(spot, None)
+        elif finding != self._reported.get(spot):
+            suspicion = self.suspects.setdefault(spot, _Suspicion(changed_s))
+            # A Play bet that is being taken back makes a fold of its seat.
+            if not states[spot].calm or (play in self._open and play in states and not states[play].calm):
+                return
+            if now_s - suspicion.since_s < _GRACE_S:
+                suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
+                return
+            yield finding
+            self._reported[spot] = finding
+        self.suspects.pop(spot, None)
+
+    def _is_closed(self, spot: Spot) -> bool:
+        return bool(self._locks) and spot not in self._open
+
+    def _clearly_seen(self, spot: Spot) -> set[str] | None:
+        stack, state = self._picture.stacks.get(spot), self._picture.tracker.states.get(spot)
+        return _uids(stack) if stack and state and state.calm else None
+
+    def _lock_on(self, stack: Stack, spot: Spot) -> Stack:
+        return self._locks.get(spot) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
+
+    def _finding(self, spot: Spot, stack: Stack) -> Reading | None:
+        lock = self._lock_on(stack, spot)
+        before, now = _uids(lock), _uids(stack)
+        new = [chip for chip in stack.chips if chip.uid not in before]
+        gone = [chip for chip in lock.chips if chip.uid not in now]
+        if moved := [chip for chip in new if self._is_from_another_bet(chip.uid, spot)]:
+            source = self._locks[self._locked_at[moved[0].uid]]
+            cause = MovedFrom(seat=source.seat, bet=source.bet)
+            return self._alert("chips_moved", stack, value_of(moved), cause)
+        # The two differ for a bet entered by hand, as when a tag is dead.
+        least, most = sorted((lock.amount, value_of(lock.chips)))
+        valid = all(chip.status == "valid" for chip in new)
+        if new and gone and not (valid and least <= stack.amount <= most):
+            return self._alert("chips_swapped", stack, stack.amount - lock.amount)
+        if stack.amount > most or not valid:
+            return self._alert("chips_added", stack, max(stack.amount - most, 0))
+        # A dead tag leaves room under the amount, which must not hide a chip that is added later.
+        _, seen = self._entered.get(spot, (lock, None))
+        if seen is not None and now > seen and (stack.amount < lock.amount or seen):
+            return self._alert("chips_added", stack, value_of(chip for chip in new if chip.uid not in seen))
+        if stack.amount < least:
+            # Chips that turn up on another closed spot are reported there.
+            lies_on = self._picture.tracker.lies_on
+            lost = value_of(chip for chip in gone if not any(map(self._is_closed, lies_on(chip.uid))))
+            missing = min(lost, least - stack.amount)
+            return (
+                self._alert("chips_removed", stack, missing) if missing and not self._may_go(spot) else None
+            )
+        if new and gone and stack.amount == lock.amount:
+            return Observe(event=ChipsChanged(stack=lock.model_copy(update={"chips": stack.chips})))
+        return None
+
+    def _is_from_another_bet(self, uid: str, spot: Spot) -> bool:
+        source = self._locked_at.get(uid, spot)
+        return source != spot and uid not in self._picture.tracker.clones
+
+    def _may_go(self, spot: Spot) -> bool:
+        """A fold's lost bets are taken at once, and Antes that push go back before anything is paid."""
+        table, game = self._table, self._table.game
+        play = Spot(spot.seat, "play")
+        if table.last_street and play in self._open:
+            seen = self._picture.stacks.get(play)
+            folds = seen is None or not seen.chips
+        else:
+            folds = spot.seat in table.folded
+        if folds:
+            return not table.rules.outlasts_a_fold(game.bet_on[spot.name])
+        if spot.name != "ante" or not table.showdown:
+            return False
+        places = game.layout.board_places + game.layout.house_places
+        cards = [card for place in places if (card := table.round.cards.get(place))]
+        # The dealer sees the house's hand before its cards have been entered.
+        qualifies = len(cards) == len(places) and game.qualifies(RANKINGS[game.ranking].best(cards))
+        return not qualifies and game.bet_on["ante"].unqualified == "push"
+
+    def _alert(
+        self, kind: AlertKind, stack: Stack, amount: int, cause: MovedFrom | None = None
+    ) -> RaiseAlert:
+        number = self._table.round.number
+        alert = Alert(kind=kind, round=number, seat=stack.seat, bet=stack.bet, amount=amount, cause=cause)
+        return RaiseAlert(alert=alert)
+
+
+def _uids(stack: Stack) -> set[str]:
+    return {chip.uid for chip in stack.chips}

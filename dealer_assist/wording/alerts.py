@@ -1,0 +1,109 @@
+"""Alerts, and what they are about."""
+
+from collections.abc import Callable
+from typing import assert_never
+
+from dealer_assist.games import Rules
+from dealer_assist.table.format import causes
+from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
+from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
+
+_ALERTS: dict[AlertKind, str] = {
+    "chips_added": N_("{amount} added to {bet} after the lock"),
+    "chips_removed": N_("{amount} removed from {bet} after the lock"),
+    "chips_swapped": N_("chips swapped on {bet} after the lock ({amount})"),
+    "chips_moved": N_("{amount} moved to {bet} after the lock"),
+    "unknown_chip": N_("unknown chip on {bet}"),
+    "blocked_chip": N_("blocked chip on {bet}"),
+    "cloned_chip": N_("one chip is in two places"),
+    "wrong_payout": N_("wrong payout by {amount}"),
+    "bets_by_hand": N_("{bet} entered by hand"),
+    "round_stopped": N_("round stopped"),
+    "player_card_exposed": N_("a card was exposed, and plays on"),
+    "supervisor_called": N_("the dealer calls the supervisor"),
+    "tax_form": N_("a win of {amount} needs a tax form"),
+    "tray_variance": N_("the tray is {amount} over"),
+    "clock_set_back": N_("the clock was set back"),
+    "floor": N_("floor"),
+    "play_pattern": N_("unusual pattern of play"),
+    "deal_pattern": N_("unusual pattern in the deal"),
+}
+_MISFITS: dict[causes.Misfit, str] = {
+    "gap": N_("entries before {entry} of table {table} are missing. It resends them when it is online"),
+    "fork": N_("table {table} has forked: its entry {entry} differs from the floor's, and is set aside"),
+    "twin": N_("two tables use the id {table}. Entries of the second that do not fit are set aside"),
+    "damaged": N_("entry {entry} of table {table} is damaged or from a newer release, and is set aside"),
+}
+
+
+def alert_text(alert: Alert, rules: Rules) -> str:
+    message = _ALERTS[alert.kind]
+    if alert.kind == "tray_variance" and alert.amount < 0:
+        message = N_("the tray is {amount} short")
+    elif alert.kind == "bets_by_hand" and not alert.bet:
+        message = N_("bets entered by hand")
+    text = say(message, bet=bet_label(alert.bet or "", rules), amount=money(abs(alert.amount)))
+    if detail := alert_detail(alert, lambda: rules):
+        text = say("{alert}: {detail}", alert=text, detail=detail)
+    return at_seat(alert.seat, text)
+
+
+def bet_label(bet: str, rules: Rules) -> str:
+    """An alert can outlive the game that it was raised in."""
+    return rules.label(bet) if bet in rules.definition.bet_named else bet
+
+
+def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
+    """`rules` is called only where a bet must be named."""
+    cause = alert.cause
+    if alert.detail and not isinstance(cause, causes.WrongPayout | causes.Stoppage):
+        return alert.detail
+    match cause:
+        case None:
+            return " ".join(alert.chips)
+        case causes.MovedFrom():
+            return say("from seat {seat} {bet}", seat=cause.seat, bet=bet_label(cause.bet, rules()))
+        case causes.WrongPayout():
+            return verdict_text(cause.verdict)
+        case causes.Stoppage():
+            return trouble_text(cause.trouble)
+        case causes.TrayCounted():
+            return say("shift {shift}, counted {amount}", shift=cause.shift, amount=money(cause.counted))
+        case causes.ClockStepped():
+            return say("by {minutes} min", minutes=cause.minutes)
+        case causes.IdTaken():
+            return say("another table has this table's id, so the floor may set this one's record aside")
+        case causes.WentOn():
+            return say(
+                "the floor has entry {entry}, which this journal lacks. "
+                "It was restored, copied or cut, and goes on in epoch {epoch}",
+                entry=f"{cause.lacked.epoch}:{cause.lacked.sequence}",
+                epoch=cause.epoch,
+            )
+        case causes.PlayEvidence():
+            return play_evidence_text(cause)
+        case causes.DealEvidence():
+            return deal_evidence_text(cause)
+        case causes.TwoTables():
+            rounds = listing(say("table {table} (round {round})", table=t, round=n) for t, n in cause.rounds)
+            first, *more = alert.chips
+            message = N_("{chip} and {more} more at {rounds}") if more else N_("{chip} at {rounds}")
+            return say(message, chip=first, more=len(more), rounds=rounds)
+        case causes.SetAside():
+            return say(_MISFITS[cause.why], table=cause.table, entry=f"{cause.epoch}:{cause.sequence}")
+        case causes.UnreadableMessage():
+            return say("a message of table {table} cannot be read", table=cause.table)
+        case causes.NewEpoch():
+            fields = {"table": cause.table, "epoch": cause.epoch, "cause": epoch_cause_text(cause.cause)}
+            return say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+    assert_never(cause)
+
+
+def epoch_cause_text(cause: causes.EpochCause | None) -> str:
+    if isinstance(cause, causes.FloorAhead):
+        entry = f"{cause.epoch}:{cause.sequence}"
+        return say("the floor has entry {entry}, which this journal lacks", entry=entry)
+    return say("Restored from a backup") if cause else say("for an unknown cause")

@@ -1,0 +1,47 @@
+"""Cards and their places."""
+
+from dealer_assist.games.layout import CardLayout
+from dealer_assist.wording.formats import sentence
+from dealer_assist.wording.language import N_, say
+
+SUIT_NAMES = {"c": N_("clubs"), "d": N_("diamonds"), "h": N_("hearts"), "s": N_("spades")}
+# In a sentence, and as a heading.
+_HOLDERS = {
+    "board": (N_("the board"), N_("Board")),
+    "house": (N_("the house"), N_("House")),
+    "burn": (N_("the burn"), N_("Burn")),
+}
+_SEAT = (N_("seat {seat}"), N_("Seat {seat}"))
+_NTH_CARD = (
+    N_("{holder}, first card"),
+    N_("{holder}, second card"),
+    N_("{holder}, third card"),
+    N_("{holder}, fourth card"),
+    N_("{holder}, fifth card"),
+    N_("{holder}, sixth card"),
+    N_("{holder}, seventh card"),
+)
+
+
+def card_name(card: str) -> str:
+    return say("{rank} of {suit}", rank=card[0].replace("T", "10"), suit=say(SUIT_NAMES[card[1]]))
+
+
+def card_sign(card: str) -> str:
+    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
+
+
+def holder_name(place: str, heading: bool = False) -> str:
+    holder = place.partition(".")[0]
+    return say(_HOLDERS.get(holder, _SEAT)[heading], seat=holder.removeprefix("seat"))
+
+
+def place_name(place: str, layout: CardLayout) -> str:
+    holder, _, number = place.partition(".")
+    index = int(number) - 1
+    if holder != "board":
+        return say(_NTH_CARD[index], holder=holder_name(place, heading=True))
+    name = layout.board[index]
+    if layout.board.count(name) == 1:
+        return sentence(name)
+    return say(_NTH_CARD[layout.board[:index].count(name)], holder=sentence(name))

@@ -1,0 +1,156 @@
+"""Each command as the dealer is offered it, and as its signer is asked for it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from dealer_assist.table import commands as c
+from dealer_assist.table.format.records import value_of
+from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import N_, say
+
+
+class CommandWords(NamedTuple):
+    label: str
+    request: str = ""  # Its title where it waits for a signature.
+    explanation: str = ""
+    reasons: tuple[str, ...] = ()  # The usual ones, for a command that needs a reason.
+
+
+_COUNT_TOGETHER = N_("Count the tray with the supervisor.")
+WORDS: Mapping[type[c.Command], CommandWords] = {
+    c.Tap: CommandWords(N_("No more bets")),
+    c.EnterBets: CommandWords(N_("Enter bets")),
+    c.RepeatBets: CommandWords(N_("Repeat last bets")),
+    c.BetsByHand: CommandWords(N_("Enter bets by hand"), N_("Bets by hand")),
+    c.AcceptBet: CommandWords(
+        N_("Let {bet} {amount} stand"),
+        N_("Accept bet"),
+        N_("Seat {seat}'s {bet} plays for {amount} at the usual odds."),
+        (N_("Accepted by the pit"), N_("Noticed too late")),
+    ),
+    c.CardsByHand: CommandWords(
+        N_("Cards by hand"),
+        N_("Cards by hand"),
+        N_("For the rest of this round, enter each card when it is turned."),
+    ),
+    c.EnterCard: CommandWords(N_("Change {card}")),
+    c.AnswerDoubt: CommandWords(N_("Fewer are out")),
+    c.CountStub: CommandWords(N_("Enter the count")),
+    c.Confirm: CommandWords(N_("Confirm"), N_("Large payout")),
+    c.OverridePayout: CommandWords(
+        N_("Override seat {seat}"),
+        N_("Override payout"),
+        N_("The round goes on although the readers see a wrong payout."),
+        (N_("The payout is right: a reader is wrong"), N_("The player has left")),
+    ),
+    c.CardsDiffer: CommandWords(N_("Cards differ")),
+    c.ExposeCard: CommandWords(
+        N_("A card was exposed"),
+        explanation=N_("A player's card plays on. A house card voids the round."),
+        reasons=(N_("Flipped in the deal"), N_("Turned too early")),
+    ),
+    c.Resume: CommandWords(
+        N_("Go on as read"),
+        N_("Resume"),
+        N_("Nothing was wrong. The round goes on from where it stopped."),
+        (
+            N_("Checked: the screen is right"),
+            N_("Counted again: the deck is whole"),
+            N_("Nobody saw the card"),
+        ),
+    ),
+    c.ReopenStep: CommandWords(
+        N_("Tapped too early"),
+        N_("Reopen step"),
+        N_("Opens the last step again. Players may have seen the next cards on this screen."),
+        (N_("A player had not decided"),),
+    ),
+    c.VoidRound: CommandWords(
+        N_("Void the round"),
+        N_("Void round"),
+        N_("Every bet is returned."),
+        (N_("Misdeal"), N_("Bad deck"), N_("Device failure")),
+    ),
+    c.CallSupervisor: CommandWords(
+        N_("Call the supervisor"),
+        reasons=(N_("Dispute"), N_("Ruling needed"), N_("Fill needed"), N_("Relief")),
+    ),
+    c.ChangeDeck: CommandWords(
+        N_("Change the deck"), reasons=(N_("Routine change"), N_("Damaged card"), N_("Wrong count"))
+    ),
+    c.CorrectCards: CommandWords(
+        N_("Correct cards"),
+        N_("Correct cards"),
+        N_("Enter the cards as they lie. The round is settled on them."),
+        (N_("Misread card"), N_("Hands dealt to the wrong seats"), N_("Board spread the other way")),
+    ),
+    c.CorrectBets: CommandWords(
+        N_("Correct a locked bet"),
+        N_("Correct bets"),
+        N_("Seat {seat} is settled on these amounts. A late bet is otherwise returned."),
+        (N_("Misread bet"), N_("Dead tag"), N_("Late bet stands"), N_("The tap came too early")),
+    ),
+    c.CorrectRound: CommandWords(
+        N_("Correct cards"),
+        N_("Correct round"),
+        N_("Round {round} is settled again, and the difference is shown."),
+        (N_("Misread, found in review"), N_("Player's dispute upheld")),
+    ),
+    c.MarkPaid: CommandWords(N_("Differences paid")),
+    c.OpenTable: CommandWords(N_("Open the table"), N_("Open table"), _COUNT_TOGETHER),
+    c.BuyIn: CommandWords(N_("Buy-in"), explanation=N_("Cash for the drop box, chips from the tray.")),
+    c.Fill: CommandWords(N_("Fill"), N_("Fill"), N_("Chips from the cage into the tray.")),
+    c.Credit: CommandWords(N_("Credit"), N_("Credit"), N_("Chips from the tray to the cage.")),
+    c.CloseTable: CommandWords(N_("Close the table"), N_("Close table"), _COUNT_TOGETHER),
+    c.TakeTable: CommandWords(N_("Take the table")),
+    c.ChangeLimits: CommandWords(N_("Change the limits"), N_("Change limits")),
+    c.ChangeGame: CommandWords(N_("Change the game"), N_("Change game")),
+    c.ApproveRules: CommandWords(
+        N_("Approve these rules"),
+        N_("Approve rules"),
+        N_("Under these rules the house may lose in the long run."),
+        (N_("Promotion"),),
+    ),
+    c.Acknowledge: CommandWords(N_("Acknowledge"), N_("Acknowledge")),
+}
+_TITLES = {kind.model_fields["type"].default: words.request for kind, words in WORDS.items()}
+_FIELDS = {
+    "seat": N_("seat {value}"),
+    "round": N_("round {value}"),
+    "bet": N_("bet {value}"),
+    "alert": N_("alert {value}"),
+    "offer": N_("offer {value}"),
+    "reason": N_("reason: {value}"),
+}
+_AMOUNTS = {
+    "amount": N_("amount {value}"),
+    "ante_min": N_("ante min {value}"),
+    "ante_max": N_("ante max {value}"),
+    "side_min": N_("side min {value}"),
+    "side_max": N_("side max {value}"),
+}
+
+
+def request_text(command: Mapping[str, Any], terms: str = "") -> str:
+    """All that an approver signs for, from the command as it was stored: "Fill: 100 (4 × 25)"."""
+    title = say(_TITLES[command["type"]])
+    terms = terms or ", ".join(_terms(command))
+    return say("{request}: {terms}", request=title, terms=terms) if terms else title
+
+
+def _terms(command: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in command.items():
+        if name == "type" or value in (None, {}, []):
+            continue
+        if name == "count":
+            count = {int(chip): chips for chip, chips in value.items() if chips}
+            listed = ", ".join(f"{chips} × {money(chip)}" for chip, chips in count.items())
+            yield f"{money(value_of(count))} ({listed})"
+        elif name == "amounts":
+            yield from (f"{bet} {money(amount)}" for bet, amount in value.items())
+        elif name == "cards":
+            yield from (f"{place} {card}" for place, card in value.items())
+        elif name in _AMOUNTS:
+            yield say(_AMOUNTS[name], value=money(value))
+        else:
+            yield say(_FIELDS[name], value=value)

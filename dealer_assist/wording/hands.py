@@ -1,0 +1,106 @@
+"""Hands, and why a seat or a bet won or lost."""
+
+from dealer_assist.games.bets import Because
+from dealer_assist.games.pay_tables import PAIR_OF_ACES
+from dealer_assist.games.settlement import BetResult, Result, SeatResult
+from dealer_assist.poker import Hand, HandKind
+from dealer_assist.wording.language import N_, say
+
+_RANKS = {
+    2: (N_("two"), N_("twos")),
+    3: (N_("three"), N_("threes")),
+    4: (N_("four"), N_("fours")),
+    5: (N_("five"), N_("fives")),
+    6: (N_("six"), N_("sixes")),
+    7: (N_("seven"), N_("sevens")),
+    8: (N_("eight"), N_("eights")),
+    9: (N_("nine"), N_("nines")),
+    10: (N_("ten"), N_("tens")),
+    11: (N_("jack"), N_("jacks")),
+    12: (N_("queen"), N_("queens")),
+    13: (N_("king"), N_("kings")),
+    14: (N_("ace"), N_("aces")),
+}
+# As a pay table lists it, and as the dealer announces it.
+_LINES: dict[str, tuple[str, str]] = {
+    HandKind.HIGH_CARD: (N_("high card"), N_("{top} high")),
+    HandKind.PAIR: (N_("pair"), N_("pair of {tops}")),
+    PAIR_OF_ACES: (N_("pair of aces"), N_("pair of aces")),
+    HandKind.TWO_PAIR: (N_("two pair"), N_("two pair, {tops} and {seconds}")),
+    HandKind.THREE_OF_A_KIND: (N_("three of a kind"), N_("three {tops}")),
+    HandKind.STRAIGHT: (N_("straight"), N_("straight, {top} high")),
+    HandKind.FLUSH: (N_("flush"), N_("flush, {top} high")),
+    HandKind.FULL_HOUSE: (N_("full house"), N_("full house, {tops} over {seconds}")),
+    HandKind.FOUR_OF_A_KIND: (N_("four of a kind"), N_("four {tops}")),
+    HandKind.STRAIGHT_FLUSH: (N_("straight flush"), N_("straight flush, {top} high")),
+    HandKind.ROYAL_FLUSH: (N_("royal flush"), N_("royal flush")),
+}
+# By what decides: for the higher hand, and for the lower.
+_DECIDED = {
+    "kind": (N_("{mine} beats {theirs}"), N_("{mine} loses to {theirs}")),
+    "kicker": (N_("{mine} kicker beats {theirs}"), N_("{mine} kicker loses to {theirs}")),
+    "set": (N_("{mine} beat {theirs}"), N_("{mine} lose to {theirs}")),
+    0: (N_("{mine} high beats {theirs} high"), N_("{mine} high loses to {theirs} high")),
+    1: (N_("second card {mine} beats {theirs}"), N_("second card {mine} loses to {theirs}")),
+    2: (N_("third card {mine} beats {theirs}"), N_("third card {mine} loses to {theirs}")),
+    3: (N_("fourth card {mine} beats {theirs}"), N_("fourth card {mine} loses to {theirs}")),
+    4: (N_("fifth card {mine} beats {theirs}"), N_("fifth card {mine} loses to {theirs}")),
+}
+_TIES = {"five_card": N_("same five ranks as the house"), "three_card": N_("same three ranks as the house")}
+_BECAUSE: dict[Because, str] = {
+    "higher": N_("higher hand"),
+    "tie": N_("tie"),
+    "lower": N_("lower hand"),
+    "fold": N_("folded"),
+    "not_qualified": N_("house does not qualify"),
+    "below_pay_table": N_("below the pay table"),
+}
+
+
+def line_name(line: str) -> str:
+    """A hand kind or pay table line: "full house"."""
+    return say(_LINES[line][0])
+
+
+def hand_name(hand: Hand) -> str:
+    """As a dealer announces it: "two pair, kings and nines"."""
+    ranks = hand.ranks
+    top, second = ranks[0], next((rank for rank in ranks if rank != ranks[0]), ranks[0])
+    return say(
+        _LINES[hand.kind][1], top=_rank(top), tops=_rank(top, many=True), seconds=_rank(second, many=True)
+    )
+
+
+def house_text(result: Result) -> str:
+    hand = hand_name(result.house)
+    if result.qualifies:
+        return say("House: {hand}, qualifies.", hand=hand)
+    return say("House: {hand}, does not qualify.", hand=hand)
+
+
+def seat_reason(seat: SeatResult, house: Hand) -> str:
+    """Why the seat won or lost, from its own side: "ace kicker beats queen"."""
+    if seat.hand is None or seat.comparison is None:
+        return say(_BECAUSE["fold"])
+    if any(bet.action == "pay" and bet.because == "not_qualified" for bet in seat.bets):
+        return say("the house does not qualify")
+    if seat.comparison.standing == "tie":
+        return say(_TIES[house.ranking])
+    lost, position = seat.comparison.standing == "lower", seat.comparison.position
+    if position is None:
+        return say(_DECIDED["kind"][lost], mine=line_name(seat.hand.kind), theirs=line_name(house.kind))
+    mine, theirs = seat.hand.ranks[position], house.ranks[position]
+    many = seat.hand.ranks.count(mine) > 1
+    by = "kicker" if seat.comparison.decided_by == "kicker" else "set" if many else position
+    return say(_DECIDED[by][lost], mine=_rank(mine, many), theirs=_rank(theirs, many))
+
+
+def bet_reason(bet: BetResult, seat: SeatResult) -> str:
+    hand = bet.hand or seat.hand
+    if bet.because == "pay_table" and hand:
+        return hand_name(hand) if hand.kind == HandKind.PAIR else line_name(hand.kind)
+    return say(_BECAUSE[bet.because])
+
+
+def _rank(rank: int, many: bool = False) -> str:
+    return say(_RANKS[rank][many])

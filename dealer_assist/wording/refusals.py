@@ -1,0 +1,118 @@
+"""Each refusal in the dealer's words."""
+
+from dealer_assist.table.format.people import Role
+from dealer_assist.table.refusals import Refusal, Why
+from dealer_assist.wording.formats import money, seats_name
+from dealer_assist.wording.language import N_, say
+
+_ROLES: dict[Role, str] = {
+    "dealer": N_("dealer"),
+    "supervisor": N_("supervisor"),
+    "manager": N_("manager"),
+    "auditor": N_("auditor"),
+}
+REFUSALS: dict[Why, str] = {
+    "auditor": N_("Auditors can only read."),
+    "role_only": N_("Only a {role} can do that."),
+    "not_the_dealer": N_("Only the dealer at this table can do that."),
+    "needs_signature": N_("A {role} must approve this."),
+    "own_act": N_("Nobody approves their own act."),
+    "signer_too_low": N_("{name} is not a {role}."),
+    "signer_deals": N_("Whoever deals cannot approve at this table."),
+    "wrong_pin": N_("Wrong id or PIN."),
+    "locked_out": N_("Too many wrong PINs. Try again in {count} min."),
+    "not_signed_in": N_("Sign in first."),
+    "accounts_for_managers": N_("Only a manager keeps the accounts."),
+    "chips_for_supervisors": N_("Only a supervisor keeps the chip registry."),
+    "moved_on": N_("The table has moved on. Look again."),
+    "wrong_step": N_("That is not possible at this step."),
+    "unknown_command": N_("This table does not know that command."),
+    "dealer_in_round": N_("Dealers change only between rounds."),
+    "deck_in_round": N_("The deck changes only between rounds."),
+    "opening_in_round": N_("The table opens only between rounds."),
+    "closing_in_round": N_("The table closes only between rounds."),
+    "rules_in_round": N_("Rules and limits change only between rounds."),
+    "correction_in_round": N_("A confirmed round is corrected only between rounds."),
+    "already_asked": N_("The same request already waits for the pit."),
+    "too_many_asks": N_("Too many requests wait for the pit already."),
+    "ask_not_open": N_("That request is no longer open."),
+    "alert_not_open": N_("That alert is not open."),
+    "round_not_ended": N_("Round {round} has not ended."),
+    "rules_not_approved": N_("These rules may give the player an edge. A manager must approve them."),
+    "deck_left_play": N_("This deck has left play. Change the deck."),
+    "card_device_down": N_("The card device is not ready."),
+    "no_bet_entered": N_("Enter at least one bet."),
+    "readers_count_bets": N_("The readers count the bets at this table."),
+    "nothing_to_repeat": N_("There are no earlier bets to repeat."),
+    "bets_already_by_hand": N_("Bets are entered by hand already."),
+    "no_bet_to_accept": N_("There is no bet to accept."),
+    "bet_not_open": N_("Seat {seat} has no such bet open."),
+    "change_alters_amount": N_("A change of chips must keep the locked amount."),
+    "card_not_asked": N_("That card is not asked for now."),
+    "card_on_table": N_("That card is on the table already."),
+    "cards_already_by_hand": N_("Cards are entered by hand already."),
+    "no_turned_card": N_("No turned card is in play."),
+    "no_card_face_down": N_("No card is face down now."),
+    "seat_has_no_cards": N_("Seat {seat} has no cards."),
+    "cannot_resume": N_("This round cannot simply go on."),
+    "no_tap_to_undo": N_("There is no tap to take back."),
+    "no_round_in_play": N_("No round is in play."),
+    "nothing_to_confirm": N_("Seat {seat} has nothing to confirm."),
+    "not_paid_right": N_("Seat {seat} is not paid right yet."),
+    "nothing_held": N_("Seat {seat} holds nothing up."),
+    "still_checking": N_("The readers are still checking {seats}. Confirm again."),
+    "no_card_to_correct": N_("No card can be corrected now."),
+    "card_not_turned": N_("Only turned cards can be corrected."),
+    "no_card_changed": N_("No card was changed."),
+    "card_twice": N_("One card would be on the table twice."),
+    "no_bet_to_correct": N_("No bet can be corrected now."),
+    "seat_not_in_round": N_("Seat {seat} is not in this round."),
+    "no_bet_changed": N_("No bet was changed."),
+    "table_not_open": N_("Open the table first."),
+    "nothing_owed": N_("Nothing is owed."),
+    "never_settled": N_("Round {round} was never settled."),
+    "nothing_changed": N_("Nothing was changed."),
+    "duplicate_card": N_("That round is not possible: duplicate card {card}."),
+    "cards_unknown": N_("That round is not possible: seat {seat} needs its cards."),
+    "no_such_card": N_("That round had no such card."),
+    "seat_was_not_in_round": N_("That seat was not in the round."),
+    "no_such_bet": N_("{name} has no such bet."),
+    "ante_needed": N_("A seat with cards needs an Ante."),
+    "already_open": N_("The table is open already."),
+    "tray_not_counted": N_("The tray has not been counted: open the table first."),
+    "no_chip_counted": N_("Count at least one chip."),
+    "no_such_chip": N_("This table has no {amount} chip."),
+    "limits_out_of_order": N_("A minimum is above its maximum."),
+    "rules_not_offered": N_("This table does not offer those rules."),
+    "no_approval_needed": N_("These rules need no approval."),
+    "console_not_for_dealers": N_("The pit console is for supervisors, managers and auditors."),
+    "read_only": N_("This console only reads its journal."),
+    "other_table": N_("That table is not served here."),
+    "check_running": N_("A check is running already."),
+    "only_at_table": N_("That is done at the table."),
+    "table_silent": N_("Table {name} does not answer. Its record is written only there: try again later."),
+    "no_account_at_table": N_("Table {name} has no active account {staff_id}."),
+    "relayed": N_("{text}"),
+    "not_practice_token": N_("This is not the practice window's token."),
+    "no_more_bets": N_("No more bets."),
+    "bet_closed": N_("That bet is closed."),
+    "stack_too_tall": N_("A stack holds at most {count} chips."),
+    "seat_in_round": N_("Seats change only between rounds."),
+    "no_such_fault": N_("This table has no such fault."),
+    "not_possible_now": N_("That is not possible now."),
+}
+
+
+def role_name(role: Role) -> str:
+    return say(_ROLES[role])
+
+
+def refusal_text(refusal: Refusal) -> str:
+    facts, fields = refusal.facts, dict(refusal.facts)
+    if "amount" in facts:
+        fields["amount"] = money(facts["amount"])
+    if "seats" in facts:
+        fields["seats"] = seats_name(facts["seats"])
+    if "role" in facts:
+        fields["role"] = role_name(facts["role"])
+    return say(REFUSALS[refusal.why], **fields)

@@ -1,0 +1,221 @@
+"""What the dealer is in the middle of, and what each intent does to that. The table's rules are not here."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from uuid import UUID, uuid4, uuid5
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from dealer_assist.api import Action, PastRound, Refused, Role, TableView
+from kiosk.client import Client
+from kiosk.form import ID, SECRET, Form
+from kiosk.intents import TABLE, Do, Enlarge, Order, Page, PickCard, PickRank
+
+_MESSAGE_MS = 8000
+
+
+@dataclass
+class Flow:
+    """An action on its way: first its inputs, then its approval."""
+
+    action: Action
+    answers: Form
+    seat: int | None
+    others: tuple[Action, ...]
+    approver: Role | None = None
+    signature: Form | None = None
+    nonce: UUID = field(default_factory=uuid4)
+
+    @property
+    def form(self) -> Form:
+        return self.signature or self.answers
+
+
+class Controller(QObject):
+    changed = Signal()
+    answered = Signal()
+
+    def __init__(self, client: Client) -> None:
+        super().__init__(client)
+        self.client = client
+        self._view: TableView | None = None  # The last one seen, to tell what has changed.
+        self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._message_timer.timeout.connect(self._clear_message)
+        self.reset()
+        client.changed.connect(self._follow)
+
+    def reset(self) -> None:
+        self.page = TABLE
+        self.flow: Flow | None = None
+        self.sign_in = Form((ID, SECRET))
+        self.past: list[PastRound] | None = None  # None until fetched.
+        self.enlarged: int | None = None  # None follows the paying order.
+        self.rank: str | None = None  # The first of a card's two taps.
+        self.message = ""
+        self.waiting = False  # For an answer. No other command is sent meanwhile.
+
+    @property
+    def form(self) -> Form | None:
+        if not self.client.signed_in:
+            return self.sign_in
+        return self.flow.form if self.flow and self.client.view else None
+
+    def handle(self, intent: object) -> None:
+        with self._noticing():
+            self.message = ""
+            if self.flow or not isinstance(intent, PickCard):  # At the table, the next view clears it.
+                self.rank = None
+            self._act_on(intent)
+
+    @contextmanager
+    def _noticing(self) -> Iterator[None]:
+        """Most taps only send a command, and composing the same screen again would hold it up."""
+        before = self.page, self.flow, self.enlarged, self.rank, self.message
+        yield
+        if self.form or before != (self.page, self.flow, self.enlarged, self.rank, self.message):
+            self.changed.emit()
+
+    def _act_on(self, intent: object) -> None:
+        match intent:
+            case Do(action, seat, others):
+                self._begin(action, seat, others)
+            case Page():
+                self._turn_to(intent)
+            case Enlarge(seat):
+                self.enlarged = seat
+            case PickRank(rank):
+                self.rank = rank
+            case PickCard(card) if not self.flow and self._view and (request := self._view.card_request):
+                self._begin(Action(id="card", label=request.label, command=request.command | {"card": card}))
+            case Order.SUBMIT | Order.ASK_PIT:
+                self._submit(ask_pit=intent is Order.ASK_PIT)
+            case Order.CANCEL:
+                self._step_back()
+            case Order.SIGN_OUT:
+                self.client.sign_out()
+            case _ if self.form:
+                self.form.edit(intent)
+
+    def _turn_to(self, page: Page) -> None:
+        if page.name == "recall" and self.page.name not in ("recall", "corrections"):
+            self.past = None
+            self.client.recent(self._on_past)
+        self.page, self.enlarged = page, None
+
+    def _on_past(self, answer: list[PastRound] | Refused) -> None:
+        if isinstance(answer, Refused):
+            self.page = TABLE
+            self._say(answer.message)
+        else:
+            self.past = answer
+        self.changed.emit()
+
+    def _begin(self, action: Action, seat: int | None = None, others: tuple[Action, ...] = ()) -> None:
+        flow = Flow(action, Form(action.inputs), seat, others)
+        self.flow = flow if action.inputs else None
+        if not action.inputs:
+            self._proceed(flow)
+
+    def _submit(self, ask_pit: bool) -> None:
+        if self.client.signed_in and self.flow:
+            self._proceed(self.flow, ask_pit)
+        elif not self.client.signed_in and not self.waiting:
+            self.client.sign_in(*self.sign_in.credentials(), self._await(self._on_sign_in))
+
+    def _proceed(self, flow: Flow, ask_pit: bool = False) -> None:
+        if flow.action.approver and not flow.signature:
+            self._ask_signature(flow, flow.action.approver)
+        elif not self.waiting:
+            approver = flow.signature.credentials() if flow.signature and not ask_pit else None
+            command = flow.answers.fill(flow.action.command)
+            # Sent again after a lost answer, the same form is the same command, and acts once.
+            id = uuid5(flow.nonce, repr(command)).hex
+            done = self._await(partial(self._on_answer, flow))
+            self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit)
+
+    def _ask_signature(self, flow: Flow, role: Role) -> None:
+        flow.approver, flow.signature = role, flow.signature or Form((ID, SECRET))
+        self.flow = flow
+
+    def _step_back(self) -> None:
+        if self.flow and self.flow.signature and self.flow.action.inputs:
+            self.flow.signature = None
+        else:
+            self.flow = None
+
+    def _await(self, then: Callable[[Refused | None], None]) -> Callable[[Refused | None], None]:
+        def done(refused: Refused | None) -> None:
+            self.waiting = False
+            with self._noticing():
+                then(refused)
+            self.answered.emit()
+
+        self.waiting = True
+        return done
+
+    def _on_sign_in(self, refused: Refused | None) -> None:
+        if not refused:
+            self.reset()
+        self._say(refused.message if refused else "")
+
+    def _on_answer(self, flow: Flow, refused: Refused | None) -> None:
+        if refused is None:
+            self.enlarged = None
+            if self.flow is flow or self.flow is None:
+                self.flow = None
+                stay = self.page.name == "alerts" and self.client.view and self.client.view.alerts
+                self.page = self.page if stay else TABLE
+        elif refused.code == "signed_out":
+            self.client.reconnect()
+        elif refused.code == "needs_approval" and refused.approver:
+            role, refused = refused.approver, refused if flow.signature else None
+            self._ask_signature(flow, role)
+        self._say(refused.message if refused else "")
+
+    def _say(self, message: str) -> None:
+        self.message = message
+        if message:
+            self._message_timer.start()
+
+    def _clear_message(self) -> None:
+        with self._noticing():
+            self.message = ""
+
+    def _follow(self) -> None:
+        view, before = self.client.view, self._view
+        if not self.client.signed_in and before:
+            self._view = None
+            self.reset()
+        elif view:
+            self._view = view
+            if before and (before.round, before.phase) != (view.round, view.phase):
+                self.enlarged = None
+            if before and (before.round, before.step) != (view.round, view.step) and self.page.name == "seat":
+                self.page = TABLE
+            if before and before.card_request != view.card_request:
+                self.rank = None
+            if self.flow:
+                self._keep_if_offered(self.flow, view)
+        self.changed.emit()
+
+    def _keep_if_offered(self, flow: Flow, view: TableView) -> None:
+        offered = (action for action in self._actions(view) if action and action.id == flow.action.id)
+        if action := next(offered, None):
+            flow.action = action
+            flow.answers.follow(action.inputs)
+        else:
+            self.flow = None
+            if not self.waiting:
+                self._say(f"The table has moved on, so this was not done: {flow.action.label}")
+
+    def _actions(self, view: TableView) -> Iterator[Action | None]:
+        yield view.primary
+        yield from view.secondary
+        yield from (alert.acknowledge for alert in view.alerts)
+        yield from (action for menu in view.menus for action in menu.actions)
+        yield from (action for seat in view.felt.seats for action in (seat.confirm, *seat.actions))
+        for past in self.past or ():
+            yield from past.actions
+            yield from (action for seat in past.felt.seats for action in seat.actions)
