@@ -2,10 +2,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+# Twice the cores, since many tests wait for a server or a clock.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(2 * os.cpu_count(), 8))')
+QUICK := dealer_assist/games dealer_assist/poker tests/table tests/games tests/files tests/wording tests/cli \
+	tests/journal/test_format.py tests/released/test_journals.py \
+	--deselect tests/table/test_any_sequence.py --deselect tests/games/test_house_games.py
 # Debian keeps nats-server and ldconfig there.
 export PATH := $(PATH):/usr/sbin:/sbin
 
-.PHONY: demo test lint bench
+.PHONY: demo test quick lint bench mutants
 
 # Without Qt's libraries the demo still plays in the terminal, so a missing package does not stop it.
 demo: .venv/has-product
@@ -14,7 +19,17 @@ demo: .venv/has-product
 
 test: lint
 	@sh .ci/system-packages tests
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal $(ARGS)
+
+# The rules, the engine and the stored format: no browser, broker or compiler.
+quick: .venv/has-tools
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(QUICK) $(ARGS)
+
+mutants: .venv/has-tools
+	$(INSTALL) '.[mutants]'
+	rm -rf mutants
+	$(BIN)/mutmut run
+	$(BIN)/python .ci/mutation_score.py
 
 lint: .venv/has-tools
 	$(BIN)/ruff check .

@@ -1,55 +1,50 @@
 """Gathers the commands. Each module imports its heavy parts only when its command runs."""
 
-import sys
+from collections.abc import Sequence
+from importlib import import_module
 
 import typer
 
-from dealer_assist.cli import journal, serve, staff
-from dealer_assist.cli.antennas import antennas
-from dealer_assist.cli.chips import app as chips_app
-from dealer_assist.cli.deck import app as deck_app
-from dealer_assist.cli.decode import decode
-from dealer_assist.cli.demo import demo
-from dealer_assist.cli.devices import devices
-from dealer_assist.cli.edge import edge
-from dealer_assist.cli.floor import broker_user, sync_app
-from dealer_assist.cli.kiosk import kiosk
-from dealer_assist.cli.pit import pit
-from dealer_assist.cli.rules import rules_app
-from dealer_assist.cli.settle import settle
-from dealer_assist.cli.simulate import simulate
-from dealer_assist.core.errors import ExplainedError
-
-# Rich tracebacks would print local variables, and those can hold face-down cards.
-app = typer.Typer(
-    help="Tells the dealer what to pay, and proves it afterwards.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(demo)
-app.command()(settle)
-app.command()(simulate)
-app.command()(edge)
-for command in (journal.export, journal.verify, journal.reindex, journal.backup, journal.restore):
-    app.command()(command)
-app.add_typer(rules_app, name="rules")
-app.command()(serve.serve)
-app.command()(kiosk)
-app.command()(pit)
-app.add_typer(staff.app, name="staff")
-app.command()(devices)
-app.command()(decode)
-app.add_typer(deck_app, name="deck")
-app.command()(antennas)
-app.add_typer(chips_app, name="chips")
-app.add_typer(sync_app, name="sync")
-app.command()(broker_user)
+# By name: the module, and its function or group of commands.
+_COMMANDS = {
+    "demo": ("demo", "demo"),
+    "settle": ("settle", "settle"),
+    "simulate": ("simulate", "simulate"),
+    "edge": ("edge", "edge"),
+    "export": ("journal", "export"),
+    "verify": ("journal", "verify"),
+    "reindex": ("journal", "reindex"),
+    "backup": ("journal", "backup"),
+    "restore": ("journal", "restore"),
+    "rules": ("rules", "rules_app"),
+    "serve": ("serve", "serve"),
+    "kiosk": ("kiosk", "kiosk"),
+    "pit": ("pit", "pit"),
+    "staff": ("staff", "app"),
+    "devices": ("devices", "devices"),
+    "decode": ("decode", "decode"),
+    "deck": ("deck", "app"),
+    "antennas": ("antennas", "antennas"),
+    "chips": ("chips", "app"),
+    "sync": ("floor", "sync_app"),
+    "broker-user": ("floor", "broker_user"),
+}
 
 
-def main() -> None:
-    try:
-        app()
-    except ExplainedError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+def app_for(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that the arguments name, so that it starts quickly. Otherwise with all."""
+    # Rich tracebacks would print local variables, and those can hold face-down cards.
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_dealer_assist)
+    for name in [name for name in arguments[:1] if name in _COMMANDS] or _COMMANDS:
+        module, attribute = _COMMANDS[name]
+        command = getattr(import_module(f"{__package__}.{module}"), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _dealer_assist() -> None:
+    """Tells the dealer what to pay, and proves it afterwards."""

@@ -33,23 +33,26 @@ def _is_closed(table: "Table") -> bool:
     return not table.round.stage and (uncounted or table.dealer is None)
 
 
-_LOCKED: Mapping[Phase, str] = {
-    "dealing": "cards are due",
-    "entering": "a turned card is unknown",
-    "deciding": "a street opens",
-    "counting": "the showdown",
-}
-
 PHASES: Mapping[Phase, PhaseRow] = {
     "stopped": PhaseRow(lambda table: table.round.trouble, {}),
-    "closing": PhaseRow(lambda table: table.round.closing, {"betting": "held", **_LOCKED}),
+    "closing": PhaseRow(
+        lambda table: table.round.closing,
+        {
+            "betting": "held",
+            "dealing": "cards are due",
+            "entering": "cards are turned",
+            "deciding": "held, or no card is due",
+        },
+    ),
     "doubt": PhaseRow(lambda table: table.round.doubts, {}),
     "closed": PhaseRow(_is_closed, {"betting": "the tray is counted"}),
     "betting": PhaseRow(
         lambda table: not table.round.stage, {"closing": "no more bets", "closed": "the table closes"}
     ),
     "paying": PhaseRow(lambda table: table.round.result, {"betting": "every seat is confirmed"}),
-    "dealing": PhaseRow(lambda table: table.cards_to_draw > 0, {"entering": "the cards are out"}),
+    "dealing": PhaseRow(
+        lambda table: table.cards_to_draw > 0, {"entering": "cards are turned", "deciding": "none is turned"}
+    ),
     "entering": PhaseRow(
         lambda table: table.places_to_enter,
         {"deciding": "a street's cards are known", "counting": "all are known"},

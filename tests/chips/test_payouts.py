@@ -1,9 +1,11 @@
 """The payout check. With Ante 10 and Play 40, seats 1 and 3 win 50 and push the Blind; seat 2 loses."""
 
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import pytest
 
+from dealer_assist.games import parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.events import PayoutChecked
 from dealer_assist.table.format.stacks import Chip
@@ -12,6 +14,7 @@ from dealer_assist.tracking.picture import Picture
 from dealer_assist.tracking.seat_payout import SeatPayout
 from dealer_assist.tracking.tracker import Scan, Tracker
 from drivers.emulation.felt import Spot
+from tests.support.chip_tables import ChipTable
 from tests.support.refusals import refused
 from tests.support.tables import Engine
 
@@ -30,6 +33,19 @@ def test_right_payouts_tick_themselves_off_and_confirm_at_once(table):
     table.wait(2)
     table.do(c.Confirm())
     assert (table.table.last_record.flags, table.alerts()) == (("by_hand",), [])
+
+
+@pytest.mark.parametrize(("paid", "check"), [(30, RIGHT), (50, ("overpaid", 20))])
+def test_under_a_cap_only_the_capped_amount_is_right(tmp_path, paid, check):
+    with closing(ChipTable(tmp_path, parse_rules({"game": "ultimate", "payouts": {"cap": 30}}))) as table:
+        table.to_showdown(1, 2)
+        table.take(2)
+        table.pay(1, play=paid)
+        table.wait(2)
+        with suppress(Refusal):
+            table.confirm()
+        [*_, last] = (event.check for event in table.recorded(PayoutChecked) if event.check.seat == 1)
+        assert (last.verdict, last.difference / 100) == check
 
 
 def test_paying_slowly_in_stages_and_with_change_raises_nothing(table):

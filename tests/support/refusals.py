@@ -11,5 +11,5 @@ from dealer_assist.wording.refusals import refusal_text
 @contextmanager
 def refused(kind, match):
     with pytest.raises(kind) as raised:
-        yield
+        yield raised
     assert re.search(match, refusal_text(raised.value)), refusal_text(raised.value)

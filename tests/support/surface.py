@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from dealer_assist import games, poker
 from dealer_assist.app.serving import running
-from dealer_assist.cli.app import app
+from dealer_assist.cli.app import app_for
 from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.app import pit_app
 from dealer_assist.pit.source import TablePit
@@ -19,7 +19,7 @@ from tests.support.http import client
 
 
 def flags(command=None, name="dealer-assist"):
-    command = command or typer.main.get_command(app)
+    command = command or typer.main.get_command(app_for())
     found = {name: {}}
     for position, parameter in enumerate(command.params):
         choices = dict.fromkeys(_choices(parameter.type_descriptor.annotation), True)

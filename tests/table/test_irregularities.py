@@ -9,26 +9,10 @@ from dealer_assist.table.format.events import DeviceChanged
 from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
 from tests.support.refusals import refused
+from tests.support.rounds import WIN, at_showdown, dealt
 from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, Engine
 
 VOID = c.VoidRound(reason="Misdeal")
-WIN = ("Kd 9c 5s 3h 2d", "Ks Qh", "9d 7c")
-
-
-def dealt(packets=WIN, ante=10, **settings):
-    engine = Engine(**settings)
-    engine.bet(1, ante=ante, blind=ante)
-    engine.tap()
-    engine.draw(*packets)
-    return engine
-
-
-def at_showdown(packets=WIN, ante=10, **settings):
-    engine = dealt(packets, ante, **settings)
-    engine.bet(1, play=4 * ante)
-    for _ in range(3):
-        engine.tap()
-    return engine
 
 
 @pytest.mark.parametrize("packets", [(*WIN, "2c 3c"), ("Ks Qh",), ("Kd 9c 5s 3h 2d", "Ks Qh 4c")])

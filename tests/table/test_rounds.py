@@ -148,6 +148,16 @@ def test_a_fold_that_the_screen_did_not_show_is_shown_before_the_house_is_turned
     assert engine.alerts == ["bets_by_hand"]
 
 
+@pytest.mark.parametrize(
+    ("ante", "bonus", "problems"), [(200, 100, 0), (5, 1, 0), (200.5, 100.5, 2), (4.5, 0.5, 2)]
+)
+def test_a_bet_at_exactly_a_limit_stands(ante, bonus, problems):
+    engine = Engine()
+    engine.bet(1, ante=ante, blind=ante, bonus=bonus)
+    engine.tap()
+    assert (len(engine.table.round.held_for), engine.table.round.stage) == (problems, not problems)
+
+
 def test_an_unread_spot_is_not_an_empty_one():
     engine = Engine()
     engine.bet(1, ante=10, blind=10)

@@ -1,0 +1,134 @@
+import copy
+from functools import reduce
+
+import pytest
+
+from dealer_assist.analysis.player_edge import favours_player
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.documents import read_toml
+from dealer_assist.files.rules import load_rules
+from dealer_assist.games import GAMES, Rules, default_rules, parse_rules
+from dealer_assist.games.catalogue import PRESETS
+from dealer_assist.games.deal_plan import deal_plan, draws_of
+from tests.support.house_games import HOUSE_GAMES
+
+ULTIMATE = read_toml(PRESETS / "games" / "ultimate.toml")
+
+
+def changed(**changes):
+    """Ultimate's definition with these keys set, or with None left out. `bets_3_spot` is `bets[3].spot`."""
+    game = copy.deepcopy(ULTIMATE["game"])
+    for path, value in changes.items():
+        *parents, key = (int(part) if part.isdigit() else part for part in path.split("__"))
+        inner = reduce(lambda outer, name: outer[name], parents, game)
+        if value is None:
+            del inner[key]
+        else:
+            inner[key] = value
+    return {"game": game}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_definition_file_is_a_rules_file_too(game):
+    assert load_rules(PRESETS / "games" / f"{game}.toml") == default_rules(game)
+
+
+def test_a_definition_as_people_type_it_is_the_same_game():
+    typed = changed(ranking="Five Card", seat_cards="Face-Down", bets__1__role="ANTE", bets__1__name="Ante")
+    typed["game"]["bets"][3] = {key.upper(): value for key, value in typed["game"]["bets"][3].items()}
+    assert parse_rules({"Game": typed["game"]}) == default_rules("ultimate")
+
+
+def test_any_change_of_the_definition_changes_the_fingerprint_and_is_carried_along():
+    reordered = changed(bets=ULTIMATE["game"]["bets"][::-1])
+    documents = [changed(), reordered, changed(bets__1__unqualified="plays"), changed(bets__3=None)]
+    variants = list(map(parse_rules, documents))
+    assert len({rules.fingerprint for rules in variants}) == len(documents)
+    assert [Rules.model_validate_json(rules.model_dump_json()).definition for rules in variants] == [
+        rules.definition for rules in variants
+    ]
+
+
+def test_a_changed_copy_of_rules_has_its_own_fingerprint():
+    rules = default_rules("ultimate")
+    assert rules.fingerprint != rules.model_copy(update={"side_bet_label": "Trips"}).fingerprint
+
+
+def test_a_shipped_main_game_needs_no_approval_whatever_its_name_and_side_bets():
+    rich = {
+        "name": "rich",
+        "label": "Rich",
+        "role": "side",
+        "board_cards": 3,
+        "pays": {"royal_flush": 700_000},
+    }
+    assert favours_player(parse_rules(changed(name="bare", bets__3=None))) == ()
+    assert favours_player(parse_rules(changed(bets=[rich, *ULTIMATE["game"]["bets"]]))) == ("rich",)
+
+
+@pytest.mark.parametrize(
+    ("changes", "fault"),
+    [
+        ({"name": "My Game"}, "game.name: use up to 32"),
+        ({"title": None}, "game.title: is required"),
+        ({"title": "\x1b[2J"}, "game.title: use 1 to 60 printable"),
+        ({"colour": "green"}, "game.colour: unknown key"),
+        ({"ranking": "lowball"}, "game.ranking: "),
+        ({"house_needs__ranks": "Z"}, "game.house_needs.ranks: "),
+        (
+            {"layout__seat": 3},
+            "game.layout: a seat has 8 cards to make a hand from, but five_card needs 5 to 7",
+        ),
+        ({"layout__house_open": 2}, "game.layout: house_open must leave"),
+        ({"streets": []}, "game.streets: give 1 to 5"),
+        ({"streets__2__board_cards": 6}, "game.streets: board_cards must rise"),
+        ({"streets__1__multiples": [4]}, "game.streets: the multiple 4 stands twice"),
+        ({"streets__1__multiples": [0]}, "game.streets: each needs multiples"),
+        ({"bets__1": None}, "game.bets: need one with the role ante"),
+        ({"bets__3__name": "ante"}, "game.bets: two have the name ante"),
+        ({"bets__3__name": "cap"}, "game.bets.cap.name: "),
+        ({"bets__3__spot": "play"}, "game.bets: two have the spot play"),
+        ({"bets__3__pays": None}, "game.bets.bonus.pays: is required"),
+        ({"bets__3__pays__flush": None}, "game.bets.bonus.pays.flush: is missing"),
+        ({"bets__3__house_cards": 1}, "game.bets.bonus.ranking: the bet has 8 cards"),
+        ({"bets__3__board_cards": -1}, "game.bets.bonus.board_cards: "),
+        ({"bets__3__limits": {"min": 5, "max": 1}}, "game.bets.bonus.limits: "),
+        ({"bets__3__unqualified": "push"}, "game.bets.bonus.role: a side bet is paid by its pay table alone"),
+        ({"bets__2__on_fold": "pay"}, "game.bets.blind.on_fold: "),
+        ({"bets__2__board_cards": 3}, "game.bets.blind.role: only a side bet"),
+        ({"bets": ULTIMATE["game"]["bets"] * 3}, "game.bets: need one"),
+        ({"bets": "many"}, "game.bets: "),
+    ],
+)
+def test_a_bad_definition_names_its_key(changes, fault):
+    with pytest.raises(InputError) as refused:
+        parse_rules(changed(**changes))
+    assert refused.value.faults[0].startswith(fault)
+
+
+def test_a_game_without_a_side_bet_takes_no_label_for_one():
+    with pytest.raises(InputError, match="side_bet_label: Ultimate Poker has no bet on the spot side"):
+        parse_rules(changed(bets__3=None) | {"side_bet_label": "Trips"})
+
+
+@pytest.mark.parametrize(
+    ("game", "in_packets", "dealing", "draws"),
+    [
+        ("ultimate", True, {}, "b1+b2+b3+b4+b5 21+22 51+52 h1+h2"),
+        ("ultimate", True, {"flop_end": "last"}, "b5+b4+b3+b2+b1 21+22 51+52 h1+h2"),
+        ("ultimate", False, {"board": "first"}, "b1 b2 b3 b4 b5 21 22 51 52 h1 h2"),
+        ("ultimate", False, {"burn": True}, "21 22 51 52 h1 h2 | x1 b1 b2 b3 | x2 b4 b5"),
+        ("casino-holdem", False, {"cards": "one_at_a_time"}, "21 51 h1 22 52 h2 b1 b2 b3 | b4 b5"),
+        ("triple", True, {}, "21+22+23 51+52+53 h1+h2+h3"),
+        ("triple", False, {"cards": "one_at_a_time", "burn": True}, "21 51 h1 22 52 h2 23 53 h3"),
+    ],
+)
+def test_the_order_of_the_deal_as_a_dealer_would_write_it_down(game, in_packets, dealing, draws):
+    """The simulation deals by the same plan as the engine, so the plan is held against this alone."""
+    written = read_toml(HOUSE_GAMES[game]) if game in HOUSE_GAMES else {"game": game}
+    plan, text, stage = deal_plan(parse_rules(written | {"dealing": dealing}), in_packets, (2, 5)), [], 1
+    for draw in draws_of(plan, in_packets):
+        text += ["|"] * (draw[0].drawn_at > stage) + ["+".join(slot.place for slot in draw)]
+        stage = draw[0].drawn_at
+    short = {"board": "b", "house": "h", "burn": "x", "seat": "", ".": ""}
+    assert reduce(lambda line, name: line.replace(name, short[name]), short, " ".join(text)) == draws
