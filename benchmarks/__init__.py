@@ -3,6 +3,7 @@
 # One line per module: its name, and "long" where it takes more than a minute or so at full scale.
 BENCHMARKS = {
     "ranking": "quick",
+    "settle_start": "quick",
     "simulation_rate": "quick",
     "faulty_rounds": "long",
     "kills": "long",

@@ -1,5 +1,7 @@
 import copy
+import tomllib
 from functools import reduce
+from pathlib import Path
 
 import pytest
 
@@ -16,7 +18,7 @@ ULTIMATE = read_toml(PRESETS / "games" / "ultimate.toml")
 
 
 def changed(**changes):
-    """Ultimate's definition with these keys set, or with None left out. `bets_3_spot` is `bets[3].spot`."""
+    """Ultimate's definition with these keys set, or with None left out. `bets__3__spot` is `bets[3].spot`."""
     game = copy.deepcopy(ULTIMATE["game"])
     for path, value in changes.items():
         *parents, key = (int(part) if part.isdigit() else part for part in path.split("__"))
@@ -31,6 +33,12 @@ def changed(**changes):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_definition_file_is_a_rules_file_too(game):
     assert load_rules(PRESETS / "games" / f"{game}.toml") == default_rules(game)
+
+
+def test_the_manuals_example_is_a_game():
+    page = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
+    rules = parse_rules(tomllib.loads(page.split("```toml")[1].split("```")[0]))
+    assert (rules.definition.title, list(rules.definition.bet_on)) == ("Three Up", ["play", "ante", "side"])
 
 
 def test_a_definition_as_people_type_it_is_the_same_game():
