@@ -12,7 +12,7 @@ from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
-from dealer_assist.journal.marks import position_in, read_mark, write_mark
+from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, write_mark
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
@@ -20,15 +20,9 @@ from dealer_assist.table.format.events import EpochBegan, Event, RoundEnded
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 
-_MARK = "collected"
-
 
 def twin_alert(table: str) -> Alert:
     return Alert(kind="floor", cause=SetAside(why="twin", table=table))
-
-
-def has_collected(db: Database) -> bool:
-    return read_mark(db, _MARK) is not None
 
 
 class Intake:
@@ -46,7 +40,7 @@ class Intake:
 
     def follow(self, stream: str) -> None:
         with self._store.reading() as db:
-            self._stream, self.position = stream, position_in(db, _MARK, stream)
+            self._stream, self.position = stream, position_in(db, COLLECTED, stream)
 
     def take(self, messages: Iterable[tuple[str, bytes]], position: int) -> None:
         """Subjects and bodies up to `position`, in one transaction with that position."""
@@ -58,7 +52,7 @@ class Intake:
                         _, table, origin = subject.split(".")
                         tables.add(table)
                         added += self._take_batch(db, table, origin, data, alerts)
-                    write_mark(db, _MARK, (self._stream, position))
+                    write_mark(db, COLLECTED, (self._stream, position))
                     for alert in alerts:
                         self._desk.submit(RaiseAlert(alert=alert))
                     chains = {table: _chain_of(db, table) for table in tables - {DESK}}

@@ -9,11 +9,12 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.files.floor_section import DESK, FloorLink, table_id_fault
 from dealer_assist.floor.broker import connected, jetstream, stream_identity
 from dealer_assist.floor.collector import collect
-from dealer_assist.floor.intake import Intake, has_collected
+from dealer_assist.floor.intake import Intake
 from dealer_assist.floor.messages import JOURNAL_STREAM
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Head, table_ids
+from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import JournalInUse, Store
 from dealer_assist.runtime.runner import Runner

@@ -29,11 +29,14 @@ def restore(backup: Path, path: Path, table_id: str | None, at_ms: int) -> Path 
     lock = lock_journal(path)
     try:
         with _copy_beside(backup, path) as copy:
-            with Store(copy) as store, store.transaction() as db:
-                recover(db, table_id)  # Raises if the table could not go on from here.
-                store.begin_epoch(table_id, at_ms, Restored(), above=_epoch_in(path, table_id))
-                # Somebody may have signed out since the backup was made.
-                db.execute("DELETE FROM sign_ins")
+            try:
+                with Store(copy) as store, store.transaction() as db:
+                    recover(db, table_id)  # Raises if the table could not go on from here.
+                    store.begin_epoch(table_id, at_ms, Restored(), above=_epoch_in(path, table_id))
+                    # Somebody may have signed out since the backup was made.
+                    db.execute("DELETE FROM sign_ins")
+            except StorageError as error:
+                raise StorageError(f"{backup}: was not restored: {error}") from None
             kept = _set_aside(path, at_ms)
             _put_in_place(copy, path)
             return kept

@@ -41,6 +41,15 @@ def orphaned_checkpoints(db: Database) -> list[tuple[str, int, int]]:
     return db.execute(query).fetchall()
 
 
+def is_orphaned(db: Database, table_id: str) -> bool:
+    """Such a checkpoint shows `verify` that the journal was cut short, so it is not replaced early."""
+    return any(table == table_id for table, _, _ in orphaned_checkpoints(db))
+
+
+def checkpointed_tables(db: Database) -> list[str]:
+    return [table_id for (table_id,) in db.execute("SELECT table_id FROM checkpoints")]
+
+
 def recover(db: Database, table_id: str) -> tuple[Table, Head]:
     """The table as its last entry left it."""
     table, head = load_checkpoint(db, table_id)

@@ -1,7 +1,7 @@
 """Opening a journal file: one writer, any number of read-only connections."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -40,8 +40,8 @@ def storage_errors(path: Path) -> Iterator[None]:
         raise StorageError(f"{path}: {error}") from error
 
 
-def open_for_writing(path: Path) -> Database:
-    """Creates and migrates the file. The caller holds its lock."""
+def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
+    """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
         # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
         path.touch(mode=0o600)
@@ -50,7 +50,7 @@ def open_for_writing(path: Path) -> Database:
             _refuse_strangers(db, path)
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 db.execute(f"PRAGMA {pragma}")
-            MIGRATIONS.apply(db)
+            migrate(db)
         except BaseException:
             db.close()
             raise

@@ -5,10 +5,16 @@ from typing import Any
 
 from sqlite_utils import Database
 
+COLLECTED = "collected"  # Only a floor's journal has this mark.
+
 
 def read_mark(db: Database, name: str) -> Any:
     row = db.execute("SELECT value FROM floor_marks WHERE name = ?", (name,)).fetchone()
     return json.loads(row[0]) if row else None
+
+
+def has_collected(db: Database) -> bool:
+    return read_mark(db, COLLECTED) is not None
 
 
 def write_mark(db: Database, name: str, value: object) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
-from dealer_assist.journal.checkpoints import load_checkpoint, recover, save_checkpoint
+from dealer_assist.journal.checkpoints import is_orphaned, load_checkpoint, recover, save_checkpoint
 from dealer_assist.journal.entries import Entry, Head
 from dealer_assist.journal.lookups import past_round
 from dealer_assist.journal.store import Store
@@ -30,7 +30,8 @@ class Recorder:
     def reload(self) -> None:
         with self.store.reading() as db:
             self.table, self.head = recover(db, self.table_id)
-            self._checkpointed = load_checkpoint(db, self.table_id)[1] != Head()
+            usable = load_checkpoint(db, self.table_id)[1] != Head()
+            self._checkpointed = usable or is_orphaned(db, self.table_id)
             rows = db.execute("SELECT card, salt FROM sealed WHERE table_id = ?", (self.table_id,))
             # Keyed by what they hash to, so that a card altered in the file is simply not found.
             cards = [Sealed(card=card, salt=salt) for card, salt in rows]
@@ -70,7 +71,7 @@ class Recorder:
             return decision.events
 
     def _checkpoint_is_due(self, head: Head) -> bool:
-        """Also at once where none could be used, as after an upgrade: the whole journal is replayed once."""
+        """Also at once where none could be used, so that the whole journal is replayed only once."""
         stretches = head.sequence // _CHECKPOINT_EVERY
         lacks_one = not self._checkpointed and (stretches > 0 or head.epoch > 1)
         return lacks_one or stretches != self.head.sequence // _CHECKPOINT_EVERY

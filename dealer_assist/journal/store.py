@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from dealer_assist.journal.database import StorageError, open_for_writing, storage_errors
 from dealer_assist.journal.entries import COLUMNS, Entry, latest_entries
 from dealer_assist.journal.search.tables import index_entry
+from dealer_assist.journal.upgrades import upgrade
 from dealer_assist.table.format.causes import EpochCause
 from dealer_assist.table.format.events import EpochBegan, Event
 
@@ -41,7 +42,7 @@ class Store:
         self.lock = threading.RLock()
         self._file_lock = lock_journal(path)
         try:
-            self._db = open_for_writing(path)
+            self._db = open_for_writing(path, upgrade)
         except BaseException:
             self._file_lock.release()
             raise

@@ -191,8 +191,10 @@ def test_old_alerts_get_the_facts_that_the_program_acts_on(tmp_path):
     assert cloned.cause.rounds == (("T3", 1), ("T4", 1))
 
 
-def test_after_an_upgrade_the_journal_is_replayed_once(tmp_path):
+def test_without_a_usable_checkpoint_the_journal_is_replayed_once(tmp_path):
     with Store(kept_journal("format1/corrected", tmp_path)) as store:
+        with store.transaction() as db:
+            db.execute("UPDATE checkpoints SET checksum = 'of another state'")
         recorder = Recorder(store, "T2")
         recorder.record(Request(c.BuyIn(amount=5_00), NOON_MS + 10**6, author=DEALER))
         with store.reading() as db:
