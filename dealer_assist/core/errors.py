@@ -1,6 +1,6 @@
 """Errors that are the user's to mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pydantic import ValidationError
 
@@ -21,13 +21,19 @@ class InputError(ExplainedError, ValueError):
 
 
 _PLAIN = {"extra_forbidden": "unknown key", "missing": "is required"}
+_LIST, _KEYS = "must be a list, in square brackets", "must be keys with their values"
+_SHAPES = {"tuple_type": _LIST, "list_type": _LIST, "dict_type": _KEYS, "model_type": _KEYS}
 
 
-def faults_of(error: ValidationError, under: Iterable[str] = ()) -> list[str]:
-    """One line per fault, led by its dotted key."""
+def faults_of(
+    error: ValidationError, under: Iterable[str] = (), shapes: Mapping[str, str] | None = None
+) -> list[str]:
+    """One line per fault, led by its dotted key. `shapes` says by key how a list or table is written."""
     lines = []
     for fault in error.errors():
         key = ".".join(str(part) for part in (*under, *fault["loc"]) if part != "[key]")
         message = _PLAIN.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        if fault["type"] in _SHAPES:
+            message = (shapes or {}).get(key.rpartition(".")[2], _SHAPES[fault["type"]])
         lines += [f"{key}: {line}" if key else line for line in message.splitlines()]
     return lines

@@ -128,7 +128,10 @@ def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp | N
     try:
         game = game_named(written.game, (rules.definition for rules in known)).name
     except ValueError as error:
-        raise InputError(f"game: {error}") from None
+        raise InputError(
+            f"game: {error}. For a house's own game, give its rules with --rules FILE, "
+            "or its journal with --db PATH"
+        ) from None
     at_hand = [rules for rules in given if rules.game == game]
     if not given and game in GAMES:
         at_hand = [default_rules(game)]

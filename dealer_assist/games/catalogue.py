@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from dealer_assist.games.definitions import parse_game
+from dealer_assist.games.definitions import composed, parse_game
 from dealer_assist.games.game import Game
 
 PRESETS = Path(__file__).parents[1] / "config"
@@ -33,9 +33,17 @@ def game_named(name: object, others: Iterable[Game] = ()) -> Game:
     for game in (*(each for each in games if each.name == name), *games):
         if _letters(name) in (_letters(game.name), _letters(game.title)):
             return game
+    # The first release looked at the letters a to z alone, and files written for it must still load.
+    for game in released_games().values():
+        if _a_to_z(name) in (_a_to_z(game.name), _a_to_z(game.title)):
+            return GAMES[game.name]
     known = dict.fromkeys(game.name for game in games)
     raise ValueError(f"{str(name)[:40]!r} is not a game: choose {' or '.join(known)}")
 
 
 def _letters(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name).lower())
+    return re.sub(r"[\W_]", "", str(composed(name)).lower())
+
+
+def _a_to_z(name: object) -> str:
+    return re.sub(r"[^a-z]", "", str(name).lower())

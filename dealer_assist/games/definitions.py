@@ -1,6 +1,8 @@
 """A game from the `[game]` table that people write, with every fault and its key."""
 
+import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -14,8 +16,9 @@ from dealer_assist.games.bets import Bet
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
 from dealer_assist.games.pay_tables import line_faults, lines_of
-from dealer_assist.poker.cards import DECK, RANKS
-from dealer_assist.poker.hands import KINDS, RankingName
+from dealer_assist.games.qualifying import hands_named
+from dealer_assist.poker.cards import DECK
+from dealer_assist.poker.hands import KINDS, HandKind, RankingName
 from dealer_assist.poker.rankings import RANKINGS
 
 MAX_BETS = 8
@@ -25,6 +28,28 @@ _CHOICES = frozenset("ranking seat_cards hand role spot unqualified on_fold".spl
 _MAIN_SPOTS = ("ante", "blind", "play")
 # Results and reports use these beside the names of the bets.
 _RESERVED = ("cap", "main")
+_SHAPES = {
+    "layout": "write it like { seat = 3, house = 3 }",
+    "board": 'name each card, like ["flop", "flop", "flop", "turn", "river"]',
+    "house_needs": 'write it like { hand = "pair", ranks = "4" }',
+    "streets": 'write a list, like [{ name = "decision", label = "Decision", multiples = [1] }]',
+    "multiples": "write a list, like [1] or [3, 4]",
+    "bets": "write each under a line [[game.bets]], spelt just so",
+    "pays": 'write it like { straight_flush = 40, flush = "3:2" }',
+    "limits": "write it like { min = 2, max = 20 }",
+}
+_RANKS_LIKE = {
+    HandKind.HIGH_CARD: "AK",
+    HandKind.PAIR: "44A",
+    HandKind.TWO_PAIR: "JJ44",
+    HandKind.THREE_OF_A_KIND: "777",
+    HandKind.STRAIGHT: "987",
+    HandKind.FLUSH: "AK",
+    HandKind.FULL_HOUSE: "77722",
+    HandKind.FOUR_OF_A_KIND: "7777",
+    HandKind.STRAIGHT_FLUSH: "987",
+    HandKind.ROYAL_FLUSH: "A",
+}
 
 
 def parse_game(written: dict[str, Any]) -> Game:
@@ -32,7 +57,7 @@ def parse_game(written: dict[str, Any]) -> Game:
     try:
         game = Game.model_validate(_completed(_in_any_case(written)))
     except ValidationError as error:
-        raise InputError(*faults_of(error, ["game"])) from None
+        raise InputError(*faults_of(error, ["game"], _SHAPES)) from None
     if faults := [f"game.{fault}" for fault in _faults(game)]:
         raise InputError(*faults)
     return game
@@ -45,7 +70,12 @@ def _in_any_case(value: Any, key: str = "") -> Any:
         return [_in_any_case(item) for item in value]
     if key == "ranks":
         return re.sub(r"[\s,-]", "", str(value)).upper().replace("10", "T")
-    return keyword(value) if key in _CHOICES else value
+    return keyword(value) if key in _CHOICES else composed(value)
+
+
+def composed(value: object) -> object:
+    """Editors code an accent in two ways, which must not make two fingerprints."""
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _completed(game: dict[str, Any]) -> dict[str, Any]:
@@ -70,13 +100,7 @@ def _faults(game: Game) -> Iterator[str]:
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,31}", game.name):
         yield "name: use up to 32 lower-case letters, digits and dashes"
     yield from _text_faults(_MAX_TEXT, title=game.title, qualifier=game.qualifier)
-    if game.house_needs.hand not in KINDS[game.ranking]:
-        yield f"house_needs.hand: is not a hand of the ranking {game.ranking}"
-    if (
-        set(game.house_needs.ranks) - set(RANKS)
-        or len(game.house_needs.ranks) > RANKINGS[game.ranking].sizes[0]
-    ):
-        yield 'house_needs.ranks: write the ranks of the first cards of the hand, like "Q" or "AK"'
+    yield from (f"house_needs.{fault}" for fault in _qualifying_faults(game))
     yield from (f"layout: {fault}" for fault in _layout_faults(game))
     yield from (f"streets: {fault}" for fault in _street_faults(game))
     roles = Counter(bet.role for bet in game.bets)
@@ -91,6 +115,18 @@ def _faults(game: Game) -> Iterator[str]:
         )
     for bet in game.bets:
         yield from (f"bets.{bet.name[:40]}.{fault}" for fault in _bet_faults(bet, game))
+
+
+def _qualifying_faults(game: Game) -> Iterator[str]:
+    needs = game.house_needs
+    if needs.hand not in KINDS[game.ranking]:
+        yield f"hand: is not a hand of the ranking {game.ranking}"
+    elif needs.ranks and not any(hands_named(game)):
+        # Hands are compared card by card, so other ranks would draw the line somewhere else.
+        yield (
+            f"ranks: no {needs.hand} begins with {json.dumps(needs.ranks[:10])}: write one rank for each "
+            f'card, sets and pairs first and then from high to low, like "{_RANKS_LIKE[needs.hand]}"'
+        )
 
 
 def _layout_faults(game: Game) -> Iterator[str]:
@@ -157,10 +193,13 @@ def _side_bet_faults(bet: Bet, game: Game) -> Iterator[str]:
         yield "pays: is required for a side bet"
     if bet.pays_at_least or bet.unqualified != "plays":
         yield "role: a side bet is paid by its pay table alone, and takes no pays_at_least or unqualified"
-    if not (0 <= bet.board_cards <= len(layout.board) and 0 <= bet.house_cards <= layout.house):
-        yield f"board_cards: the board has {len(layout.board)} cards, and the house {layout.house}"
-    size = layout.seat + bet.board_cards + bet.house_cards
-    yield from (f"ranking: the bet {fault}" for fault in _size_faults(size, bet.ranking))
+    taken = {"board": (bet.board_cards, len(layout.board)), "house": (bet.house_cards, layout.house)}
+    beyond = {holder: most for holder, (cards, most) in taken.items() if not 0 <= cards <= most}
+    for holder, most in beyond.items():
+        yield f"{holder}_cards: use 0 to {most}, as many as the {holder} has"
+    if not beyond:
+        size = layout.seat + bet.board_cards + bet.house_cards
+        yield from (f"ranking: the bet {fault}" for fault in _size_faults(size, bet.ranking))
     if bet.limits and not 0 < bet.limits.min <= bet.limits.max:
         yield "limits: min must be above zero, and not above max"
 
@@ -174,8 +213,11 @@ def _size_faults(cards: int, ranking: RankingName) -> Iterator[str]:
 
 def _text_faults(most: int, **texts: str) -> Iterator[str]:
     for key, text in texts.items():
-        if not text.strip() or len(text) > most or not text.isprintable():
-            yield f"{key}: use 1 to {most} printable characters"
+        # Python counts no space as printable but the plain one.
+        unfit = [each for each in text if not each.isprintable() and unicodedata.category(each) != "Zs"]
+        if unfit or not text.strip() or len(text) > most:
+            named = f", and not U+{ord(unfit[0]):04X}" if unfit else ""
+            yield f"{key}: use 1 to {most} printable characters{named}"
 
 
 def _twice(values: Iterable[object]) -> list[str]:

@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, ValidationError, model_validator
 
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import AnyCase, plain_keys
@@ -14,9 +14,11 @@ from dealer_assist.core.model import CachingModel, Model
 from dealer_assist.core.money import Rounding, WrittenAmount, WrittenOdds
 from dealer_assist.games.bets import Bet
 from dealer_assist.games.catalogue import GAMES, game_named, released_games
-from dealer_assist.games.definitions import MAX_LABEL, parse_game
+from dealer_assist.games.definitions import MAX_LABEL, composed, parse_game
 from dealer_assist.games.game import FIRST_SIDE_SPOT, Game
 from dealer_assist.games.pay_tables import PAIR_OF_ACES, line_faults, lines_of
+
+_SIDE_BET_SETTINGS = ("side_bet_label", "side_bet_on_fold")
 
 
 class Dealing(Model):
@@ -34,8 +36,14 @@ class Payouts(Model):
     cap: Annotated[WrittenAmount, Field(gt=0)] | None = None
 
 
+def _definition_is_optional(schema: dict[str, Any]) -> None:
+    schema["required"] = [key for key in schema["required"] if key != "definition"]
+
+
 class Rules(CachingModel):
     """Made by `parse_rules`, which fills in the game's defaults and checks the pay tables."""
+
+    model_config = ConfigDict(json_schema_extra=_definition_is_optional)
 
     game: str
     pays: dict[str, dict[str, WrittenOdds]]
@@ -53,6 +61,22 @@ class Rules(CachingModel):
         if isinstance(given, dict) and "definition" not in given:
             return given | {"definition": released_games().get(str(given.get("game")))}
         return given
+
+    @model_validator(mode="after")
+    def _fits_its_definition(self) -> Self:
+        _refuse_another_game(self.game, self.definition)
+        lacking = [key for key in _SIDE_BET_SETTINGS if getattr(self, key) is None]
+        if lacking and FIRST_SIDE_SPOT in self.definition.bet_on:
+            raise InputError(*(f"{key}: needs a value in {self.definition.title}" for key in lacking))
+        return self
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A released game's name brings its definition along."""
+        if update and update.get("game", self.game) != self.game:
+            update = {"definition": released_games().get(update["game"], self.definition), **update}
+        copy = super().model_copy(update=update, deep=deep)
+        _refuse_another_game(copy.game, copy.definition)
+        return copy
 
     @cached_property
     def fingerprint(self) -> str:
@@ -105,6 +129,10 @@ def parse_rules(document: Mapping[str, Any]) -> Rules:
     """
     faults: list[str] = []
     given = plain_keys(document, faults)
+    if isinstance(given.get("game"), dict):
+        for key in [key for key in given if key in Game.model_fields and key not in Rules.model_fields]:
+            faults.append(f"{key}: belongs to the game: write game.{key}")
+            del given[key]
     try:
         rules = rules_for(_game_in(given), given)
     except InputError as error:
@@ -124,8 +152,11 @@ def rules_for(game: Game, chosen: Mapping[str, Any]) -> Rules:
     defaults: dict[str, object] = {"seat_cards": game.seat_cards}
     if first := game.bet_on.get(FIRST_SIDE_SPOT):
         defaults |= {"side_bet_label": first.label, "side_bet_on_fold": first.on_fold}
+        # A released game's label stays as it was typed, and so does its fingerprint.
+        if "side_bet_label" in chosen and game != released_games().get(game.name):
+            chosen = {**chosen, "side_bet_label": composed(chosen["side_bet_label"])}
     else:
-        unfit = (key for key in ("side_bet_label", "side_bet_on_fold") if chosen.get(key) is not None)
+        unfit = (key for key in _SIDE_BET_SETTINGS if chosen.get(key) is not None)
         faults += (f"{key}: {game.title} has no bet on the spot {FIRST_SIDE_SPOT}" for key in unfit)
     try:
         rules = Rules.model_validate(
@@ -139,8 +170,9 @@ def rules_for(game: Game, chosen: Mapping[str, Any]) -> Rules:
 
 
 def _game_in(given: dict[str, Any]) -> Game:
-    # As `rules check --json` prints it, the definition stands beside the game's name.
-    written = given.pop("definition", given.get("game"))
+    written = given.get("game")
+    if "definition" in given:
+        return _defined_beside(written, given.pop("definition"))
     if written is None:
         raise InputError(f"game: is required: choose {' or '.join(GAMES)}")
     if isinstance(written, dict):
@@ -149,6 +181,22 @@ def _game_in(given: dict[str, Any]) -> Game:
         return game_named(written)
     except ValueError as error:
         raise InputError(f"game: {error}") from None
+
+
+def _defined_beside(name: object, definition: object) -> Game:
+    """As `rules check --json` prints it."""
+    if isinstance(definition, Game):
+        definition = definition.model_dump(mode="json")
+    if not isinstance(definition, dict):
+        raise InputError("definition: must be a whole game's, or be left out")
+    game = parse_game(definition)
+    _refuse_another_game(game.name if name is None else name, game)
+    return game
+
+
+def _refuse_another_game(name: object, definition: Game) -> None:
+    if name != definition.name:
+        raise InputError(f"game: is {str(name)[:40]!r}, but the definition is of {definition.name}")
 
 
 def _pay_table_faults(game: Game, name: str, table: object) -> Iterator[str]:

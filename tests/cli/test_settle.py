@@ -59,3 +59,8 @@ def test_rules_are_listed_shown_and_checked(tmp_path):
     refused = run("rules", "check", copy)
     assert refused.returncode == 2
     assert "pays.bonus.four_of_a_kind: pays 30:1, less than the worse hand full_house" in refused.stderr
+
+
+def test_a_round_of_a_houses_game_asks_for_its_rules():
+    done = run("settle", stdin=LINES[3].replace('"ultimate"', '"triple"'))
+    assert "its rules with --rules FILE, or its journal with --db PATH" in " ".join(done.stderr.split())
