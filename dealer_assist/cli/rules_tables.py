@@ -6,7 +6,8 @@ from rich import box, get_console
 from rich.table import Column, Table
 from rich.text import Text
 
-from dealer_assist.games import Rules
+from dealer_assist.cli.game_tables import definition_tables
+from dealer_assist.games import GAMES, Rules
 from dealer_assist.games.pay_tables import lines_of
 from dealer_assist.wording.formats import printable, sentence
 from dealer_assist.wording.hands import line_name
@@ -29,4 +30,11 @@ def print_rules(rules: Rules) -> None:
             settings.add_row(name, Text("none" if each is None else json.dumps(each, ensure_ascii=False)))
 
     heading = Text(f"Valid rules for {rules.definition.title}, fingerprint {rules.fingerprint}\n", "bold")
-    get_console().print(heading, pays, "", settings)
+    console = get_console()
+    console.print(heading)
+    if rules.definition not in GAMES.values():
+        for table in definition_tables(rules):
+            console.print(table, "")
+    if rules.pays:
+        console.print(pays, "")
+    console.print(settings)
