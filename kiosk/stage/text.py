@@ -1,4 +1,4 @@
-"""Plain text that always fits its place: it wraps, then shrinks, and only then is cut short."""
+"""Plain text that always fits its place: it wraps, shrinks, narrows, and only then is cut short."""
 
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -12,13 +12,14 @@ from kiosk.stage.rect import Rect
 _LEADING = 1.22
 _CAP_HEIGHT = 0.727
 _SMALLEST = 11
+_NARROWEST = 0.72  # Of its natural width.
 _LONGEST = 600
 _SHARE_BEFORE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
 class Fitted(NamedTuple):
     size: int
-    lines: tuple[tuple[str, float], ...]  # With their widths.
+    lines: tuple[tuple[str, float], ...]  # With their natural widths.
     whole: bool
 
 
@@ -44,7 +45,14 @@ class Text(NamedTuple):
         painter.setPen(QColor(self.colour))
         baseline = y + (height - (len(lines) - 1) * size * _LEADING + size * _CAP_HEIGHT) / 2
         for line, used in lines:
-            painter.drawText(QPointF(x + (width - used) * _SHARE_BEFORE[self.align], baseline), line)
+            if used > width:
+                painter.save()
+                painter.translate(x, baseline)
+                painter.scale(width / used, 1)
+                painter.drawText(QPointF(), line)
+                painter.restore()
+            else:
+                painter.drawText(QPointF(x + (width - used) * _SHARE_BEFORE[self.align], baseline), line)
             baseline += size * _LEADING
 
 
@@ -66,6 +74,10 @@ def _fit(text: str, largest: int, bold: bool, width: float, height: float) -> Fi
         lines, room = _wrap(words, size, bold, width), max(int(height / (size * _LEADING)), 1)
         if size <= height and len(lines) <= room and all(used <= width for _, used in lines):
             return Fitted(size, tuple(lines), len(text) <= _LONGEST)
+    # Two names that are cut short can read alike, so narrow letters come first.
+    narrow = _wrap(words, size, bold, width / _NARROWEST)
+    if size <= height and len(narrow) <= room and all(used * _NARROWEST <= width for _, used in narrow):
+        return Fitted(size, tuple(narrow), len(text) <= _LONGEST)
     kept = [line for line, _ in lines[: room - 1]] + [" ".join(line for line, _ in lines[room - 1 :])]
     cut = (_metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, width) for line in kept if line)
     return Fitted(size, tuple((line, text_width(line, size, bold)) for line in cut), False)
