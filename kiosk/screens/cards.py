@@ -1,6 +1,5 @@
 """Cards as they lie: a seat's, the board and the house's."""
 
-import math
 from collections.abc import Sequence
 
 from dealer_assist.api import CardView, Felt, HouseView
@@ -12,17 +11,16 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
-_GAP, _APART = 8, 44
+_TIGHT, _GAP, _APART = 4, 8, 44
 
 
 def card_row(
-    cards: Sequence[CardView], x: float, y: float, width: float, marked: bool, room: float = math.inf
+    cards: Sequence[CardView], x: float, y: float, width: float, marked: bool, gap: float = _GAP
 ) -> list[Mark]:
-    """`marked` once the holder's hand is known. Cards that lack `room` overlap."""
-    pitch = min(width + _GAP, (room - width) / max(len(cards) - 1, 1))
+    """`marked` once the holder's hand is known."""
     marks: list[Mark] = []
     for index, card in enumerate(cards):
-        rect = Rect(x + index * pitch, y, width, width * ASPECT)
+        rect = Rect(x + index * (width + gap), y, width, width * ASPECT)
         if card.state == "absent":
             marks.append(Box(rect, "#22000000", "#44e9c46f", width / 10, 1.5))
         elif card.state == "unknown":
@@ -35,6 +33,13 @@ def card_row(
 
 def row_width(count: int, width: float) -> float:
     return count * (width + _GAP) - _GAP
+
+
+def fitted_row(cards: Sequence[CardView], rect: Rect, widest: float, marked: bool) -> list[Mark]:
+    """At the right of `rect`. Cards close up and shrink, but never overlap: that would hide their suits."""
+    gap = _GAP if row_width(len(cards), widest) <= rect.width else _TIGHT
+    width = min(widest, (rect.width + gap) / max(len(cards), 1) - gap)
+    return card_row(cards, rect.right + gap - len(cards) * (width + gap), rect.y, width, marked, gap)
 
 
 def centre_cards(felt: Felt, rect: Rect) -> list[Tile]:

@@ -16,6 +16,7 @@ from kiosk.stage.tiles import Tile
 
 _URGENCY = {"wrong": 0, "right": 2, "confirmed": 3}
 _SMALLEST_CHIP = 30
+_TWO_LINES = 36  # The least height for a bet above its reason.
 
 
 def seat_to_show(felt: Felt, chosen: int | None) -> SeatView | None:
@@ -73,11 +74,14 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     cells = rows.rows(len(payout.lines) + bool(payout.cap_deduction), 0, 56)
     # Under a cap only the total is cut: the lines add up to more.
     lines = zip(payout.lines, cells, strict=False)
-    marks = [mark for line, row in lines for mark in _line(line, row, cut=not payout.cap_deduction)]
+    marks: list[Mark] = []
+    for line, row in lines:
+        marks += (_line if row.height >= _TWO_LINES else _slim_line)(line, row, not payout.cap_deduction)
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
-        marks.append(Text(words, "Less: over the payout cap", 19, theme.WARNING, bold=True))
-        marks.append(Text(amount, f"−{money(payout.cap_deduction)}", 28, theme.WARNING, True, "right"))
+        small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)
+        marks.append(Text(words, "Less: over the payout cap", small, theme.WARNING, bold=True))
+        marks.append(Text(amount, f"−{money(payout.cap_deduction)}", large, theme.WARNING, True, "right"))
 
     return marks + _total(payout, foot)
 
@@ -97,21 +101,55 @@ def _total(payout: Payout, rect: Rect) -> list[Mark]:
 
 
 def _line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
-    colour, pays = VERB_COLOURS[line.action], line.action == "pay"
     words, amount, chips = _columns(rect)
     tag, words = words.cut_left(66, 10)
-    tag = tag.centred(66, 29)
     label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
-    bet = f"{line.label} {money(line.stake)}" + (f" at {line.odds}" if pays and line.odds else "")
-    reason = line.reason + ", rounded" * bool(line.rounding)
     return [
-        Box(tag, colour if pays else None, colour, 14.5 if line.action == "push" else 6, 1.5),
-        Text(tag, line.action.upper(), 17, theme.INK if pays else colour, bold=True, align="centre"),
-        Text(label, bet, 19, bold=True),
-        Text(why, reason, 14, theme.MUTED),
-        Text(amount, money(line.amount), 30, colour, bold=pays, align="right"),
-        *_cut(line.cut if cut else (), chips, 38),
+        *_tag(line, tag.centred(66, 29), 17),
+        Text(label, _bet(line), 19, bold=True),
+        Text(why, _reason(line), 14, theme.MUTED),
+        Text(amount, money(line.amount), 30, VERB_COLOURS[line.action], line.action == "pay", "right"),
+        *_cut(line.cut if cut else (), chips, min(rect.height - 2, 38)),
     ]
+
+
+def _slim_line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
+    """The reason has the room that the chips leave. A cut too long for the line is left out whole."""
+    words, amount, rest = _columns(rect)
+    tag, label = words.cut_left(52, 8)
+    marks = [
+        *_tag(line, tag.inset(0, 1.5), 13),
+        Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
+        Text(amount, money(line.amount), 20, VERB_COLOURS[line.action], line.action == "pay", "right"),
+    ]
+    side, counts = rect.height - 1, [f"×{chips.count}" for chips in line.cut]
+    widths = [text_width(count, 14, bold=True) + 2 for count in counts]
+    if cut and sum(widths) + len(widths) * (side + 5) <= rest.width:
+        for chips, count, width in zip(line.cut, counts, widths, strict=True):
+            chip, rest = rest.cut_left(side)
+            words, rest = rest.cut_left(width, 5)
+            marks.append(Chips(chip.centred(side, side), (chips.value,)))
+            marks.append(Text(words, count, 14, bold=True, align="right"))
+    if text_width(_reason(line), 11) <= rest.width:
+        marks.append(Text(rest, _reason(line), 13, theme.MUTED, align="right"))
+    return [Box(Rect(label.x, rect.bottom - 0.5, rect.right - label.x, 1), theme.RAISED, radius=0), *marks]
+
+
+def _tag(line: PayoutLine, rect: Rect, size: int) -> list[Mark]:
+    colour, pays = VERB_COLOURS[line.action], line.action == "pay"
+    return [
+        Box(rect, colour if pays else None, colour, rect.height / 2 if line.action == "push" else 6, 1.5),
+        Text(rect, line.action.upper(), size, theme.INK if pays else colour, bold=True, align="centre"),
+    ]
+
+
+def _bet(line: PayoutLine) -> str:
+    odds = f" at {line.odds}" if line.action == "pay" and line.odds else ""
+    return f"{line.label} {money(line.stake)}{odds}"
+
+
+def _reason(line: PayoutLine) -> str:
+    return line.reason + ", rounded" * bool(line.rounding)
 
 
 def _columns(rect: Rect) -> tuple[Rect, Rect, Rect]:
@@ -134,7 +172,7 @@ def _cut(cut: Sequence[ChipCut], rect: Rect, largest: float) -> list[Mark]:
                 marks.append(Text(words, count, side // 2, bold=True, align="right"))
             return marks
     for chips, count, cell in zip(cut, counts, rect.columns(len(cut), 2, largest + 8), strict=True):
-        words, chip = cell.inset(0, 1.5).cut_bottom(rect.height * 0.3)
+        words, chip = cell.inset(0, 1.5).cut_bottom(max(rect.height * 0.3, 12))
         small = min(chip.width, chip.height)
         marks.append(Chips(chip.centred(small, small), (chips.value,)))
         marks.append(Text(words, count, 17, bold=True, align="centre"))
