@@ -1,5 +1,6 @@
 """A form's answers, each a field to tap."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -14,13 +15,16 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
+_COLUMN = 7  # More fields than this stand in pairs.
+_MOST_CARDS = 6  # In a row.
+
 
 def fields(form: Form, rect: Rect) -> list[Tile]:
     rows = _rows(form.inputs)
     tiles: list[Tile] = []
     for (across, indexes), row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
         last = form.inputs[indexes[-1]]
-        if last is form.inputs[-1] and last.kind == "text" and last != SECRET:
+        if across == 1 and last is form.inputs[-1] and last.kind == "text" and last != SECRET:
             row = row._replace(height=min(rect.bottom - row.y, 200))  # Room for a longer reason.
         tiles += (_field(form, *pair) for pair in zip(indexes, row.columns(across, 6), strict=False))
     return tiles
@@ -30,20 +34,32 @@ def side_by_side(inputs: Sequence[Input]) -> bool:
     return any(across > 1 for across, _ in _rows(inputs))
 
 
-def _rows(fields: Sequence[Input]) -> list[tuple[int, list[int]]]:
-    """Each row's number of cells, and its fields. The cards of one holder stay side by side."""
-    others = 1 if sum(field.kind != "card" for field in fields) <= 7 else 2
+def _rows(inputs: Sequence[Input]) -> list[tuple[int, list[int]]]:
+    """Each row's number of cells, and its fields. A row holds one sort, and a hand is not split."""
+    holders = groupby(range(len(inputs)), lambda index: inputs[index].label.partition(",")[0])
+    groups = [list(members) for _, members in holders]
+    counts = Counter(map(_sort, inputs))
+    widths = {
+        # With a row for each hand, the largest game's cards fit at a finger's height.
+        "card": min(max([4, *map(len, groups)]), _MOST_CARDS, len(inputs)),
+        "chip": 1 if counts["chip"] <= _COLUMN else 2,
+        "other": 1 if counts["chip"] + counts["other"] <= _COLUMN or counts["other"] == 1 else 2,
+    }
     rows: list[tuple[int, list[int]]] = []
-    for _, members in groupby(enumerate(fields), lambda pair: pair[1].label.partition(",")[0]):
-        indexes = [index for index, _ in members]
-        across = min(len(fields), 4) if fields[indexes[0]].kind == "card" else others
+    for indexes in groups:
+        sort = _sort(inputs[indexes[0]])
+        across = widths[sort]
         for start in range(0, len(indexes), across):
-            group = indexes[start : start + across]
-            if rows and rows[-1][0] == across and len(rows[-1][1]) + len(group) <= across:
-                rows[-1][1].extend(group)
+            group, last = indexes[start : start + across], rows[-1][1] if rows else []
+            if last and _sort(inputs[last[0]]) == sort and len(last) + len(group) <= across:
+                last.extend(group)
             else:
                 rows.append((across, group))
     return rows
+
+
+def _sort(field: Input) -> str:
+    return "card" if field.kind == "card" else "chip" if field.chip else "other"
 
 
 def _field(form: Form, index: int, rect: Rect) -> Tile:
@@ -52,11 +68,13 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
     marks: list[Mark] = [Box(rect, theme.RAISED if current else theme.PANEL, edge, 10, 3 if current else 1)]
     inner, shown = rect.inset(14, 6), form.shown(field)
     if field.kind == "card":
-        face, words = rect.inset(10, 6).cut_right(inner.height / ASPECT, 4)
+        small = rect.height < 64
+        room = rect.inset(6, 4) if small else rect.inset(10, 6)
+        face, words = room.cut_right(room.height / ASPECT, 4)
         label, colour = (
             (f"{field.label}: NEW", theme.GOLD) if form.changed(field) else (field.label, theme.MUTED)
         )
-        marks.append(Text(words, label, 16, colour))
+        marks.append(Text(words, label, 12 if small else 16, colour))
         marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
     elif field.chip:
         chip, rest = inner.cut_left(min(inner.height, 54), 10)
@@ -66,7 +84,7 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
         marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
     else:
-        caption, value = inner.cut_top(min(inner.height * 0.32, 24))
+        caption, value = inner.cut_top(min(max(inner.height * 0.32, 15), 24))
         marks.append(Text(caption, field.label + ", if any" * field.optional, 17, theme.MUTED))
         marks.append(Text(value, shown, 24 if field.kind in ("text", "choice") else 36, bold=True))
     neighbour = {form.index - 1: ("Up",), form.index + 1: ("Down", "Tab", "Return")}
