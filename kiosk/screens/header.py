@@ -1,12 +1,14 @@
 """The top band: where the round stands, how the devices are, and the ways off the table's screen."""
 
+from collections.abc import Sequence
+
 from dealer_assist.api import StaffMember, TableView
 from kiosk.art import theme
 from kiosk.intents import Page
 from kiosk.screens.parts import Style, button, top_band
 from kiosk.stage.marks import Box, IconName, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text
+from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 
@@ -26,7 +28,7 @@ def header(view: TableView, person: StaffMember | None, area: Rect, live: bool) 
 
 def _steps(view: TableView, rect: Rect) -> Tile:
     marks: list[Mark] = []
-    cells = rect.centred(min(rect.width, 480), 40).columns(len(view.steps), 5)
+    cells = _step_cells(view.steps, rect.centred(min(rect.width, 480), 40))
     for index, (step, cell) in enumerate(zip(view.steps, cells, strict=True)):
         now = index == view.step and view.phase != "closed"
         bar, words = cell.cut_bottom(6 if now else 3, 2 if now else 5)
@@ -34,6 +36,19 @@ def _steps(view: TableView, rect: Rect) -> Tile:
         marks.append(Box(bar, colour, radius=1.5))
         marks.append(Text(words, step, 14, theme.TEXT if now else theme.FAINT, now, "centre"))
     return Tile("steps", rect, marks)
+
+
+def _step_cells(steps: Sequence[str], rect: Rect) -> list[Rect]:
+    """Of one width while every word fits, and otherwise each in proportion to its longest word."""
+    cells = rect.columns(len(steps), 5)
+    needs = [max(text_width(word, 14, bold=True) for word in step.split()) for step in steps]
+    if all(need <= cell.width for need, cell in zip(needs, cells, strict=True)):
+        return cells
+    share, cells = sum(cell.width for cell in cells) / sum(needs), []
+    for need in needs:
+        cell, rect = rect.cut_left(need * share, 5)
+        cells.append(cell)
+    return cells
 
 
 def _buttons(view: TableView, rect: Rect, live: bool) -> list[Tile]:

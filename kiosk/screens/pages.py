@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dealer_assist.api import Action, TableView
+from dealer_assist.api import Action, GameView, TableView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.controller import Controller
@@ -27,6 +27,7 @@ from kiosk.stage.tiles import Tile
 
 _ALERTS_A_PAGE = 6
 _ACTIONS_A_COLUMN = 7
+_SIGNS_A_PAGE, _ROWS_A_SIGN = 4, 9
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
 
@@ -148,30 +149,51 @@ def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> 
 
 
 def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
-    game = view.game
+    game, signs = view.game, _signs(view.game)
+    pages = -(-len(signs) // _SIGNS_A_PAGE)
+    across, number = -(-len(signs) // pages), min(controller.page.number, pages - 1)
+    cells = zip(list(enumerate(signs))[number * across :], rect.columns(across, 16), strict=False)
+    tiles = [Tile(f"sign:{index}", cell, _sign(*sign, cell)) for (index, sign), cell in cells]
+    explanation = f"The house qualifies with {game.qualifier}."
+    if pages > 1:
+        before, after = bar.columns(2, 10)
+        onward = number + 1 < pages and Page("rules", number + 1)
+        tiles.append(
+            button("previous", before, "‹  Previous", number and Page("rules", number - 1), keys=("Up",))
+        )
+        tiles.append(button("more", after, "More  ›", onward, keys=("Down",)))
+        explanation += f" Page {number + 1} of {pages}."
+    return game.title, explanation, tiles
+
+
+def _signs(game: GameView) -> list[tuple[str, Sequence[tuple[str, str]], Sequence[str]]]:
+    """Each sign's title, lines and notes. House rules that would crowd the limits get signs of their own."""
     limits = [(each.label, f"{money(each.min)} – {money(each.max)}") for each in game.limits]
-    signs = [
+    rules = game.house_rules
+    apart = range(0, len(rules), _ROWS_A_SIGN) if len(limits) + len(rules) > _ROWS_A_SIGN else ()
+    return [
         *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
-        (f"Limits, {game.currency}", tuple(limits), game.house_rules),
+        (f"Limits, {game.currency}", limits, () if apart else rules),
+        *(("House rules", (), rules[start : start + _ROWS_A_SIGN]) for start in apart),
     ]
-    tiles = []
-    for index, ((title, lines, notes), cell) in enumerate(
-        zip(signs, rect.columns(len(signs), 16), strict=True)
-    ):
-        head, rest = cell.inset(24, 14).cut_top(46, 4)
-        marks: list[Mark] = [panel(cell), Text(head, title, 27, theme.GOLD, bold=True)]
-        rows = rest.rows(len(lines) + len(notes), 0, 56)
-        for (label, value), row in zip(lines, rows, strict=False):
-            name, odds = row.cut_left(row.width * 0.52)
-            marks += [
-                rule(row),
-                Text(name, label, 22),
-                Text(odds.centred(odds.width, 30), value, 25, bold=True, align="right"),
-            ]
-        for note, row in zip(notes, rows[len(lines) :], strict=True):
-            marks += [rule(row), Text(row, note, 19, theme.MUTED)]
-        tiles.append(Tile(f"sign:{index}", cell, marks))
-    return game.title, f"The house qualifies with {game.qualifier}.", tiles
+
+
+def _sign(title: str, lines: Sequence[tuple[str, str]], notes: Sequence[str], rect: Rect) -> list[Mark]:
+    # A narrow sign has smaller type throughout, so that its lines do not each shrink by themselves.
+    less, share = (4, 0.58) if rect.width < 360 else (0, 0.52)
+    head, rest = rect.inset(24, 14).cut_top(46, 4)
+    marks: list[Mark] = [panel(rect), Text(head, title, 27 - less, theme.GOLD, bold=True)]
+    rows = rest.rows(len(lines) + len(notes), 0, 56)
+    for (label, value), row in zip(lines, rows, strict=False):
+        name, odds = row.cut_left(row.width * share)
+        marks += [
+            rule(row),
+            Text(name, label, 22 - less),
+            Text(odds.centred(odds.width, 30), value, 25 - less, bold=True, align="right"),
+        ]
+    for note, row in zip(notes, rows[len(lines) :], strict=True):
+        marks += [rule(row), Text(row, note, 19 - less, theme.MUTED)]
+    return marks
 
 
 _PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], _Content]] = {
