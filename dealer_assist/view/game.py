@@ -7,9 +7,14 @@ from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet
 from dealer_assist.games.pay_tables import lines_of
 from dealer_assist.table.settings import Settings
-from dealer_assist.wording.formats import money, sentence
+from dealer_assist.wording.formats import listing, money, sentence
 from dealer_assist.wording.hands import line_name
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.language import N_, say, say_counted
+
+_RANKED_APART = {
+    "five_card": N_("{bet} uses {cards}, as a five-card hand"),
+    "three_card": N_("{bet} uses {cards}, as a three-card hand"),
+}
 
 
 def game_view(rules: Rules, settings: Settings) -> api.GameView:
@@ -49,8 +54,23 @@ def _pay_table(bet: Bet, rules: Rules) -> api.PayTableView:
     return api.PayTableView(label=rules.label(bet.name), lines=lines, otherwise=otherwise)
 
 
+def _cards_used(bet: Bet, rules: Rules) -> str:
+    game, shared = rules.definition, []
+    if bet.board_cards:
+        some = say_counted("the first board card", "the first {count} board cards", bet.board_cards)
+        shared.append(say("the board") if bet.board_cards == len(game.layout.board) else some)
+    if bet.house_cards:
+        some = say_counted("the house's first card", "the house's first {count} cards", bet.house_cards)
+        shared.append(say("the house's cards") if bet.house_cards == game.layout.house else some)
+    cards = listing([say("the seat's cards"), *shared]) if shared else say("only the seat's cards")
+    message = N_("{bet} uses {cards}") if bet.ranking == game.ranking else _RANKED_APART[bet.ranking]
+    return say(message, bet=rules.label(bet.name), cards=cards)
+
+
 def _house_rules(rules: Rules) -> Iterator[str]:
     for bet in rules.definition.side_bets:
+        if not rules.definition.shares_the_seats_hand(bet):
+            yield _cards_used(bet, rules)
         message = (
             N_("{bet} still plays after a fold")
             if rules.outlasts_a_fold(bet)
