@@ -6,13 +6,18 @@ import pytest
 from PySide6.QtGui import QRawFont
 from PySide6.QtWidgets import QAbstractButton
 
+from dealer_assist.api import Input
 from kiosk.art import theme
+from kiosk.form import Form
+from kiosk.screens.fields import fields
 from kiosk.stage.marks import Box
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text
+from kiosk.stage.text import Text, text_width
 from kiosk.window import KioskWindow
 from tests.support.kiosk import discard
-from tests.support.scenes import StillClient, scenes
+from tests.support.large_games import LARGE_GAMES, large_rules
+from tests.support.scenes import StillClient, large_scenes, scenes
+from tests.support.tables import Engine
 
 LARGE_ANTES = (9_995, 7_775, 10_000, 2_525, 5_000, 8_885, 9_999)
 SMALLEST_BUTTON = 44
@@ -45,20 +50,64 @@ def faults(window):
         )
 
 
+def opened(view, past=(), taps=(), size=(1280, 800)):
+    window = KioskWindow(StillClient(view, past))
+    window.resize(*size)
+    window.show()
+    for tap in taps:
+        window.findChild(QAbstractButton, tap).click()
+    window.repaint()
+    return window
+
+
+def faults_of(screens, size=(1280, 800)):
+    found = []
+    for name, *scene in screens:
+        window = opened(*scene, size)
+        found += (f"{name}: {fault}" for fault in faults(window))
+        discard(window)
+    return found
+
+
 @pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
 @pytest.mark.parametrize("size", [(1280, 800), (1920, 1080)])
 def test_every_screen_fits(qtbot, game, size):
-    found = []
-    for name, view, past, taps in scenes(game, LARGE_ANTES):
-        window = KioskWindow(StillClient(view, past))
-        window.resize(*size)
-        window.show()
-        for tap in taps:
-            window.findChild(QAbstractButton, tap).click()
-        window.repaint()
-        found += (f"{name}: {fault}" for fault in faults(window))
-        discard(window)
-    assert found == []
+    assert faults_of(scenes(game, LARGE_ANTES), size) == []
+
+
+@pytest.mark.parametrize("game", LARGE_GAMES)
+@pytest.mark.parametrize("cap", [None, 1_000_00])
+def test_a_game_with_many_bets_or_cards_fits(qtbot, game, cap):
+    assert faults_of(large_scenes(game, LARGE_ANTES, cap)) == []
+
+
+def test_many_pay_tables_are_paged_and_none_is_lost(qtbot):
+    window, signs = opened(Engine(large_rules("eight-bets")).view(), taps=["rules"]), []
+    while True:
+        tiles = {tile.name: tile for tile in window.shown.tiles}
+        signs += (tile for name, tile in tiles.items() if name.startswith("sign:"))
+        if not tiles["more"].intent:
+            break
+        window.findChild(QAbstractButton, "more").click()
+    discard(window)
+    texts = [mark for sign in signs for mark in sign.marks if isinstance(mark, Text)]
+    assert sum(text.text.endswith(" pays") for text in texts) == 6
+    assert sum(" uses " in text.text for text in texts) == 3
+    assert min(text.fitted().size for text in texts) >= 14
+
+
+@pytest.mark.parametrize(("kind", "labels"), [("text", ["Cashier", "Runner"]), ("amount", ["Tips"])])
+def test_chip_counts_keep_their_column_above_other_fields(qapp, kind, labels):
+    chips = [Input(kind="number", label=str(n), path=("count", str(n)), chip=n * 100) for n in range(1, 8)]
+    form = Form((*chips, *(Input(kind=kind, label=label, path=(label,)) for label in labels)))
+    rects = [tile.rect for tile in fields(form, Rect(0, 0, 460, 482))]
+    assert {rect.width for rect in rects[:7]} == {460}
+    assert len({rect.y for rect in rects[7:]}) == 1
+    assert min(rect.height for rect in rects) >= SMALLEST_BUTTON
+
+
+def test_a_name_narrows_before_it_is_cut_short(qapp):
+    assert Text(Rect(0, 0, text_width("Lucky River", 11) * 0.8, 14), "Lucky River", 12).fitted().whole
 
 
 @pytest.mark.parametrize("text", ["word " * 400, "x" * 2000])

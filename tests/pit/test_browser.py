@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -11,10 +12,21 @@ from playwright.sync_api import expect
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.source import TablePit, Tile
+from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
+from tests.support.large_games import LARGE_GAMES, large_rules, shuffled, stakes
 from tests.support.pit import certificate, chromium, served, sign_in
-from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR, hand_table
+from tests.support.tables import (
+    AUDITOR,
+    DEALER,
+    MANAGER,
+    PIN,
+    SUPERVISOR,
+    hand_table,
+    hand_table_config,
+    staff_and_open,
+)
 
 LIMIT_MS = 180_000
 MARKUP = '<img src=x onerror="document.title=1"><b>=1+1</b>'
@@ -189,6 +201,66 @@ def test_the_dispute_sheet_is_one_page_however_much_was_written(fresh, page):
     expect(page.get_by_text("the last 3 of 5")).to_be_visible()
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+
+
+def play_a_full_round(service):
+    """Seven seats make every bet, and much is written about it."""
+    runner, deck = service.runner, shuffled()
+    game = runner.table.game
+    service.command(c.ApproveRules(reason="The house's own game"), author=DEALER, approver=MANAGER)
+    own_limits = {bet.name: bet.limits.max for bet in game.bets if bet.limits}
+    for seat in range(1, 8):
+        service.command(c.EnterBets(seat=seat, amounts=stakes(game, 175_00) | own_limits), author=DEALER)
+    calls = dict.fromkeys(range(1, 8), 175_00 * game.streets[0].multiples[0])
+    while runner.table.phase != "paying":
+        if runner.table.phase == "entering":
+            service.command(
+                c.EnterCard(place=runner.table.places_to_enter[0], card=next(deck)), author=DEALER
+            )
+            continue
+        while runner.table.phase == "deciding" and calls:
+            seat, amount = calls.popitem()
+            service.command(c.EnterBets(seat=seat, amounts={game.play: amount}), author=DEALER)
+            service.command(c.CallSupervisor(reason=f"{seat} " + "a long story " * 100), author=DEALER)
+        service.command(c.Tap(), author=DEALER)
+    service.command(c.Confirm(), author=DEALER, approver=MANAGER)
+    for _ in range(5):
+        service.command(c.AddNote(round=1, text="and so on " * 199), author=SUPERVISOR)
+
+
+def sticking_out(page, inner, outer):
+    script = """(all, outer) => all.filter(each => {
+        const [own, room] = [each, each.closest(outer)].map(one => one.getBoundingClientRect());
+        return own.left < room.left - 1 || own.right > room.right + 1;
+    }).map(each => each.ariaLabel || each.textContent)"""
+    assert page.locator(inner).count()
+    return page.locator(inner).evaluate_all(script, outer)
+
+
+@pytest.mark.parametrize("game", LARGE_GAMES)
+def test_many_bets_or_cards_stay_on_the_page_and_on_the_paper(tmp_path, page, game):
+    config = replace(hand_table_config(tmp_path), offers={game: large_rules(game)})
+    with TableService(config) as service, served(TablePit(service)) as url:
+        staff_and_open(service)
+        play_a_full_round(service)
+        page.goto(f"{url}/rounds/T1/1")
+        sign_in(page, AUDITOR)
+        page.wait_for_load_state()
+        for width in (768, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert sticking_out(page, ".seat:visible .card", ".seat") == []
+            assert sticking_out(page, ".net, .pay-tables dd", ".panel") == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+        page.goto(f"{url}/rounds/T1/1/sheet")
+        expect(page.locator(".net")).to_have_count(7)
+        assert ("Best three" if game == "triple" else "Best five") in page.inner_text(".settlement")
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 718, "height": 800})  # A4 within its margins.
+        assert sticking_out(page, ".net, .action", ".paper") == []
+        assert sticking_out(page, ".action, .settlement .card", "td") == []
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
 def test_a_manager_keeps_accounts_and_chips_and_runs_the_proof_on_a_tablet(table, page):

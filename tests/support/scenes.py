@@ -1,5 +1,7 @@
 """Every kind of screen, from the real engine and projection, at its most crowded."""
 
+from itertools import islice
+
 from PySide6.QtCore import QObject, Signal
 
 from dealer_assist import api
@@ -8,6 +10,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.view.projection import past_round, project, staff_member
+from tests.support.large_games import large_rules, shuffled, stakes
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, Engine
 
 HANDS = ("Ah Kh", "9d 9s", "7c 2d", "Qs 7d", "Ks 4c", "3h 8h", "Qc As")
@@ -140,6 +143,40 @@ def scenes(game, antes):
     yield scene("entering", "rank:K", devices=())
     table.enter("9c 5s")
     yield scene("correct-flop", "menu", "correct_cards", "rank:2", "suit:c", devices=())
+
+
+def large_scenes(name, antes, cap=None):
+    """As `scenes`, for a house's game with many bets or cards."""
+    rules = large_rules(name)
+    rules = rules.model_copy(update={"payouts": rules.payouts.model_copy(update={"cap": cap})})
+    game, table, deck = rules.definition, Engine(rules, limits=WIDE_LIMITS), shuffled()
+
+    def scene(name, *taps):
+        return name, table.view(), (), taps
+
+    for seat, ante in enumerate(antes, start=1):
+        own_limits = {bet.name: bet.limits.max // 100 for bet in game.bets if bet.limits}
+        table.bet(seat, **stakes(game, ante) | own_limits)
+    yield scene("betting")
+    yield scene("enter-bets", "seat3")
+    yield scene("rules", "rules")
+    if len(table.view().game.pay_tables) > 3:
+        yield scene("more-rules", "rules", "more")
+    table.tap()
+    packets = [len(game.layout.board), *[game.layout.seat] * len(antes), game.layout.house]
+    table.draw(*(" ".join(islice(deck, cards)) for cards in packets if cards))
+    for seat in (1, 2, 4, 6, 7):
+        table.bet(seat, **{game.play: antes[seat - 1] * game.streets[0].multiples[0]})
+    yield scene("deciding")
+    while not table.table.last_street:
+        table.tap()
+    yield scene("folds")
+    while table.table.phase != "paying":
+        table.tap()
+    table.approved(c.Confirm(seat=5), MANAGER)
+    for seat in range(1, 7):
+        yield scene(f"showdown-{seat}", f"seat{seat}")
+    yield scene("correct-cards", "menu", "correct_cards", "rank:A", "suit:s", "rank:A", "suit:h")
 
 
 def _bet_names(rules):
