@@ -80,6 +80,33 @@ def test_what_is_no_odds(written):
         parse_odds(written)
 
 
+@pytest.mark.parametrize(
+    ("written", "odds"),
+    [(50, Odds(50, 1)), (" 7 ", Odds(7, 1)), ("10:4", Odds(5, 2)), ("9999999:9998", Odds(9999999, 9998))],
+)
+def test_odds_are_whole_numbers_in_their_lowest_terms(written, odds):
+    assert repr(parse_odds(written)) == repr(odds)
+
+
+@pytest.mark.parametrize(
+    ("parse", "advice"),
+    [
+        (parse_amount, "is not an amount: write it like 10 or 7.50, with at most two decimals"),
+        (parse_odds, 'is not odds: write them like "3:2" or "50:1"'),
+    ],
+)
+def test_a_fault_quotes_only_the_start_of_a_long_text(parse, advice):
+    with pytest.raises(ValueError) as refused:
+        parse("x" * 100)
+    assert str(refused.value) == f"'{'x' * 40}' {advice}"
+
+
+def test_odds_are_compared_as_ratios():
+    rising = [Odds(1, 2), Odds(1), Odds(6, 5), Odds(3, 2), Odds(2), Odds(7, 3)]
+    for place, odds in enumerate(rising):
+        assert [other for other in rising if odds.beats(other)] == rising[:place]
+
+
 @given(st.integers(1, 10**6), st.sampled_from([Odds(3, 2), Odds(6, 5), Odds(7, 3)]), st.integers(1, 500))
 def test_rounding_goes_to_the_next_chip_and_is_recorded(stake, odds, chip):
     exact = Fraction(stake * odds.win, odds.stake)

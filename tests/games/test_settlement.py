@@ -4,7 +4,9 @@ import pytest
 from phevaluator import evaluate_cards
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.games import Deal, SeatDeal, parse_rules, settle
+from dealer_assist.core.money import MoneyError
+from dealer_assist.games import GAMES, Deal, SeatDeal, default_rules, parse_rules, settle
+from dealer_assist.games.settlement import judge, wrong_sizes
 from dealer_assist.poker import DECK
 from dealer_assist.wording.formats import listing, printable
 from dealer_assist.wording.hands import bet_reason, hand_name, seat_reason
@@ -78,6 +80,80 @@ def test_unknown_cards_do_only_where_nothing_can_be_won():
     assert settled(*FLUSH[:2], "", {"ante": 500, "blind": 500}).seats[0].net == -1000
     with pytest.raises(InputError, match="needs 2 cards"):
         settled(*FLUSH[:2], "", {"ante": 500, "blind": 500, "bonus": 100})
+
+
+def test_a_bet_that_can_win_is_never_judged_without_cards():
+    bonus = GAMES["ultimate"].bet_named["bonus"]
+    with pytest.raises(MoneyError, match="the Bonus bet cannot be judged without the seat's cards"):
+        judge(bonus, "fold", True, None, default_rules("ultimate"))
+
+
+def test_only_a_bet_on_other_cards_has_a_hand_of_its_own():
+    seat = settled(*FLUSH, {"ante": 500, "aa": 100, "call": 1000}, "casino-holdem").seats[0]
+    assert [bet.bet for bet in seat.bets if bet.hand] == ["aa"]
+    folded = settled(*FLUSH[:2], "", {"ante": 500, "aa": 100}, "casino-holdem").seats[0]
+    assert [(bet.net, bet.hand) for bet in folded.bets] == [(-500, None), (-100, None)]
+
+
+def test_a_bet_that_is_pushed_or_taken_has_no_rounding():
+    bets = {"ante": 550, "blind": 550, "bonus": 550, "play": 550}
+    seat = settled("Kd 9c 5s 3h 2d", "9d 7c", "Ks Qh", bets).seats[0]
+    assert [(bet.action, bet.rounding) for bet in seat.bets[2:]] == [("push", 0), ("take", 0)]
+
+
+def test_the_smallest_win_counts_towards_the_cap():
+    bets = {"ante": 1, "blind": 1, "play": 4}
+    seat = settled("Kd 9c 5s 3h 2d", "9d 7c", "Ks Qh", bets, payouts={"cap": "0.03"}).seats[0]
+    assert (seat.cap_deduction, seat.paid) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("bets", "wrong"),
+    [
+        ({}, {}),
+        ({"ante": 5, "blind": 5}, {}),
+        ({"ante": 5, "blind": 5, "play": 15, "bonus": 7}, {}),
+        ({"ante": 1}, {"blind": (1,)}),
+        ({"blind": 1}, {"blind": (0,)}),
+        ({"ante": 5, "blind": 6, "play": 25}, {"blind": (5,), "play": (5, 10, 15, 20)}),
+    ],
+)
+def test_wrong_sizes_come_with_the_right_ones(bets, wrong):
+    assert wrong_sizes(bets, GAMES["ultimate"]) == wrong
+
+
+def seat_of(seat=1, cards=("Qd", "4d"), accepted=(), **bets):
+    return SeatDeal(seat=seat, cards=cards, bets=bets or {"ante": 500, "blind": 500}, accepted=accepted)
+
+
+@pytest.mark.parametrize(
+    ("changes", "faults"),
+    [
+        ({"board": ["Kd", "9d", "5d", "3h"]}, ["board: needs 5 cards, not 4"]),
+        ({"house": ["Ks", None]}, ["dealer: needs 2 cards, not 1"]),
+        ({"house": ["Kd", "Qd"]}, ["duplicate card Kd", "duplicate card Qd"]),
+        ({"seats": []}, ["seats: a round needs at least one seat"]),
+        ({"seats": [seat_of(), seat_of(cards=["2h", "2s"])]}, ["seat 1: is given twice"]),
+        ({"seats": [seat_of(8)]}, ["seat 8: seats are numbered 1 to 7"]),
+        ({"seats": [seat_of(cards=["Qd"])]}, ["seat 1: needs 2 cards, not 1"]),
+        ({"seats": [seat_of(cards=["Qd", None], ante=1, blind=1, play=1)]}, ["seat 1: needs 2 cards, not 1"]),
+        (
+            {"seats": [seat_of(accepted=["x" * 30], ante=1, blind=1, aa=1)]},
+            [
+                f"seat 1: unknown bet '{name}': Ultimate Poker has play, ante, blind, bonus"
+                for name in ("aa", "x" * 20)
+            ],
+        ),
+        ({"seats": [seat_of(ante=1, blind=1, bonus=0)]}, ["seat 1: bonus must be above zero"]),
+        ({"seats": [seat_of(blind=500)]}, ["seat 1: ante is required: no other bet stands alone"]),
+        ({"seats": [seat_of(ante=500)]}, ["seat 1: blind is 0, but must be 5 for this ante"]),
+    ],
+)
+def test_a_deal_that_cannot_have_happened(changes, faults):
+    deal = Deal(**{"board": FLUSH[0].split(), "house": FLUSH[1].split(), "seats": [seat_of()]} | changes)
+    with pytest.raises(InputError) as refused:
+        settle(deal, default_rules("ultimate"))
+    assert list(refused.value.faults) == faults
 
 
 def pays(rank, *odds):
