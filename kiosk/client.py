@@ -7,12 +7,12 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Signal
 
-from dealer_assist.api import PastRound, Refused, SignedIn, StaffMember, TableView
+from dealer_assist.api import Item, PastRound, Refused, SignedIn, StaffMember, TableView
 from kiosk.link import Link
 
 _COMMAND_ATTEMPTS = 3
 _VIEW, _SIGNED_IN, _PERSON = TypeAdapter(TableView), TypeAdapter(SignedIn), TypeAdapter(StaffMember)
-_ROUNDS, _ANYTHING = TypeAdapter(list[PastRound]), TypeAdapter(object)
+_ROUNDS, _ITEMS, _ANYTHING = TypeAdapter(list[PastRound]), TypeAdapter(list[Item]), TypeAdapter(object)
 
 Done = Callable[[Refused | None], object]
 
@@ -55,12 +55,18 @@ class Client(QObject):
         id: str | None = None,
         approver: tuple[str, str] | None = None,
         ask_pit: bool = False,
+        seen: str | None = None,
     ) -> None:
-        """Meant for the view now held. A retry bears the same id, so the command acts once."""
+        """Meant for the view now held. A retry bears the same id, so the command acts once.
+
+        `seen` names the terms that were shown. Unless it is None, an unlikely amount is read back.
+        """
         if self.view is None:
             done(Refused(code="no_answer", message="The table service is not connected."))
             return
         body = {"id": id or uuid4().hex, "version": self.view.version, "command": command, "ask_pit": ask_pit}
+        if seen is not None:
+            body |= {"seen": seen, "read_back": True}
         if approver:
             body["approver"] = {"id": approver[0], "secret": approver[1]}
 
@@ -77,6 +83,9 @@ class Client(QObject):
 
     def recent(self, done: Callable[[list[PastRound] | Refused], object]) -> None:
         self._link.call("/rounds/recent", None, _ROUNDS, done)
+
+    def papers(self, done: Callable[[list[Item] | Refused], object]) -> None:
+        self._link.call("/tray", None, _ITEMS, done)
 
     def reconnect(self) -> None:
         """Drop the view, and fetch it afresh in a moment."""

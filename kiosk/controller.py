@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeVar
 from uuid import UUID, uuid4, uuid5
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from dealer_assist.api import Action, PastRound, Refused, Role, TableView
+from dealer_assist.api import Action, Item, Line, PastRound, Refused, Role, TableView
 from kiosk.client import Client
 from kiosk.form import ID, SECRET, Form
 from kiosk.intents import TABLE, Do, Enlarge, Order, Page, PickCard, PickRank
 
 _MESSAGE_MS = 8000
+_Fetched = TypeVar("_Fetched")
 
 
 @dataclass
 class Flow:
-    """An action on its way: first its inputs, then its approval."""
+    """An action on its way: first its inputs, then perhaps a read-back, then its approval."""
 
     action: Action
     answers: Form
@@ -26,6 +28,9 @@ class Flow:
     others: tuple[Action, ...]
     approver: Role | None = None
     signature: Form | None = None
+    doubt: Refused | None = None  # A read-back that waits for its answer.
+    terms: tuple[Line, ...] = ()  # As the table last gave them.
+    seen: str = ""
     nonce: UUID = field(default_factory=uuid4)
 
     @property
@@ -51,6 +56,7 @@ class Controller(QObject):
         self.flow: Flow | None = None
         self.sign_in = Form((ID, SECRET))
         self.past: list[PastRound] | None = None  # None until fetched.
+        self.papers: list[Item] | None = None
         self.enlarged: int | None = None  # None follows the paying order.
         self.rank: str | None = None  # The first of a card's two taps.
         self.message = ""
@@ -95,22 +101,32 @@ class Controller(QObject):
                 self._step_back()
             case Order.SIGN_OUT:
                 self.client.sign_out()
-            case _ if self.form:
+            case _ if self.form and not (self.flow and self.flow.doubt):
                 self.form.edit(intent)
 
     def _turn_to(self, page: Page) -> None:
         if page.name == "recall" and self.page.name not in ("recall", "corrections"):
             self.past = None
             self.client.recent(self._on_past)
+        if page.name == "tray" and self.page.name != "tray":
+            self.papers = None
+            self.client.papers(self._on_papers)
         self.page, self.enlarged = page, None
 
-    def _on_past(self, answer: list[PastRound] | Refused) -> None:
-        if isinstance(answer, Refused):
-            self.page = TABLE
-            self._say(answer.message)
-        else:
-            self.past = answer
+    def _on_papers(self, answer: list[Item] | Refused) -> None:
+        self.papers = self._fetched(answer)
         self.changed.emit()
+
+    def _on_past(self, answer: list[PastRound] | Refused) -> None:
+        self.past = self._fetched(answer)
+        self.changed.emit()
+
+    def _fetched(self, answer: _Fetched | Refused) -> _Fetched | None:
+        if not isinstance(answer, Refused):
+            return answer
+        self.page = TABLE
+        self._say(answer.message)
+        return None
 
     def _begin(self, action: Action, seat: int | None = None, others: tuple[Action, ...] = ()) -> None:
         flow = Flow(action, Form(action.inputs), seat, others)
@@ -125,23 +141,26 @@ class Controller(QObject):
             self.client.sign_in(*self.sign_in.credentials(), self._await(self._on_sign_in))
 
     def _proceed(self, flow: Flow, ask_pit: bool = False) -> None:
-        if flow.action.approver and not flow.signature:
-            self._ask_signature(flow, flow.action.approver)
-        elif not self.waiting:
+        """Unsigned at first: the table answers with who must sign, and for what."""
+        if not self.waiting:
             approver = flow.signature.credentials() if flow.signature and not ask_pit else None
             command = flow.answers.fill(flow.action.command)
             # Sent again after a lost answer, the same form is the same command, and acts once.
             id = uuid5(flow.nonce, repr(command)).hex
             done = self._await(partial(self._on_answer, flow))
-            self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit)
+            self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit, seen=flow.seen)
 
     def _ask_signature(self, flow: Flow, role: Role) -> None:
         flow.approver, flow.signature = role, flow.signature or Form((ID, SECRET))
         self.flow = flow
 
     def _step_back(self) -> None:
-        if self.flow and self.flow.signature and self.flow.action.inputs:
-            self.flow.signature = None
+        flow = self.flow
+        if flow and (flow.signature or flow.doubt) and flow.action.inputs:
+            # A recount starts from nothing, or it would not be one.
+            recount = flow.doubt and flow.doubt.why == "count_again"
+            answers = Form(flow.action.inputs) if recount else flow.answers
+            self.flow = replace(flow, answers=answers, signature=None, doubt=None, terms=(), seen="")
         else:
             self.flow = None
 
@@ -169,7 +188,13 @@ class Controller(QObject):
                 self.page = self.page if stay else TABLE
         elif refused.code == "signed_out":
             self.client.reconnect()
+        elif self.flow is not flow and flow.action.inputs:
+            pass  # Its form was left meanwhile.
+        elif refused.code == "read_back":
+            flow.terms, flow.seen, flow.doubt, flow.signature = refused.terms, refused.seen, refused, None
+            self.flow, refused = flow, None
         elif refused.code == "needs_approval" and refused.approver:
+            flow.terms, flow.seen, flow.doubt = refused.terms, refused.seen, None
             role, refused = refused.approver, refused if flow.signature else None
             self._ask_signature(flow, role)
         self._say(refused.message if refused else "")
@@ -214,6 +239,9 @@ class Controller(QObject):
         yield view.primary
         yield from view.secondary
         yield from (alert.acknowledge for alert in view.alerts)
+        items = (*view.debts, *(self.papers or ()))
+        yield from (action for item in items for action in item.actions)
+        yield from (action for ask in view.asks for action in ask.actions)
         yield from (action for menu in view.menus for action in menu.actions)
         yield from (action for seat in view.felt.seats for action in (seat.confirm, *seat.actions))
         for past in self.past or ():

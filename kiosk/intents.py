@@ -20,7 +20,19 @@ class Do:
 class Page:
     """Show this in place of the table. `number` is a seat, a page of a list, or so many rounds back."""
 
-    name: Literal["table", "menu", "seat", "alerts", "devices", "rules", "recall", "corrections"]
+    name: Literal[
+        "table",
+        "menu",
+        "seat",
+        "alerts",
+        "devices",
+        "rules",
+        "recall",
+        "corrections",
+        "requests",
+        "debts",
+        "tray",
+    ]
     number: int = 0
 
 

@@ -37,14 +37,22 @@ class SignedIn(Message):
     person: StaffMember
 
 
+class Line(Message):
+    text: str
+    urgent: bool = False
+
+
 class Refused(Message):
     """The body of every answer with a status of 400 or more."""
 
-    code: str  # signed_out, forbidden, needs_approval, stale, checking, refused, invalid or storage.
+    # signed_out, forbidden, needs_approval, read_back, stale, checking, refused, invalid or storage.
+    code: str
     message: str
     approver: Role | None = None
     why: str = added("")  # For a refusal by the table: what `message` says, as a code with its facts.
     facts: dict[str, Any] = added({})
+    terms: tuple[Line, ...] = added(())  # What is signed for, or read back.
+    seen: str = added("")  # Goes with the command again, to say that these terms were shown.
 
 
 # What can be done
@@ -250,7 +258,31 @@ class AskView(Message):
     id: int
     author: str
     approver: Role
+    text: str  # The title and the terms.
+    title: str = ""
+    terms: tuple[Line, ...] = ()
+    seen: str = ""  # Goes into an approval, which then holds for these terms alone.
+    author_id: str = ""
+    actions: tuple[Action, ...] = ()
+
+
+class News(Message):
+    """How a request ended, or what was just booked."""
+
+    kind: Literal["approved", "refused", "withdrawn", "lapsed", "booked", "clock"]
     text: str
+    ask: int | None = None
+
+
+class Item(Message):
+    """A debt, or a buy-in, fill or credit."""
+
+    id: str
+    text: str
+    note: str = ""
+    round: int | None = None
+    seat: int | None = None
+    actions: tuple[Action, ...] = ()
 
 
 class Prompt(Message):
@@ -262,6 +294,7 @@ class Prompt(Message):
 class Report(Message):
     title: str
     lines: tuple[tuple[str, str], ...]
+    urgent: tuple[str, ...] = ()  # The names of lines that need attention.
 
 
 class TableView(Message):
@@ -295,4 +328,7 @@ class TableView(Message):
     devices: tuple[DeviceView, ...] = ()
     alerts: tuple[AlertView, ...] = ()
     asks: tuple[AskView, ...] = ()
+    shift: int = 0  # The open one, or the last.
+    news: tuple[News, ...] = ()  # Newest first.
+    debts: tuple[Item, ...] = ()
     report: Report | None = None  # The last closing, while the table is closed.

@@ -10,11 +10,13 @@ from dealer_assist.audit.report_model import Column, Contents, Row, Scope, colum
 from dealer_assist.games import Rules
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import entry_numbered
-from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.reading import event_in, intact_event_in
 from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.journal.search.filters import RoundFilter
-from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT
+from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED
 from dealer_assist.journal.search.rounds import RoundKey
+from dealer_assist.journal.search.shifts import drop_counts
+from dealer_assist.table.format.events import TableClosed
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
 
@@ -51,6 +53,18 @@ _CLOSING_COLUMNS = columns(
 )
 
 
+_DROP_COLUMNS = columns(
+    shift=("Shift", "count"),
+    recorded=("Recorded drop", "amount"),
+    counted=("Counted drop", "amount"),
+    difference=("Difference", "amount"),
+    tips=("Tips", "amount"),
+    currency=("Currency", "text"),
+    counted_by=("Counted by", "text"),
+    counts=("Counts", "count"),
+)
+
+
 def incidents_in(scope: Scope) -> tuple[str, dict[str, object]]:
     """SQL to follow a FROM, ending in a condition, and its parameters."""
     source = """incidents INDEXED BY incidents_by_day
@@ -60,7 +74,7 @@ def incidents_in(scope: Scope) -> tuple[str, dict[str, object]]:
 
 
 def exceptions(db: Database, scope: Scope, limit: int | None) -> Contents:
-    others = f"kind NOT IN ('{BUY_IN}', '{CLOSING}', '{DEVICE_FAULT}')"
+    others = f"kind NOT IN ('{BUY_IN}', '{CLOSING}', '{DEVICE_FAULT}', '{DROP_COUNTED}')"
     return _listed(db, scope, others, limit, _EXCEPTION_COLUMNS, _exception)
 
 
@@ -70,6 +84,30 @@ def device_faults(db: Database, scope: Scope, limit: int | None) -> Contents:
 
 def closings(db: Database, scope: Scope, limit: int | None) -> Contents:
     return _listed(db, scope, f"kind = '{CLOSING}'", limit, _CLOSING_COLUMNS, _closing)
+
+
+def drops(db: Database, scope: Scope, limit: int | None) -> Contents:
+    """Each closed shift's recorded drop beside the count room's latest count."""
+
+    def reconcile(incident: _Incident) -> RoundFilter:
+        entry, counts = (
+            entry_numbered(db, incident["id"]),
+            drop_counts(db, incident["table"], incident["shift"]),
+        )
+        closed = entry and intact_event_in(entry)
+        report = closed.report if isinstance(closed, TableClosed) else None
+        incident |= {
+            "recorded": report and report.tray.drop,
+            "tips": report and report.tips,
+            "counted": counts[-1].amount if counts else None,
+            "counted_by": counts[-1].by if counts else None,
+            "difference": counts[-1].amount - report.tray.drop if counts and report else None,
+            "counts": len(counts),
+        }
+        return _closing(incident)
+
+    contents = _listed(db, scope, f"kind = '{CLOSING}'", limit, _DROP_COLUMNS, reconcile)
+    return contents._replace(note="To enter a count, open the shift by its number.")
 
 
 def _listed(

@@ -4,13 +4,13 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.incident_lists import closings, device_faults, exceptions
+from dealer_assist.audit.incident_lists import closings, device_faults, drops, exceptions
 from dealer_assist.audit.report_model import Report, Scope
 from dealer_assist.audit.theory_columns import with_theory
 from dealer_assist.audit.totals import bet_totals, dealer_totals, money_totals
 
 ReportName = Literal[
-    "days", "shifts", "tables", "games", "bets", "dealers", "exceptions", "devices", "closings"
+    "days", "shifts", "tables", "games", "bets", "dealers", "exceptions", "devices", "closings", "drop"
 ]
 
 TITLES: dict[ReportName, str] = {
@@ -23,9 +23,10 @@ TITLES: dict[ReportName, str] = {
     "exceptions": "Exceptions",
     "devices": "Device faults",
     "closings": "Closings",
+    "drop": "Drop",
 }
 _MONEY_KEYS = {"days": ("day",), "shifts": ("table", "shift"), "tables": ("table",), "games": ("game",)}
-_LISTS = {"exceptions": exceptions, "devices": device_faults, "closings": closings}
+_LISTS = {"exceptions": exceptions, "devices": device_faults, "closings": closings, "drop": drops}
 
 
 def report(

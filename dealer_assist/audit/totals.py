@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from dealer_assist.audit.incident_lists import incidents_in
 from dealer_assist.audit.report_model import Cell, Column, Contents, Row, Scope, columns, hundredths
 from dealer_assist.journal.search.filters import RoundFilter, matching
-from dealer_assist.journal.search.incidents import BUY_IN, CLOSING
+from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.rounds import dealer_name
 
 _HOUR_MS = 3_600_000
@@ -70,6 +70,7 @@ def money_totals(db: Database, scope: Scope, keys: tuple[str, ...]) -> Contents:
     sums: _Sums = defaultdict(Counter)
     _add_rounds(db, scope, keys, sums, wagered="sum(r.wagered)", win="sum(r.win)")
     _add_incidents(db, scope, keys, sums, BUY_IN, drop="sum(amount)")
+    _add_incidents(db, scope, keys, sums, BUY_IN_REVERSED, drop="sum(amount)")
     _add_incidents(db, scope, keys, sums, CLOSING, variance="sum(amount)", closings="count(*)")
     return _table(scope, keys, _MONEY_COLUMNS, sums)
 

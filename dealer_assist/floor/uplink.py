@@ -148,7 +148,7 @@ class Uplink:
             author = next((person for person in people if person.id == order.author), None)
             if author is None:
                 raise Forbidden("no_account_at_table", name=self._id, staff_id=order.author)
-            self._service.command(order.command, author=author, id=order.id)
+            self._service.command(order.command, author=author, id=order.id, ask_pit=True)
             answer = Answer()
         except (Refusal, StorageError) as error:
             answer = Answer(refused=refused_for(error))

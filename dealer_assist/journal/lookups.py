@@ -3,9 +3,9 @@
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
-from dealer_assist.journal.entries import latest_entries, select_entries
-from dealer_assist.table.format.events import RoundCorrected, RoundEnded, TableConfigured
-from dealer_assist.table.format.records import EndedRound
+from dealer_assist.journal.entries import Entry, entry_numbered, latest_entries, select_entries
+from dealer_assist.table.format.events import RoundCorrected, RoundEnded, TableClosed, TableConfigured
+from dealer_assist.table.format.records import ClosingReport, EndedRound
 
 
 def rules_named(db: Database, fingerprint: str) -> Rules | None:
@@ -28,10 +28,24 @@ def past_round(db: Database, table_id: str, number: int) -> tuple[EndedRound, Ru
     return None
 
 
-def latest_requests(db: Database, table_id: str, entries: int) -> list[str]:
-    """The request ids of the last entries, oldest first."""
-    query = "SELECT request FROM journal WHERE table_id = ? ORDER BY epoch DESC, sequence DESC LIMIT ?"
-    return [request for (request,) in db.execute(query, (table_id, entries)) if request][::-1]
+def closing_entry(db: Database, table_id: str, shift: int) -> Entry | None:
+    """The latest, where a restore has used the number again."""
+    query = "SELECT max(id) FROM incidents WHERE kind = 'closing' AND table_id = ? AND shift = ?"
+    return entry_numbered(db, db.execute(query, (table_id, shift)).fetchone()[0] or 0)
+
+
+def past_closing(db: Database, table_id: str, shift: int) -> ClosingReport | None:
+    entry = closing_entry(db, table_id, shift)
+    event = entry and entry.event()
+    return event.report if isinstance(event, TableClosed) else None
+
+
+def is_disabled(db: Database, staff_id: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM staff WHERE id = ? AND NOT active", (staff_id,)).fetchall())
+
+
+def block_reason(db: Database, uid: str) -> str:
+    return next((reason for (reason,) in db.execute("SELECT reason FROM chips WHERE uid = ?", (uid,))), "")
 
 
 def last_written_ms(db: Database, table_id: str) -> int:

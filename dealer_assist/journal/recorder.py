@@ -1,13 +1,16 @@
 """One table's engine bound to its journal: decide, store, and only then change."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import TypeVar
 
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
+from dealer_assist.journal import lookups
 from dealer_assist.journal.checkpoints import is_orphaned, load_checkpoint, recover, save_checkpoint
 from dealer_assist.journal.entries import Entry, Head
-from dealer_assist.journal.lookups import past_round
+from dealer_assist.journal.requests import note_taken, was_taken
 from dealer_assist.journal.store import Store
 from dealer_assist.table.decide import decide
 from dealer_assist.table.decision import Context, Decision, Request
@@ -18,6 +21,7 @@ from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
 
 _CHECKPOINT_EVERY = 200  # Entries.
+_Found = TypeVar("_Found")
 
 
 class Recorder:
@@ -36,19 +40,35 @@ class Recorder:
             # Keyed by what they hash to, so that a card altered in the file is simply not found.
             cards = [Sealed(card=card, salt=salt) for card, salt in rows]
             self._vault = {sealed.commitment: sealed for sealed in cards}
+            self._latest_ms = lookups.last_written_ms(db, self.table_id)
 
     def past_round(self, number: int) -> tuple[EndedRound, Rules] | None:
-        with self.store.reading() as db:
-            return past_round(db, self.table_id, number)
+        return self._look_up(lookups.past_round, self.table_id, number)
+
+    def rehearse(self, request: Request, felt: tuple[Stack, ...] = ()) -> Decision:
+        """Stores nothing. Raises `Refusal`."""
+        context = Context(
+            vault=self._vault,
+            felt=felt,
+            offers=self.offers,
+            head=str(self.head),
+            past_round=self.past_round,
+            past_closing=partial(self._look_up, lookups.past_closing, self.table_id),
+            is_disabled=partial(self._look_up, lookups.is_disabled),
+            block_reason=partial(self._look_up, lookups.block_reason),
+            latest_ms=self._latest_ms,
+        )
+        return decide(self.table, request, context)
 
     def record(
         self, request: Request, felt: tuple[Stack, ...] = (), also: Callable[[Database], object] | None = None
     ) -> list[e.Event]:
         """Raises `Refusal` or `StorageError`. `also` writes in the same transaction as the events."""
         with self.store.lock:
-            context = Context(self._vault, felt, self.offers, str(self.head), self.past_round)
-            decision = decide(self.table, request, context)
-            if not decision.events:
+            if request.id and self._look_up(was_taken, request):
+                return []
+            decision = self.rehearse(request, felt)
+            if not (decision.events or request.id):
                 return []
             ended = any(isinstance(event, e.RoundEnded) for event in decision.events)
             with self.store.transaction() as db:
@@ -63,12 +83,20 @@ class Recorder:
                     db.execute("DELETE FROM sealed WHERE table_id = ?", (self.table_id,))
                 if self._checkpoint_is_due(head):
                     save_checkpoint(db, self.table_id, head, decision.table)
+                if request.id:
+                    note_taken(db, request)
                 if also:
                     also(db)
             self._checkpointed |= self._checkpoint_is_due(head)
+            same_day = decision.table.day == self.table.day
+            self._latest_ms = max(request.at_ms, self._latest_ms * same_day)
             self.table, self.head = decision.table, head
             self._vault = {} if ended else self._vault | decision.sealed
             return decision.events
+
+    def _look_up(self, lookup: Callable[..., _Found], *arguments: object) -> _Found:
+        with self.store.reading() as db:
+            return lookup(db, *arguments)
 
     def _checkpoint_is_due(self, head: Head) -> bool:
         """Also at once where none could be used, so that the whole journal is replayed only once."""
@@ -104,6 +132,10 @@ class Recorder:
                 return event.record.number
             case e.NoteAdded() | e.RoundReviewed():
                 return event.round
+            case e.DebtsBooked():
+                return event.debts[0].round
+            case e.DebtSettled():
+                return event.debt.round
             case e.AlertRaised():
                 return event.alert.round
             case e.AlertAcknowledged():

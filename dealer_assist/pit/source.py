@@ -49,7 +49,10 @@ class Pit(Protocol):
         """Asked about once a second while someone watches, however many do."""
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
-        """Returns once the command is durable. Raises `Refusal` or `StorageError`. An id acts once."""
+        """Returns once the command is durable. Raises `Refusal` or `StorageError`. An id acts once.
+
+        A command that needs a second signature becomes a request.
+        """
 
 
 class TablePit:
@@ -69,4 +72,4 @@ class TablePit:
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
         require(table_id == self._service.config.id, "other_table")
-        self._service.command(command, author=author, id=id)
+        self._service.command(command, author=author, id=id, ask_pit=True)

@@ -21,6 +21,7 @@ from dealer_assist.table.refusals import SignedOut
 MAX_FAILURES = 5
 LOCK_OUT_MS = 5 * 60_000
 SIGN_IN_MS = 10 * 3_600_000
+_LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
 
 # 19 MiB and two passes: an approval takes tens of milliseconds, and the service stays small.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -99,7 +100,7 @@ class Staff:
         token, now_ms = secrets.token_urlsafe(32), self._runner.now_ms()
 
         def store(db: Database) -> None:
-            db.execute("DELETE FROM sign_ins WHERE expires_ms <= ?", (now_ms,))
+            _end_sign_ins(db, now_ms)
             db.execute(
                 "INSERT INTO sign_ins VALUES (?, ?, ?)", (_digest(token), person.id, now_ms + SIGN_IN_MS)
             )
@@ -113,9 +114,9 @@ class Staff:
 
     def person_for(self, token: str) -> Person:
         query = """SELECT id, name, role FROM sign_ins JOIN staff ON id = staff_id
-            WHERE token_hash = ? AND expires_ms > ? AND active"""
+            WHERE token_hash = ? AND expires_ms - ? BETWEEN 1 AND ? AND active"""
         with self._store.reading() as db:
-            row = db.execute(query, (_digest(token), self._runner.now_ms())).fetchone()
+            row = db.execute(query, (_digest(token), self._runner.now_ms(), _LONGEST_MS)).fetchone()
         if row is None:
             raise SignedOut("not_signed_in")
         return Person(id=row[0], name=row[1], role=row[2])
@@ -153,6 +154,16 @@ class Staff:
     ) -> None:
         event = RegistryChanged(registry="staff", change=change, subjects=(staff_id,), detail=detail)
         self._runner.submit(Observe(event=event), author=by, also=write)
+
+
+def end_misdated_sign_ins(runner: Runner) -> None:
+    """For good, or they would work again once the date has caught up."""
+    with runner.recorder.store.transaction() as db:
+        _end_sign_ins(db, runner.now_ms())
+
+
+def _end_sign_ins(db: Database, now_ms: int) -> None:
+    db.execute("DELETE FROM sign_ins WHERE expires_ms - ? NOT BETWEEN 1 AND ?", (now_ms, _LONGEST_MS))
 
 
 def _hash_secret(secret: str) -> str:

@@ -8,8 +8,9 @@ from starlette.exceptions import HTTPException
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import StorageError
-from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
 from dealer_assist.wording.refusals import refusal_text
+from dealer_assist.wording.terms import terms_lines
 
 _STATUS = {"signed_out": 401, "forbidden": 403, "needs_approval": 403, "invalid": 422, "storage": 503}
 
@@ -30,12 +31,17 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
 def refused_for(error: Exception) -> api.Refused:
     match error:
         case Refusal():
+            shown = error.shown if isinstance(error, NeedsApproval | ReadBack) else None
+            # A recount is blind.
+            lines = terms_lines(*shown) if shown and error.why != "count_again" else ()
             return api.Refused(
                 code=error.code,
                 message=refusal_text(error),
                 approver=error.approver if isinstance(error, NeedsApproval) else None,
                 why=error.why,
                 facts=dict(error.facts),
+                terms=tuple(api.Line(**line._asdict()) for line in lines),
+                seen=shown.terms.digest if shown else "",
             )
         case StorageError():
             return api.Refused(code="storage", message=f"The record cannot be saved: {error}")

@@ -1,13 +1,12 @@
 """The one door to the table. Commands and readings take turns; each is decided, stored, and then shown."""
 
 import logging
-from collections import OrderedDict
 from collections.abc import Callable
 
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.lookups import last_written_ms, latest_requests
+from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import Request
@@ -17,7 +16,6 @@ from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Reading
 from dealer_assist.table.state import Table
 
-_REMEMBERED_REQUESTS = 1024
 _log = logging.getLogger(__name__)
 
 Listener = Callable[[list[Event]], None]
@@ -32,7 +30,6 @@ class Runner:
         self.halted: str | None = None  # Why the last write failed. Play stands still until one succeeds.
         # Called under the lock after each change, so they must be quick and must not submit.
         self.listeners: list[Listener] = []
-        self._done = self._stored_requests()
         with recorder.store.reading() as db:
             self.stopped_ms = last_written_ms(db, recorder.table_id)  # Before this start.
 
@@ -49,18 +46,17 @@ class Runner:
         id: str | None = None,
         version: int | None = None,
         ask_pit: bool = False,
+        read_back: bool = False,
+        seen: str = "",
         also: Callable[[Database], object] | None = None,
     ) -> list[Event]:
         """Returns once the events are durable. Raises `Refusal` or `StorageError`. An id acts once."""
         with self.lock:
-            request = Request(order, self.now_ms(), id, author, approver, ask_pit, version)
+            request = Request(order, self.now_ms(), id, author, approver, ask_pit, version, read_back, seen)
             try:
                 if self.halted:
                     # A commit that reported failure may have reached the disk.
                     self.recorder.reload()
-                    self._done = self._stored_requests()
-                if id in self._done:
-                    return []
                 events = self.recorder.record(request, self.felt(), also)
             except StorageError as error:
                 if self.halted != str(error):
@@ -68,10 +64,6 @@ class Runner:
                     self.halted = str(error)
                     self.announce()
                 raise
-            if id:
-                self._done[id] = None
-                if len(self._done) > _REMEMBERED_REQUESTS:
-                    self._done.popitem(last=False)
             if events:
                 self.halted = None
                 self.announce(events)
@@ -82,7 +74,3 @@ class Runner:
         with self.lock:
             for listener in self.listeners:
                 listener(events or [])
-
-    def _stored_requests(self) -> OrderedDict[str, None]:
-        with self.recorder.store.reading() as db:
-            return OrderedDict.fromkeys(latest_requests(db, self.recorder.table_id, _REMEMBERED_REQUESTS))

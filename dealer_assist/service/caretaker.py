@@ -3,11 +3,12 @@
 from contextlib import suppress
 
 from dealer_assist.journal.database import StorageError
+from dealer_assist.registries.staff import end_misdated_sign_ins
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import ClockStepped
 from dealer_assist.table.format.events import StorageRecovered
 from dealer_assist.table.format.records import Alert
-from dealer_assist.table.readings import Observe, RaiseAlert
+from dealer_assist.table.readings import Observe, RaiseAlert, Review
 
 _CLOCK_SLACK_MS = 60_000
 
@@ -22,7 +23,10 @@ class Caretaker:
         with suppress(StorageError):  # The view shows it, and the next look tries again.
             if fault := runner.halted:
                 runner.submit(Observe(event=StorageRecovered(fault=fault)))
+            if runner.table.asks:
+                runner.submit(Review())
             if self._last_ms - now_ms > _CLOCK_SLACK_MS:
+                end_misdated_sign_ins(runner)
                 cause = ClockStepped(minutes=round((self._last_ms - now_ms) / 60_000))
                 runner.submit(RaiseAlert(alert=Alert(kind="clock_set_back", cause=cause)))
             self._last_ms = now_ms

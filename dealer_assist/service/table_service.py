@@ -17,10 +17,12 @@ from dealer_assist.service.chips import ChipWatch
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
 from dealer_assist.table.commands import Command, Confirm
+from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import Event, ServiceStarted
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.readings import Configure, Observe, Offer
-from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.readings import Configure, Observe, Offer, Review
+from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project
 
 RECALLED_ROUNDS = 10
@@ -63,7 +65,7 @@ class TableService:
             offer = next(iter(self.runner.recorder.offers.values()))
             with suppress(Refusal):
                 self.runner.submit(Configure(offer=offer, settings=self.config.settings))
-                self._configured = True
+                self._configured = not self.runner.table.currency_waits
 
     def command(
         self,
@@ -74,6 +76,8 @@ class TableService:
         id: str | None = None,
         version: int | None = None,
         ask_pit: bool = False,
+        read_back: bool = False,
+        seen: str = "",
     ) -> list[Event]:
         """Raises `Refusal` or `StorageError`."""
         for listener in self.before_command:
@@ -84,18 +88,43 @@ class TableService:
             dealing = table.is_dealt_by(author) and version in (None, table.version)
             if isinstance(command, Confirm) and dealing and table.phase == "paying":
                 self._watch.judge(tuple(seat for seat in table.unconfirmed if command.seat in (None, seat)))
+            if table.asks:
+                runner.submit(Review())
             events = runner.submit(
-                command, author=author, approver=approver, id=id, version=version, ask_pit=ask_pit
+                command,
+                author=author,
+                approver=approver,
+                id=id,
+                version=version,
+                ask_pit=ask_pit,
+                read_back=read_back,
+                seen=seen,
             )
             self.follow_config()
             return events
+
+    def signature_for(self, command: Command, author: Person) -> NeedsApproval | None:
+        """What the command would be answered with, if it came unsigned now."""
+        runner = self.runner
+        with runner.lock, suppress(Refusal):
+            try:
+                runner.recorder.rehearse(Request(command, runner.now_ms(), author=author), runner.felt())
+            except NeedsApproval as needed:
+                return needed
+        return None
 
     def view(self, viewer: Person | None = None) -> api.TableView:
         """With no `viewer`, the dealer's actions and every alert."""
         runner = self.runner
         with runner.lock:
             table, felt, halted = runner.table, runner.felt(), runner.halted
-        return project(table, self.config.id, felt, self.health(), runner.recorder.offers, viewer, halted)
+        offers, today = runner.recorder.offers, table.settings.gaming_day.of(runner.now_ms())
+        return project(table, self.config.id, felt, self.health(), offers, viewer, halted, today)
+
+    def papers(self, viewer: Person) -> list[api.Item]:
+        """The shift's buy-ins, fills and credits, newest first."""
+        table = self.runner.table
+        return list(paper_items(table, with_actions=table.is_dealt_by(viewer)))
 
     def health(self) -> list[api.DeviceView]:
         return [device.health() for device in self.devices] + [health() for health in self.other_health]

@@ -168,4 +168,6 @@ class InstantCrew:
                     round=record.number, seat=seat.seat, amounts=amounts, reason=reason
                 )
                 self._scribe.command(correction, after_s=25)
+                if self._table.debts:
+                    self._scribe.command(c.MarkPaid())
                 return

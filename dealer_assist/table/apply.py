@@ -3,20 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.records import Flag, Tray, value_of
+from dealer_assist.table.format.records import Flag
 from dealer_assist.table.format.stacks import Stack
-from dealer_assist.table.state import Round, Table
+from dealer_assist.table.state import Ending, Round, Table
+
+MAX_OPEN_ASKS = 10
 
 
 def apply(table: Table, event: e.Event) -> Table:
     if isinstance(event, e.RoundEvent):
         table = replace(table, round=_round_after(table.round, event))
-    table = _table_after(table, event)
+    table = books_after(_table_after(table, event), event)
     if event.PASSIVE:
         return table
-    # An approval is for the step in which it was asked, and a count for the tray as it was then.
-    asks = {number: ask for number, ask in table.asks.items() if not ask.lapses}
+    # A request of format 1 has no entry for its lapse.
+    new_shift = isinstance(event, e.TableOpened | e.TableClosed)
+    asks = {id: ask for id, ask in table.asks.items() if ask.terms or not (ask.lapses or new_shift)}
     return replace(table, version=table.version + 1, asks=asks)
 
 
@@ -39,6 +43,11 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return _unsettle(_flag(_lock(now, others + event.stacks), "corrected"))
         case e.ChipsChanged():
             return replace(now, locked=_merge(now.locked, [event.stack]))
+        case e.DealerBetPlaced():
+            placed = _merge(now.dealer_bets, [event.stack])
+            return replace(now, dealer_bets=tuple(stack for stack in placed if stack.amount))
+        case e.DealerBetsSettled():
+            return replace(now, dealer_bets=tuple(s for s in now.dealer_bets if s.seat not in event.nets))
         case e.WentByHand(what="bets"):
             return _flag(replace(now, bets_by_hand=True, cutoff=None, held_for=()), "by_hand")
         case e.WentByHand():
@@ -104,7 +113,8 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_bets=tuple(bets), last_record=None, owed={})
         case e.RoundEnded():
             return replace(
-                _in_tray(table, "players_net", sum(event.record.nets.values())),
+                table,
+                endings=tuple(ending for ending in table.endings if ending.round >= event.record.number),
                 round=Round(number=event.record.number + 1),
                 last_record=event.record,
                 owed=_added(table.owed, event.owed),
@@ -112,8 +122,12 @@ def _table_after(table: Table, event: e.Event) -> Table:
                 deck_is_bad=table.deck_is_bad or table.round.deck_in_doubt,
             )
         case e.RoundCorrected():
-            booked = _in_tray(table, "players_net", sum(event.owed.values()))
-            return replace(booked, last_record=event.record, owed=_added(table.owed, event.owed))
+            return replace(table, last_record=event.record, owed=_added(table.owed, event.owed))
+        case e.DebtsBooked():
+            return replace(table, owed={})
+        case e.DebtSettled(debt=debt) if table.last_record and table.last_record.number == debt.round:
+            left = any(other.round == debt.round and other != debt for other in table.debts)
+            return table if left else replace(table, last_record=None)
         case e.DifferencesPaid():
             return replace(table, last_record=None, owed={})
 
@@ -134,23 +148,15 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.DayBegan():
             return replace(table, day=event.day)
         case e.DealerChanged():
-            return replace(table, dealer=event.dealer)
+            now = table.round
+            if now.begun and table.dealer and not table.is_dealt_by(event.dealer):
+                now = replace(now, relieved=(*now.relieved, table.dealer.id))
+            return replace(table, dealer=event.dealer, round=now)
         case e.DeckChanged():
             return replace(table, deck_is_bad=False)
 
-        case e.TableOpened():
-            return replace(table, tray=Tray(opening=value_of(event.count)), shift=table.shift + 1)
-        case e.BoughtIn():
-            return _in_tray(table, "drop", event.amount)
-        case e.TrayFilled():
-            return _in_tray(table, "fills", value_of(event.count))
-        case e.TrayCredited():
-            return _in_tray(table, "credits", value_of(event.count))
         case e.TableClosed():
-            fresh = Round(number=table.round.number)
-            return replace(
-                table, tray=None, last_closing=event.report, last_record=None, owed={}, round=fresh
-            )
+            return replace(table, last_record=None, owed={}, round=Round(number=table.round.number))
 
         case e.AlertRaised():
             now = _flag(table.round, "alert") if event.alert.round == table.round.number else table.round
@@ -158,9 +164,11 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.AlertAcknowledged():
             return replace(table, alerts={n: alert for n, alert in table.alerts.items() if n != event.id})
         case e.ApprovalAsked():
-            return replace(table, asks=table.asks | {event.id: event}, last_id=event.id)
-        case e.ApprovalAnswered():
-            return replace(table, asks={n: ask for n, ask in table.asks.items() if n != event.id})
+            return replace(table, asks=table.asks | {event.id: event}, last_id=max(event.id, table.last_id))
+        case e.ApprovalAnswered() if event.id in table.asks:
+            endings = (*table.endings, Ending(table.asks[event.id], event, table.round.number))
+            asks = {n: ask for n, ask in table.asks.items() if n != event.id}
+            return replace(table, asks=asks, endings=endings[-MAX_OPEN_ASKS:])
         case e.DeviceChanged():
             others = {name: fault for name, fault in table.faults.items() if name != event.device}
             return replace(table, faults=others | {event.device: event} if event.fault else others)
@@ -203,9 +211,3 @@ def _merge(stacks: Iterable[Stack], newer: Iterable[Stack]) -> tuple[Stack, ...]
 
 def _added(owed: dict[int, int], more: dict[int, int]) -> dict[int, int]:
     return {seat: amount for seat in owed | more if (amount := owed.get(seat, 0) + more.get(seat, 0))}
-
-
-def _in_tray(table: Table, line: str, amount: int) -> Table:
-    if table.tray is None:
-        return table
-    return replace(table, tray=table.tray.model_copy(update={line: getattr(table.tray, line) + amount}))

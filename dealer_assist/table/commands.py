@@ -4,18 +4,20 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games.definitions import MAX_BETS
 from dealer_assist.games.layout import SEATS
 from dealer_assist.poker import parse_card
 
 _Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
+_Debtor = Annotated[int, Field(ge=0, le=SEATS[-1])]  # 0 is the tip box.
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 _Positive = Annotated[int, Field(gt=0, le=MAX_AMOUNT)]
 _Name = Annotated[str, Field(max_length=64)]
 _Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+_Person = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _Count = Annotated[dict[_Positive, Annotated[int, Field(ge=0, le=100_000)]], Field(max_length=12)]
 _Bets = Annotated[dict[_Name, _Amount], Field(max_length=MAX_BETS)]
 _Cards = Annotated[dict[_Name, _Card], Field(max_length=52)]
@@ -153,12 +155,42 @@ class CorrectRound(Command):
 
 
 class MarkPaid(Command):
-    """The differences from voids and corrections have changed hands."""
+    """Debts have changed hands: all of them, or those of a round, or of one seat in it."""
 
     type: Literal["mark_paid"] = "mark_paid"
+    round: _Positive | None = added(None)
+    seat: _Debtor | None = added(None)
+
+
+class WriteOff(Command):
+    type: Literal["write_off"] = "write_off"
+    round: _Positive
+    seat: _Debtor
+    reason: _Text
+
+
+class DeferWins(Command):
+    """End the round with the wins that nobody present may sign recorded as owed."""
+
+    type: Literal["defer_wins"] = "defer_wins"
+    reason: _Text
+
+
+class BetForDealer(Command):
+    type: Literal["bet_for_dealer"] = "bet_for_dealer"
+    seat: _Seat
+    amounts: _Bets
+
+
+class FollowClock(Command):
+    """Go back to the gaming day that the clock gives."""
+
+    type: Literal["follow_clock"] = "follow_clock"
 
 
 class TakeTable(Command):
+    """In mid-round a supervisor signs."""
+
     type: Literal["take_table"] = "take_table"
 
 
@@ -183,19 +215,40 @@ class BuyIn(Command):
     seat: _Seat | None = None
 
 
-class Fill(Command):
+class MoveChips(Command):
+    count: _Count
+    cashier: _Person = added("")
+    runner: _Person = added("")
+
+
+class Fill(MoveChips):
     type: Literal["fill"] = "fill"
-    count: _Count
 
 
-class Credit(Command):
+class Credit(MoveChips):
     type: Literal["credit"] = "credit"
-    count: _Count
+
+
+class ReversePaper(Command):
+    """Take back a buy-in, fill or credit of the open shift, by its number."""
+
+    type: Literal["reverse_paper"] = "reverse_paper"
+    paper: _Positive
+    reason: _Text
 
 
 class CloseTable(Command):
     type: Literal["close_table"] = "close_table"
     count: _Count
+    tips: _Amount | None = added(None)
+
+
+class CountDrop(Command):
+    """What the count room found in a closed shift's box. A later count replaces an earlier one."""
+
+    type: Literal["count_drop"] = "count_drop"
+    shift: _Positive
+    amount: _Amount
 
 
 class ChangeLimits(Command):
@@ -242,3 +295,10 @@ class AnswerAsk(Command):
     type: Literal["answer_ask"] = "answer_ask"
     ask: _Positive
     approve: bool
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = added("")
+    seen: _Name = added("")  # The digest of the terms that were shown. Other terms are then not approved.
+
+
+class WithdrawAsk(Command):
+    type: Literal["withdraw_ask"] = "withdraw_ask"
+    ask: _Positive

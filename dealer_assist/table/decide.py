@@ -1,22 +1,22 @@
 """From a request to its events, or to a `Refusal`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from dealer_assist.table import readings as r
-from dealer_assist.table.authority import require_signature, require_standing, signer_for
-from dealer_assist.table.commands import Command
+from dealer_assist.table.asks import ask_the_pit, asks_for, review_asks, standing_of
+from dealer_assist.table.authority import require_standing, signature_fault
+from dealer_assist.table.commands import AnswerAsk, Command
 from dealer_assist.table.decision import Context, Decision, Request
 from dealer_assist.table.format import events as e
-from dealer_assist.table.refusals import Refusal, Stale, require
+from dealer_assist.table.format.people import Approver
+from dealer_assist.table.proposal import Proposal, propose
+from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown, Stale
 from dealer_assist.table.round import betting, dealing, paying
 from dealer_assist.table.round.progress import advance
-from dealer_assist.table.rows import parse_command, row_of
 from dealer_assist.table.shift import oversight, set_up
+from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
-
-MAX_OPEN_ASKS = 10
 
 _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.ChipsCounted: betting.count_chips,
@@ -27,13 +27,14 @@ _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.Restate: set_up.restate,
     r.RaiseAlert: oversight.raise_alert,
     r.Observe: oversight.observe,
+    r.Review: lambda decision, reading: None,  # Every decision ends with one.
 }
 
 
 def decide(table: Table, request: Request, context: Context) -> Decision:
     """The decision holds the events, and the table after them. With no events nothing has changed."""
     order = request.order
-    decision = Decision(table, context, request.author, request.approver)
+    decision = Decision(table, context, request.at_ms, request.author, request.approver)
     if isinstance(order, Command):
         require_standing(table, order, request.author)
     if request.version is not None and request.version != table.version:
@@ -41,60 +42,54 @@ def decide(table: Table, request: Request, context: Context) -> Decision:
     # The time zone is itself a setting, so a new config comes before the day that follows from it.
     if isinstance(order, r.Configure):
         set_up.configure(decision, order)
-    set_up.turn_day(decision, request.at_ms)
+    set_up.turn_day(decision)
+    book_debts(decision)  # Any that a journal of format 1 has left.
     if isinstance(order, Command):
-        _carry_out(decision, order, request.ask_pit)
+        _carry_out(decision, propose(decision, order, request.author), request)
     else:
         _READINGS[type(order)](decision, order)
-    if ask := decision.granted:
-        _carry_out_request(decision, ask)
     advance(decision)
+    review_asks(decision, table)
     return decision
 
 
-def command_in(ask: e.ApprovalAsked) -> Command | None:
-    """None if this release would not take it."""
-    try:
-        return parse_command(ask.command)
-    except ValueError:
-        return None
-
-
-def _carry_out(decision: Decision, command: Command, ask_pit: bool) -> None:
-    table, row = decision.table, row_of(command)
-    author = require_standing(table, command, decision.author)
-    if why := row.obstacle(table):
-        raise Refusal(why)
-    role = signer_for(table, command, author, decision.context)
-    if role is None:
-        decision.approver = None
+def _carry_out(decision: Decision, proposal: Proposal, request: Request) -> None:
+    terms, signer, outcome = proposal.terms, proposal.signer, proposal.outcome
+    if terms.unlikely and request.read_back and request.seen != terms.digest:
+        raise ReadBack("count_again" if terms.closing else "read_back", Shown(terms, decision.table.rules))
+    if outcome.granted:
+        _grant(decision, outcome.granted)
+    elif signer is None:
+        decision.table, decision.approver = outcome.table, None
+        decision.events += outcome.events
+        decision.sealed |= outcome.sealed
+    elif request.ask_pit and decision.approver is None:
+        ask_the_pit(decision, proposal, signer)
     else:
-        # A trial first, so that nobody is called over to approve what would be refused.
-        row.handler(replace(decision, events=[]), command)
-        waiting = [ask for ask in table.asks.values() if command_in(ask) == command]
-        if ask_pit and decision.approver is None:
-            require(not waiting, "already_asked")
-            require(len(table.asks) < MAX_OPEN_ASKS, "too_many_asks")
-            sent, lapses = command.model_dump(mode="json"), row.bound_to != "nothing"
-            decision.emit(
-                e.ApprovalAsked(
-                    id=table.last_id + 1, author=author, command=sent, approver=role, lapses=lapses
-                )
-            )
-            return
-        require_signature(table, role, author, decision.approver)
-        # Approved at the kiosk while it waited for the pit: it must not be approved twice.
-        for ask in waiting:
-            decision.emit(e.ApprovalAnswered(id=ask.id, approved=True))
-    row.handler(decision, command)
+        _sign(decision, proposal, signer, request.seen)
 
 
-def _carry_out_request(decision: Decision, ask: e.ApprovalAsked) -> None:
+def _grant(decision: Decision, answer: AnswerAsk) -> None:
     """In its author's name, signed by whoever answered."""
-    command = command_in(ask)
-    if command is None:
-        raise Refusal("unknown_command")
+    ask = decision.table.asks[answer.ask]
+    proposal = standing_of(ask, decision, decision.table)
+    if not isinstance(proposal, Proposal) or not proposal.signer:
+        raise Refusal("ask_not_open")
     decision.author, decision.approver = ask.author, decision.author
-    _carry_out(decision, command, ask_pit=False)
-    if ask.id in decision.table.asks:
-        decision.emit(e.ApprovalAnswered(id=ask.id, approved=True))
+    _sign(decision, proposal, proposal.signer, answer.seen or (ask.terms.digest if ask.terms else ""))
+
+
+def _sign(decision: Decision, proposal: Proposal, signer: Approver, seen: str) -> None:
+    table, terms = decision.table, proposal.terms
+    fault = signature_fault(table, signer, proposal.author, decision.approver, terms)
+    if not fault and seen not in ("", terms.digest):
+        fault = NeedsApproval(signer, "terms_changed")
+    if fault:
+        fault.shown = Shown(terms, table.rules)
+        raise fault
+    # Also where it was signed at the kiosk while it waited for the pit: it must not be approved twice.
+    for ask in asks_for(table, proposal.command):
+        decision.emit(e.ApprovalAnswered(id=ask.id, approved=True, by=decision.approver))
+    for event in proposal.outcome.events:
+        decision.emit(event)
+    decision.sealed |= proposal.outcome.sealed

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from dealer_assist.games import Rules
 from dealer_assist.table.apply import apply
-from dealer_assist.table.commands import Command
+from dealer_assist.table.commands import AnswerAsk, Command
 from dealer_assist.table.format.causes import AlertCause, Stoppage, TroubleKind
-from dealer_assist.table.format.events import AlertRaised, ApprovalAsked, Event, RoundStopped
+from dealer_assist.table.format.events import AlertRaised, Event, RoundStopped
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import Alert, AlertKind, EndedRound
+from dealer_assist.table.format.records import Alert, AlertKind, ClosingReport, EndedRound
 from dealer_assist.table.format.sealing import Sealed, Vault
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer, Reading
@@ -25,6 +25,8 @@ class Request:
     approver: Person | None = None
     ask_pit: bool = False  # Queue the command for the pit console if it needs an approval.
     version: int | None = None  # Of the table that the author saw.
+    read_back: bool = False  # The sender can show an unlikely amount again, and ask whether it is meant.
+    seen: str = ""  # The digest of the terms that were shown.
 
 
 @dataclass(frozen=True)
@@ -36,21 +38,33 @@ class Context:
     offers: Mapping[str, Offer] = field(default_factory=dict)
     head: str = ""
     past_round: Callable[[int], tuple[EndedRound, Rules] | None] = lambda number: None
+    past_closing: Callable[[int], ClosingReport | None] = lambda shift: None
+    is_disabled: Callable[[str], bool] = lambda staff_id: False
+    block_reason: Callable[[str], str] = lambda uid: ""
+    latest_ms: int = 0  # The latest time that an entry of this gaming day bears.
 
 
 @dataclass
 class Decision:
     table: Table  # After the events so far.
     context: Context
+    at_ms: int
     author: Person | None
     approver: Person | None
     events: list[Event] = field(default_factory=list)
     sealed: dict[str, Sealed] = field(default_factory=dict, repr=False)  # To store beside the events.
-    granted: ApprovalAsked | None = None  # A request that was approved just now, and is carried out next.
+    granted: AnswerAsk | None = None  # The request that it approves is carried out next.
 
     def emit(self, event: Event) -> None:
         self.table = apply(self.table, event)
         self.events.append(event)
+
+    def dealers_of(self, number: int | None) -> tuple[str, ...]:
+        """Whoever dealt a round does not oversee it, even after handing over."""
+        if number == self.table.round.number:
+            return self.table.round.relieved
+        past = self.context.past_round(number) if number else None
+        return past[0].dealers if past else ()
 
     def alert(
         self,

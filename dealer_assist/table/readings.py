@@ -37,6 +37,10 @@ class Restate(Reading):
     """Record the rules and the dealer again, so that a new epoch can be read without the one before."""
 
 
+class Review(Reading):
+    """Look at the waiting requests, which time, the felt or an account may have changed."""
+
+
 class CardsDrawn(Reading):
     """One packet from a shuffler, or one card from any other source."""
 

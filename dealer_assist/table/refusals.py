@@ -1,36 +1,43 @@
 """Why a request changes nothing, as a code with its facts. `wording.refusals` has the sentence of each."""
 
 from collections.abc import Sequence
-from typing import Literal, TypedDict, Unpack
+from typing import Literal, NamedTuple, TypedDict, Unpack
 
+from dealer_assist.games import Rules
 from dealer_assist.table.format.people import Approver, Role
+from dealer_assist.table.format.terms import Terms
 
 Why = Literal[
     # Who asks
     "auditor", "role_only", "not_the_dealer", "needs_signature", "own_act", "signer_too_low", "signer_deals",
+    "dealt_the_round",
     "wrong_pin", "locked_out", "not_signed_in", "accounts_for_managers", "chips_for_supervisors",
     # When
     "moved_on", "wrong_step", "unknown_command",
-    "dealer_in_round", "deck_in_round", "opening_in_round", "closing_in_round", "rules_in_round",
-    "correction_in_round",
+    "id_reused", "deck_in_round", "opening_in_round", "closing_in_round", "rules_in_round",
+    "day_in_round",
     # Requests and alerts
-    "already_asked", "too_many_asks", "ask_not_open", "alert_not_open", "round_not_ended",
+    "already_asked", "too_many_asks", "ask_not_open", "not_your_ask", "terms_changed",
+    "read_back", "count_again", "alert_not_open", "round_not_ended",
     # Bets
     "rules_not_approved", "deck_left_play", "card_device_down", "no_bet_entered", "readers_count_bets",
     "nothing_to_repeat", "bets_already_by_hand", "no_bet_to_accept", "bet_not_open", "change_alters_amount",
+    "no_dealer_bets", "dealer_bet_too_large",
     # Cards
     "card_not_asked", "card_on_table", "cards_already_by_hand", "no_turned_card", "no_card_face_down",
     "seat_has_no_cards",
     # The round's end
     "cannot_resume", "no_tap_to_undo", "no_round_in_play", "nothing_to_confirm", "not_paid_right",
-    "nothing_held", "still_checking",
+    "nothing_held", "confirm_the_rest", "still_checking",
     # Corrections
     "no_card_to_correct", "card_not_turned", "no_card_changed", "card_twice", "no_bet_to_correct",
     "seat_not_in_round", "no_bet_changed", "table_not_open", "nothing_owed", "never_settled",
     "nothing_changed", "duplicate_card", "cards_unknown", "no_such_card", "seat_was_not_in_round",
     "no_such_bet", "ante_needed",
     # The tray and the set-up
-    "already_open", "tray_not_counted", "no_chip_counted", "no_such_chip", "limits_out_of_order",
+    "already_open", "tray_not_counted", "no_chip_counted", "no_such_chip", "credit_exceeds_tray",
+    "no_such_paper", "already_reversed", "shift_not_closed", "day_is_right", "currency_waits",
+    "limits_out_of_order",
     "rules_not_offered", "no_approval_needed",
     # The console and the floor
     "console_not_for_dealers", "read_only", "other_table", "check_running", "only_at_table", "table_silent",
@@ -81,8 +88,26 @@ class StillChecking(Refusal):
     code = "checking"
 
 
+class Shown(NamedTuple):
+    """Terms, with the rules that name their bets and cards."""
+
+    terms: Terms
+    rules: Rules
+
+
+class ReadBack(Refusal):
+    """The same command counts once it names these terms as seen."""
+
+    code = "read_back"
+
+    def __init__(self, why: Why, shown: Shown) -> None:
+        super().__init__(why)
+        self.shown = shown
+
+
 class NeedsApproval(Refusal):
     code = "needs_approval"
+    shown: Shown | None = None
 
     def __init__(self, approver: Approver, why: Why, **facts: Unpack[Facts]) -> None:
         super().__init__(why, **facts)

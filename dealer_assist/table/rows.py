@@ -1,21 +1,21 @@
 """One row for each command. The engine, the view and the pit read it. A command without one cannot run."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, Union
 
 from pydantic import Field, TypeAdapter
 
-from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.conditions import Condition, between_rounds, during, only_if
-from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.decision import Decision
 from dealer_assist.table.format.people import Approver
+from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.phases import BETS_OPEN
 from dealer_assist.table.refusals import Refusal, Why
-from dealer_assist.table.round import betting, corrections, dealing, irregularities, paying
-from dealer_assist.table.shift import oversight, set_up, tray
+from dealer_assist.table.round import betting, corrections, dealer_bets, dealing, irregularities, paying
+from dealer_assist.table.shift import debts, oversight, set_up, tray
 from dealer_assist.table.state import Table
 
 Standing = Literal[
@@ -31,13 +31,11 @@ Standing = Literal[
 class CommandRow:
     handler: Callable[[Decision, Any], None]
     by: Standing
-    signer: Approver | None  # Who always signs. A large payout can ask for more.
+    signer: Approver | None  # Who always signs. The money that moves can ask for more.
     when: tuple[Condition, ...]
-    # What the command is good for. A request for it lapses when that has passed.
+    # What the command is good for. A request for it lapses when that has passed, and with its shift.
     bound_to: Literal["step", "count", "nothing"]
-    # The payouts that it releases: they set the signer's rank, and are shown to the signer.
-    pays: Callable[[Table, Any, Context], Sequence[SeatResult]] = lambda table, command, context: ()
-    signed_if: Callable[[Table, Context], bool] = lambda table, context: False  # Then by a supervisor.
+    signed_if: Callable[[Table, Terms], object] = lambda table, terms: False  # Then by a supervisor.
     from_console: bool = False
 
     def obstacle(self, table: Table) -> Why | None:
@@ -49,6 +47,8 @@ class CommandRow:
 
 
 _TRAY_IS_OPEN = only_if(lambda table: table.tray, "tray_not_counted")
+# What changes hands must fall into a shift.
+_IN_A_SHIFT = only_if(lambda table: table.tray or not table.settings.controls.count_tray, "table_not_open")
 _RULES_MAY_CHANGE = between_rounds("rules_in_round")
 
 ROWS: Mapping[type[c.Command], CommandRow] = {
@@ -75,9 +75,16 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
             only_if(lambda table: not table.bets_by_hand, "bets_already_by_hand"),
         ),
         "step",
-        signed_if=betting.a_chip_is_blocked,
+        signed_if=lambda table, terms: terms.blocked,  # By hand, nothing would stop the chip any more.
     ),
     c.AcceptBet: CommandRow(betting.accept_bet, "dealer_or_pit", "supervisor", (during(*BETS_OPEN),), "step"),
+    c.BetForDealer: CommandRow(
+        dealer_bets.bet_for_dealer,
+        "dealer",
+        None,
+        (only_if(lambda table: table.settings.controls.dealer_bet_max, "no_dealer_bets"), during(*BETS_OPEN)),
+        "step",
+    ),
     # Cards
     c.CardsByHand: CommandRow(
         dealing.cards_by_hand,
@@ -95,8 +102,13 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
     c.AnswerDoubt: CommandRow(dealing.answer_doubt, "dealer", None, (during("doubt"),), "step"),
     c.CountStub: CommandRow(dealing.count_stub, "dealer", None, (during("counting"),), "step"),
     # Paying
-    c.Confirm: CommandRow(
-        paying.confirm, "dealer", None, (during("paying"),), "step", paying.seats_to_confirm
+    c.Confirm: CommandRow(paying.confirm, "dealer", None, (during("paying"),), "step"),
+    c.DeferWins: CommandRow(
+        paying.defer_wins,
+        "dealer",
+        None,
+        (during("paying"), only_if(paying.only_large_wins_remain, "confirm_the_rest")),
+        "step",
     ),
     c.OverridePayout: CommandRow(
         paying.override_payout, "dealer_or_pit", "supervisor", (during("paying"),), "step"
@@ -148,7 +160,6 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         "supervisor",
         (only_if(corrections.can_correct_cards, "no_card_to_correct"),),
         "step",
-        corrections.seats_it_confirms,
     ),
     c.CorrectBets: CommandRow(
         corrections.correct_bets,
@@ -156,42 +167,57 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         "supervisor",
         (only_if(corrections.can_correct_bets, "no_bet_to_correct"),),
         "step",
-        corrections.seats_it_confirms,
     ),
     c.CorrectRound: CommandRow(
-        corrections.correct_round,
-        "dealer_or_pit",
-        "supervisor",
-        (between_rounds("correction_in_round"),),
-        "nothing",
-        corrections.seats_it_changes,
+        corrections.correct_round, "dealer_or_pit", "supervisor", (_IN_A_SHIFT,), "nothing", from_console=True
     ),
-    c.MarkPaid: CommandRow(
-        corrections.mark_paid, "dealer", None, (only_if(lambda table: table.owed, "nothing_owed"),), "nothing"
-    ),
+    # Debts
+    c.MarkPaid: CommandRow(debts.mark_paid, "dealer", None, (_IN_A_SHIFT,), "nothing"),
+    c.WriteOff: CommandRow(debts.write_off, "dealer_or_pit", "supervisor", (), "nothing", from_console=True),
     # The tray. The dealer answers for it, so one of the two signatures is theirs.
     c.OpenTable: CommandRow(
         tray.open_table,
         "dealer",
         "supervisor",
         (between_rounds("opening_in_round"), only_if(lambda table: table.tray is None, "already_open")),
-        "nothing",
+        "count",
     ),
-    c.BuyIn: CommandRow(tray.buy_in, "dealer", None, (_TRAY_IS_OPEN,), "nothing"),
+    c.BuyIn: CommandRow(
+        tray.buy_in, "dealer", None, (_TRAY_IS_OPEN,), "nothing", tray.sells_more_than_it_holds
+    ),
     c.Fill: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
     c.Credit: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
+    c.ReversePaper: CommandRow(tray.reverse_paper, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
+    c.CountDrop: CommandRow(tray.count_drop, "pit", None, (), "nothing", from_console=True),
     c.CloseTable: CommandRow(
         tray.close_table, "dealer", "supervisor", (between_rounds("closing_in_round"), _TRAY_IS_OPEN), "count"
     ),
     # The set-up
     c.TakeTable: CommandRow(
-        set_up.take_table, "anyone", None, (between_rounds("dealer_in_round"),), "nothing"
+        set_up.take_table,
+        "anyone",
+        None,
+        (),
+        "nothing",
+        lambda table, terms: table.round.begun and terms.changes,
+    ),
+    c.FollowClock: CommandRow(
+        set_up.follow_clock,
+        "pit_or_signed",
+        "supervisor",
+        (between_rounds("day_in_round"),),
+        "nothing",
+        from_console=True,
     ),
     c.ChangeLimits: CommandRow(
         set_up.change_limits, "pit_or_signed", "supervisor", (_RULES_MAY_CHANGE,), "nothing"
     ),
     c.ChangeGame: CommandRow(
-        set_up.change_game, "pit_or_signed", "supervisor", (_RULES_MAY_CHANGE,), "nothing"
+        set_up.change_game,
+        "pit_or_signed",
+        "supervisor",
+        (_RULES_MAY_CHANGE, only_if(lambda table: not table.currency_waits, "currency_waits")),
+        "nothing",
     ),
     c.ApproveRules: CommandRow(
         set_up.approve_rules,
@@ -205,6 +231,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         oversight.acknowledge, "pit_or_signed", "supervisor", (), "nothing", from_console=True
     ),
     c.AnswerAsk: CommandRow(oversight.answer_ask, "pit", None, (), "nothing", from_console=True),
+    c.WithdrawAsk: CommandRow(oversight.withdraw_ask, "anyone", None, (), "nothing", from_console=True),
     c.AddNote: CommandRow(oversight.annotate, "pit", None, (), "nothing", from_console=True),
     c.MarkReviewed: CommandRow(oversight.annotate, "pit", None, (), "nothing", from_console=True),
 }

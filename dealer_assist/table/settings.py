@@ -10,6 +10,7 @@ from dealer_assist.core.keywords import AnyCase
 from dealer_assist.core.model import Model
 from dealer_assist.core.money import WrittenAmount
 from dealer_assist.games.bets import Bet, Limit
+from dealer_assist.table.format.people import Approver
 
 CardSourceKind = Literal["shuffler", "shoe", "scanner", "hand"]
 _NO_SUCH_ZONE = (KeyError, ValueError, OSError)
@@ -52,6 +53,14 @@ class Controls(Model):
     manager_payout: _Positive = 25_000_00
     tax_odds: Annotated[int, Field(gt=0)] = 300
     tax_minimum: WrittenAmount = 2_000_00
+    large_cash: _Positive = 3_000_00
+    dealer_bet_max: WrittenAmount = 0  # 0 where the house allows no bets for the dealer.
+
+    def signer_of(self, amount: int) -> Approver | None:
+        """Who must sign when so much moves."""
+        if amount >= self.manager_payout:
+            return "manager"
+        return "supervisor" if amount >= self.supervisor_payout else None
 
 
 class GamingDay(Model):

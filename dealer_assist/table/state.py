@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
+from typing import Literal
 
 from dealer_assist.games import Deal, Result, Rules, SeatDeal
 from dealer_assist.games.catalogue import released_games
@@ -13,12 +14,14 @@ from dealer_assist.games.rules import rules_for
 from dealer_assist.games.settlement import cards_matter
 from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import TroubleKind
-from dealer_assist.table.format.events import ApprovalAsked, DeviceChanged
+from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, DeviceChanged
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import Alert, ClosingReport, EndedRound, Flag, Tray
+from dealer_assist.table.format.records import Alert, ClosingReport, Debt, EndedRound, Flag, Paper, Tray
 from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Problem, Stack
 from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
+
+WAITING = "waiting:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +40,9 @@ class Round:
     entered: tuple[Stack, ...] = ()
     accepted: tuple[Stack, ...] = ()
 
+    relieved: tuple[str, ...] = ()  # Dealers who handed this round over.
     locked: tuple[Stack, ...] = ()
+    dealer_bets: tuple[Stack, ...] = ()  # Until they are settled.
     bets_by_hand: bool = False
 
     drawn: tuple[str, ...] = ()  # Commitments, in the order of drawing.
@@ -70,6 +75,15 @@ class Round:
         return {stack.bet: stack.amount for stack in self.locked if stack.seat == seat and stack.amount}
 
 
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """Of a request to the pit."""
+
+    ask: ApprovalAsked
+    answer: ApprovalAnswered
+    round: int
+
+
 @cache
 def _no_rules_yet() -> Rules:
     """Frozen, since the checkpoints of a floor's desk hold them for good."""
@@ -92,18 +106,38 @@ class Table:
     round: Round = field(default_factory=Round)
     last_bets: tuple[Stack, ...] = ()
     last_record: EndedRound | None = None  # Just ended or corrected, until the next bets are locked.
-    owed: dict[int, int] = field(default_factory=dict)  # To seats, after voids and corrections.
+    owed: dict[int, int] = field(default_factory=dict)  # By `last_record`, and not yet booked as debts.
+    debts: tuple[Debt, ...] = ()
+    papers: tuple[Paper, ...] = ()
+    last_paper: Paper | None = None  # Just booked or reversed.
+    last_serial: int = 0
     last_token: str | None = None
     rounds_since_stub_count: int = 0
     deck_is_bad: bool = False
     faults: dict[str, DeviceChanged] = field(default_factory=dict)
     alerts: dict[int, Alert] = field(default_factory=dict)  # The open ones.
     asks: dict[int, ApprovalAsked] = field(default_factory=dict)
+    endings: tuple[Ending, ...] = ()  # The last few.
     last_id: int = 0  # Of alerts and asks.
 
     @property
     def game(self) -> Game:
         return self.rules.definition
+
+    @property
+    def unbooked_debts(self) -> tuple[Debt, ...]:
+        if (record := self.last_record) is None:
+            return ()
+        cause: Literal["void", "correction"] = "void" if record.status == "void" else "correction"
+        return tuple(
+            Debt(round=record.number, seat=seat, amount=amount, currency=record.currency, cause=cause)
+            for seat, amount in self.owed.items()
+        )
+
+    @property
+    def currency_waits(self) -> bool:
+        """The config file has another, which takes effect once the tray is closed."""
+        return (self.config_digest or "").startswith(WAITING)
 
     def is_dealt_by(self, person: Person) -> bool:
         return self.dealer is not None and self.dealer.id == person.id

@@ -4,12 +4,14 @@ from dealer_assist import api
 from dealer_assist.core.money import cut_chips
 from dealer_assist.games import Result, Rules
 from dealer_assist.games.settlement import SeatResult
-from dealer_assist.table.round.paying import signature_for, taxable
+from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.round.dealer_bets import dealer_results
+from dealer_assist.table.round.paying import taxable
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import money, sentence
 from dealer_assist.wording.hands import bet_reason, seat_reason
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import check_text, owed_texts
 from dealer_assist.wording.refusals import role_name
 
@@ -35,7 +37,7 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
         for bet in seat.bets
     )
     notes = []
-    if role := signature_for([seat], settings.controls):
+    if role := settings.controls.signer_of(seat.paid):
         notes.append(say("Large payout: a {role} signs", role=role_name(role)))
     if amount := taxable(seat, settings.controls):
         notes.append(say("Tax form for {amount}", amount=money(amount)))
@@ -67,6 +69,17 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     if check and check.wrong:
         owed = -check.difference
         notes.insert(0, check_text(check))
+    notes += (_for_the_dealer(stack, net, table.rules) for stack, net in dealer_results(table, seat))
     if seat.seat in round_.overridden:
         status = "overridden"
     return shown.model_copy(update={"status": status, "owed": owed, "notes": tuple(notes)})
+
+
+def _for_the_dealer(stack: Stack, net: int, rules: Rules) -> str:
+    if net > 0:
+        message = N_("Dealer's {bet} {stake}: pay {net}, all to the tip box")
+    else:
+        message = (
+            N_("Dealer's {bet} {stake}: take it") if net else N_("Dealer's {bet} {stake}: to the tip box")
+        )
+    return say(message, bet=rules.label(stack.bet), stake=money(stack.amount), net=money(net))

@@ -1,35 +1,29 @@
 """The one function from state to screen."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from itertools import islice
 
 from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.table import commands as c
-from dealer_assist.table.decide import command_in
-from dealer_assist.table.decision import Context
-from dealer_assist.table.format.events import ApprovalAsked
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import ClosingReport, EndedRound
+from dealer_assist.table.format.records import FOR_THE_PIT, EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
-from dealer_assist.table.rows import is_open, row_of
 from dealer_assist.table.state import Table
+from dealer_assist.view.asks import ask_view, news
+from dealer_assist.view.books import closing_report, debt_items
 from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
-from dealer_assist.view.seat_actions import large_payouts
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import menus, round_corrections
 from dealer_assist.wording.alerts import alert_text
 from dealer_assist.wording.cards import place_name
-from dealer_assist.wording.commands import request_text
-from dealer_assist.wording.formats import money, percent
 from dealer_assist.wording.language import say
 
-# Players can see the kiosk, and the dealer may be the cause.
-_FOR_THE_PIT = ("play_pattern", "deal_pattern")
 _ALERTS_SHOWN = 200  # Older ones come into view as these are acknowledged.
 
 
@@ -41,8 +35,12 @@ def project(
     offers: Mapping[str, Offer] | None = None,
     viewer: Person | None = None,
     halted: str | None = None,
+    today: date | None = None,
 ) -> api.TableView:
-    """With no `viewer`, the dealer's actions and every alert. `halted` says why nothing can be stored."""
+    """With no `viewer`, the dealer's actions and every alert.
+
+    `halted` says why nothing can be stored. `today` is the gaming day by the clock.
+    """
     bets = open_bets(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
@@ -62,13 +60,16 @@ def project(
         prompt=prompt,
         primary=primary,
         secondary=secondary,
-        menus=menus(table, offers or {}),
+        menus=menus(table, offers or {}, today),
         card_request=_card_request(table),
         cards_read=len(table.round.drawn),
         felt=live_felt(table, bets),
         devices=tuple(devices),
         alerts=tuple(alert_views(table, at_kiosk)),
-        asks=tuple(_ask_view(ask, table) for ask in table.asks.values()),
+        asks=tuple(ask_view(ask, table, viewer) for ask in table.asks.values()),
+        shift=table.shift,
+        news=tuple(news(table, today)),
+        debts=tuple(debt_items(table)),
         report=closing_report(closing) if closing else None,
     )
     if halted:
@@ -99,35 +100,6 @@ def staff_member(person: Person) -> api.StaffMember:
     return api.StaffMember(id=person.id, name=person.name, role=person.role)
 
 
-def closing_report(report: ClosingReport) -> api.Report:
-    tray, hold = report.tray, report.hold_basis_points
-    amounts = {
-        say("Opening"): tray.opening,
-        say("Fills"): tray.fills,
-        say("Credits"): tray.credits,
-        say("Drop"): tray.drop,
-        say("Expected chips"): tray.expected,
-        say("Counted chips"): report.counted,
-        say("Variance"): report.variance,
-        say("Win"): report.win,
-    }
-    lines = [(name, money(amount)) for name, amount in amounts.items()]
-    lines += [
-        (say("Hold"), say("no drop") if hold is None else percent(hold)),
-        (say("Journal head"), report.head),
-    ]
-    return api.Report(title=say("Shift {shift} closed", shift=report.shift), lines=tuple(lines))
-
-
-def _ask_view(ask: ApprovalAsked, table: Table) -> api.AskView:
-    command, terms = command_in(ask), ""
-    # Where it is the money alone that asks for a signature, the money is what is signed for.
-    if command and (row := row_of(command)).signer is None:
-        terms = large_payouts(row.pays(table, command, Context()), table)
-    text = request_text(ask.command, terms)
-    return api.AskView(id=ask.id, author=ask.author.name, approver=ask.approver, text=text)
-
-
 def _card_request(table: Table) -> api.CardRequest | None:
     if table.phase != "entering":
         return None
@@ -144,7 +116,7 @@ def _card_request(table: Table) -> api.CardRequest | None:
 def alert_views(table: Table, at_kiosk: bool = False) -> Iterable[api.AlertView]:
     """The open alerts, newest first."""
     for number, alert in islice(reversed(table.alerts.items()), _ALERTS_SHOWN):
-        if at_kiosk and alert.kind in _FOR_THE_PIT:
+        if at_kiosk and alert.kind in FOR_THE_PIT:
             continue
         text = alert_text(alert, table.rules)
         acknowledge = action(c.Acknowledge, key=number, explanation=text, alert=number)
@@ -157,24 +129,25 @@ def _for_visitor(view: api.TableView, table: Table, viewer: Person) -> api.Table
     """Someone who is not dealing here: the relief, the pit, or an auditor."""
     if not viewer.at_least("dealer"):
         return _watching(view)
-    if is_open(c.TakeTable, table):
+    if not table.round.begun:
         return _watching(view).model_copy(update={"primary": action(c.TakeTable)})
     details = (
         say(
             "{dealer} finishes this round.", dealer=view.dealer.name if view.dealer else say("Another dealer")
         ),
     )
-    update: dict[str, object] = {"prompt": view.prompt.model_copy(update={"details": details})}
+    take_over = action(c.TakeTable, label=say("Take over the round"), approver="supervisor")
+    prompt = view.prompt.model_copy(update={"details": details})
+    update: dict[str, object] = {"prompt": prompt, "secondary": (take_over,)}
     if viewer.at_least("supervisor"):
-        # The way on when the dealer cannot finish: a supervisor voids, and a second one signs.
         voids = [each for menu in view.menus for each in menu.actions if each.id == "void_round"]
-        update["secondary"] = tuple(voids)
+        update["secondary"] = (take_over, *voids)
     return _watching(view).model_copy(update=update)
 
 
 def _watching(view: api.TableView) -> api.TableView:
     seats = tuple(seat.model_copy(update={"actions": (), "confirm": None}) for seat in view.felt.seats)
     felt = view.felt.model_copy(update={"seats": seats})
-    return view.model_copy(
-        update={"primary": None, "secondary": (), "menus": (), "card_request": None, "felt": felt}
-    )
+    debts = tuple(debt.model_copy(update={"actions": ()}) for debt in view.debts)
+    idle = {"primary": None, "secondary": (), "menus": (), "card_request": None}
+    return view.model_copy(update=idle | {"felt": felt, "debts": debts})

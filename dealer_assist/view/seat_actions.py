@@ -1,17 +1,18 @@
 """What the dealer can do for one seat."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from dealer_assist import api
-from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.stacks import BetSpot, Problem
-from dealer_assist.table.round.paying import holds_round, signature_for, unconfirmed_seats
+from dealer_assist.table.round.dealer_bets import open_beside
+from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
 from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import say
+from dealer_assist.wording.terms import payout_text
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
 _USUAL_MINIMUMS = (1, 2, 5, 10)
@@ -23,15 +24,10 @@ def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
     if not seats or any(holds_round(table, each.seat) for each in seats):
         return None
     label = say("Seat {seat} done", seat=seat) if seat else say("Confirm all") if seats[1:] else ""
-    role, signed_for = signature_for(seats, table.settings.controls), large_payouts(seats, table)
+    large = large_payouts(table, seats)
+    role = table.settings.controls.signer_of(max((payout.weight for payout in large), default=0))
+    signed_for = " ".join(map(payout_text, large))
     return action(c.Confirm, key=seat, label=label, approver=role, explanation=signed_for, seat=seat)
-
-
-def large_payouts(seats: Iterable[SeatResult], table: Table) -> str:
-    large = (seat for seat in seats if signature_for([seat], table.settings.controls))
-    return " ".join(
-        say("Seat {seat} is paid {amount}.", seat=seat.seat, amount=money(seat.paid)) for seat in large
-    )
 
 
 def override_payout(seat: int) -> api.Action:
@@ -48,6 +44,10 @@ def seat_actions(
             actions += _first_bets(table, seat, bets)
         elif BetSpot(seat, table.game.play) in table.open_spots:
             actions += _decisions(table, seat, bets)
+    if is_open(c.BetForDealer, table) and bets and (beside := open_beside(table, seat)):
+        lying = {stack.bet: stack.amount for stack in table.round.dealer_bets if stack.seat == seat}
+        inputs = (amount(table.rules.label(bet), "amounts", bet, value=lying.get(bet, 0)) for bet in beside)
+        actions.append(action(c.BetForDealer, *inputs, key=seat, seat=seat, amounts={}))
     if holds_round(table, seat) and is_open(c.OverridePayout, table):
         actions.append(override_payout(seat))
     if seat in table.round.seats and is_open(c.CorrectBets, table):

@@ -11,15 +11,17 @@ from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.round.betting import blocker
 from dealer_assist.table.round.paying import holds_round
 from dealer_assist.table.state import Table
+from dealer_assist.view.books import debts_of_last_round, differences_paid
 from dealer_assist.view.card_cues import board_cards, card_moves
 from dealer_assist.view.inputs import action
 from dealer_assist.view.seat_actions import confirm_seat, override_payout
 from dealer_assist.view.table_actions import enter_again, offered, tray_count, ways_on
+from dealer_assist.wording.books import debt_order
 from dealer_assist.wording.cards import holder_name, place_name
-from dealer_assist.wording.formats import listing, seats_name
+from dealer_assist.wording.formats import listing, money, seats_name
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.language import say, say_counted
-from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
+from dealer_assist.wording.problems import at_seat, check_text, problem_text, trouble_text
 from dealer_assist.wording.refusals import refusal_text
 
 _UNBLOCKED_BY: dict[Why, type[c.Command]] = {
@@ -47,7 +49,17 @@ def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView]) -> 
         secondary += (enter_again(table, table.round.just_entered[-1]),)
     elif phase in ("deciding", "paying"):
         secondary += offered(table, c.CardsDiffer)
+    if table.round.dealer_bets and phase != "paying" and prompt.tone == "normal":
+        prompt = prompt.model_copy(update={"details": (*prompt.details, _for_the_dealer(table))})
     return NextStep(prompt, primary, secondary)
+
+
+def _for_the_dealer(table: Table) -> str:
+    bets = (
+        say("seat {seat} {bet} {amount}", seat=s.seat, bet=table.rules.label(s.bet), amount=money(s.amount))
+        for s in table.round.dealer_bets
+    )
+    return say("For the dealer: {bets}.", bets=listing(bets))
 
 
 def _attention(cue: str, *details: str) -> api.Prompt:
@@ -79,21 +91,25 @@ def _betting(table: Table, bets: OpenBets) -> NextStep:
     else:
         hint = (say("Tap a seat to enter its bets."),) if table.bets_by_hand else ()
         prompt = api.Prompt(cue=say("Place your bets"), details=hint)
-    return _open_step(table, bets, NextStep(prompt, action(c.Tap), offered(table, c.RepeatBets, c.MarkPaid)))
+    others = offered(table, c.RepeatBets) + differences_paid(table)
+    return _open_step(table, bets, NextStep(prompt, action(c.Tap), others))
 
 
 def _last_round(table: Table) -> tuple[str, ...]:
     """What is still to do on the felt after a void or a correction."""
-    record = table.last_record
-    if record and record.revision > 1:
-        differences = owed_texts(table.owed) or [say("Nothing is owed.")]
-        return say("Round {round} is corrected", round=record.number), *differences
-    if record is None or record.status != "void":
+    record, debts = table.last_record, debts_of_last_round(table)
+    if record is None or (record.currency != table.settings.currency and debts):
         return ()
-    if not table.owed:
+    orders = tuple(map(debt_order, debts))
+    if record.revision > 1:
+        nothing = say("Nothing is owed for it.") if table.debts else say("Nothing is owed.")
+        return say("Round {round} is corrected", round=record.number), *(orders or [nothing])
+    if record.status != "void":
+        return (say("A win of round {round} is owed", round=record.number), *orders) if debts else ()
+    if not debts:
         return (say("Round {round} is void: return every bet", round=record.number),)
     cue = say("Round {round} is void", round=record.number)
-    return cue, say("Return the bets that are still on the felt."), *owed_texts(table.owed, after_a_void=True)
+    return cue, say("Return the bets that are still on the felt."), *orders
 
 
 def _deciding(table: Table, bets: OpenBets) -> NextStep:
@@ -192,11 +208,11 @@ def _paying(table: Table, bets: OpenBets) -> NextStep:
     if held := [seat for seat in table.unconfirmed if holds_round(table, seat)]:
         wrong = (at_seat(seat, check_text(round_.checks[seat])) for seat in held)
         prompt = _attention(say("Mend the payout at {seats}", seats=seats_name(held)), *wrong)
-        return NextStep(prompt, None, (override_payout(held[0]),))
+        return NextStep(prompt, None, (override_payout(held[0]), *offered(table, c.DeferWins)))
     under_way = round_.confirmed or round_.checks or round_.just_entered or round_.stub_counted
     cue = ("" if under_way else card_moves(table)) or say("Pay and take")
     details = (house_text(round_.result),) if round_.result else ()
-    return NextStep(api.Prompt(cue=cue, details=details), confirm_seat(table))
+    return NextStep(api.Prompt(cue=cue, details=details), confirm_seat(table), offered(table, c.DeferWins))
 
 
 def _stopped(table: Table, bets: OpenBets) -> NextStep:

@@ -1,6 +1,7 @@
 """What can be done for the round and the table. Each action is offered only while its row allows it."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 
 from dealer_assist import api
 from dealer_assist.games import Rules
@@ -16,6 +17,7 @@ from dealer_assist.wording.problems import trouble_text
 
 _USUAL_BUY_INS = (20_00, 50_00, 100_00, 200_00, 500_00, 1_000_00)
 _LAST_CARDS_OFFERED = 5
+_NAMES_OFFERED = 4
 
 
 def offered(table: Table, *kinds: type[c.Command]) -> tuple[api.Action, ...]:
@@ -24,7 +26,19 @@ def offered(table: Table, *kinds: type[c.Command]) -> tuple[api.Action, ...]:
 
 
 def tray_count(kind: type[c.Command], table: Table) -> api.Action:
-    return action(kind, *chip_count(table.settings.denominations), count={})
+    inputs = chip_count(table.settings.denominations)
+    if kind is c.CloseTable:
+        inputs.append(amount(say("Tips"), "tips", value=0))
+    elif kind is not c.OpenTable:
+        inputs += _name(say("Cashier"), "cashier", table), _name(say("Runner"), "runner", table)
+    return action(kind, *inputs, count={})
+
+
+def _name(label: str, field: str, table: Table) -> api.Input:
+    """The shift's last few are one tap away."""
+    names = list(dict.fromkeys(filter(None, (getattr(paper, field) for paper in reversed(table.papers)))))
+    choices = tuple(api.Choice(label=name, value=name) for name in names[:_NAMES_OFFERED])
+    return api.Input(kind="text", label=label, path=(field,), choices=choices)
 
 
 def enter_again(table: Table, place: str) -> api.Action:
@@ -45,11 +59,11 @@ def ways_on(table: Table) -> Iterator[api.Action]:
     yield from offered(table, c.Resume)
 
 
-def menus(table: Table, offers: Mapping[str, Offer]) -> tuple[api.Menu, ...]:
+def menus(table: Table, offers: Mapping[str, Offer], today: date | None) -> tuple[api.Menu, ...]:
     groups = {
         say("Irregularity"): _irregularities(table),
         say("Tray"): _tray(table),
-        say("Table"): _table(table, offers),
+        say("Table"): _table(table, offers, today),
     }
     every = (api.Menu(title=title, actions=tuple(actions)) for title, actions in groups.items())
     return tuple(menu for menu in every if menu.actions)
@@ -97,7 +111,9 @@ def _tray(table: Table) -> Iterator[api.Action]:
             yield tray_count(kind, table)
 
 
-def _table(table: Table, offers: Mapping[str, Offer]) -> Iterator[api.Action]:
+def _table(table: Table, offers: Mapping[str, Offer], today: date | None) -> Iterator[api.Action]:
+    if today and today < table.day:
+        yield from offered(table, c.FollowClock)
     yield from offered(table, c.ChangeDeck)
     if is_open(c.ChangeLimits, table):
         yield _change_limits(table)

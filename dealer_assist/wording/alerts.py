@@ -30,6 +30,10 @@ _ALERTS: dict[AlertKind, str] = {
     "floor": N_("floor"),
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
+    "large_cash": N_("large cash buy-in of {amount}"),
+    "win_owed": N_("a win of {amount} is owed, and waits for its signature"),
+    "drop_variance": N_("the drop box is {amount} over"),
+    "config_waits": N_("the changed config waits for the closing"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
     "gap": N_("entries before {entry} of table {table} are missing. It resends them when it is online"),
@@ -43,6 +47,8 @@ def alert_text(alert: Alert, rules: Rules) -> str:
     message = _ALERTS[alert.kind]
     if alert.kind == "tray_variance" and alert.amount < 0:
         message = N_("the tray is {amount} short")
+    elif alert.kind == "drop_variance" and alert.amount < 0:
+        message = N_("the drop box is {amount} short")
     elif alert.kind == "bets_by_hand" and not alert.bet:
         message = N_("bets entered by hand")
     text = say(message, bet=bet_label(alert.bet or "", rules), amount=money(abs(alert.amount)))
@@ -72,6 +78,10 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return trouble_text(cause.trouble)
         case causes.TrayCounted():
             return say("shift {shift}, counted {amount}", shift=cause.shift, amount=money(cause.counted))
+        case causes.OnPaper():
+            return say("shift {shift}, entry {number}", shift=cause.shift, number=cause.paper)
+        case causes.CurrencyWaits():
+            return say("play goes on in {old}, and then in {new}", old=cause.old, new=cause.new)
         case causes.ClockStepped():
             return say("by {minutes} min", minutes=cause.minutes)
         case causes.IdTaken():

@@ -39,7 +39,7 @@ def holder_name(place: str, heading: bool = False) -> str:
 def place_name(place: str, layout: CardLayout) -> str:
     holder, _, number = place.partition(".")
     index = int(number) - 1
-    if holder != "board":
+    if holder != "board" or index >= len(layout.board):  # A request can be about another game's round.
         return say(_NTH_CARD[index], holder=holder_name(place, heading=True))
     name = layout.board[index]
     if layout.board.count(name) == 1:

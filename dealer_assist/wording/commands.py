@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.records import value_of
+from dealer_assist.wording.books import chips_text
 from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import N_, say
 
@@ -96,13 +97,36 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         N_("Round {round} is settled again, and the difference is shown."),
         (N_("Misread, found in review"), N_("Player's dispute upheld")),
     ),
-    c.MarkPaid: CommandWords(N_("Differences paid")),
+    c.MarkPaid: CommandWords(N_("Differences paid"), N_("Pay an owed win")),
+    c.WriteOff: CommandWords(
+        N_("Write off"),
+        N_("Write off"),
+        N_("No chips move, and nothing is owed any more."),
+        (N_("The player has left"), N_("Settled at the cage")),
+    ),
+    c.DeferWins: CommandWords(
+        N_("Record as owed"),
+        explanation=N_("Take the losing bets, return the others, and pay nothing. The win stays owed."),
+        reasons=(N_("Nobody here may sign"),),
+    ),
+    c.BetForDealer: CommandWords(
+        N_("Bet for the dealer"), explanation=N_("It lies beside the player's bet, off the spot.")
+    ),
     c.OpenTable: CommandWords(N_("Open the table"), N_("Open table"), _COUNT_TOGETHER),
-    c.BuyIn: CommandWords(N_("Buy-in"), explanation=N_("Cash for the drop box, chips from the tray.")),
+    c.BuyIn: CommandWords(N_("Buy-in"), N_("Buy-in"), N_("Cash for the drop box, chips from the tray.")),
     c.Fill: CommandWords(N_("Fill"), N_("Fill"), N_("Chips from the cage into the tray.")),
     c.Credit: CommandWords(N_("Credit"), N_("Credit"), N_("Chips from the tray to the cage.")),
+    c.ReversePaper: CommandWords(
+        N_("Reverse"),
+        N_("Reverse"),
+        reasons=(N_("Mistyped"), N_("Entered twice"), N_("It never took place")),
+    ),
     c.CloseTable: CommandWords(N_("Close the table"), N_("Close table"), _COUNT_TOGETHER),
-    c.TakeTable: CommandWords(N_("Take the table")),
+    c.TakeTable: CommandWords(N_("Take the table"), N_("Take over the round")),
+    c.FollowClock: CommandWords(
+        N_("Put the gaming day right"), N_("Put the gaming day right"), N_("Only if the clock is right now.")
+    ),
+    c.WithdrawAsk: CommandWords(N_("Withdraw")),
     c.ChangeLimits: CommandWords(N_("Change the limits"), N_("Change limits")),
     c.ChangeGame: CommandWords(N_("Change the game"), N_("Change game")),
     c.ApproveRules: CommandWords(
@@ -120,10 +144,16 @@ _FIELDS = {
     "bet": N_("bet {value}"),
     "alert": N_("alert {value}"),
     "offer": N_("offer {value}"),
+    "paper": N_("entry {value}"),
+    "cashier": N_("cashier {value}"),
+    "runner": N_("runner {value}"),
     "reason": N_("reason: {value}"),
 }
+# The terms say these better.
+_IN_THE_TERMS = ("cards", "amounts", "alert", "paper", "tips", "ante_min", "ante_max", "side_min", "side_max")
 _AMOUNTS = {
     "amount": N_("amount {value}"),
+    "tips": N_("tips {value}"),
     "ante_min": N_("ante min {value}"),
     "ante_max": N_("ante max {value}"),
     "side_min": N_("side min {value}"),
@@ -131,10 +161,11 @@ _AMOUNTS = {
 }
 
 
-def request_text(command: Mapping[str, Any], terms: str = "") -> str:
-    """All that an approver signs for, from the command as it was stored: "Fill: 100 (4 × 25)"."""
+def request_text(command: Mapping[str, Any], with_terms: bool = False) -> str:
+    """From the command as it was stored: "Fill: 100 (4 × 25)"."""
     title = say(_TITLES[command["type"]])
-    terms = terms or ", ".join(_terms(command))
+    own = {name: value for name, value in command.items() if not (with_terms and name in _IN_THE_TERMS)}
+    terms = ", ".join(_terms(own))
     return say("{request}: {terms}", request=title, terms=terms) if terms else title
 
 
@@ -144,8 +175,7 @@ def _terms(command: Mapping[str, Any]) -> Iterator[str]:
             continue
         if name == "count":
             count = {int(chip): chips for chip, chips in value.items() if chips}
-            listed = ", ".join(f"{chips} × {money(chip)}" for chip, chips in count.items())
-            yield f"{money(value_of(count))} ({listed})"
+            yield f"{money(value_of(count))} ({chips_text(count)})"
         elif name == "amounts":
             yield from (f"{bet} {money(amount)}" for bet, amount in value.items())
         elif name == "cards":

@@ -5,14 +5,14 @@ from string import ascii_uppercase
 from dealer_assist.api import Input
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
-from kiosk.art.cards import ASPECT
 from kiosk.controller import Controller, Flow
 from kiosk.form import SECRET, Form
 from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
 from kiosk.screens.fields import fields, side_by_side
 from kiosk.screens.keys import card_picker, keyboard, keypad
-from kiosk.screens.parts import Style, body, bottom_band, button, heading, message, panel, primary, with_key
-from kiosk.stage.marks import Card, Mark, Suit
+from kiosk.screens.parts import Style, body, bottom_band, button, heading, message, primary, with_key
+from kiosk.screens.terms import read_back, summary
+from kiosk.stage.marks import Mark, Suit
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
@@ -38,9 +38,11 @@ def sign_in(controller: Controller, area: Rect) -> list[Tile]:
 
 
 def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
+    if flow.doubt:
+        return read_back(controller, flow, flow.doubt, area)
     action, form = flow.action, flow.form
     head, rest = body(area).cut_top(60, 12)
-    crowded = side_by_side(form.inputs)
+    crowded = flow.signature or side_by_side(form.inputs)
     left, right = rest.cut_left(area.width * (0.46 if crowded else 0.36), 24)
     go, bar = bottom_band(area).cut_right(340, 10)
     back, bar = bar.cut_left(170, 10)
@@ -50,18 +52,18 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
         button("back", back, label, Order.CANCEL, keys=("Esc",)),
     ]
     if flow.signature:
-        summary, left = left.cut_top(left.height - 176, 8)
+        terms, left = left.cut_top(left.height - 176, 8)
         pit, bar = bar.cut_right(200, 10)
-        tiles += [_summary(flow, summary), button("ask_pit", pit, "Ask the pit", Order.ASK_PIT, keys=("F1",))]
+        tiles += [summary(flow, terms), button("ask_pit", pit, "Ask the pit", Order.ASK_PIT, keys=("F1",))]
     else:
         for number, other in enumerate(flow.others[:2], start=1):
             cell, bar = bar.cut_right(170, 10)
             tiles.append(button(other.id, cell, other.label, Do(other, flow.seat), keys=(f"F{number}",)))
     if (total := form.chips_total) is not None:
         foot, left = left.cut_bottom(60, 6)
-        words, amount = foot.inset(16, 0).cut_left(120)
+        words, amount = foot.inset(16, 0).cut_left(170)
         marks = [
-            Text(words, "Total", 26, theme.MUTED),
+            Text(words, "Total chips", 26, theme.MUTED),
             Text(amount, money(total), 42, theme.GOLD, True, "right"),
         ]
         tiles.append(Tile("total", foot, marks))
@@ -78,31 +80,6 @@ def _onward(form: Form, rect: Rect, finish: str) -> Tile:
     if form.lacking == form.index:
         return primary(rect, finish, None, keys=("Return",))
     return primary(rect, "Next", GoTo(form.lacking), keys=("Return",))
-
-
-def _summary(flow: Flow, rect: Rect) -> Tile:
-    """What the approver signs for: every amount, and whatever else was entered or changed."""
-    answers = flow.answers
-    fields = [field for field in answers.inputs if answers.changed(field) or field.kind == "amount"]
-    title, rest = rect.inset(18, 12).cut_top(40, 4)
-    marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
-    if not answers.inputs:
-        marks.append(Text(rest, flow.action.explanation or flow.action.label, 30, theme.GOLD, bold=True))
-    if answers.chips_total is not None:
-        total, rest = rest.cut_bottom(44)
-        marks.append(Text(total, f"Total {money(answers.chips_total)}", 30, theme.GOLD, True, "right"))
-    for field in fields:
-        if field.kind == "text":
-            words, rest = rest.cut_top(72)
-            marks.append(Text(words, f"{field.label}: {answers.shown(field)}", 26, theme.GOLD))
-    listed = [field for field in fields if field.kind != "text"]
-    for field, row in zip(listed, rest.grid(len(listed), -(-len(listed) // 7) or 1, 2, 56), strict=True):
-        shown, label = answers.shown(field), f"Chips of {field.label}" if field.chip else field.label
-        card = field.kind == "card"
-        answer, name = row.inset(3, 0).cut_right(row.height / ASPECT if card else row.width * 0.55, 4)
-        marks.append(Text(name, label, 19, theme.MUTED))
-        marks.append(Card(answer, shown) if card else Text(answer, shown, 22, bold=True, align="right"))
-    return Tile("summary", rect, marks)
 
 
 def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:

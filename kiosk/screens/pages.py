@@ -7,6 +7,7 @@ from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.controller import Controller
 from kiosk.intents import TABLE, Do, Order, Page
+from kiosk.screens import lists
 from kiosk.screens.parts import (
     banner,
     body,
@@ -25,7 +26,6 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
-_ALERTS_A_PAGE = 6
 _ACTIONS_A_COLUMN = 7
 _SIGNS_A_PAGE, _ROWS_A_SIGN = 4, 9
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
@@ -40,16 +40,24 @@ def page(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
     return [heading(head, title, explanation), *tiles, *message(words, controller.message), back]
 
 
-_Content = tuple[str, str, list[Tile]]
-
-
-def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     columns = [
         (menu.title if start == 0 else "", menu.actions[start : start + _ACTIONS_A_COLUMN])
         for menu in view.menus
         for start in range(0, len(menu.actions), _ACTIONS_A_COLUMN)
     ]
     tiles = [button("sign_out", bar.cut_left(220)[0], "Sign out", Order.SIGN_OUT, keys=("O",))]
+    rect, foot = rect.cut_top(rect.height - 66, 8)
+    listed = (
+        (Page("tray"), "Buy-ins, fills and credits", 0),
+        (Page("debts"), "Owed", len(view.debts)),
+        (Page("requests"), "Requests to the pit", len(view.asks)),
+    )
+    for number, ((to, label, count), cell) in enumerate(
+        zip(listed, foot.columns(3, 20), strict=True), start=1
+    ):
+        label += f": {count}" * bool(count)
+        tiles.append(button(to.name, cell, label, to, "warning" if count else "quiet", keys=(f"F{number}",)))
     first = 1
     for (title, actions), column in zip(columns, rect.columns(len(columns), 20, 420), strict=True):
         head, rest = column.cut_top(30, 6)
@@ -75,7 +83,7 @@ def _actions(
     return tiles
 
 
-def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     seat = view.felt.seats[controller.page.number - 1]
     left, right = rect.cut_left(210, 28)
     tiles = [seat_tile(seat, left.cut_top(SEAT_HEIGHT)[0], None)]
@@ -89,45 +97,14 @@ def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Co
     return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells, seat=seat.seat)
 
 
-def _corrections(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _corrections(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     past = (controller.past or [])[controller.page.number]
     back = button("back", bar.cut_left(220)[0], "Back", Page("recall", controller.page.number))
     tiles = _actions(past.actions, rect.grid(len(past.actions), 2, 10, 88))
     return f"Correct round {past.number:,}", "", [*tiles, back]
 
 
-def _alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
-    last = max(len(view.alerts) - 1, 0) // _ALERTS_A_PAGE
-    number = min(controller.page.number, last)
-    alerts = view.alerts[number * _ALERTS_A_PAGE :][:_ALERTS_A_PAGE]
-    tiles = []
-    for index, (alert, row) in enumerate(zip(alerts, rect.rows(_ALERTS_A_PAGE, 8), strict=False), start=1):
-        cell, line = row.cut_right(210, 8)
-        sign, words = line.inset(20, 6).cut_left(32, 18)
-        when, words = words.cut_right(130, 10)
-        marks: list[Mark] = [
-            panel(line),
-            Icon(sign.centred(32, 32), "alert", theme.WARNING),
-            Text(words, alert.text, 24),
-        ]
-        marks.append(
-            Text(when, f"Round {alert.round:,}" if alert.round else "", 18, theme.MUTED, align="right")
-        )
-        action = alert.acknowledge
-        tiles += [
-            Tile(f"alert:{alert.id}", line, marks),
-            button(action.id, cell, action.label, Do(action), keys=(str(index),)),
-        ]
-    if last:
-        newer, older = bar.columns(2, 10)
-        tiles.append(button("newer", newer, "‹  Newer", number and Page("alerts", number - 1), keys=("Up",)))
-        tiles.append(
-            button("older", older, "Older  ›", number < last and Page("alerts", number + 1), keys=("Down",))
-        )
-    return "Alerts", f"{len(view.alerts)} open" if view.alerts else "None is open.", tiles
-
-
-def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     tiles = []
     cells = rect.grid(len(view.devices), 2 if len(view.devices) > 7 else 1, 8, 96)
     for index, (device, row) in enumerate(zip(view.devices, cells, strict=True)):
@@ -148,7 +125,7 @@ def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> 
     )
 
 
-def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> _Content:
+def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     game, signs = view.game, _signs(view.game)
     pages = -(-len(signs) // _SIGNS_A_PAGE)
     across, number = -(-len(signs) // pages), min(controller.page.number, pages - 1)
@@ -196,11 +173,14 @@ def _sign(title: str, lines: Sequence[tuple[str, str]], notes: Sequence[str], re
     return marks
 
 
-_PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], _Content]] = {
+_PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], lists.Content]] = {
     "menu": _menu,
     "seat": _seat,
     "corrections": _corrections,
-    "alerts": _alerts,
+    "alerts": lists.alerts,
+    "requests": lists.requests,
+    "debts": lists.debts,
+    "tray": lists.tray,
     "devices": _devices,
     "rules": _rules,
 }

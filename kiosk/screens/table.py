@@ -17,6 +17,7 @@ from kiosk.stage.tiles import Tile
 
 _TONES = {"normal": theme.TEXT, "busy": theme.MUTED, "attention": theme.WARNING, "stop": theme.TAKE}
 _MOST_DETAILS = 8
+_GOOD_NEWS = ("approved", "withdrawn", "booked")
 
 
 def table(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
@@ -93,7 +94,10 @@ def _label_width(action: Action) -> float:
 def _details(view: TableView) -> list[tuple[str, bool]]:
     """Each line under the cue, and whether it is a trouble that the prompt has not named."""
     told = " ".join(view.prompt.details)
-    troubles = [f"Waiting for a {ask.approver}: {ask.text}" for ask in view.asks]
+    good = [each.text for each in view.news if each.kind == "booked"]
+    good += (each.text for each in view.news if each.kind in _GOOD_NEWS)
+    troubles = [each.text for each in view.news if each.kind not in _GOOD_NEWS][:2]
+    troubles += (f"Waiting for a {ask.approver}: {ask.title or ask.text}" for ask in view.asks)
     for seat in view.felt.seats:
         troubles += (f"Seat {seat.seat}: {problem}" for problem in seat.problems if problem not in told)
     for device in view.devices:
@@ -101,7 +105,10 @@ def _details(view: TableView) -> list[tuple[str, bool]]:
             troubles.append(f"{device.name}: {device.problem} {device.remedy}")
     if view.prompt.tone == "normal":
         troubles += (alert.text for alert in view.alerts[:1] if alert.round == view.round)
-    lines = [(line, False) for line in view.prompt.details if line] + [(line, True) for line in troubles]
+    if owed := [debt for debt in view.debts if debt.note not in told]:
+        troubles.append(f"{len(view.debts)} debts are open: see Menu, Owed" if owed[1:] else owed[0].text)
+    calm = (*filter(None, view.prompt.details), *good[:1])
+    lines = [(line, False) for line in calm] + [(line, True) for line in troubles]
     if len(lines) > _MOST_DETAILS:
         lines[_MOST_DETAILS - 1 :] = [(f"and {len(lines) - _MOST_DETAILS + 1} more: tap a marked seat", True)]
     return lines
@@ -140,6 +147,7 @@ def _small_cue(view: TableView, rect: Rect) -> Tile:
     if prompt.tone in ("attention", "stop"):
         return Tile("cue", rect, banner(rect, prompt.cue, "warning", 26, " · ".join(prompt.details)))
     words = rect.inset(8, 2)
+    troubles += (each.text for each in view.news if each.kind == "booked")
     if not troubles:
         return Tile("cue", rect, [Text(words, prompt.cue, 30, bold=True)])
     first, second = words.cut_top(34)
@@ -170,9 +178,10 @@ def _report(view: TableView, rect: Rect) -> Tile:
         marks.append(Text(title, report.title, 30, theme.GOLD, bold=True))
         for (label, value), row in zip(report.lines, rest.rows(len(report.lines), 0, 44), strict=True):
             name, amount = row.cut_left(170)
+            urgent = label in report.urgent
             marks += [
-                rule(row),
-                Text(name, label, 20, theme.MUTED),
+                Box(row.inset(-12, 0), theme.STOP, radius=6) if urgent else rule(row),
+                Text(name, label, 20, theme.TEXT if urgent else theme.MUTED),
                 Text(amount, value, 22, bold=True, align="right"),
             ]
     return Tile("report", rect, marks)

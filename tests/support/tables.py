@@ -17,8 +17,10 @@ from dealer_assist.table.decision import Request
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sealing import Sealed
 from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.refusals import NeedsApproval
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.projection import project
+from dealer_assist.wording.terms import terms_lines
 
 DEALER = Person(id="101", name="Test Dealer", role="dealer")
 RELIEF = Person(id="102", name="Test Relief", role="dealer")
@@ -69,6 +71,27 @@ class Engine:
 
     def approved(self, command, approver=SUPERVISOR):
         return self.do(command, approver=approver)
+
+    def ask(self, command, author=DEALER):
+        """Gives the request's id."""
+        self.do(command, author, ask_pit=True)
+        return max(self.table.asks)
+
+    def needs(self, command, author=DEALER):
+        """Who must sign it, and the lines that they are shown. Nothing is done."""
+        try:
+            self.recorder.rehearse(Request(command, self.at_ms, author=author), self.felt())
+        except NeedsApproval as needed:
+            return needed.approver, [line.text for line in terms_lines(*needed.shown)]
+        return None, []
+
+    @property
+    def news(self):
+        return [each.text for each in self.view().news]
+
+    @property
+    def debts(self):
+        return {(debt.round, debt.seat): debt.amount for debt in self.table.debts}
 
     def felt(self):
         spots = itertools.product(range(1, 8), self.table.game.bet_named)

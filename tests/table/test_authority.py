@@ -6,9 +6,9 @@ import pytest
 
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.authority import require_signature, require_standing, signer_for
-from dealer_assist.table.decision import Context
+from dealer_assist.table.authority import require_standing, signer_for
 from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
 from dealer_assist.table.rows import ROWS, parse_command
 from dealer_assist.wording.commands import WORDS
@@ -20,14 +20,14 @@ from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, E
 # "-" may not, "." may, and "s" or "m" may with a supervisor's or a manager's signature.
 HOUSE_RULES = {
     ".---": """tap enter_bets repeat_bets bets_by_hand enter_card answer_doubt count_stub confirm cards_differ
-        expose_card change_deck mark_paid buy_in""",
-    "....": "take_table call_supervisor",
+        expose_card change_deck mark_paid buy_in defer_wins bet_for_dealer""",
+    "....": "take_table call_supervisor withdraw_ask",
     "s-ss": """accept_bet cards_by_hand override_payout resume reopen_step void_round correct_cards
-        correct_bets correct_round""",
-    "s---": "open_table fill credit close_table",
-    "s-..": "change_limits change_game acknowledge",
+        correct_bets correct_round write_off""",
+    "s---": "open_table fill credit close_table reverse_paper",
+    "s-..": "change_limits change_game acknowledge follow_clock",
     "m-m.": "approve_rules",
-    "--..": "answer_ask add_note mark_reviewed",
+    "--..": "answer_ask add_note mark_reviewed count_drop",
 }
 NAMES = {kind.model_fields["type"].default: kind for kind in ROWS}
 VOID = c.VoidRound(reason="Misdeal")
@@ -35,15 +35,14 @@ VOID = c.VoidRound(reason="Misdeal")
 
 def test_every_command_by_everyone():
     engine = settled()
-    context = Context(past_round=engine.past_round)
 
     def right_of(kind, person):
-        command = kind.model_construct(round=1, seat=None, cards={"seat1.1": "4s"}, amounts={}, reason="")
+        command = kind.model_construct()
         try:
             require_standing(engine.table, command, person)
         except Forbidden:
             return "-"
-        return (signer_for(engine.table, command, person, context) or ".")[0]
+        return (signer_for(engine.table, command, person, Terms()) or ".")[0]
 
     people = (DEALER, RELIEF, SUPERVISOR, MANAGER)
     found = {name: "".join(right_of(kind, person) for person in people) for name, kind in NAMES.items()}
@@ -52,20 +51,22 @@ def test_every_command_by_everyone():
 
 
 def test_which_requests_outlast_a_step_and_which_come_from_the_console():
-    lasting = """call_supervisor change_deck correct_round mark_paid open_table buy_in fill credit take_table
-        change_limits change_game approve_rules acknowledge answer_ask add_note mark_reviewed""".split()
-    bound = {name: ROWS[kind].bound_to for name, kind in NAMES.items()}
-    assert bound == dict.fromkeys(NAMES, "step") | dict.fromkeys(lasting, "nothing") | {
-        "close_table": "count"
-    }
-    assert [name for name, kind in NAMES.items() if ROWS[kind].from_console] == lasting[-4:]
+    at_the_table = "call_supervisor change_deck mark_paid buy_in fill credit reverse_paper take_table".split()
+    at_the_table += "change_limits change_game approve_rules".split()
+    console = """correct_round write_off count_drop follow_clock acknowledge answer_ask withdraw_ask add_note
+        mark_reviewed""".split()
+    bound = dict.fromkeys(NAMES, "step") | dict.fromkeys(at_the_table + console, "nothing")
+    counts = dict.fromkeys(("open_table", "close_table"), "count")
+    assert {name: ROWS[kind].bound_to for name, kind in NAMES.items()} == bound | counts
+    assert [name for name, kind in NAMES.items() if ROWS[kind].from_console] == console
 
 
 def test_a_command_without_a_row_cannot_be_sent_or_run():
     class EmptyTheTray(c.Command):
         type: Literal["empty_the_tray"] = "empty_the_tray"
 
-    assert {kind for kind in c.Command.__subclasses__() if kind.__module__ == c.__name__} == ROWS.keys()
+    kinds = (kind for kind in vars(c).values() if isinstance(kind, type) and issubclass(kind, c.Command))
+    assert set(kinds) - {c.Command, c.MoveChips} == ROWS.keys()
     with pytest.raises(ValueError, match="does not match any of the expected tags"):
         parse_command(EmptyTheTray().model_dump())
     with refused(Refusal, "does not know that command"):
@@ -73,7 +74,8 @@ def test_a_command_without_a_row_cannot_be_sent_or_run():
 
 
 def test_whatever_can_wait_for_a_signature_can_be_described_to_the_signer():
-    signed = {kind for kind, row in ROWS.items() if row.signer} | {c.Confirm, c.BetsByHand}
+    signed = {kind for kind, row in ROWS.items() if row.signer}
+    signed |= {c.Confirm, c.BetsByHand, c.BuyIn, c.MarkPaid, c.TakeTable}
     assert {kind for kind, words in WORDS.items() if words.request} == signed
 
 
@@ -101,7 +103,7 @@ def test_whoever_may_not_is_told_why(author, command, words):
 )
 def test_a_signature_that_does_not_count_says_whose_would(role, approver, words):
     with refused(NeedsApproval, words) as raised:
-        require_signature(Engine().table, role, DEALER, approver)
+        Engine().approved(c.Fill(count={100_00: 250 if role == "manager" else 1}), approver)
     assert raised.value.approver == role
 
 
@@ -133,9 +135,7 @@ def test_the_threshold_is_on_what_leaves_the_tray_not_on_the_net(controls, signe
     engine = at_showdown(bonus=20, controls=controls)
     [seat] = engine.table.round.result.seats
     assert (seat.paid, seat.net) == (50_00, 30_00)
-    assert (
-        signer_for(engine.table, c.Confirm(), DEALER, Context()) == engine.view().primary.approver == signer
-    )
+    assert engine.needs(c.Confirm())[0] == engine.view().primary.approver == signer
 
 
 def test_a_correction_that_pays_much_needs_a_manager():
@@ -144,7 +144,7 @@ def test_a_correction_that_pays_much_needs_a_manager():
     with refused(NeedsApproval, "is not a manager"):
         engine.approved(royal)
     engine.approved(royal, MANAGER)
-    assert engine.table.owed == {1: 24_950_00}
+    assert engine.debts == {(1, 1): 24_950_00}
 
 
 @pytest.mark.parametrize(
@@ -152,10 +152,11 @@ def test_a_correction_that_pays_much_needs_a_manager():
     [
         c.CorrectCards(cards={"house.1": "8h"}, reason="Misread"),
         c.CorrectBets(seat=1, amounts={"bonus": 1}, reason="Tag"),
+        VOID,
     ],
 )
 def test_a_correction_that_confirms_a_large_ticked_payout_needs_its_signature(correction):
     engine = at_showdown(ROYAL, ante=50)
-    assert signer_for(engine.table, correction, DEALER, Context()) == "supervisor"
+    assert engine.needs(correction)[0] == "supervisor"
     engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
-    assert signer_for(engine.table, correction, DEALER, Context()) == "manager"
+    assert engine.needs(correction)[0] == "manager"

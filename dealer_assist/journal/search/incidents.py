@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from dealer_assist.table.format import events as e
 
-# All other kinds are exceptions.
+# But for the reversal, these are no exceptions. All other kinds are.
 BUY_IN, CLOSING, DEVICE_FAULT = "buy_in", "closing", "device_fault"
+BUY_IN_REVERSED, DROP_COUNTED = "buy_in_reversed", "drop_counted"
 
 
 class Incident(NamedTuple):
@@ -20,6 +21,12 @@ def incident_of(event: e.Event) -> Incident | None:
     match event:
         case e.BoughtIn():
             return Incident(BUY_IN, event.seat, event.amount)
+        case e.PaperReversed(paper=paper):
+            return Incident(f"{paper.kind}_reversed", paper.seat, -paper.amount, event.reason)
+        case e.DropCounted():
+            return Incident(DROP_COUNTED, amount=event.counted, subject=drop_of(event.shift))
+        case e.DebtSettled(debt=debt, written_off=True):
+            return Incident("debt_written_off", debt.seat or None, debt.amount, event.reason)
         case e.TableClosed():
             return Incident(CLOSING, amount=event.report.variance, detail=event.report.head)
         case e.DeviceChanged() if event.fault:
@@ -43,6 +50,10 @@ def incident_of(event: e.Event) -> Incident | None:
         case e.CardsCorrected() | e.StepReopened() | e.RoundResumed() | e.RulesApproved() | e.EpochBegan():
             return Incident(event.KIND, detail=event.reason)
     return None
+
+
+def drop_of(shift: int) -> str:
+    return f"drop:{shift}"
 
 
 def subject_of(event: e.AlertRaised | e.AlertAcknowledged | e.DeviceChanged) -> str:

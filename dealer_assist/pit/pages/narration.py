@@ -6,16 +6,24 @@ from typing import NamedTuple
 
 from dealer_assist.pit.pages.rendering import money, signed, words
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.records import Alert
+from dealer_assist.table.format.records import Alert, value_of
 from dealer_assist.table.format.stacks import PayoutCheck, Stack
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
 from dealer_assist.wording.alerts import alert_text
+from dealer_assist.wording.books import chips_text, debt_text, paper_title
 from dealer_assist.wording.cards import card_sign, holder_name, place_name
-from dealer_assist.wording.commands import request_text
 from dealer_assist.wording.formats import counted, seats_name, sentence
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
+from dealer_assist.wording.terms import answer_text, ask_text
+
+_OUTCOMES = {
+    "approved": "Approval given",
+    "refused": "Approval refused",
+    "withdrawn": "Request withdrawn",
+    "lapsed": "Request lapsed",
+}
 
 
 class Told(NamedTuple):
@@ -31,6 +39,7 @@ class Hindsight(NamedTuple):
 
     reveals: Mapping[str, e.Reveal]  # By commitment.
     alerts: Mapping[int, Alert]
+    asks: Mapping[int, e.ApprovalAsked]
 
 
 def tell(event: e.Event, table: Table, hindsight: Hindsight) -> Told:
@@ -65,6 +74,8 @@ def _of_bets(event: e.Event, table: Table) -> Told | None:
             return Told(f"Bets of seat {event.seat} corrected", event.reason, event.stacks, irregular=True)
         case e.ChipsChanged():
             return Told("Chips changed, for the same total", stacks=(event.stack,), device=readers)
+        case e.DealerBetPlaced():
+            return Told("Bet for the dealer", stacks=(event.stack,))
         case e.WentByHand():
             return Told(f"{sentence(event.what)} by hand from here", irregular=True)
         case e.StepReopened() | e.RoundResumed():
@@ -120,6 +131,10 @@ def _of_the_end(event: e.Event) -> Told | None:
         case e.PayoutOverridden(check=check):
             detail = f"{_verdict(check)} {sentence(event.reason)}"
             return Told(f"Check of seat {check.seat} overridden", detail, irregular=True)
+        case e.DealerBetsSettled():
+            return Told("Bets for the dealer settled", _nets(event.nets))
+        case e.SeatsConfirmed(owed=True):
+            return Told(f"{sentence(seats_name(event.nets))} not paid yet", _nets(event.nets), irregular=True)
         case e.SeatsConfirmed():
             unseen = (
                 f" Not verified by the readers: {seats_name(event.unverified)}." if event.unverified else ""
@@ -146,9 +161,16 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
         case e.AlertAcknowledged() if event.id in hindsight.alerts:
             return Told("Alert acknowledged", alert_text(hindsight.alerts[event.id], table.rules))
         case e.ApprovalAsked():
-            return Told(f"Asked for a {event.approver}", request_text(event.command))
+            title = "A request has changed" if event.again else f"Asked for a {event.approver}"
+            return Told(title, ask_text(event, table.rules), device="Table" * event.again)
         case e.ApprovalAnswered():
-            return Told("Approval given" if event.approved else "Approval refused")
+            ask = hindsight.asks.get(event.id)
+            told = (
+                answer_text(event, ask.author.name if ask else "its author")
+                if event.by or event.lapse
+                else ""
+            )
+            return Told(_OUTCOMES[event.outcome], told, device="Table" * bool(event.lapse))
         case e.DeviceChanged():
             title = "Device fault" if event.fault else "Device works again"
             return Told(
@@ -159,8 +181,17 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
             )
         case e.BoughtIn():
             return Told("Buy-in", f"Seat {event.seat}: " * bool(event.seat) + money(event.amount))
+        case e.ChipsMoved():
+            return Told(words(event.KIND), f"{money(value_of(event.count))} ({chips_text(event.count)})")
+        case e.PaperReversed():
+            return Told(f"{paper_title(event.paper)} reversed", event.reason)
+        case e.DebtsBooked():
+            return Told("Recorded as owed", ". ".join(map(debt_text, event.debts)) + ".")
+        case e.DebtSettled():
+            title = "Debt written off" if event.written_off else "Debt paid"
+            return Told(title, f"{debt_text(event.debt)}. {sentence(event.reason)}".strip(), irregular=True)
         case e.DealerChanged():
-            return Told("Dealer changed", event.dealer.name)
+            return Told("Dealer changed", event.dealer.name, irregular=bool(table.round.relieved))
     return None
 
 

@@ -8,10 +8,11 @@ from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from dealer_assist.core.money import format_amount
 from dealer_assist.journal.search.tags import SearchFlag
 from dealer_assist.table.format.people import Person
 from dealer_assist.wording import formats
-from dealer_assist.wording.cards import card_name, card_sign
+from dealer_assist.wording.cards import card_name, card_sign, place_name
 from dealer_assist.wording.formats import counted, moment, number, sentence
 
 MINUS = "−"
@@ -58,6 +59,10 @@ def round_url(table: str, number: int, epoch: int | None = None, part: str = "",
     return url(f"/rounds/{quote(table, safe='')}/{number}{part}", epoch=epoch, **query)
 
 
+def shift_url(table: str, shift: int, part: str = "", **query: object) -> str:
+    return url(f"/shifts/{quote(table, safe='')}/{shift}{part}", **query)
+
+
 def words(name: str) -> str:
     return sentence(name.replace("_", " "))
 
@@ -92,12 +97,15 @@ def _templates() -> Environment:
     templates.globals |= {
         "url": url,
         "round_url": round_url,
+        "shift_url": shift_url,
+        "place_name": place_name,
         "FLAGS": FLAGS,
         "words": words,
         "once": lambda: uuid.uuid4().hex,
     }
     templates.filters |= {
         "money": money,
+        "typed": lambda amount: format_amount(amount).removesuffix(".00"),
         "signed": signed,
         "local": moment,
         "number": number,

@@ -57,6 +57,7 @@ def moments_of(story: Story, name_of: Callable[[str], str]) -> list[Moment]:
     hindsight = Hindsight(
         {r.commitment: r for event in events if isinstance(event, e.CardsTurned) for r in event.reveals},
         {event.id: event.alert for event in events if isinstance(event, e.AlertRaised)},
+        {event.id: event for event in events if isinstance(event, e.ApprovalAsked)},
     )
     moments, ended = [], None
     for group in _grouped(steps):

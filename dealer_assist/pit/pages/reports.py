@@ -12,13 +12,13 @@ from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search.rounds import Choices, choices, summary_of
 from dealer_assist.pit.pages.charts import Chart, Figure, chart
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.rendering import MINUS, Frame, money, render, round_url, url, words
+from dealer_assist.pit.pages.rendering import MINUS, Frame, money, render, round_url, shift_url, url, words
 from dealer_assist.wording.formats import moment, number
 
 _LISTED_ROWS = 500
 _PERIODS = {"Last day": 1, "7 days": 7, "30 days": 30}
 _USUAL_DAYS = 7
-_PEOPLE = ("dealer", "author", "approver", "closed_by")
+_PEOPLE = ("dealer", "author", "approver", "closed_by", "counted_by")
 _HEADLINES = (
     "rounds",
     "wagered",
@@ -49,6 +49,7 @@ _CHARTS: dict[ReportName, _Charted] = {
     "exceptions": _Charted(("kind", "table")),
     "devices": _Charted(("device", "detail")),
     "closings": _Charted(("table", "shift"), ("amount",)),
+    "drop": _Charted(("table", "shift"), ("recorded", "difference")),
 }
 
 
@@ -131,6 +132,8 @@ def _text(row: Row, column: Column, directory: Directory) -> str:
 
 
 def _link(row: Row, column: Column, one_round: str | None = None) -> str | None:
+    if column.key == "shift" and isinstance(shift := row.cells.get("shift"), int) and shift:
+        return shift_url(str(row.cells["table"]), shift)
     if row.round:
         return one_round if column.key in ("at_ms", "round") else None
     rounds = row.links.get(column.key, row.rounds)

@@ -20,14 +20,14 @@ from dealer_assist.view.game import game_view
 _REVIEW_WAIT_S = 0.2  # Short, since it holds a worker. The page asks again.
 
 
-class NoSuchRound(ExplainedError):
+class NotInJournal(ExplainedError):
     pass
 
 
 def ended_story(db: Database, table_id: str, number: int, epoch: int | None) -> Story:
     story = story_of(db, table_id, number, epoch)
     if story is None:
-        raise NoSuchRound(
+        raise NotInJournal(
             f"Table {table_id[:40]} has no ended round {number}. A round opens here once it ends."
         )
     return story

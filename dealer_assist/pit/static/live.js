@@ -66,7 +66,7 @@ board.addEventListener("submit", async (event) => {
   const body = new URLSearchParams(new FormData(event.target, event.submitter));
   settle();
   try {
-    const answer = await ask(event.target.action, { method: "POST", body, redirect: "manual" });
+    const answer = await ask(event.submitter?.getAttribute("formaction") ?? event.target.action, { method: "POST", body, redirect: "manual" });
     if (answer.status >= 400) toast(await answer.text());
     await refresh();
   } catch {

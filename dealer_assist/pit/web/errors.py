@@ -10,7 +10,7 @@ from dealer_assist import api
 from dealer_assist.core.errors import ExplainedError, InputError, faults_of
 from dealer_assist.journal.database import StorageError
 from dealer_assist.pit.pages.rendering import render, url
-from dealer_assist.pit.pages.rounds import NoSuchRound
+from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.pit.queries import Unanswered
 from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
@@ -27,7 +27,7 @@ def answer_people(app: FastAPI) -> None:
 
 def answer_programs(app: FastAPI) -> None:
     answer_errors(app)
-    for kind in (NoSuchRound, Unanswered, StorageError):
+    for kind in (NotInJournal, Unanswered, StorageError):
         app.add_exception_handler(kind, _document)
 
 
@@ -56,7 +56,7 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 403, refusal_text(error)
         case Refusal():
             return 409, refusal_text(error)
-        case NoSuchRound():
+        case NotInJournal():
             return 404, str(error)
         case InputError():
             return 422, str(error)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import HTMLResponse
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.pit.pages.rendering import Frame, render, round_url, url
+from dealer_assist.core.money import parse_amount
+from dealer_assist.pit.pages.rendering import Frame, render, round_url, shift_url, url
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
 from dealer_assist.table import commands as c
@@ -22,6 +23,17 @@ _Choice = Annotated[bool, Form()]
 _Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
 
 
+async def _fields(request: Request) -> dict[str, str]:
+    return {name: str(value).strip() for name, value in (await request.form()).items()}
+
+
+def _amount(text: str) -> int:
+    try:
+        return parse_amount(text)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
 @router.post("/live/acknowledge")
 def acknowledge(frame: Supervisor, console: TheConsole, table: _Text, alert: _Number) -> Response:
     console.command(table, c.Acknowledge(alert=alert), frame.viewer, None)
@@ -29,9 +41,65 @@ def acknowledge(frame: Supervisor, console: TheConsole, table: _Text, alert: _Nu
 
 
 @router.post("/live/answer")
-def answer(frame: Supervisor, console: TheConsole, table: _Text, ask: _Number, approve: _Choice) -> Response:
-    console.command(table, c.AnswerAsk(ask=ask, approve=approve), frame.viewer, None)
+def answer(
+    frame: Supervisor,
+    console: TheConsole,
+    table: _Text,
+    ask: _Number,
+    approve: _Choice,
+    reason: _Text = "",
+    seen: _Text = "",
+) -> Response:
+    console.command(
+        table, c.AnswerAsk(ask=ask, approve=approve, reason=reason, seen=seen), frame.viewer, None
+    )
     return go_to("/")
+
+
+@router.post("/live/withdraw")
+def withdraw(frame: Supervisor, console: TheConsole, table: _Text, ask: _Number) -> Response:
+    console.command(table, c.WithdrawAsk(ask=ask), frame.viewer, None)
+    return go_to("/")
+
+
+@router.post("/live/write-off")
+def write_off(
+    frame: Supervisor, console: TheConsole, table: _Text, round: _Number, seat: _Number, reason: _Text
+) -> Response:
+    console.command(table, c.WriteOff(round=round, seat=seat, reason=reason), frame.viewer, None)
+    return go_to("/")
+
+
+@router.post("/live/follow-clock")
+def follow_clock(frame: Supervisor, console: TheConsole, table: _Text) -> Response:
+    console.command(table, c.FollowClock(), frame.viewer, None)
+    return go_to("/")
+
+
+@router.post("/rounds/{table}/{number}/correct")
+def correct_round(
+    frame: Supervisor,
+    console: TheConsole,
+    table: str,
+    number: int,
+    fields: Annotated[dict[str, str], Depends(_fields)],
+    reason: _Text,
+    seat: Annotated[int | None, Form()] = None,
+    once: _Once = None,
+) -> Response:
+    cards = {name[5:]: text for name, text in fields.items() if name.startswith("card:") and text}
+    amounts = {name[4:]: _amount(text or "0") for name, text in fields.items() if name.startswith("bet:")}
+    correction = c.CorrectRound(round=number, cards=cards, seat=seat, amounts=amounts, reason=reason)
+    console.command(table, correction, frame.viewer, once)
+    return go_to("/")
+
+
+@router.post("/shifts/{table}/{shift}/drop")
+def count_drop(
+    frame: Supervisor, console: TheConsole, table: str, shift: int, amount: _Text, once: _Once = None
+) -> Response:
+    console.command(table, c.CountDrop(shift=shift, amount=_amount(amount)), frame.viewer, once)
+    return go_to(shift_url(table, shift, sent=once))
 
 
 @router.post("/rounds/{table}/{number}/notes")

@@ -104,7 +104,7 @@ def tables(console: TheConsole) -> list[LiveTable]:
 
 @_router.post("/tables/{table}/commands", status_code=204, tags=["live"])
 def command(frame: _Supervisor, console: TheConsole, table: str, order: Order) -> None:
-    """Acknowledge an alert, answer a request for approval, add a note, or mark a round as reviewed."""
+    """A command that needs a second signature becomes a request, which waits in the table's `asks`."""
     console.command(table, order.command, frame.viewer, order.id)
 
 

@@ -7,16 +7,19 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
+from pydantic import Field
 from starlette.background import BackgroundTask
 
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import ReportName
-from dealer_assist.pit.pages import chips, find, proof, reports, rounds
+from dealer_assist.pit.pages import chips, find, proof, reports, rounds, shifts
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Reader, go_to
 
 router = APIRouter()
+
+_Counted = Annotated[int, Field(lt=2**63)]  # As SQLite takes it.
 
 
 @router.get("/")
@@ -71,6 +74,16 @@ def decisions(
     frame: Reader, console: TheConsole, table: str, number: int, epoch: int | None = None
 ) -> Response:
     return HTMLResponse(console.query(rounds.decisions, frame, table, number, epoch))
+
+
+@router.get("/shifts/{table}/{shift}")
+def shift_page(frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = "") -> Response:
+    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent))
+
+
+@router.get("/shifts/{table}/{shift}/slips/{number}")
+def slip(frame: Reader, console: TheConsole, table: str, shift: _Counted, number: int) -> Response:
+    return HTMLResponse(console.query(shifts.slip, frame, table, shift, number))
 
 
 @router.get("/reports/{name}")

@@ -8,7 +8,6 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from dealer_assist import api
 from dealer_assist.registries.staff import Staff
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.refusals import NeedsApproval, SignedOut
 from dealer_assist.view.projection import staff_member
 
 _bearer = HTTPBearer(auto_error=False)
@@ -32,16 +31,6 @@ def _caller(staff: Accounts, token: Token) -> Person:
 
 
 Caller = Annotated[Person, Depends(_caller)]
-
-
-def second_signature(staff: Staff, credentials: api.Credentials | None) -> Person | None:
-    if credentials is None:
-        return None
-    try:
-        return staff.authenticate(credentials.id, credentials.secret.get_secret_value())
-    except SignedOut as error:
-        # The approver's slip must not sign the dealer out.
-        raise NeedsApproval("supervisor", error.why, **error.facts) from None
 
 
 router = APIRouter(prefix="/api", tags=["sign-in"])

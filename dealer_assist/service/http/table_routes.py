@@ -12,10 +12,11 @@ from pydantic import Field
 
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
-from dealer_assist.registries.http.callers import Caller, Token, second_signature
+from dealer_assist.registries.http.callers import Caller, Token
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.refusals import StillChecking
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import NeedsApproval, SignedOut, StillChecking
 from dealer_assist.table.rows import AnyCommand, row_of
 
 _CHECKING_PAUSE_S = 0.03
@@ -30,6 +31,10 @@ class CommandRequest(api.Message):
     command: AnyCommand
     approver: api.Credentials | None = None
     ask_pit: bool = False
+    read_back: Annotated[bool, Field(description="An unlikely amount is answered with read_back first.")] = (
+        False
+    )
+    seen: Annotated[str, Field(max_length=64, description="From the answer whose terms were shown.")] = ""
 
 
 def table_routes(service: TableService, live: LiveView) -> APIRouter:
@@ -49,8 +54,8 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         """Answers with the view once the command is durable."""
         if request.version is None and row_of(request.command).bound_to == "step":
             raise InputError("version: is required with a command about the round in hand")
-        approver = second_signature(service.staff, request.approver)
-        options = request.model_dump(include={"id", "version", "ask_pit"})
+        approver = _second_signature(service, request, caller)
+        options = request.model_dump(include={"id", "version", "ask_pit", "read_back", "seen"})
         _once_checked(partial(service.command, request.command, author=caller, approver=approver, **options))
         return view(caller)
 
@@ -58,7 +63,25 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
     def recent(caller: Caller) -> list[api.PastRound]:
         return service.recent()
 
+    @router.get("/tray")
+    def papers(caller: Caller) -> list[api.Item]:
+        """The open shift's buy-ins, fills and credits, newest first."""
+        return service.papers(caller)
+
     return router
+
+
+def _second_signature(service: TableService, request: CommandRequest, author: Person) -> Person | None:
+    if request.approver is None:
+        return None
+    try:
+        return service.staff.authenticate(request.approver.id, request.approver.secret.get_secret_value())
+    except SignedOut as error:
+        # The approver's slip must not sign the dealer out, nor change who is asked for.
+        needed = service.signature_for(request.command, author)
+        slip = NeedsApproval(needed.approver if needed else "supervisor", error.why, **error.facts)
+        slip.shown = needed.shown if needed else None
+        raise slip from None
 
 
 def _once_checked(send: Callable[[], object]) -> object:

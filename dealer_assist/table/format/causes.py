@@ -91,6 +91,18 @@ class TrayCounted(Model):
     counted: int
 
 
+class OnPaper(Model):
+    code: Literal["on_paper"] = "on_paper"
+    shift: int
+    paper: int
+
+
+class CurrencyWaits(Model):
+    code: Literal["currency_waits"] = "currency_waits"
+    old: str
+    new: str
+
+
 class ClockStepped(Model):
     code: Literal["clock_stepped"] = "clock_stepped"
     minutes: int
@@ -164,6 +176,8 @@ AlertCause = Annotated[
     | WrongPayout
     | Stoppage
     | TrayCounted
+    | OnPaper
+    | CurrencyWaits
     | ClockStepped
     | IdTaken
     | WentOn

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, PlainSerializer
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 from dealer_assist.core.money import WrittenOdds, format_amount
 from dealer_assist.games import Rules
 from dealer_assist.games.game import Game
@@ -70,6 +70,8 @@ class StoredControls(Model):
     manager_payout: _Amount
     tax_odds: int
     tax_minimum: _Amount
+    large_cash: _Amount = added(3_000_00)
+    dealer_bet_max: _Amount = added(0)
 
 
 class StoredGamingDay(Model):

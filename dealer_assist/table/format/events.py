@@ -11,8 +11,9 @@ from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKind
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.people import Approver, Person
-from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, EndedRound
+from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
+from dealer_assist.table.format.terms import Terms
 
 EVENTS: dict[str, type["Event"]] = {}  # By kind.
 
@@ -72,6 +73,12 @@ class BetsCorrected(RoundEvent, kind="bets_corrected"):
 
 class ChipsChanged(RoundEvent, kind="chips_changed", passive=True):
     """A locked bet's chips were changed for valid ones of the same total."""
+
+    stack: Stack
+
+
+class DealerBetPlaced(RoundEvent, kind="dealer_bet_placed"):
+    """It lies beside the player's bet of that name. An amount of 0 takes it back."""
 
     stack: Stack
 
@@ -159,6 +166,13 @@ class PayoutOverridden(RoundEvent, kind="payout_overridden"):
 class SeatsConfirmed(RoundEvent, kind="seats_confirmed"):
     nets: dict[int, int]
     unverified: tuple[int, ...] = ()
+    owed: bool = added(False)  # Their wins were booked as debts, and not paid.
+
+
+class DealerBetsSettled(RoundEvent, kind="dealer_bets_settled"):
+    """Once for each seat: what is in the tip box stays there."""
+
+    nets: dict[int, int]
 
 
 class RoundEnded(RoundEvent, kind="round_ended"):
@@ -171,7 +185,21 @@ class RoundCorrected(Event, kind="round_corrected"):
     owed: dict[int, int]  # To each seat; negative where the seat owes the house.
 
 
+class DebtsBooked(Event, kind="debts_booked"):
+    """Follows each `owed`, and takes it over. Format 1 kept that only until the next bets."""
+
+    debts: tuple[Debt, ...]
+
+
+class DebtSettled(Event, kind="debt_settled"):
+    debt: Debt
+    written_off: bool = False
+    reason: str = ""
+
+
 class DifferencesPaid(Event, kind="differences_paid"):
+    """Format 1 alone."""
+
     owed: dict[int, int]
 
 
@@ -212,16 +240,34 @@ class BoughtIn(Event, kind="bought_in"):
     seat: int | None = None
 
 
-class TrayFilled(Event, kind="tray_filled"):
+class ChipsMoved(Event):
     count: ChipCount
+    serial: int = added(0)
+    cashier: str = added("")
+    runner: str = added("")
 
 
-class TrayCredited(Event, kind="tray_credited"):
-    count: ChipCount
+class TrayFilled(ChipsMoved, kind="tray_filled"):
+    pass
+
+
+class TrayCredited(ChipsMoved, kind="tray_credited"):
+    pass
+
+
+class PaperReversed(Event, kind="paper_reversed"):
+    paper: Paper
+    reason: str
 
 
 class TableClosed(Event, kind="table_closed"):
     report: ClosingReport
+
+
+class DropCounted(Event, kind="drop_counted", passive=True):
+    shift: int
+    counted: int
+    recorded: int
 
 
 # Oversight
@@ -241,12 +287,28 @@ class ApprovalAsked(Event, kind="approval_asked", version=2, passive=True):
     author: Person
     command: dict[str, JsonValue]  # As it was sent.
     approver: Approver
-    lapses: bool  # As soon as the table moves on.
+    terms: Terms | None = added(None)  # Format 1 has none.
+    at_ms: int = added(0)
+    again: bool = added(False)  # The same request, whose terms have changed.
+    lapses: bool = added(False)  # Format 1 dropped it, with no entry, as soon as the table moved on.
+
+
+Lapse = Literal["disabled", "relief", "shift", "moved_on", "tray_moved", "expired", "moot"]
 
 
 class ApprovalAnswered(Event, kind="approval_answered", passive=True):
     id: int
     approved: bool
+    by: Person | None = added(None)
+    reason: str = added("")
+    withdrawn: bool = added(False)
+    lapse: Lapse | None = added(None)
+
+    @property
+    def outcome(self) -> Literal["approved", "refused", "withdrawn", "lapsed"]:
+        if self.lapse:
+            return "lapsed"
+        return "withdrawn" if self.withdrawn else "approved" if self.approved else "refused"
 
 
 class NoteAdded(Event, kind="note_added", passive=True):

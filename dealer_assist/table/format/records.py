@@ -1,4 +1,4 @@
-"""What outlives a step: ended rounds, alerts and the tray."""
+"""What outlives a step: ended rounds, alerts, debts and the tray."""
 
 from datetime import date
 from typing import Literal
@@ -29,7 +29,13 @@ AlertKind = Literal[
     "floor",
     "play_pattern",
     "deal_pattern",
+    "large_cash",
+    "win_owed",
+    "drop_variance",
+    "config_waits",
 ]
+# Players can see the kiosk, and the dealer may be the cause.
+FOR_THE_PIT: tuple[AlertKind, ...] = ("play_pattern", "deal_pattern", "drop_variance")
 
 
 class EndedRound(Model):
@@ -46,6 +52,11 @@ class EndedRound(Model):
     result: Result | None
     flags: tuple[Flag, ...] = ()
     reason: str = ""  # For a void or a correction.
+    relieved: tuple[str, ...] = added(())  # Those who dealt it before `dealer` took over.
+
+    @property
+    def dealers(self) -> tuple[str, ...]:
+        return (*self.relieved, self.dealer) if self.dealer else self.relieved
 
     @property
     def nets(self) -> dict[int, int]:
@@ -70,16 +81,48 @@ def value_of(count: ChipCount) -> int:
     return sum(value * chips for value, chips in count.items())
 
 
+TIP_BOX = 0  # In place of a seat.
+
+
+class Debt(Model):
+    """It stays until someone records it as paid or written off. The tray moves only when it is paid."""
+
+    round: int
+    seat: int
+    amount: int  # Negative where the seat owes the house.
+    currency: str
+    cause: Literal["void", "correction", "win"]  # A win has not been signed for yet.
+
+
+PaperKind = Literal["buy_in", "fill", "credit"]
+
+
+class Paper(Model):
+    """A buy-in, fill or credit of the open shift."""
+
+    number: int  # From 1 in each shift.
+    kind: PaperKind
+    amount: int
+    round: int
+    seat: int | None = None
+    count: ChipCount = added({})
+    serial: int = added(0)  # Of a fill's or credit's slip, from 1 at each table. Format 1 has none.
+    cashier: str = added("")
+    runner: str = added("")
+    reversed: bool = added(False)
+
+
 class Tray(Model):
     opening: int
     fills: int = 0
     credits: int = 0
     drop: int = 0  # Cash and markers taken for chips.
     players_net: int = 0
+    dealer_bets: int = added(0)  # What bets for the dealer have won.
 
     @property
     def expected(self) -> int:
-        return self.opening + self.fills - self.credits - self.drop - self.players_net
+        return self.opening + self.fills - self.credits - self.drop - self.players_net - self.dealer_bets
 
 
 class ClosingReport(Model):
@@ -87,6 +130,8 @@ class ClosingReport(Model):
     tray: Tray
     count: ChipCount
     head: str  # The journal's last entry before the closing, as "epoch:sequence:hash".
+    tips: int | None = added(None)  # Counted from their own box.
+    debts: tuple[Debt, ...] = added(())  # Still open.
 
     @property
     def counted(self) -> int:
@@ -98,7 +143,8 @@ class ClosingReport(Model):
 
     @property
     def win(self) -> int:
-        return self.counted + self.tray.credits + self.tray.drop - self.tray.opening - self.tray.fills
+        tray = self.tray
+        return self.counted + tray.credits + tray.drop + tray.dealer_bets - tray.opening - tray.fills
 
     @property
     def hold_basis_points(self) -> int | None:

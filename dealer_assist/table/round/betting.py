@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.stacks import BetSpot, Problem, Stack
 from dealer_assist.table.readings import ChipsCounted
@@ -81,11 +81,6 @@ def bets_by_hand(decision: Decision, command: c.BetsByHand) -> None:
             e.BetsEntered(stacks=tuple(stack.model_copy(update={"by_hand": True}) for stack in kept))
         )
     decision.alert("bets_by_hand")
-
-
-def a_chip_is_blocked(table: Table, context: Context) -> bool:
-    """By hand, nothing would stop it any more."""
-    return any(problem.kind == "blocked_chip" for problem in open_bets(table, context.felt).problems)
 
 
 def accept_bet(decision: Decision, command: c.AcceptBet) -> None:

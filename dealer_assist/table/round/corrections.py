@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 
 from dealer_assist.games import Deal, Rules, SeatDeal, settle
-from dealer_assist.games.settlement import SeatResult, cards_matter, wrong_sizes
+from dealer_assist.games.settlement import cards_matter, wrong_sizes
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealing import has_duplicate
-from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags, ticked_seats
-from dealer_assist.table.settings import Controls
+from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags
+from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
 _MENDED_BY_CARDS = ("cards_differ", "duplicate_card")
@@ -26,15 +26,6 @@ def can_correct_cards(table: Table) -> bool:
 
 def can_correct_bets(table: Table) -> bool:
     return bool(table.round.stage) and table.phase not in ("closing", "stopped")
-
-
-def seats_it_confirms(table: Table, command: c.Command, context: Context) -> list[SeatResult]:
-    """A correction in mid-round first confirms the seats that the readers have ticked."""
-    return ticked_seats(table)
-
-
-def seats_it_changes(table: Table, command: c.CorrectRound, context: Context) -> list[SeatResult]:
-    return changed_seats(correction_of(command, context, table.settings.controls))
 
 
 def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
@@ -67,37 +58,20 @@ def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
 
 
 def correct_round(decision: Decision, command: c.CorrectRound) -> None:
-    table = decision.table
-    # The difference is paid from the tray, so it must fall into a shift.
-    require(table.tray or not table.settings.controls.count_tray, "table_not_open")
-    correction = correction_of(command, decision.context, table.settings.controls)
-    decision.emit(correction)
-    flag_tax_forms(decision, changed_seats(correction), command.round)
-
-
-def mark_paid(decision: Decision, command: c.MarkPaid) -> None:
-    decision.emit(e.DifferencesPaid(owed=decision.table.owed))
-
-
-def changed_seats(correction: e.RoundCorrected) -> list[SeatResult]:
-    seats = correction.record.result.seats if correction.record.result else ()
-    return [seat for seat in seats if seat.seat in correction.owed]
-
-
-def correction_of(command: c.CorrectRound, context: Context, controls: Controls) -> e.RoundCorrected:
-    past = context.past_round(command.round)
+    past = decision.context.past_round(command.round)
     if past is None or past[0].result is None:
         raise Refusal("never_settled", round=command.round)
     record, rules = past
     deal = _corrected_deal(record, command, rules)
     require(deal != record.deal, "nothing_changed")
     result = settle(deal, rules)
-    flags = tuple(sorted({*record.flags, "corrected", *payout_flags(result, controls)}))
-    changes = {"deal": deal, "result": result, "flags": flags, "reason": command.reason}
+    flags = {*record.flags, "corrected", *payout_flags(result, decision.table.settings.controls)}
+    changes = {"deal": deal, "result": result, "flags": tuple(sorted(flags)), "reason": command.reason}
     owed = {seat: net - record.nets[seat] for seat, net in result.nets.items() if net != record.nets[seat]}
-    return e.RoundCorrected(
-        record=record.model_copy(update=changes | {"revision": record.revision + 1}), owed=owed
-    )
+    revised = record.model_copy(update=changes | {"revision": record.revision + 1})
+    decision.emit(e.RoundCorrected(record=revised, owed=owed))
+    book_debts(decision)
+    flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in owed), command.round)
 
 
 def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:

@@ -5,44 +5,56 @@ from collections.abc import Iterable
 from dealer_assist.core.money import MoneyError, Odds
 from dealer_assist.games.settlement import Result, SeatResult
 from dealer_assist.table import commands as c
-from dealer_assist.table.decision import Context, Decision
+from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import WrongPayout
-from dealer_assist.table.format.people import Approver
-from dealer_assist.table.format.records import Alert, EndedRound, Flag
+from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, Flag
+from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.refusals import require
+from dealer_assist.table.round.dealer_bets import dealer_nets, dealer_results
 from dealer_assist.table.round.dealing import reveal_the_rest
 from dealer_assist.table.settings import Controls
+from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
 
-def signature_for(seats: Iterable[SeatResult], controls: Controls) -> Approver | None:
-    """Who must sign the largest of these payouts."""
-    largest = max((seat.paid for seat in seats), default=0)
-    if largest >= controls.manager_payout:
-        return "manager"
-    return "supervisor" if largest >= controls.supervisor_payout else None
-
-
 def taxable(seat: SeatResult, controls: Controls) -> int:
-    """The seat's winnings that go on a tax form."""
+    """The seat's winnings that go on a tax form. Under a cap, no more than is paid."""
     long_odds = (bet for bet in seat.bets if bet.odds and not Odds(controls.tax_odds).beats(bet.odds))
-    return sum(bet.net for bet in long_odds if bet.net >= controls.tax_minimum)
+    won = min(sum(bet.net for bet in long_odds if bet.net >= controls.tax_minimum), seat.paid)
+    return won if won >= controls.tax_minimum else 0
 
 
 def payout_flags(result: Result, controls: Controls) -> set[Flag]:
-    flags: set[Flag] = {"large_payout"} if signature_for(result.seats, controls) else set()
+    flags: set[Flag] = {"large_payout"} if any(controls.signer_of(s.paid) for s in result.seats) else set()
     return flags | {"tax"} if any(taxable(seat, controls) for seat in result.seats) else flags
+
+
+def payout_of(table: Table, seat: SeatResult) -> Payout:
+    """What confirming the seat releases."""
+    before = table.round.confirmed.get(seat.seat)
+    return Payout(
+        seat=seat.seat,
+        paid=seat.paid,
+        for_dealer=sum(max(net, 0) for _, net in dealer_results(table, seat)),
+        difference=None if before is None else seat.net - before,
+    )
+
+
+def large_payouts(table: Table, seats: Iterable[SeatResult]) -> tuple[Payout, ...]:
+    """Those that need a signature."""
+    payouts = (payout_of(table, seat) for seat in seats)
+    return tuple(payout for payout in payouts if table.settings.controls.signer_of(payout.weight))
+
+
+def only_large_wins_remain(table: Table) -> bool:
+    return len(large_payouts(table, unconfirmed_seats(table))) == len(table.unconfirmed)
 
 
 def unconfirmed_seats(table: Table, only: int | None = None) -> list[SeatResult]:
     results = table.round.result.seats if table.round.result else ()
     return [seat for seat in results if seat.seat in table.unconfirmed and only in (None, seat.seat)]
-
-
-def seats_to_confirm(table: Table, command: c.Confirm, context: Context) -> list[SeatResult]:
-    return unconfirmed_seats(table, command.seat)
 
 
 def holds_round(table: Table, seat: int) -> bool:
@@ -74,6 +86,25 @@ def confirm(decision: Decision, command: c.Confirm) -> None:
     _confirm(decision, seats)
 
 
+def defer_wins(decision: Decision, command: c.DeferWins) -> None:
+    """The losing bets are taken and the stakes returned. It ends the round, so that no void can follow."""
+    table, seats = decision.table, unconfirmed_seats(decision.table)
+    payouts, number = large_payouts(table, seats), table.round.number
+    owed = {each.seat: each.paid if each.difference is None else each.difference for each in payouts}
+    owed[TIP_BOX] = sum(each.for_dealer for each in payouts)
+    debts = tuple(
+        Debt(round=number, seat=seat, amount=amount, currency=table.settings.currency, cause="win")
+        for seat, amount in owed.items()
+        if amount
+    )
+    for debt in debts:
+        decision.alert("win_owed", debt.seat or None, amount=debt.amount, detail=command.reason)
+    if debts:
+        decision.emit(e.DebtsBooked(debts=debts))
+    _settle_dealer_bets(decision, seats)
+    decision.emit(e.SeatsConfirmed(nets={seat.seat: seat.net for seat in seats}, owed=True))
+
+
 def ticked_seats(table: Table) -> list[SeatResult]:
     """Seats that the readers saw settled, and that the dealer has not confirmed yet."""
     right = {seat for seat, check in table.round.checks.items() if check.verdict == "right"}
@@ -94,10 +125,15 @@ def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int)
 
 def _confirm(decision: Decision, seats: list[SeatResult]) -> None:
     table = decision.table
-    flag_tax_forms(decision, seats, table.round.number)
+    _settle_dealer_bets(decision, seats)
     seen = {seat for seat, check in table.round.checks.items() if check.verdict != "unverified"}
     unverified = () if table.bets_by_hand else tuple(seat.seat for seat in seats if seat.seat not in seen)
     decision.emit(e.SeatsConfirmed(nets={seat.seat: seat.net for seat in seats}, unverified=unverified))
+
+
+def _settle_dealer_bets(decision: Decision, seats: list[SeatResult]) -> None:
+    if nets := dealer_nets(decision.table, seats):
+        decision.emit(e.DealerBetsSettled(nets=nets))
 
 
 def override_payout(decision: Decision, command: c.OverridePayout) -> None:
@@ -111,6 +147,7 @@ def end_if_all_confirmed(decision: Decision) -> None:
         settled = {(seat.seat, bet.bet): bet.stake for seat in round_.result.seats for bet in seat.bets}
         if settled != {stack.spot: stack.amount for stack in round_.locked if stack.amount}:
             raise MoneyError("the settled bets are not the locked bets")
+        flag_tax_forms(decision, round_.result.seats, round_.number)
         end_round(decision, round_.result)
 
 
@@ -132,6 +169,8 @@ def end_round(decision: Decision, result: Result | None, reason: str = "") -> No
         result=result,
         flags=tuple(sorted(flags)),
         reason=reason,
+        relieved=round_.relieved,
     )
     owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
     decision.emit(e.RoundEnded(record=record, owed=owed))
+    book_debts(decision)

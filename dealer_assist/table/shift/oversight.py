@@ -3,8 +3,9 @@
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import FOR_THE_PIT
 from dealer_assist.table.readings import Observe, RaiseAlert
-from dealer_assist.table.refusals import require
+from dealer_assist.table.refusals import Forbidden, require
 
 
 def raise_alert(decision: Decision, reading: RaiseAlert) -> None:
@@ -12,22 +13,36 @@ def raise_alert(decision: Decision, reading: RaiseAlert) -> None:
 
 
 def acknowledge(decision: Decision, command: c.Acknowledge) -> None:
-    require(command.alert in decision.table.alerts, "alert_not_open")
+    alert, author = decision.table.alerts.get(command.alert), decision.author
+    at_kiosk = author is not None and decision.table.is_dealt_by(author)
+    require(alert and not (at_kiosk and alert.kind in FOR_THE_PIT), "alert_not_open")
     decision.emit(e.AlertAcknowledged(id=command.alert))
 
 
 def answer_ask(decision: Decision, command: c.AnswerAsk) -> None:
     require(command.ask in decision.table.asks, "ask_not_open")
     if command.approve:
-        decision.granted = decision.table.asks[command.ask]
+        decision.granted = command
     else:
-        decision.emit(e.ApprovalAnswered(id=command.ask, approved=False))
+        refusal = e.ApprovalAnswered(
+            id=command.ask, approved=False, by=decision.author, reason=command.reason
+        )
+        decision.emit(refusal)
+
+
+def withdraw_ask(decision: Decision, command: c.WithdrawAsk) -> None:
+    require(command.ask in decision.table.asks, "ask_not_open")
+    asker = decision.table.asks[command.ask].author
+    require(decision.author and decision.author.id == asker.id, "not_your_ask", name=asker.name)
+    decision.emit(e.ApprovalAnswered(id=command.ask, approved=False, by=asker, withdrawn=True))
 
 
 def annotate(decision: Decision, command: c.AddNote | c.MarkReviewed) -> None:
     require(command.round < decision.table.round.number, "round_not_ended", round=command.round)
     if isinstance(command, c.AddNote):
         decision.emit(e.NoteAdded(round=command.round, text=command.text))
+    elif decision.author and decision.author.id in decision.dealers_of(command.round):
+        raise Forbidden("dealt_the_round", name=decision.author.name)
     else:
         decision.emit(e.RoundReviewed(round=command.round))
 

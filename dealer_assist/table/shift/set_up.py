@@ -1,15 +1,19 @@
 """Who deals what: the dealer, the gaming day, the limits and the game."""
 
 import hashlib
-from datetime import timedelta
 
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.causes import CurrencyWaits
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import Configure, Offer, Restate
 from dealer_assist.table.refusals import require
 from dealer_assist.table.settings import Limits, Settings, TableLimit
+from dealer_assist.table.state import WAITING
+
+_DAY_MS = 24 * 3_600_000
 
 
 def take_table(decision: Decision, command: c.TakeTable) -> None:
@@ -23,10 +27,23 @@ def configure(decision: Decision, reading: Configure) -> None:
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     table = decision.table
     offered = [offer.rules for offer in decision.context.offers.values()]
-    if digest != table.config_digest or (offered and table.rules not in offered):
+    if table.tray and reading.settings.currency != table.settings.currency:
+        _wait_for_closing(decision, reading.settings, WAITING + digest)
+    elif digest != table.config_digest or (offered and table.rules not in offered):
         _reconfigure(decision, reading.offer, reading.settings, digest)
     elif table.rules == reading.offer.rules and set(reading.offer.favours_player) - set(table.favours_player):
         _reconfigure(decision, reading.offer, table.settings)
+
+
+def _wait_for_closing(decision: Decision, new: Settings, digest: str) -> None:
+    """A tray holds one currency, and every amount in the file is in the new one. Devices cannot wait."""
+    table = decision.table
+    if digest != table.config_digest:
+        devices = {"card_source": new.card_source, "chip_readers": new.chip_readers}
+        offer = Offer(rules=table.rules, favours_player=table.favours_player)
+        _reconfigure(decision, offer, table.settings.model_copy(update=devices), digest)
+        cause = CurrencyWaits(old=table.settings.currency, new=new.currency)
+        decision.raise_alert(Alert(kind="config_waits", cause=cause))
 
 
 def restate(decision: Decision, reading: Restate) -> None:
@@ -57,16 +74,23 @@ def approve_rules(decision: Decision, command: c.ApproveRules) -> None:
     decision.emit(e.RulesApproved(rules=decision.table.rules.fingerprint, reason=command.reason))
 
 
-def turn_day(decision: Decision, at_ms: int) -> None:
+def turn_day(decision: Decision) -> None:
     """A round stays in the day it began in, and a clock set back does not reopen yesterday.
 
     A step back of more than a day is a wrong date being put right, and is followed.
     """
     table = decision.table
     if not table.round.begun:
-        day = table.settings.gaming_day.of(at_ms)
-        if day > table.day or day + timedelta(days=1) < table.day:
+        day = table.settings.gaming_day.of(decision.at_ms)
+        put_right = decision.context.latest_ms - decision.at_ms > _DAY_MS or (table.day - day).days > 1
+        if day > table.day or (put_right and day != table.day):
             decision.emit(e.DayBegan(day=day))
+
+
+def follow_clock(decision: Decision, command: c.FollowClock) -> None:
+    day = decision.table.settings.gaming_day.of(decision.at_ms)
+    require(day < decision.table.day, "day_is_right")
+    decision.emit(e.DayBegan(day=day))
 
 
 def _reconfigure(decision: Decision, offer: Offer, settings: Settings, digest: str | None = None) -> None:

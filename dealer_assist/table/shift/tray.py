@@ -3,9 +3,11 @@
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.causes import TrayCounted
-from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport
-from dealer_assist.table.refusals import require
+from dealer_assist.table.format.causes import OnPaper, TrayCounted
+from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, value_of
+from dealer_assist.table.format.terms import Terms
+from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.table.state import Table
 
 
 def open_table(decision: Decision, command: c.OpenTable) -> None:
@@ -14,26 +16,59 @@ def open_table(decision: Decision, command: c.OpenTable) -> None:
 
 def buy_in(decision: Decision, command: c.BuyIn) -> None:
     decision.emit(e.BoughtIn(amount=command.amount, seat=command.seat))
+    table = decision.table
+    if command.amount >= table.settings.controls.large_cash:
+        cause = OnPaper(shift=table.shift, paper=len(table.papers))
+        decision.raise_alert(Alert(kind="large_cash", seat=command.seat, amount=command.amount, cause=cause))
 
 
-def move_chips(decision: Decision, command: c.Fill | c.Credit) -> None:
-    count = _checked(decision, command.count)
+def sells_more_than_it_holds(table: Table, terms: Terms) -> bool:
+    return bool(table.tray and terms.paper and terms.paper.amount > table.tray.expected)
+
+
+def move_chips(decision: Decision, command: c.MoveChips) -> None:
+    table, count = decision.table, _checked(decision, command.count)
+    assert table.tray  # As its row requires.
     require(count, "no_chip_counted")
-    decision.emit(e.TrayFilled(count=count) if isinstance(command, c.Fill) else e.TrayCredited(count=count))
+    if isinstance(command, c.Credit):
+        require(value_of(count) <= table.tray.expected, "credit_exceeds_tray", amount=value_of(count))
+    kind = e.TrayFilled if isinstance(command, c.Fill) else e.TrayCredited
+    serial = table.last_serial + 1
+    decision.emit(kind(count=count, serial=serial, cashier=command.cashier, runner=command.runner))
+
+
+def reverse_paper(decision: Decision, command: c.ReversePaper) -> None:
+    require(command.paper <= len(decision.table.papers), "no_such_paper", count=command.paper)
+    paper = decision.table.papers[command.paper - 1]
+    require(not paper.reversed, "already_reversed")
+    decision.emit(e.PaperReversed(paper=paper, reason=command.reason))
 
 
 def close_table(decision: Decision, command: c.CloseTable) -> None:
-    assert decision.table.tray  # As its row requires.
+    table = decision.table
+    assert table.tray  # As its row requires.
     report = ClosingReport(
-        shift=decision.table.shift,
-        tray=decision.table.tray,
+        shift=table.shift,
+        tray=table.tray,
         count=_checked(decision, command.count),
         head=decision.context.head,
+        tips=command.tips,
+        debts=table.debts,
     )
     decision.emit(e.TableClosed(report=report))
     if report.variance:
         cause = TrayCounted(shift=report.shift, counted=report.counted)
         decision.raise_alert(Alert(kind="tray_variance", amount=report.variance, cause=cause))
+
+
+def count_drop(decision: Decision, command: c.CountDrop) -> None:
+    closing = decision.context.past_closing(command.shift)
+    if closing is None:
+        raise Refusal("shift_not_closed", count=command.shift)
+    decision.emit(e.DropCounted(shift=command.shift, counted=command.amount, recorded=closing.tray.drop))
+    if difference := command.amount - closing.tray.drop:
+        cause = TrayCounted(shift=command.shift, counted=command.amount)
+        decision.raise_alert(Alert(kind="drop_variance", amount=difference, cause=cause))
 
 
 def _checked(decision: Decision, count: ChipCount) -> ChipCount:

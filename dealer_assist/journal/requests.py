@@ -1,0 +1,27 @@
+"""A command's id acts once."""
+
+import hashlib
+import json
+
+from sqlite_utils import Database
+
+from dealer_assist.table.decision import Request
+from dealer_assist.table.refusals import require
+
+
+def was_taken(db: Database, request: Request) -> bool:
+    """Raises `Refusal` if the id came with another command, or from someone else."""
+    rows = db.execute("SELECT digest FROM requests WHERE id = ?", (request.id,)).fetchall()
+    require(all(digest in (None, _digest(request)) for (digest,) in rows), "id_reused")
+    return bool(rows)
+
+
+def note_taken(db: Database, request: Request) -> None:
+    db.execute("INSERT INTO requests VALUES (?, ?)", (request.id, _digest(request)))
+
+
+def _digest(request: Request) -> str:
+    # Without defaults, so that a field that a later release adds changes nothing.
+    order = request.order.model_dump(mode="json", exclude_defaults=True)
+    parts = request.author and request.author.id, getattr(request.order, "type", ""), order
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,93 @@
+"""The life of a request to the pit. It belongs to its author, its shift and its situation."""
+
+from dealer_assist.table.apply import MAX_OPEN_ASKS
+from dealer_assist.table.commands import Command
+from dealer_assist.table.decision import Decision
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.people import Approver
+from dealer_assist.table.proposal import Proposal, propose
+from dealer_assist.table.refusals import Forbidden, Refusal, require
+from dealer_assist.table.rows import parse_command, row_of
+from dealer_assist.table.state import Table
+
+COUNT_KEEPS_MS = 30 * 60_000
+
+
+def asks_for(table: Table, command: Command) -> list[e.ApprovalAsked]:
+    return [ask for ask in table.asks.values() if _command_in(ask) == command]
+
+
+def ask_the_pit(decision: Decision, proposal: Proposal, signer: Approver) -> None:
+    table = decision.table
+    require(not asks_for(table, proposal.command), "already_asked")
+    require(len(table.asks) < MAX_OPEN_ASKS, "too_many_asks")
+    decision.emit(
+        e.ApprovalAsked(
+            id=table.last_id + 1,
+            author=proposal.author,
+            command=proposal.command.model_dump(mode="json"),
+            approver=signer,
+            terms=proposal.terms,
+            at_ms=decision.at_ms,
+        )
+    )
+
+
+def review_asks(decision: Decision, before: Table) -> None:
+    """After every decision: each request lapses, or says what it would do now."""
+    for ask in decision.table.asks.values():
+        now = standing_of(ask, decision, before)
+        if not isinstance(now, Proposal):
+            decision.emit(e.ApprovalAnswered(id=ask.id, approved=False, lapse=now))
+        elif (now.terms, now.signer) != (ask.terms, ask.approver):
+            anew = {"terms": now.terms, "approver": now.signer, "again": True, "lapses": False}
+            decision.emit(ask.model_copy(update=anew))
+
+
+def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Proposal | e.Lapse:
+    table, command = decision.table, _command_in(ask)
+    if command is None:
+        return "moot"
+    bound_to = row_of(command).bound_to
+    if decision.context.is_disabled(ask.author.id) or any(_disables(ask, each) for each in decision.events):
+        return "disabled"
+    if before.is_dealt_by(ask.author) and not table.is_dealt_by(ask.author):
+        return "relief"
+    if _shift(before) != _shift(table):
+        return "shift"
+    if bound_to == "step" and _step(before) != _step(table):
+        return "moved_on"
+    if bound_to == "count" and (before.tray != table.tray or table.round.begun):
+        return "tray_moved"
+    if bound_to == "count" and abs(decision.at_ms - ask.at_ms) > COUNT_KEEPS_MS:
+        return "expired"
+    try:
+        proposal = propose(decision, command, ask.author)
+    except Refusal as refusal:
+        return "relief" if isinstance(refusal, Forbidden) else "moot"
+    return proposal if proposal.signer else "moot"
+
+
+def _command_in(ask: e.ApprovalAsked) -> Command | None:
+    """None if this release would not take it."""
+    try:
+        return parse_command(ask.command)
+    except ValueError:
+        return None
+
+
+def _disables(ask: e.ApprovalAsked, event: e.Event) -> bool:
+    """The registry itself is written only after the decision."""
+    return (
+        isinstance(event, e.RegistryChanged)
+        and event.change == "disabled"
+        and ask.author.id in event.subjects
+    )
+
+
+def _shift(table: Table) -> tuple[int, bool]:
+    return table.shift, table.tray is None
+
+
+def _step(table: Table) -> tuple[int, int]:
+    return table.round.number, table.round.stage

@@ -1,0 +1,73 @@
+"""The transitions of the money: the tray, its papers and the debts."""
+
+from dataclasses import replace
+
+from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import TIP_BOX, Debt, Paper, PaperKind, Tray, value_of
+from dealer_assist.table.state import Table
+
+TRAY_LINES: dict[PaperKind, str] = {"buy_in": "drop", "fill": "fills", "credit": "credits"}
+
+
+def books_after(table: Table, event: e.Event) -> Table:
+    match event:
+        case e.BetsLocked():
+            return replace(table, last_paper=None)
+        case e.RoundEnded():
+            return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
+        case e.RoundCorrected():
+            return _in_tray(table, "players_net", sum(event.owed.values()))
+        case e.DealerBetsSettled():
+            return _in_tray(table, "dealer_bets", sum(event.nets.values()))
+
+        case e.DebtsBooked():
+            # The round has been counted as if these chips had moved.
+            for debt in event.debts:
+                table = _in_tray(replace(table, debts=_with(table.debts, debt)), _line_of(debt), -debt.amount)
+        case e.DebtSettled(debt=debt):
+            table = replace(table, debts=tuple(other for other in table.debts if other != debt))
+            # The cage settles a debt in an earlier currency.
+            if not event.written_off and debt.currency == table.settings.currency:
+                return _in_tray(table, _line_of(debt), debt.amount)
+
+        case e.TableOpened():
+            return replace(table, tray=Tray(opening=value_of(event.count)), shift=table.shift + 1)
+        case e.BoughtIn():
+            return _filed(table, kind="buy_in", amount=event.amount, seat=event.seat)
+        case e.ChipsMoved():
+            kind = "fill" if isinstance(event, e.TrayFilled) else "credit"
+            table = replace(table, last_serial=event.serial or table.last_serial)
+            return _filed(table, kind=kind, amount=value_of(event.count), **dict(event))
+        case e.PaperReversed():
+            paper = event.paper.model_copy(update={"reversed": True})
+            papers = tuple(paper if other.number == paper.number else other for other in table.papers)
+            return _in_tray(
+                replace(table, papers=papers, last_paper=paper), TRAY_LINES[paper.kind], -paper.amount
+            )
+        case e.TableClosed():
+            return replace(table, tray=None, last_closing=event.report, papers=(), last_paper=None)
+    return table
+
+
+def _filed(table: Table, **fields: object) -> Table:
+    paper = Paper.model_validate(fields | {"number": len(table.papers) + 1, "round": table.round.number})
+    filed = replace(table, papers=(*table.papers, paper), last_paper=paper)
+    return _in_tray(filed, TRAY_LINES[paper.kind], paper.amount)
+
+
+def _with(debts: tuple[Debt, ...], new: Debt) -> tuple[Debt, ...]:
+    """One seat in one round is one player, so only there do debts add up."""
+    others = tuple(debt for debt in debts if (debt.round, debt.seat) != (new.round, new.seat))
+    for old in (debt for debt in debts if debt not in others):
+        new = old.model_copy(update={"amount": old.amount + new.amount})
+    return (*others, new) if new.amount else others
+
+
+def _line_of(debt: Debt) -> str:
+    return "dealer_bets" if debt.seat == TIP_BOX else "players_net"
+
+
+def _in_tray(table: Table, line: str, amount: int) -> Table:
+    if table.tray is None:
+        return table
+    return replace(table, tray=table.tray.model_copy(update={line: getattr(table.tray, line) + amount}))

@@ -1,0 +1,156 @@
+"""What a signer reads, and how a request ended."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dealer_assist.games import Rules
+from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, Lapse
+from dealer_assist.table.format.terms import Change, Changed, Payout, Terms
+from dealer_assist.wording.alerts import alert_text, bet_label
+from dealer_assist.wording.books import (
+    chips_text,
+    debt_order,
+    debt_text,
+    paper_details,
+    paper_title,
+    variance_text,
+)
+from dealer_assist.wording.cards import card_sign, place_name
+from dealer_assist.wording.commands import request_text
+from dealer_assist.wording.formats import listing, money, signed_money
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
+
+_CHANGES: dict[Changed, str] = {
+    "buy_in": N_("Drop this shift"),
+    "fill": N_("Fills this shift"),
+    "credit": N_("Credits this shift"),
+    "card": N_("{name}"),
+    "bet": N_("Seat {seat}, {name}"),
+    "net": N_("Seat {seat}'s result"),
+    "float": N_("The tray, since the last closing"),
+    "dealer": N_("Dealer"),
+    "game": N_("Game"),
+    "day": N_("Gaming day"),
+    "ante_min": N_("Ante minimum"),
+    "ante_max": N_("Ante maximum"),
+    "side_min": N_("Side bet minimum"),
+    "side_max": N_("Side bet maximum"),
+}
+_LAPSES: dict[Lapse, str] = {
+    "disabled": N_("{name}'s account was disabled"),
+    "relief": N_("{name} no longer deals here"),
+    "shift": N_("the table was opened or closed meanwhile"),
+    "moved_on": N_("the round moved on"),
+    "tray_moved": N_("the tray has changed since the count"),
+    "expired": N_("the count is too old"),
+    "moot": N_("it no longer applies"),
+}
+
+
+class Line(NamedTuple):
+    text: str
+    urgent: bool = False
+
+
+def terms_lines(terms: Terms, rules: Rules) -> list[Line]:
+    """The warnings and the money come first."""
+    urgent = (Line(text=text, urgent=True) for text in (*_warnings(terms, rules), *_money(terms)))
+    return [*urgent, *(Line(text=text) for text in _particulars(terms, rules))]
+
+
+def ask_title(ask: ApprovalAsked) -> str:
+    return request_text(ask.command, with_terms=ask.terms is not None)
+
+
+def ask_text(ask: ApprovalAsked, rules: Rules) -> str:
+    lines = terms_lines(ask.terms, rules) if ask.terms else ()
+    return ". ".join(text.removesuffix(".") for text in (ask_title(ask), *(line.text for line in lines)))
+
+
+def answer_text(answer: ApprovalAnswered, asker: str) -> str:
+    """With who and why."""
+    if answer.lapse:
+        return say("Lapsed: {why}", why=say(_LAPSES[answer.lapse], name=asker))
+    name = answer.by.name if answer.by else say("the pit")
+    if answer.withdrawn:
+        return say("Withdrawn by {name}", name=name)
+    if answer.approved:
+        return say("Approved by {name}", name=name)
+    message = N_("Refused by {name}: {reason}") if answer.reason else N_("Refused by {name}")
+    return say(message, name=name, reason=answer.reason)
+
+
+def payout_text(payout: Payout) -> str:
+    fields = {"seat": payout.seat, "amount": money(payout.paid), "tip": money(payout.for_dealer)}
+    if payout.difference is not None:
+        settled = say("Seat {seat} was settled before the correction.", **fields)
+        return " ".join((settled, *owed_texts({payout.seat: payout.difference})))
+    if payout.for_dealer:
+        return say("Seat {seat} is paid {amount}, and the dealer {tip}.", **fields)
+    return say("Seat {seat} is paid {amount}.", **fields)
+
+
+def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
+    for chip in terms.blocked:
+        fields = {"bet": bet_label(chip.bet, rules), "amount": money(chip.value), "uid": chip.uid}
+        text = say("{bet} has a blocked chip of {amount}, {uid}: {reason}", reason=chip.reason, **fields)
+        yield at_seat(chip.seat, text)
+    if terms.closing and terms.closing.variance:
+        yield variance_text(terms.closing.variance)
+    elif terms.unlikely:
+        yield say("An unusual amount.")
+    if terms.on_felt:
+        yield say("Chips worth {amount} lie on the felt.", amount=money(terms.on_felt))
+    if terms.favours_player:
+        bets = listing(bet_label(bet, rules) for bet in terms.favours_player)
+        yield say("The player may have the edge on {bets}.", bets=bets)
+    if terms.overridden:
+        yield at_seat(terms.overridden.seat, check_text(terms.overridden))
+
+
+def _money(terms: Terms) -> Iterator[str]:
+    if paper := terms.paper:
+        message = N_("{paper} is reversed ({details})") if paper.reversed else N_("{paper} ({details})")
+        details = paper_details(paper) if paper.reversed else chips_text(paper.count)
+        yield say(message, paper=paper_title(paper), details=details) if details else paper_title(paper)
+    yield from map(payout_text, terms.payouts)
+    yield from map(debt_order, terms.debts)
+    yield from (say("{debt}: it is paid now.", debt=debt_text(debt)) for debt in terms.paid)
+    yield from (say("{debt}: it is written off.", debt=debt_text(debt)) for debt in terms.written_off)
+
+
+def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
+    if terms.trouble:
+        yield trouble_text(terms.trouble)
+    yield from (at_seat(p.seat, problem_text(p, rules)) for p in terms.problems if p.kind != "blocked_chip")
+    yield from (_change_text(change, rules) for change in terms.changes)
+    if terms.returned:
+        yield say("Bets of {amount} are returned.", amount=money(terms.returned))
+    if closing := terms.closing:
+        fields = {"counted": money(closing.counted), "expected": money(closing.tray.expected)}
+        yield say("Counted {counted}, expected {expected}.", **fields)
+        if closing.tips:
+            yield say("Tips: {amount}.", amount=money(closing.tips))
+        yield from (say("Unpaid. {debt}", debt=debt_text(debt)) for debt in closing.debts)
+    for alert in terms.alerts:
+        text = alert_text(alert, rules)
+        yield say("Open alert. {alert}", alert=text) if terms.closing else text
+
+
+def _change_text(change: Change, rules: Rules) -> str:
+    def shown(value: int | str) -> str:
+        if isinstance(value, int):
+            return signed_money(value) if change.what == "net" else money(value)
+        return card_sign(value) if change.what == "card" else value
+
+    name = bet_label(change.name, rules)
+    if change.what == "card":
+        name = place_name(change.name, rules.definition.layout)
+    what = say(_CHANGES[change.what], seat=change.seat, name=name)
+    if change.before is None:
+        what = say("The tray") if change.what == "float" else what
+        return say("{what}: {after}", what=what, after=shown(change.after))
+    return say(
+        "{what}: {before} → {after}", what=what, before=shown(change.before), after=shown(change.after)
+    )

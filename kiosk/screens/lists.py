@@ -1,0 +1,98 @@
+"""The pages that list: alerts, requests to the pit, debts, and the shift's buy-ins, fills and credits."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dealer_assist.api import Action, TableView
+from kiosk.art import theme
+from kiosk.controller import Controller
+from kiosk.intents import Do, Page
+from kiosk.screens.parts import button, panel
+from kiosk.stage.marks import Icon, Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+_ROWS_A_PAGE = 6
+
+Content = tuple[str, str, list[Tile]]  # A page's title, its explanation and its tiles.
+
+
+class _Row(NamedTuple):
+    name: str
+    text: str
+    note: str = ""
+    actions: Sequence[Action] = ()
+    warns: bool = True
+
+
+def alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
+    rows = [
+        _Row(f"alert:{each.id}", each.text, f"Round {each.round:,}" if each.round else "", [each.acknowledge])
+        for each in view.alerts
+    ]
+    return (
+        "Alerts",
+        f"{len(rows)} open" if rows else "None is open.",
+        _listed(rows, controller.page, rect, bar),
+    )
+
+
+def requests(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
+    rows = [
+        _Row(f"ask:{ask.id}", ask.text, f"{ask.author} waits for a {ask.approver}", ask.actions)
+        for ask in view.asks
+    ]
+    rows += (
+        _Row(f"ask:{each.ask}", each.text, warns=each.kind != "approved") for each in view.news if each.ask
+    )
+    waiting = f"{len(view.asks)} waiting" if view.asks else "None is waiting."
+    return "Requests to the pit", waiting, _listed(rows, controller.page, rect, bar)
+
+
+def debts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
+    rows = [_Row(each.id, each.text, each.note, each.actions) for each in view.debts]
+    explanation = "Each stays until it is paid or written off." if rows else "Nothing is owed."
+    return "Owed", explanation, _listed(rows, controller.page, rect, bar)
+
+
+def tray(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
+    rows = [
+        _Row(each.id, each.text, each.note, each.actions, warns=False) for each in controller.papers or ()
+    ]
+    explanation = (
+        "No buy-in, fill or credit yet." if controller.papers == [] else "Buy-ins, fills and credits."
+    )
+    return "This shift", explanation, _listed(rows, controller.page, rect, bar)
+
+
+def _listed(rows: Sequence[_Row], page: Page, rect: Rect, bar: Rect) -> list[Tile]:
+    last = max(len(rows) - 1, 0) // _ROWS_A_PAGE
+    number = min(page.number, last)
+    tiles = []
+    shown = zip(rows[number * _ROWS_A_PAGE :], rect.rows(_ROWS_A_PAGE, 8), strict=False)
+    for index, (row, line) in enumerate(shown, start=1):
+        for place, action in enumerate(reversed(row.actions)):
+            cell, line = line.cut_right(190, 8)
+            tiles.append(
+                button(
+                    action.id, cell, action.label, Do(action), keys=(f"F{index}" if place else str(index),)
+                )
+            )
+        sign, words = line.inset(20, 6).cut_left(32, 18)
+        note, words = words.cut_bottom(26 * bool(row.note))
+        icon = Icon(sign.centred(32, 32), *(("alert", theme.WARNING) if row.warns else ("tick", theme.MUTED)))
+        marks: list[Mark] = [
+            panel(line),
+            icon,
+            Text(words, row.text, 24),
+            Text(note, row.note, 18, theme.MUTED),
+        ]
+        tiles.append(Tile(row.name, line, marks))
+    if last:
+        newer, older = bar.columns(2, 10)
+        tiles.append(button("newer", newer, "‹  Newer", number and Page(page.name, number - 1), keys=("Up",)))
+        tiles.append(
+            button("older", older, "Older  ›", number < last and Page(page.name, number + 1), keys=("Down",))
+        )
+    return tiles

@@ -1,0 +1,87 @@
+"""What is signed for, or read back."""
+
+from collections.abc import Sequence
+
+from dealer_assist.api import Line, Refused
+from dealer_assist.wording.formats import money
+from kiosk.art import theme
+from kiosk.controller import Controller, Flow
+from kiosk.intents import Order
+from kiosk.screens.parts import banner, body, bottom_band, button, heading, message, panel, primary
+from kiosk.stage.marks import Mark
+from kiosk.stage.rect import Rect
+from kiosk.stage.text import Text
+from kiosk.stage.tiles import Tile
+
+_MOST_LINES = 16
+
+
+def summary(flow: Flow, rect: Rect) -> Tile:
+    title, rest = rect.inset(18, 12).cut_top(40, 4)
+    marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
+    lines = (*flow.terms, *_entered(flow)) or (Line(text=flow.action.explanation or flow.action.label),)
+    return Tile("summary", rect, marks + _lines(lines, rest, 26))
+
+
+def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) -> list[Tile]:
+    """The big button goes back, so that a second tap on it cannot book the amount."""
+    head, rest = body(area).cut_top(60, 12)
+    rect = rest.centred(1000, 480)
+    question, words = rect.inset(32, 28).cut_top(84, 20)
+    marks = [
+        panel(rect),
+        *banner(question, doubt.message, "warning", 32),
+        *_lines(doubt.terms or _entered(flow), words, 44),
+    ]
+    recount = doubt.why == "count_again"
+    back, bar = bottom_band(area).cut_right(340, 10)
+    stands, bar = bar.cut_left(300, 10)
+    return [
+        heading(head, flow.action.label),
+        Tile("read_back", rect, marks),
+        button(
+            "stands",
+            stands,
+            "The count stands" if recount else "It is right",
+            Order.SUBMIT,
+            size=26,
+            keys=("F1",),
+        ),
+        *message(bar, controller.message),
+        primary(back, "Count again" if recount else "Change it", Order.CANCEL, keys=("Esc",)),
+    ]
+
+
+def _entered(flow: Flow) -> list[Line]:
+    """What the terms do not repeat. A table of the first release gives none, and then it is everything."""
+    answers = flow.answers
+    fields = (each for each in answers.inputs if each.kind == "text" or not flow.terms)
+    lines = [
+        Line(
+            text=f"{answers.shown(each)} × {each.label}"
+            if each.chip
+            else f"{each.label}: {answers.shown(each)}"
+        )
+        for each in fields
+        if answers.changed(each)
+    ]
+    if answers.chips_total is not None and not flow.terms:
+        lines.insert(0, Line(text=f"Total {money(answers.chips_total)}", urgent=True))
+    return lines
+
+
+def _lines(lines: Sequence[Line], rect: Rect, size: int) -> list[Mark]:
+    if len(lines) > _MOST_LINES:
+        rest = Line(text=f"And {len(lines) - _MOST_LINES + 1} more, which the pit console shows if you ask.")
+        lines = (*lines[: _MOST_LINES - 1], rest)
+    rows = rect.rows(len(lines), 2, size * 2.7)
+    return [
+        Text(
+            row,
+            line.text,
+            size if line.urgent else size * 4 // 5,
+            theme.WARNING if line.urgent else theme.TEXT,
+            line.urgent,
+        )
+        for line, row in zip(lines, rows, strict=True)
+    ]

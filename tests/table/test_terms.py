@@ -1,0 +1,182 @@
+"""A signature is for an amount that the signer sees, and the threshold follows the money."""
+
+import pytest
+
+from dealer_assist.games import default_rules, parse_rules
+from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
+from tests.support.refusals import refused
+from tests.support.rounds import LOSS, ROYAL, at_showdown, dealt, settled, two_seats
+from tests.support.tables import DEALER, MANAGER, RELIEF, SUPERVISOR, Engine
+
+VOID = c.VoidRound(reason="Misdeal")
+
+
+def ante_of(units):
+    return c.CorrectRound(round=1, seat=1, amounts={"ante": units * 100}, reason="Misread")
+
+
+def test_a_correction_shows_the_card_the_results_and_what_it_pays():
+    engine = settled((ROYAL[0], "As Kh", ROYAL[2]), ante=50)
+    royal = c.CorrectRound(round=1, cards={"seat1.2": "Ks"}, reason="Misread")
+    lines = ["Pay seat 1 another 24,950.", "Seat 1, second card: K♥ → K♠", "Seat 1's result: +300 → +25,250"]
+    assert engine.needs(royal) == ("manager", lines)
+    engine.ask(royal)
+    [ask] = engine.view().asks
+    assert (ask.title, [line.text for line in ask.terms]) == (
+        "Correct round: round 1, reason: Misread",
+        lines,
+    )
+    assert all(line.rstrip(".") in ask.text for line in lines)
+
+
+def test_a_lost_stake_cannot_be_raised_or_lowered_past_the_threshold_even_in_steps():
+    engine = settled(LOSS)
+    assert engine.needs(ante_of(50_000)) == (
+        "manager",
+        ["Take 49,990 back from seat 1.", "Seat 1, Ante: 10 → 50,000", "Seat 1's result: -60 → -50,050"],
+    )
+    engine.approved(ante_of(20_000))
+    assert engine.needs(ante_of(30_000))[0] == "manager"
+    engine.approved(ante_of(30_000), MANAGER)
+    assert [engine.needs(ante_of(units))[0] for units in (10, 20_000)] == ["manager"] * 2
+
+
+def test_a_correction_weighs_the_whole_swing_and_only_the_seats_that_it_changes():
+    engine = settled(controls={"supervisor_payout": 1, "manager_payout": 110})
+    assert engine.needs(c.CorrectRound(round=1, cards={"seat1.1": "4s"}, reason="Misread"))[0] == "manager"
+    engine = two_seats()
+    engine.approved(c.Confirm(), MANAGER)
+    other = c.CorrectRound(round=1, seat=2, amounts={"bonus": 5_00}, reason="Dead tag")
+    assert engine.needs(other) == (
+        "supervisor",
+        ["Take 5 back from seat 2.", "Seat 2, Bonus: 0 → 5", "Seat 2's result: +50 → +45"],
+    )
+    same_result = c.CorrectRound(round=1, cards={"seat2.2": "2h"}, reason="Misread")
+    assert engine.needs(same_result) == ("supervisor", ["Seat 2, second card: 2♣ → 2♥"])
+
+
+def test_a_void_of_a_large_paid_win_needs_the_manager_and_no_tax_form():
+    engine = at_showdown(ROYAL, ante=50)
+    cancelled = ["Seat 1's result: +25,250 → 0", "Bets of 300 are returned."]
+    assert engine.needs(VOID) == ("supervisor", cancelled)
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
+    assert engine.needs(VOID) == (
+        "manager",
+        ["Seat 1 is paid 25,250.", "Take 25,250 back from seat 1.", *cancelled],
+    )
+    engine.approved(VOID, MANAGER)
+    assert engine.alerts == []
+
+
+def test_a_void_after_a_confirmed_seat_weighs_what_is_taken_back():
+    engine = two_seats()
+    engine.approved(c.Confirm(seat=1), MANAGER)
+    assert engine.needs(VOID)[0] == "manager"
+    engine.approved(VOID, MANAGER)
+    assert engine.alerts == []
+
+
+def test_a_correction_in_mid_round_shows_the_new_result_and_its_confirmation_the_difference():
+    engine = two_seats()
+    engine.approved(c.Confirm(seat=1), MANAGER)
+    misread = c.CorrectCards(cards={"seat1.2": "Kh"}, reason="Misread")
+    assert engine.needs(misread) == (
+        "supervisor",
+        ["Seat 1, second card: K♠ → K♥", "Seat 1's result: +25,250 → +300"],
+    )
+    engine.approved(misread)
+    told = "Seat 1 was settled before the correction. Take 24,950 back from seat 1."
+    assert engine.needs(c.Confirm(seat=1)) == ("supervisor", [told])
+
+
+def test_before_the_showdown_the_terms_tell_nothing_of_the_result():
+    bets = c.CorrectBets(seat=1, amounts={"bonus": 5_00}, reason="Dead tag")
+    assert dealt().needs(bets) == ("supervisor", ["Seat 1, Bonus: 0 → 5"])
+    assert dealt().needs(VOID) == ("supervisor", ["Bets of 20 are returned."])
+    assert at_showdown().needs(bets)[1] == ["Seat 1, Bonus: 0 → 5", "Seat 1's result: +50 → +45"]
+
+
+@pytest.mark.parametrize(("over", "signer"), [(5_00, "supervisor"), (-25_000_00, "manager")])
+def test_an_override_shows_and_weighs_the_difference(over, signer):
+    engine = two_seats()
+    verdict = "overpaid" if over > 0 else "underpaid"
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict=verdict, difference=over),)))
+    wrong = "Seat 1: Overpaid: take back 5" if over > 0 else "Seat 1: Underpaid: pay 25,000"
+    assert engine.needs(c.OverridePayout(seat=1, reason="Left")) == (
+        signer,
+        [wrong, "Seat 1 is paid 25,250."],
+    )
+
+
+def test_rulings_and_the_set_up_show_what_they_are_about():
+    engine = Engine()
+    engine.recorder.offers = {"other": r.Offer(rules=default_rules("casino-holdem"), favours_player=("aa",))}
+    engine.bet(1, ante=500, blind=500)
+    engine.bet(2, ante=1, blind=1)
+    accept = c.AcceptBet(seat=1, bet="ante", amount=500_00, reason="Late")
+    assert engine.needs(accept)[1] == ["Seat 1: Ante 500 is outside the limits: make it 200"]
+    limits = c.ChangeLimits(ante_min=5_00, ante_max=500_00, side_min=2_00, side_max=100_00)
+    assert engine.needs(limits)[1] == ["Ante maximum: 200 → 500", "Side bet minimum: 1 → 2"]
+    assert engine.needs(c.ChangeGame(offer="other"))[1] == ["Game: Ultimate Poker → Casino Hold'em"]
+    engine.approved(c.ChangeGame(offer="other"))
+    assert engine.needs(c.ApproveRules(reason="Promotion")) == (
+        "manager",
+        ["The player may have the edge on AA."],
+    )
+    engine.do(c.CallSupervisor(reason="Dispute"))
+    assert engine.needs(c.Acknowledge(alert=1))[1] == ["The dealer calls the supervisor: Dispute"]
+    engine = at_showdown()
+    engine.do(c.CardsDiffer())
+    assert engine.needs(c.Resume(reason="Checked"))[1] == ["The cards differ from the screen"]
+    assert "The cards differ from the screen" in engine.needs(VOID)[1]
+
+
+def test_the_pits_own_alerts_reach_no_terms():
+    engine = Engine()
+    engine.read(r.RaiseAlert(alert=Alert(kind="play_pattern", detail="Seat 3 sees a card")))
+    with refused(Refusal, "not open"):
+        engine.do(c.Acknowledge(alert=1))
+    assert not any("Seat 3" in line for line in engine.needs(c.CloseTable(count={}))[1])
+
+
+@pytest.mark.parametrize(
+    ("cap", "forms"), [(1_000, []), (2_000, [2_000_00]), (3_000, [3_000_00]), (9_000, [5_000_00])]
+)
+def test_a_tax_form_is_for_no_more_than_is_paid(cap, forms):
+    engine = settled(ROYAL, rules=parse_rules({"game": "ultimate", "payouts": {"cap": cap}}))
+    assert [alert.amount for alert in engine.table.alerts.values()] == forms
+
+
+def test_whoever_dealt_a_round_does_not_oversee_it_after_handing_over():
+    engine = dealt()
+    engine.do(c.TakeTable(), SUPERVISOR, approver=MANAGER)
+    engine.do(c.CallSupervisor(reason="Dispute"), SUPERVISOR)
+    engine.do(c.TakeTable(), RELIEF, approver=MANAGER)
+    with refused(NeedsApproval, "Test Supervisor dealt that round") as raised:
+        engine.do(VOID, RELIEF, approver=SUPERVISOR)
+    assert raised.value.approver == "supervisor"
+    with refused(NeedsApproval, "dealt that round"):
+        engine.do(c.TakeTable(), DEALER, approver=SUPERVISOR)
+    assert engine.needs(c.Acknowledge(alert=1), SUPERVISOR)[0] == "supervisor"
+    engine.do(c.Fill(count={5_00: 1}), RELIEF, approver=SUPERVISOR)
+
+    engine.do(c.TakeTable(), approver=MANAGER)
+    engine.bet(1, play=40)
+    for _ in range(3):
+        engine.tap()
+    engine.do(c.Confirm())
+    assert engine.table.last_record.dealers == (DEALER.id, SUPERVISOR.id, RELIEF.id, DEALER.id)
+    with refused(NeedsApproval, "dealt that round"):
+        engine.approved(ante_of(20))
+    with refused(Forbidden, "Test Supervisor dealt that round"):
+        engine.do(c.MarkReviewed(round=1), SUPERVISOR)
+    assert engine.needs(c.Acknowledge(alert=1), SUPERVISOR)[0] == "supervisor"
+    engine.approved(ante_of(20), MANAGER)
+    with refused(NeedsApproval, "dealt that round"):
+        engine.approved(c.WriteOff(round=1, seat=1, reason="Left"))
+    engine.do(c.MarkReviewed(round=1), MANAGER)
+    engine.do(c.Acknowledge(alert=1), MANAGER)
