@@ -31,6 +31,7 @@ class Flow:
     doubt: Refused | None = None  # A read-back that waits for its answer.
     terms: tuple[Line, ...] = ()  # As the table last gave them.
     seen: str = ""
+    pages_turned: int = 0  # Of terms that are too long for one.
     nonce: UUID = field(default_factory=uuid4)
 
     @property
@@ -97,6 +98,8 @@ class Controller(QObject):
                 self._begin(Action(id="card", label=request.label, command=request.command | {"card": card}))
             case Order.SUBMIT | Order.ASK_PIT:
                 self._submit(ask_pit=intent is Order.ASK_PIT)
+            case Order.READ_ON if self.flow:
+                self.flow.pages_turned += 1
             case Order.CANCEL:
                 self._step_back()
             case Order.SIGN_OUT:

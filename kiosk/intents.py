@@ -76,6 +76,7 @@ class Order(Enum):
     NEXT = auto()
     SUBMIT = auto()
     ASK_PIT = auto()
+    READ_ON = auto()
     CANCEL = auto()
     SIGN_OUT = auto()
 

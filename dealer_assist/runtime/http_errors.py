@@ -32,8 +32,9 @@ def refused_for(error: Exception) -> api.Refused:
     match error:
         case Refusal():
             shown = error.shown if isinstance(error, NeedsApproval | ReadBack) else None
-            # A recount is blind.
-            lines = terms_lines(*shown) if shown and error.why != "count_again" else ()
+            lines = terms_lines(*shown) if shown else []
+            if isinstance(error, ReadBack):  # A recount is blind. Otherwise the message has the warning.
+                lines = [] if error.why == "count_again" else lines[1:]
             return api.Refused(
                 code=error.code,
                 message=refusal_text(error),

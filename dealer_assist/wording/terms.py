@@ -15,7 +15,7 @@ from dealer_assist.wording.books import (
     paper_title,
     variance_text,
 )
-from dealer_assist.wording.cards import card_sign, place_name
+from dealer_assist.wording.cards import card_name, place_name
 from dealer_assist.wording.commands import request_text
 from dealer_assist.wording.formats import listing, money, signed_money
 from dealer_assist.wording.language import N_, say
@@ -124,7 +124,8 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
     if terms.trouble:
         yield trouble_text(terms.trouble)
     yield from (at_seat(p.seat, problem_text(p, rules)) for p in terms.problems if p.kind != "blocked_chip")
-    yield from (_change_text(change, rules) for change in terms.changes)
+    results_first = sorted(terms.changes, key=lambda change: change.what != "net")
+    yield from (_change_text(change, rules) for change in results_first)
     if terms.returned:
         yield say("Bets of {amount} are returned.", amount=money(terms.returned))
     if closing := terms.closing:
@@ -142,7 +143,7 @@ def _change_text(change: Change, rules: Rules) -> str:
     def shown(value: int | str) -> str:
         if isinstance(value, int):
             return signed_money(value) if change.what == "net" else money(value)
-        return card_sign(value) if change.what == "card" else value
+        return card_name(value) if change.what == "card" else value
 
     name = bet_label(change.name, rules)
     if change.what == "card":

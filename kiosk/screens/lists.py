@@ -40,7 +40,7 @@ def alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Co
 
 def requests(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
     rows = [
-        _Row(f"ask:{ask.id}", ask.text, f"{ask.author} waits for a {ask.approver}", ask.actions)
+        _Row(f"ask:{ask.id}", ask.title or ask.text, f"{ask.author} waits for a {ask.approver}", ask.actions)
         for ask in view.asks
     ]
     rows += (

@@ -110,7 +110,9 @@ def _details(view: TableView) -> list[tuple[str, bool]]:
     calm = (*filter(None, view.prompt.details), *good[:1])
     lines = [(line, False) for line in calm] + [(line, True) for line in troubles]
     if len(lines) > _MOST_DETAILS:
-        lines[_MOST_DETAILS - 1 :] = [(f"and {len(lines) - _MOST_DETAILS + 1} more: tap a marked seat", True)]
+        lines[_MOST_DETAILS - 1 :] = [
+            (f"and {len(lines) - _MOST_DETAILS + 1} more: see the seats and the menu", True)
+        ]
     return lines
 
 

@@ -13,14 +13,23 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
-_MOST_LINES = 16
+_LINES_A_PAGE = 12
+_BLIND = Line(text="Neither the first count nor the expected amount is shown.")
 
 
 def summary(flow: Flow, rect: Rect) -> Tile:
     title, rest = rect.inset(18, 12).cut_top(40, 4)
-    marks: list[Mark] = [panel(rect), Text(title, f"A {flow.approver} approves", 26, bold=True)]
     lines = (*flow.terms, *_entered(flow)) or (Line(text=flow.action.explanation or flow.action.label),)
-    return Tile("summary", rect, marks + _lines(lines, rest, 26))
+    pages = -(-len(lines) // _LINES_A_PAGE)
+    page = flow.pages_turned % pages
+    more, title = title.cut_right(220 * (pages > 1))
+    marks: list[Mark] = [
+        panel(rect),
+        Text(title, f"A {flow.approver} approves", 26, bold=True),
+        Text(more, f"Page {page + 1} of {pages}: tap ›" * (pages > 1), 19, theme.GOLD, True, "right"),
+        *_lines(lines[page * _LINES_A_PAGE :][:_LINES_A_PAGE], rest, 26),
+    ]
+    return Tile("summary", rect, marks, Order.READ_ON if pages > 1 else None, ("F2",) * (pages > 1))
 
 
 def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) -> list[Tile]:
@@ -31,7 +40,7 @@ def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) ->
     marks = [
         panel(rect),
         *banner(question, doubt.message, "warning", 32),
-        *_lines(doubt.terms or _entered(flow), words, 44),
+        *_lines(doubt.terms or [_BLIND], words, 44),
     ]
     recount = doubt.why == "count_again"
     back, bar = bottom_band(area).cut_right(340, 10)
@@ -71,10 +80,7 @@ def _entered(flow: Flow) -> list[Line]:
 
 
 def _lines(lines: Sequence[Line], rect: Rect, size: int) -> list[Mark]:
-    if len(lines) > _MOST_LINES:
-        rest = Line(text=f"And {len(lines) - _MOST_LINES + 1} more, which the pit console shows if you ask.")
-        lines = (*lines[: _MOST_LINES - 1], rest)
-    rows = rect.rows(len(lines), 2, size * 2.7)
+    rows = rect.rows(len(lines), 2, size * 2.3)
     return [
         Text(
             row,

@@ -50,8 +50,8 @@ def faults(window):
         )
 
 
-def opened(view, past=(), taps=(), size=(1280, 800)):
-    window = KioskWindow(StillClient(view, past))
+def opened(view, engine=None, taps=(), size=(1280, 800)):
+    window = KioskWindow(StillClient(view, engine))
     window.resize(*size)
     window.show()
     for tap in taps:

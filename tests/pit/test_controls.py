@@ -44,7 +44,9 @@ def test_an_old_round_is_corrected_from_the_console_and_its_debt_written_off(ser
         cards.get_by_role("button").click()
         expect(asker.locator(".ask")).to_contain_text("Take 110 back from seat 1.", **PATIENCE)
         expect(asker.locator(".ask button")).to_have_text(["Withdraw"])
-        expect(signer.locator(".ask")).to_contain_text("Seat 1, first card: K♠ → 4♠", **PATIENCE)
+        expect(signer.locator(".ask")).to_contain_text(
+            "Seat 1, first card: K of spades → 4 of spades", **PATIENCE
+        )
         signer.get_by_role("button", name="Approve").click()
         expect(asker.locator(".news")).to_contain_text("Approved by Test Manager", **PATIENCE)
 

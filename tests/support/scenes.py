@@ -2,16 +2,22 @@
 
 from itertools import islice
 
+import pytest
 from PySide6.QtCore import QObject, Signal
 
 from dealer_assist import api
 from dealer_assist.games import default_rules
+from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Request
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.rows import parse_command
+from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project, staff_member
 from tests.support.large_games import large_rules, shuffled, stakes
-from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, Engine
+from tests.support.tables import DEALER, MANAGER, NOON_MS, OPENING_COUNT, Engine
 
 HANDS = ("Ah Kh", "9d 9s", "7c 2d", "Qs 7d", "Ks 4c", "3h 8h", "Qc As")
 BOARD, HOUSE = "Qh Jh Th 4d 9c", "Qd 6s"
@@ -26,32 +32,40 @@ LOST_READER = api.DeviceView(
 
 
 class StillClient(QObject):
-    """Holds a view that a test has made. It is for looking at screens, and sends nothing."""
+    """Holds a view that a test has made. It is for looking at screens: a command is only tried."""
 
     changed = Signal()
 
-    def __init__(self, view, past=()):
+    def __init__(self, view, engine=None):
         super().__init__()
-        self.view, self.past = view, list(past)
+        self.view, self.engine = view, engine
         self.person, self.signed_in = staff_member(DEALER), True
 
     def recent(self, done):
-        done(self.past)
+        table = self.engine.table
+        done([past_round(*self.engine.past_round(n), table) for n in range(table.round.number - 1, 0, -1)])
+
+    def papers(self, done):
+        done(list(paper_items(self.engine.table, True)))
+
+    def send(self, command, done, seen, **_):
+        request = Request(parse_command(command), NOON_MS, author=DEALER, read_back=True, seen=seen)
+        with pytest.raises(Refusal) as raised:
+            self.engine.recorder.rehearse(request, self.engine.felt())
+        done(refused_for(raised.value))
 
     def close(self):
         pass
 
 
 def scenes(game, antes):
-    """Yields a name, a view, past rounds, and the tiles to tap."""
+    """Yields a name, a view, its engine, and the tiles to tap."""
     rules = default_rules(game)
     table = Engine(rules, limits=WIDE_LIMITS)
     ultimate, (ante, side, play) = game == "ultimate", _bet_names(rules)
 
     def scene(name, *taps, devices=DEVICES):
-        ended = (table.past_round(number) for number in range(table.table.round.number - 1, 0, -1))
-        past = [past_round(*each, table.table) for each in ended]
-        return name, table.view().model_copy(update={"devices": devices}), past, taps
+        return name, table.view(DEALER).model_copy(update={"devices": devices}), table, taps
 
     def bet():
         table.chips.clear()
@@ -67,8 +81,10 @@ def scenes(game, antes):
     for page in ("rules", "menu", "recall"):
         yield scene(f"empty-{page}", page)
     yield scene("fill", "menu", "fill", "key:2", "key:0", "key:next", "key:7")
-    yield scene("fill-approval", "menu", "fill", "key:2", "key:next", "key:7", "primary", "field:secret")
-    yield scene("nothing-counted", "menu", "fill", "primary")
+    names = ("field:cashier", "key:a", "field:runner", "key:b", "primary")
+    yield scene("fill-approval", "menu", "fill", "key:2", "key:next", "key:7", *names, "field:secret")
+    yield scene("nothing-counted", "menu", "fill", *names)
+    yield scene("read-back", "menu", "fill", "key:5", "key:0", "key:0", "key:0", *names)
     yield scene("limits", "menu", "change_limits")
     bet()
     yield scene("betting")
@@ -98,10 +114,11 @@ def scenes(game, antes):
         yield scene(f"showdown-{seat}", f"seat{seat}")
     yield scene("showdown-menu", "menu")
     yield scene("correct-cards", "menu", "correct_cards", "rank:A")
-    swaps = [tap for card in ("2c", "3c", "5c") * 7 for tap in (f"rank:{card[0]}", f"suit:{card[1]}")]
+    swaps = [tap for card in islice(shuffled(), 21) for tap in (f"rank:{card[0]}", f"suit:{card[1]}")]
     yield scene("correct-approval", "menu", "correct_cards", *swaps, "choice:Misread card", "primary")
     yield scene("large-payout", "primary")
     yield scene("void", "menu", "void_round")
+    yield scene("void-approval", "menu", "void_round", "choice:Misdeal", "primary")
     table.approved(c.Confirm(seat=7), MANAGER)
     table.read(PayoutsSeen(checks=(PayoutCheck(seat=6, verdict="overpaid", difference=25_00),)))
     yield scene("wrong-payout")
@@ -119,7 +136,21 @@ def scenes(game, antes):
     table.chips.clear()
     yield scene("after-void")
     yield scene("recall-void", "recall")
-    table.approved(c.CloseTable(count=OPENING_COUNT))
+    for seat in range(1, 8):
+        table.approved(c.CorrectRound(round=1, seat=seat, amounts={side: 9_999_50}, reason="Tag"), MANAGER)
+    fill = c.Fill(count={1_000_00: 900, 25_00: 40}, cashier="A cashier's long name", runner="A runner's too")
+    for command in (fill, c.BuyIn(amount=12_500_00, seat=3), fill, c.ReversePaper(paper=3, reason="Twice")):
+        table.approved(command, MANAGER)
+    table.do(c.AnswerAsk(ask=table.ask(fill), approve=False, reason="The cage is counting"), MANAGER)
+    table.ask(c.CorrectRound(round=1, cards={"board.1": "2h"}, reason="Player's dispute upheld"))
+    yield scene("owed")
+    yield scene("owed-menu", "menu")
+    for page in ("tray", "debts", "requests"):
+        yield scene(page, "menu", page)
+    yield scene("closing", "menu", "close_table", "key:7")
+    yield scene("recount", "menu", "close_table", "key:7", "primary")
+    yield scene("closing-approval", "menu", "close_table", "key:7", "primary", "stands")
+    table.approved(c.CloseTable(count=OPENING_COUNT, tips=1_250_00))
     yield scene("closed")
 
     capped = rules.model_copy(update={"payouts": rules.payouts.model_copy(update={"cap": 1_000_00})})
@@ -132,7 +163,7 @@ def scenes(game, antes):
     while table.table.phase != "paying":
         table.tap()
     yield scene("capped", "seat1")
-    yield "halted", project(table.table, "T1", halted="The disk is full."), (), ()
+    yield "halted", project(table.table, "T1", halted="The disk is full."), None, ()
 
     table = Engine(rules, limits=WIDE_LIMITS, card_source="hand", chip_readers=False)
     yield scene("by-hand-bets", "seat1", devices=())
@@ -152,7 +183,7 @@ def large_scenes(name, antes, cap=None):
     game, table, deck = rules.definition, Engine(rules, limits=WIDE_LIMITS), shuffled()
 
     def scene(name, *taps):
-        return name, table.view(), (), taps
+        return name, table.view(), table, taps
 
     for seat, ante in enumerate(antes, start=1):
         own_limits = {bet.name: bet.limits.max // 100 for bet in game.bets if bet.limits}

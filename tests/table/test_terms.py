@@ -22,7 +22,11 @@ def ante_of(units):
 def test_a_correction_shows_the_card_the_results_and_what_it_pays():
     engine = settled((ROYAL[0], "As Kh", ROYAL[2]), ante=50)
     royal = c.CorrectRound(round=1, cards={"seat1.2": "Ks"}, reason="Misread")
-    lines = ["Pay seat 1 another 24,950.", "Seat 1, second card: K♥ → K♠", "Seat 1's result: +300 → +25,250"]
+    lines = [
+        "Pay seat 1 another 24,950.",
+        "Seat 1's result: +300 → +25,250",
+        "Seat 1, second card: K of hearts → K of spades",
+    ]
     assert engine.needs(royal) == ("manager", lines)
     engine.ask(royal)
     [ask] = engine.view().asks
@@ -37,7 +41,7 @@ def test_a_lost_stake_cannot_be_raised_or_lowered_past_the_threshold_even_in_ste
     engine = settled(LOSS)
     assert engine.needs(ante_of(50_000)) == (
         "manager",
-        ["Take 49,990 back from seat 1.", "Seat 1, Ante: 10 → 50,000", "Seat 1's result: -60 → -50,050"],
+        ["Take 49,990 back from seat 1.", "Seat 1's result: -60 → -50,050", "Seat 1, Ante: 10 → 50,000"],
     )
     engine.approved(ante_of(20_000))
     assert engine.needs(ante_of(30_000))[0] == "manager"
@@ -53,10 +57,10 @@ def test_a_correction_weighs_the_whole_swing_and_only_the_seats_that_it_changes(
     other = c.CorrectRound(round=1, seat=2, amounts={"bonus": 5_00}, reason="Dead tag")
     assert engine.needs(other) == (
         "supervisor",
-        ["Take 5 back from seat 2.", "Seat 2, Bonus: 0 → 5", "Seat 2's result: +50 → +45"],
+        ["Take 5 back from seat 2.", "Seat 2's result: +50 → +45", "Seat 2, Bonus: 0 → 5"],
     )
     same_result = c.CorrectRound(round=1, cards={"seat2.2": "2h"}, reason="Misread")
-    assert engine.needs(same_result) == ("supervisor", ["Seat 2, second card: 2♣ → 2♥"])
+    assert engine.needs(same_result) == ("supervisor", ["Seat 2, second card: 2 of clubs → 2 of hearts"])
 
 
 def test_a_void_of_a_large_paid_win_needs_the_manager_and_no_tax_form():
@@ -86,7 +90,7 @@ def test_a_correction_in_mid_round_shows_the_new_result_and_its_confirmation_the
     misread = c.CorrectCards(cards={"seat1.2": "Kh"}, reason="Misread")
     assert engine.needs(misread) == (
         "supervisor",
-        ["Seat 1, second card: K♠ → K♥", "Seat 1's result: +25,250 → +300"],
+        ["Seat 1's result: +25,250 → +300", "Seat 1, second card: K of spades → K of hearts"],
     )
     engine.approved(misread)
     told = "Seat 1 was settled before the correction. Take 24,950 back from seat 1."
@@ -97,7 +101,7 @@ def test_before_the_showdown_the_terms_tell_nothing_of_the_result():
     bets = c.CorrectBets(seat=1, amounts={"bonus": 5_00}, reason="Dead tag")
     assert dealt().needs(bets) == ("supervisor", ["Seat 1, Bonus: 0 → 5"])
     assert dealt().needs(VOID) == ("supervisor", ["Bets of 20 are returned."])
-    assert at_showdown().needs(bets)[1] == ["Seat 1, Bonus: 0 → 5", "Seat 1's result: +50 → +45"]
+    assert at_showdown().needs(bets)[1] == ["Seat 1's result: +50 → +45", "Seat 1, Bonus: 0 → 5"]
 
 
 @pytest.mark.parametrize(("over", "signer"), [(5_00, "supervisor"), (-25_000_00, "manager")])
