@@ -6,7 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(2 * os.cpu_count(), 8))')
 QUICK := dealer_assist/games dealer_assist/poker tests/table tests/games tests/files tests/wording tests/cli \
 	tests/journal/test_format.py tests/released/test_journals.py \
-	--deselect tests/table/test_any_sequence.py --deselect tests/games/test_house_games.py
+	--deselect tests/table/test_any_sequence.py --deselect tests/table/test_money_model.py \
+	--deselect tests/games/test_house_games.py
 # Debian keeps nats-server and ldconfig there.
 export PATH := $(PATH):/usr/sbin:/sbin
 
