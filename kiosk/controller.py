@@ -162,7 +162,7 @@ class Controller(QObject):
         if flow and (flow.signature or flow.doubt) and flow.action.inputs:
             # A recount starts from nothing, or it would not be one.
             recount = flow.doubt and flow.doubt.why == "count_again"
-            answers = Form(flow.action.inputs) if recount else flow.answers
+            answers = flow.answers.uncounted() if recount else flow.answers
             self.flow = replace(flow, answers=answers, signature=None, doubt=None, terms=(), seen="")
         else:
             self.flow = None

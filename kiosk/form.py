@@ -70,6 +70,12 @@ class Form:
                     place[key] = value
         return filled
 
+    def uncounted(self) -> "Form":
+        """With the other answers, and no chips."""
+        form = Form(self.inputs)
+        form._answers = {field.path: self.value(field) for field in self.inputs if not field.chip}
+        return form
+
     def credentials(self) -> tuple[str, str]:
         """The PIN is forgotten as it is read."""
         secret = self._answers.pop(SECRET.path)

@@ -263,15 +263,17 @@ class AskView(Message):
     terms: tuple[Line, ...] = ()
     seen: str = ""  # Goes into an approval, which then holds for these terms alone.
     author_id: str = ""
+    barred: tuple[str, ...] = ()  # The ids of those who deal, or dealt what it is about.
     actions: tuple[Action, ...] = ()
 
 
 class News(Message):
     """How a request ended, or what was just booked."""
 
-    kind: Literal["approved", "refused", "withdrawn", "lapsed", "booked", "clock"]
+    kind: Literal["approved", "refused", "withdrawn", "lapsed", "booked", "clock", "dealer_bets"]
     text: str
     ask: int | None = None
+    fresh: bool = True  # Otherwise it is from the round before.
 
 
 class Item(Message):

@@ -52,6 +52,7 @@ class Recorder:
             felt=felt,
             offers=self.offers,
             head=str(self.head),
+            epoch=self.head.epoch,
             past_round=self.past_round,
             past_closing=partial(self._look_up, lookups.past_closing, self.table_id),
             is_disabled=partial(self._look_up, lookups.is_disabled),
@@ -133,7 +134,7 @@ class Recorder:
             case e.NoteAdded() | e.RoundReviewed():
                 return event.round
             case e.DebtsBooked():
-                return event.debts[0].round
+                return (event.debts + event.adjustments)[0].round
             case e.DebtSettled():
                 return event.debt.round
             case e.AlertRaised():

@@ -1,7 +1,7 @@
 """A table put together: journal, engine, staff and devices. It starts no thread by itself."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from typing import Self
 
@@ -18,10 +18,10 @@ from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
 from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.decision import Request
-from dealer_assist.table.format.events import Event, ServiceStarted
+from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.readings import Configure, Observe, Offer, Review
-from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project
 
@@ -90,18 +90,29 @@ class TableService:
                 self._watch.judge(tuple(seat for seat in table.unconfirmed if command.seat in (None, seat)))
             if table.asks:
                 runner.submit(Review())
-            events = runner.submit(
-                command,
-                author=author,
-                approver=approver,
-                id=id,
-                version=version,
-                ask_pit=ask_pit,
-                read_back=read_back,
-                seen=seen,
-            )
+            with self._noting_miscounts(author):
+                events = runner.submit(
+                    command,
+                    author=author,
+                    approver=approver,
+                    id=id,
+                    version=version,
+                    ask_pit=ask_pit,
+                    read_back=read_back,
+                    seen=seen,
+                )
             self.follow_config()
             return events
+
+    @contextmanager
+    def _noting_miscounts(self, author: Person) -> Iterator[None]:
+        """The answer to a wrong count tells its author something, so the count goes on the record."""
+        try:
+            yield
+        except (NeedsApproval, ReadBack) as answer:
+            if (closing := answer.shown and answer.shown.terms.closing) and closing.variance:
+                self.runner.submit(Observe(event=CountDiffered(variance=closing.variance)), author=author)
+            raise
 
     def signature_for(self, command: Command, author: Person) -> NeedsApproval | None:
         """What the command would be answered with, if it came unsigned now."""

@@ -92,6 +92,8 @@ class Dealer:
         view = self._view
         felt.truth.void = self.sent["void_round"] > voids
         felt.clear(view)
+        if view.debts:  # Clearing the felt after a void has settled them.
+            self._offer("mark_paid")
         self._sign_for_the_tray()
         for alert in view.alerts:
             if alert.round and alert.round < felt.truth.number:  # The supervisor takes a round to come over.

@@ -169,5 +169,7 @@ class InstantCrew:
                 )
                 self._scribe.command(correction, after_s=25)
                 if self._table.debts:
-                    self._scribe.command(c.MarkPaid())
+                    self._scribe.recorder.record(
+                        Request(c.MarkPaid(), self._scribe.at_ms, author=table.dealer)
+                    )
                 return

@@ -133,14 +133,15 @@ def _table_after(table: Table, event: e.Event) -> Table:
 
         case e.TableConfigured():
             rules = event.rules.live()
+            same_game = rules.definition == table.game
             return replace(
                 table,
                 rules=rules,
                 settings=event.settings.live(),
                 favours_player=event.favours_player,
                 config_digest=event.config_digest or table.config_digest,
-                round=Round(number=table.round.number),
-                last_bets=table.last_bets if rules.definition == table.game else (),
+                round=Round(number=table.round.number, dealer_bets=table.round.dealer_bets * same_game),
+                last_bets=table.last_bets * same_game,
                 faults={} if event.config_digest else table.faults,
             )
         case e.RulesApproved():

@@ -1,10 +1,10 @@
 """The life of a request to the pit. It belongs to its author, its shift and its situation."""
 
 from dealer_assist.table.apply import MAX_OPEN_ASKS
-from dealer_assist.table.commands import Command
+from dealer_assist.table.commands import Command, CorrectRound, MoveChips, TakeTable
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.people import Approver
+from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.proposal import Proposal, propose
 from dealer_assist.table.refusals import Forbidden, Refusal, require
 from dealer_assist.table.rows import parse_command, row_of
@@ -13,13 +13,21 @@ from dealer_assist.table.state import Table
 COUNT_KEEPS_MS = 30 * 60_000
 
 
-def asks_for(table: Table, command: Command) -> list[e.ApprovalAsked]:
-    return [ask for ask in table.asks.values() if _command_in(ask) == command]
+def asks_for(table: Table, proposal: Proposal) -> list[e.ApprovalAsked]:
+    """Those that would do the same."""
+    gist = _gist(proposal.command, proposal.author)
+    return [ask for ask in table.asks.values() if _gist(_command_in(ask), ask.author) == gist]
+
+
+def _gist(command: Command | None, author: Person) -> object:
+    if isinstance(command, MoveChips):  # However the names are spelt.
+        return command.type, {chip: chips for chip, chips in command.count.items() if chips}
+    return author.id if isinstance(command, TakeTable) else command
 
 
 def ask_the_pit(decision: Decision, proposal: Proposal, signer: Approver) -> None:
     table = decision.table
-    require(not asks_for(table, proposal.command), "already_asked")
+    require(not asks_for(table, proposal), "already_asked")
     require(len(table.asks) < MAX_OPEN_ASKS, "too_many_asks")
     decision.emit(
         e.ApprovalAsked(
@@ -29,6 +37,7 @@ def ask_the_pit(decision: Decision, proposal: Proposal, signer: Approver) -> Non
             approver=signer,
             terms=proposal.terms,
             at_ms=decision.at_ms,
+            epoch=decision.context.epoch,
         )
     )
 
@@ -41,7 +50,7 @@ def review_asks(decision: Decision, before: Table) -> None:
             decision.emit(e.ApprovalAnswered(id=ask.id, approved=False, lapse=now))
         elif (now.terms, now.signer) != (ask.terms, ask.approver):
             anew = {"terms": now.terms, "approver": now.signer, "again": True, "lapses": False}
-            decision.emit(ask.model_copy(update=anew))
+            decision.emit(ask.model_copy(update=anew | {"epoch": decision.context.epoch}))
 
 
 def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Proposal | e.Lapse:
@@ -51,6 +60,8 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
     bound_to = row_of(command).bound_to
     if decision.context.is_disabled(ask.author.id) or any(_disables(ask, each) for each in decision.events):
         return "disabled"
+    if ask.epoch not in (0, decision.context.epoch):  # The entries that were lost may have answered it.
+        return "restored"
     if before.is_dealt_by(ask.author) and not table.is_dealt_by(ask.author):
         return "relief"
     if _shift(before) != _shift(table):
@@ -61,6 +72,9 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
         return "tray_moved"
     if bound_to == "count" and abs(decision.at_ms - ask.at_ms) > COUNT_KEEPS_MS:
         return "expired"
+    revised = (each.record.number for each in decision.events if isinstance(each, e.RoundCorrected))
+    if isinstance(command, CorrectRound) and command.round in revised:
+        return "revised"
     try:
         proposal = propose(decision, command, ask.author)
     except Refusal as refusal:

@@ -24,14 +24,26 @@ def books_after(table: Table, event: e.Event) -> Table:
             # The round has been counted as if these chips had moved.
             for debt in event.debts:
                 table = _in_tray(replace(table, debts=_with(table.debts, debt)), _line_of(debt), -debt.amount)
+            for debt in event.adjustments:
+                table = replace(table, debts=_with(table.debts, debt))
+                if debt.seat != TIP_BOX:
+                    undone = debt.model_copy(update={"amount": -debt.amount})
+                    table = replace(table, written_off=_with(table.written_off, undone))
         case e.DebtSettled(debt=debt):
             table = replace(table, debts=tuple(other for other in table.debts if other != debt))
+            if event.written_off:
+                return replace(table, written_off=_with(table.written_off, debt))
             # The cage settles a debt in an earlier currency.
-            if not event.written_off and debt.currency == table.settings.currency:
+            if debt.currency == table.settings.currency:
                 return _in_tray(table, _line_of(debt), debt.amount)
 
         case e.TableOpened():
-            return replace(table, tray=Tray(opening=value_of(event.count)), shift=table.shift + 1)
+            tray, dealers = Tray(opening=value_of(event.count)), (table.dealer.id,) if table.dealer else ()
+            return replace(table, tray=tray, shift=table.shift + 1, shift_dealers=dealers, variances=())
+        case e.DealerChanged() if table.tray and event.dealer.id not in table.shift_dealers:
+            return replace(table, shift_dealers=(*table.shift_dealers, event.dealer.id))
+        case e.CountDiffered():
+            return replace(table, variances=(*table.variances, event.variance))
         case e.BoughtIn():
             return _filed(table, kind="buy_in", amount=event.amount, seat=event.seat)
         case e.ChipsMoved():
@@ -50,7 +62,8 @@ def books_after(table: Table, event: e.Event) -> Table:
 
 
 def _filed(table: Table, **fields: object) -> Table:
-    paper = Paper.model_validate(fields | {"number": len(table.papers) + 1, "round": table.round.number})
+    fields |= {"number": len(table.papers) + 1, "round": table.round.number}
+    paper = Paper.model_validate(fields | {"dealer": table.dealer.id if table.dealer else ""})
     filed = replace(table, papers=(*table.papers, paper), last_paper=paper)
     return _in_tray(filed, TRAY_LINES[paper.kind], paper.amount)
 

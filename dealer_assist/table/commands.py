@@ -155,7 +155,7 @@ class CorrectRound(Command):
 
 
 class MarkPaid(Command):
-    """Debts have changed hands: all of them, or those of a round, or of one seat in it."""
+    """A round's debts, or one seat's, have changed hands. With no round: the one just ended or corrected."""
 
     type: Literal["mark_paid"] = "mark_paid"
     round: _Positive | None = added(None)

@@ -56,7 +56,8 @@ def decide(table: Table, request: Request, context: Context) -> Decision:
 def _carry_out(decision: Decision, proposal: Proposal, request: Request) -> None:
     terms, signer, outcome = proposal.terms, proposal.signer, proposal.outcome
     if terms.unlikely and request.read_back and request.seen != terms.digest:
-        raise ReadBack("count_again" if terms.closing else "read_back", Shown(terms, decision.table.rules))
+        shown = Shown(terms, decision.table.rules)
+        raise ReadBack("count_again", shown) if terms.closing else ReadBack("read_back", shown)
     if outcome.granted:
         _grant(decision, outcome.granted)
     elif signer is None:
@@ -88,7 +89,7 @@ def _sign(decision: Decision, proposal: Proposal, signer: Approver, seen: str) -
         fault.shown = Shown(terms, table.rules)
         raise fault
     # Also where it was signed at the kiosk while it waited for the pit: it must not be approved twice.
-    for ask in asks_for(table, proposal.command):
+    for ask in asks_for(table, proposal):
         decision.emit(e.ApprovalAnswered(id=ask.id, approved=True, by=decision.approver))
     for event in proposal.outcome.events:
         decision.emit(event)

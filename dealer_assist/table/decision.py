@@ -37,6 +37,7 @@ class Context:
     felt: tuple[Stack, ...] = ()  # What the readers see now, empty spots too; an unread spot is left out.
     offers: Mapping[str, Offer] = field(default_factory=dict)
     head: str = ""
+    epoch: int = 1
     past_round: Callable[[int], tuple[EndedRound, Rules] | None] = lambda number: None
     past_closing: Callable[[int], ClosingReport | None] = lambda shift: None
     is_disabled: Callable[[str], bool] = lambda staff_id: False

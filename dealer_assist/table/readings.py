@@ -6,6 +6,7 @@ from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
 from dealer_assist.table.format.events import (
     ChipsChanged,
+    CountDiffered,
     DeviceChanged,
     RegistryChanged,
     ServiceStarted,
@@ -72,4 +73,4 @@ class RaiseAlert(Reading):
 class Observe(Reading):
     """A fact for the record that needs no decision."""
 
-    event: ChipsChanged | DeviceChanged | RegistryChanged | ServiceStarted | StorageRecovered
+    event: ChipsChanged | CountDiffered | DeviceChanged | RegistryChanged | ServiceStarted | StorageRecovered

@@ -10,7 +10,7 @@ from dealer_assist.table.format.terms import Terms
 Why = Literal[
     # Who asks
     "auditor", "role_only", "not_the_dealer", "needs_signature", "own_act", "signer_too_low", "signer_deals",
-    "dealt_the_round",
+    "dealt_the_round", "dealt_the_shift",
     "wrong_pin", "locked_out", "not_signed_in", "accounts_for_managers", "chips_for_supervisors",
     # When
     "moved_on", "wrong_step", "unknown_command",

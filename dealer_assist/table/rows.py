@@ -109,6 +109,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         None,
         (during("paying"), only_if(paying.only_large_wins_remain, "confirm_the_rest")),
         "step",
+        signed_if=lambda table, terms: terms.seen_paid,  # Or the win could be paid twice.
     ),
     c.OverridePayout: CommandRow(
         paying.override_payout, "dealer_or_pit", "supervisor", (during("paying"),), "step"
@@ -183,7 +184,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         "count",
     ),
     c.BuyIn: CommandRow(
-        tray.buy_in, "dealer", None, (_TRAY_IS_OPEN,), "nothing", tray.sells_more_than_it_holds
+        tray.buy_in, "dealer", None, (_TRAY_IS_OPEN,), "nothing", lambda table, terms: terms.exceeds_tray
     ),
     c.Fill: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),
     c.Credit: CommandRow(tray.move_chips, "dealer", "supervisor", (_TRAY_IS_OPEN,), "nothing"),

@@ -108,6 +108,9 @@ class Table:
     last_record: EndedRound | None = None  # Just ended or corrected, until the next bets are locked.
     owed: dict[int, int] = field(default_factory=dict)  # By `last_record`, and not yet booked as debts.
     debts: tuple[Debt, ...] = ()
+    written_off: tuple[Debt, ...] = ()  # A later correction must not refund what was never collected.
+    shift_dealers: tuple[str, ...] = ()
+    variances: tuple[int, ...] = ()  # Of this shift's unsigned closing counts.
     papers: tuple[Paper, ...] = ()
     last_paper: Paper | None = None  # Just booked or reversed.
     last_serial: int = 0
@@ -133,6 +136,11 @@ class Table:
             Debt(round=record.number, seat=seat, amount=amount, currency=record.currency, cause=cause)
             for seat, amount in self.owed.items()
         )
+
+    @property
+    def in_tray(self) -> int:
+        """By the record. The tray itself is told of a round only when that ends."""
+        return self.tray.expected - sum(self.round.confirmed.values()) if self.tray else 0
 
     @property
     def currency_waits(self) -> bool:

@@ -7,11 +7,20 @@ from dealer_assist import api
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.events import ApprovalAsked
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.round.dealer_bets import dealer_nets
+from dealer_assist.table.round.paying import unconfirmed_seats
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
 from dealer_assist.wording.books import paper_news
-from dealer_assist.wording.language import say
-from dealer_assist.wording.terms import answer_text, ask_text, ask_title, terms_lines
+from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.terms import answer_text, ask_lines, ask_text, ask_title
+
+_DEALERS_ORDERS = {
+    1: N_("seat {seat} wins {amount}"),
+    0: N_("seat {seat} pushes"),
+    -1: N_("seat {seat} loses {amount}"),
+}
 
 
 def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.AskView:
@@ -21,17 +30,23 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
     if viewer and table.is_dealt_by(viewer) and ask.command["type"] != "take_table":
         label = say("Sign here")
         actions.append(
-            api.Action(id=f"sign:{ask.id}", label=label, command=ask.command, approver=ask.approver)
+            api.Action(
+                id=f"sign:{ask.id}",
+                label=label,
+                command=ask.command,
+                approver=ask.approver,
+                explanation=ask_title(ask),
+            )
         )
-    lines = terms_lines(ask.terms, table.rules) if ask.terms else ()
     return api.AskView(
         id=ask.id,
         author=ask.author.name,
         author_id=ask.author.id,
+        barred=(*(ask.terms.dealt_by if ask.terms else ()), *([table.dealer.id] if table.dealer else [])),
         approver=ask.approver,
         text=ask_text(ask, table.rules),
         title=ask_title(ask),
-        terms=tuple(api.Line(**line._asdict()) for line in lines),
+        terms=tuple(api.Line(**line._asdict()) for line in ask_lines(ask, table.rules)),
         seen=ask.terms.digest if ask.terms else "",
         actions=tuple(actions),
     )
@@ -39,15 +54,29 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
 
 def news(table: Table, today: date | None) -> Iterator[api.News]:
     """A refusal or a lapse stays through the next round too, so that a busy dealer cannot miss it."""
+    if table.round.dealer_bets and table.phase == "paying":
+        yield api.News(kind="dealer_bets", text=_dealers_orders(table))
     for ending in reversed(table.endings):
         ask, answer = ending.ask, ending.answer
-        if answer.outcome in ("refused", "lapsed") or ending.round == table.round.number:
+        # An approval may be what ended the round.
+        fresh = ending.round == table.round.number or not table.round.begun
+        if fresh or answer.outcome in ("refused", "lapsed"):
             text = say(
                 "{answer}. {request}", answer=answer_text(answer, ask.author.name), request=ask_title(ask)
             )
-            yield api.News(kind=answer.outcome, text=text, ask=ask.id)
+            yield api.News(kind=answer.outcome, text=text, ask=ask.id, fresh=fresh)
     if table.last_paper:
         yield api.News(kind="booked", text=paper_news(table.last_paper))
     if today and today < table.day:
         text = say("Play is booked to {day}, but the clock says {today}.", day=table.day, today=today)
         yield api.News(kind="clock", text=text)
+
+
+def _dealers_orders(table: Table) -> str:
+    """For every seat, since one tap can confirm them all. A bet at an empty seat is a push."""
+    nets = {stack.seat: 0 for stack in table.round.dealer_bets} | dealer_nets(table, unconfirmed_seats(table))
+    orders = (
+        say(_DEALERS_ORDERS[(net > 0) - (net < 0)], seat=seat, amount=money(abs(net)))
+        for seat, net in nets.items()
+    )
+    return say("For the dealer: {bets}.", bets=listing(orders))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dealer_assist import api
 from dealer_assist.table import commands as c
-from dealer_assist.table.format.records import ClosingReport, Debt, Paper
+from dealer_assist.table.format.records import TIP_BOX, ClosingReport, Debt, Paper
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
@@ -19,9 +19,11 @@ def debt_items(table: Table) -> Iterator[api.Item]:
         key, own = f"{debt.round}:{debt.seat}", {"round": debt.round, "seat": debt.seat}
         in_tray = debt.currency == table.settings.currency
         note = debt_order(debt) if in_tray else say("The cage settles it, not the tray.")
+        if not is_open(c.MarkPaid, table):
+            note = say("It can be paid once the table is open.")
         actions = [action(c.WriteOff, key=key, round=debt.round, seat=debt.seat)]
         if is_open(c.MarkPaid, table):
-            actions.append(_mark_paid(table, [debt], key, say("Paid"), own))
+            actions.append(_mark_paid(table, [debt], key, say("Mark paid"), own))
         yield api.Item(
             id=f"debt:{key}",
             text=debt_text(debt),
@@ -38,10 +40,27 @@ def debts_of_last_round(table: Table) -> list[Debt]:
     return [debt for debt in table.debts + table.unbooked_debts if debt.round == number]
 
 
+def with_debts(felt: api.Felt, number: int, table: Table) -> api.Felt:
+    """An ended round's felt must not call paid what is still owed."""
+    seats = list(felt.seats)
+    for debt in (each for each in table.debts if each.round == number and each.seat != TIP_BOX):
+        if payout := seats[debt.seat - 1].payout:
+            unpaid = {
+                "status": "waiting",
+                "owed": debt.amount,
+                "notes": (say("Still owed."), debt_order(debt)),
+            }
+            seats[debt.seat - 1] = seats[debt.seat - 1].model_copy(
+                update={"payout": payout.model_copy(update=unpaid)}
+            )
+    return felt.model_copy(update={"seats": tuple(seats)})
+
+
 def differences_paid(table: Table) -> tuple[api.Action, ...]:
     debts = debts_of_last_round(table)
-    # One tap settles all of these, so it is offered only for what needs no signature.
-    if not debts or not is_open(c.MarkPaid, table) or any(debt.cause == "win" for debt in debts):
+    # One tap settles all of these, so it is offered only for what the tray pays unsigned.
+    plain = all(debt.cause != "win" and debt.currency == table.settings.currency for debt in debts)
+    if not (debts and plain and is_open(c.MarkPaid, table)):
         return ()
     return (_mark_paid(table, debts, None, "", {"round": debts[0].round}),)
 

@@ -66,7 +66,7 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     if seat.seat in round_.confirmed:
         owed = seat.net - round_.confirmed[seat.seat]
         notes.insert(0, " ".join((say("Settled before the correction."), *owed_texts({seat.seat: owed}))))
-    if check and check.wrong:
+    if check and check.wrong and seat.seat not in round_.overridden:
         owed = -check.difference
         notes.insert(0, check_text(check))
     notes += (_for_the_dealer(stack, net, table.rules) for stack, net in dealer_results(table, seat))

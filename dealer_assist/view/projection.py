@@ -14,7 +14,7 @@ from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.state import Table
 from dealer_assist.view.asks import ask_view, news
-from dealer_assist.view.books import closing_report, debt_items
+from dealer_assist.view.books import closing_report, debt_items, debts_of_last_round, with_debts
 from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
@@ -44,6 +44,8 @@ def project(
     bets = open_bets(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
+    elif not table.round.held_for and any(debt.cause == "void" for debt in debts_of_last_round(table)):
+        bets = bets._replace(problems=())  # Payouts that are still to be taken back are no wrong bets.
     prompt, primary, secondary = step_of(table, bets, devices)
     closing = table.last_closing if table.tray is None else None
     dealing = viewer is not None and table.is_dealt_by(viewer)
@@ -91,7 +93,7 @@ def past_round(record: EndedRound, rules: Rules, table: Table) -> api.PastRound:
         status=record.status,
         game=rules.definition.title,
         reason=record.reason,
-        felt=ended_felt(record, rules, table.settings),
+        felt=with_debts(ended_felt(record, rules, table.settings), record.number, table),
         actions=tuple(round_corrections(record, rules, table)),
     )
 

@@ -44,7 +44,10 @@ def seat_actions(
             actions += _first_bets(table, seat, bets)
         elif BetSpot(seat, table.game.play) in table.open_spots:
             actions += _decisions(table, seat, bets)
-    if is_open(c.BetForDealer, table) and bets and (beside := open_beside(table, seat)):
+    beside = (
+        [bet for bet in open_beside(table, seat) if bets.get(bet)] if is_open(c.BetForDealer, table) else []
+    )
+    if beside:
         lying = {stack.bet: stack.amount for stack in table.round.dealer_bets if stack.seat == seat}
         inputs = (amount(table.rules.label(bet), "amounts", bet, value=lying.get(bet, 0)) for bet in beside)
         actions.append(action(c.BetForDealer, *inputs, key=seat, seat=seat, amounts={}))

@@ -101,11 +101,13 @@ def _last_round(table: Table) -> tuple[str, ...]:
     if record is None or (record.currency != table.settings.currency and debts):
         return ()
     orders = tuple(map(debt_order, debts))
+    if debts and record.number < table.round.number - 1:
+        orders += (say("Check that it is the same player."),)
     if record.revision > 1:
         nothing = say("Nothing is owed for it.") if table.debts else say("Nothing is owed.")
         return say("Round {round} is corrected", round=record.number), *(orders or [nothing])
     if record.status != "void":
-        return (say("A win of round {round} is owed", round=record.number), *orders) if debts else ()
+        return (say("Round {round} is not paid yet", round=record.number), *orders) if debts else ()
     if not debts:
         return (say("Round {round} is void: return every bet", round=record.number),)
     cue = say("Round {round} is void", round=record.number)

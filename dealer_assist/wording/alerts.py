@@ -31,9 +31,9 @@ _ALERTS: dict[AlertKind, str] = {
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
     "large_cash": N_("large cash buy-in of {amount}"),
-    "win_owed": N_("a win of {amount} is owed, and waits for its signature"),
-    "drop_variance": N_("the drop box is {amount} over"),
-    "config_waits": N_("the changed config waits for the closing"),
+    "win_owed": N_("a win of {amount} was recorded as owed"),
+    "drop_variance": N_("the drop box was counted {amount} over"),
+    "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
     "gap": N_("entries before {entry} of table {table} are missing. It resends them when it is online"),
@@ -48,7 +48,7 @@ def alert_text(alert: Alert, rules: Rules) -> str:
     if alert.kind == "tray_variance" and alert.amount < 0:
         message = N_("the tray is {amount} short")
     elif alert.kind == "drop_variance" and alert.amount < 0:
-        message = N_("the drop box is {amount} short")
+        message = N_("the drop box was counted {amount} short")
     elif alert.kind == "bets_by_hand" and not alert.bet:
         message = N_("bets entered by hand")
     text = say(message, bet=bet_label(alert.bet or "", rules), amount=money(abs(alert.amount)))
@@ -81,7 +81,7 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.OnPaper():
             return say("shift {shift}, entry {number}", shift=cause.shift, number=cause.paper)
         case causes.CurrencyWaits():
-            return say("play goes on in {old}, and then in {new}", old=cause.old, new=cause.new)
+            return say("{old} until that shift closes, and then {new}", old=cause.old, new=cause.new)
         case causes.ClockStepped():
             return say("by {minutes} min", minutes=cause.minutes)
         case causes.IdTaken():

@@ -12,9 +12,9 @@ def debt_order(debt: Debt) -> str:
     """What the dealer is to do."""
     fields = {"seat": debt.seat, "amount": money(debt.amount)}
     if debt.seat == TIP_BOX:
-        return say("Put {amount} into the tip box.", **fields)
+        return say("Put {amount} into the tip box, once it is signed for.", **fields)
     if debt.cause == "win" and debt.amount > 0:
-        return say("Pay seat {seat} {amount} once it is signed for.", **fields)
+        return say("Pay seat {seat} its win of {amount}, once it is signed for.", **fields)
     return owed_texts({debt.seat: debt.amount}, after_a_void=debt.cause == "void")[0]
 
 
@@ -57,6 +57,15 @@ def variance_text(variance: int) -> str:
     if not variance:
         return say("The tray balances.")
     message = N_("The tray is {amount} over.") if variance > 0 else N_("The tray is {amount} short.")
+    return say(message, amount=money(abs(variance)))
+
+
+def earlier_count_text(variance: int) -> str:
+    message = (
+        N_("An earlier count was {amount} over.")
+        if variance > 0
+        else N_("An earlier count was {amount} short.")
+    )
     return say(message, amount=money(abs(variance)))
 
 

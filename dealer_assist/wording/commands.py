@@ -102,11 +102,12 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         N_("Write off"),
         N_("Write off"),
         N_("No chips move, and nothing is owed any more."),
-        (N_("The player has left"), N_("Settled at the cage")),
+        (N_("The player has left"), N_("Waived by the house")),
     ),
     c.DeferWins: CommandWords(
         N_("Record as owed"),
-        explanation=N_("Take the losing bets, return the others, and pay nothing. The win stays owed."),
+        N_("Record as owed"),
+        N_("Take the losing bets, return the others, and pay nothing. The win stays owed."),
         reasons=(N_("Nobody here may sign"),),
     ),
     c.BetForDealer: CommandWords(

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from dealer_assist.games import Rules
 from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, Lapse
+from dealer_assist.table.format.records import TIP_BOX
 from dealer_assist.table.format.terms import Change, Changed, Payout, Terms
 from dealer_assist.wording.alerts import alert_text, bet_label
 from dealer_assist.wording.books import (
     chips_text,
     debt_order,
     debt_text,
+    earlier_count_text,
     paper_details,
     paper_title,
     variance_text,
@@ -28,6 +30,7 @@ _CHANGES: dict[Changed, str] = {
     "card": N_("{name}"),
     "bet": N_("Seat {seat}, {name}"),
     "net": N_("Seat {seat}'s result"),
+    "owed": N_("Owed to seat {seat} so far"),
     "float": N_("The tray, since the last closing"),
     "dealer": N_("Dealer"),
     "game": N_("Game"),
@@ -44,6 +47,8 @@ _LAPSES: dict[Lapse, str] = {
     "moved_on": N_("the round moved on"),
     "tray_moved": N_("the tray has changed since the count"),
     "expired": N_("the count is too old"),
+    "revised": N_("that round was corrected meanwhile"),
+    "restored": N_("the journal was restored"),
     "moot": N_("it no longer applies"),
 }
 
@@ -60,12 +65,23 @@ def terms_lines(terms: Terms, rules: Rules) -> list[Line]:
 
 
 def ask_title(ask: ApprovalAsked) -> str:
+    if ask.terms and ask.command["type"] == "confirm":  # It has nothing else to be known by.
+        payouts = " ".join(map(payout_text, ask.terms.payouts))
+        return say("{request}: {terms}", request=request_text({"type": "confirm"}), terms=payouts)
     return request_text(ask.command, with_terms=ask.terms is not None)
 
 
+def ask_lines(ask: ApprovalAsked, rules: Rules) -> list[Line]:
+    """What its title does not say."""
+    if ask.terms is None:
+        return []
+    terms = ask.terms.model_copy(update={"paper": None}) if "count" in ask.command else ask.terms
+    return [line for line in terms_lines(terms, rules) if line.text not in ask_title(ask)]
+
+
 def ask_text(ask: ApprovalAsked, rules: Rules) -> str:
-    lines = terms_lines(ask.terms, rules) if ask.terms else ()
-    return ". ".join(text.removesuffix(".") for text in (ask_title(ask), *(line.text for line in lines)))
+    *first, last = ask_title(ask), *(line.text for line in ask_lines(ask, rules))
+    return ". ".join((*(text.removesuffix(".") for text in first), last))
 
 
 def answer_text(answer: ApprovalAnswered, asker: str) -> str:
@@ -100,6 +116,16 @@ def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
         yield variance_text(terms.closing.variance)
     elif terms.unlikely:
         yield say("An unusual amount.")
+    if terms.exceeds_tray:
+        yield say("The tray holds less than that: it may need a fill.")
+    if terms.repeats:
+        yield say("The last slip, entry {number}, was for the same chips.", number=terms.repeats)
+    for variance in terms.closing.earlier_variances if terms.closing else ():
+        yield earlier_count_text(variance)
+    for seat in terms.seen_paid:
+        yield say("The readers saw chips move at seat {seat}: put any payout back first.", seat=seat)
+    if terms.currency:
+        yield say("These amounts are in {currency}, and the cage settles them.", currency=terms.currency)
     if terms.on_felt:
         yield say("Chips worth {amount} lie on the felt.", amount=money(terms.on_felt))
     if terms.favours_player:
@@ -126,6 +152,9 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
     yield from (at_seat(p.seat, problem_text(p, rules)) for p in terms.problems if p.kind != "blocked_chip")
     results_first = sorted(terms.changes, key=lambda change: change.what != "net")
     yield from (_change_text(change, rules) for change in results_first)
+    yield from (
+        say("Written off before, and set against this. {debt}", debt=debt_text(d)) for d in terms.offset
+    )
     if terms.returned:
         yield say("Bets of {amount} are returned.", amount=money(terms.returned))
     if closing := terms.closing:
@@ -149,6 +178,8 @@ def _change_text(change: Change, rules: Rules) -> str:
     if change.what == "card":
         name = place_name(change.name, rules.definition.layout)
     what = say(_CHANGES[change.what], seat=change.seat, name=name)
+    if change.what == "owed" and change.seat == TIP_BOX:
+        what = say("Owed to the tip box so far")
     if change.before is None:
         what = say("The tray") if change.what == "float" else what
         return say("{what}: {after}", what=what, after=shown(change.after))

@@ -91,13 +91,18 @@ def _label_width(action: Action) -> float:
     return min(max(text_width(action.label, 20, bold=True) + 32, 150), 210)
 
 
+def _waiting(view: TableView) -> list[str]:
+    return [f"Waiting for a {ask.approver}: {ask.title or ask.text}" for ask in view.asks]
+
+
 def _details(view: TableView) -> list[tuple[str, bool]]:
     """Each line under the cue, and whether it is a trouble that the prompt has not named."""
     told = " ".join(view.prompt.details)
     good = [each.text for each in view.news if each.kind == "booked"]
     good += (each.text for each in view.news if each.kind in _GOOD_NEWS)
-    troubles = [each.text for each in view.news if each.kind not in _GOOD_NEWS][:2]
-    troubles += (f"Waiting for a {ask.approver}: {ask.title or ask.text}" for ask in view.asks)
+    troubles = (
+        _waiting(view) + [each.text for each in view.news if each.kind not in _GOOD_NEWS and each.fresh][:2]
+    )
     for seat in view.felt.seats:
         troubles += (f"Seat {seat.seat}: {problem}" for problem in seat.problems if problem not in told)
     for device in view.devices:
@@ -107,6 +112,7 @@ def _details(view: TableView) -> list[tuple[str, bool]]:
         troubles += (alert.text for alert in view.alerts[:1] if alert.round == view.round)
     if owed := [debt for debt in view.debts if debt.note not in told]:
         troubles.append(f"{len(view.debts)} debts are open: see Menu, Owed" if owed[1:] else owed[0].text)
+    troubles += [each.text for each in view.news if not each.fresh][:1]
     calm = (*filter(None, view.prompt.details), *good[:1])
     lines = [(line, False) for line in calm] + [(line, True) for line in troubles]
     if len(lines) > _MOST_DETAILS:
@@ -149,7 +155,8 @@ def _small_cue(view: TableView, rect: Rect) -> Tile:
     if prompt.tone in ("attention", "stop"):
         return Tile("cue", rect, banner(rect, prompt.cue, "warning", 26, " · ".join(prompt.details)))
     words = rect.inset(8, 2)
-    troubles += (each.text for each in view.news if each.kind == "booked")
+    # There is room for one line: what waits, or else what has just happened.
+    troubles[:0] = _waiting(view) + [each.text for each in view.news if each.fresh]
     if not troubles:
         return Tile("cue", rect, [Text(words, prompt.cue, 30, bold=True)])
     first, second = words.cut_top(34)

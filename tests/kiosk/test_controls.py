@@ -32,6 +32,8 @@ def test_an_unlikely_buy_in_is_read_back_booked_listed_and_reversed(kiosk, servi
 def test_a_wrong_closing_count_is_made_again_from_nothing(kiosk, service):
     kiosk.tap("menu")
     kiosk.tap("close_table")
+    kiosk.tap("field:tips")
+    kiosk.type("85")
     for answer in ("primary", "stands"):
         kiosk.see("total", "Total")
         assert "15" not in kiosk.read("total")
@@ -41,7 +43,7 @@ def test_a_wrong_closing_count_is_made_again_from_nothing(kiosk, service):
         kiosk.see("read_back", "Count the tray again")
         assert not any(secret in kiosk.read("read_back") for secret in ("16,000", "short"))
         kiosk.do(answer)
-    kiosk.see("summary", "The tray is 1,000 short")
+    kiosk.see("summary", "The tray is 1,000 short", "Tips: 85")
     kiosk.approve()
     kiosk.see("report", "Variance", "-1,000")
 
@@ -58,6 +60,14 @@ def test_a_refusal_is_shown_and_a_request_can_be_withdrawn(kiosk, service):
     kiosk.see("cue", "Withdrawn by Test Dealer")
 
 
+def test_at_the_showdown_a_waiting_request_comes_before_old_news(kiosk, service):
+    service.command(c.Fill(count={25_00: 4}), author=DEALER, ask_pit=True)
+    service.command(c.AnswerAsk(ask=1, approve=False), author=SUPERVISOR)
+    play_by_hand(service, confirm=False)
+    service.command(c.VoidRound(reason="Misdeal"), author=DEALER, ask_pit=True)
+    kiosk.see("cue", "Waiting for a supervisor: Void round")
+
+
 def test_a_relief_takes_over_a_large_win_records_it_as_owed_and_pays_it_later(qtbot, tmp_path):
     with hand_table(tmp_path, controls={"supervisor_payout": 10, "manager_payout": 50}) as service:
         play_by_hand(service, confirm=False)
@@ -69,7 +79,7 @@ def test_a_relief_takes_over_a_large_win_records_it_as_owed_and_pays_it_later(qt
             kiosk.tap("defer_wins")
             kiosk.tap("choice:Nobody here may sign")
             kiosk.do("primary")
-            kiosk.see("cue", "A win of round 1 is owed")
+            kiosk.see("cue", "Round 1 is not paid yet")
             kiosk.tap("menu")
             kiosk.tap("debts", "1")
             kiosk.do("mark_paid:1:1")

@@ -49,7 +49,7 @@ def test_a_misread_card_is_corrected_before_and_after_confirming(kiosk, service)
         kiosk.tap("primary", "Next")
         kiosk.type("seen")
         kiosk.tap("primary", "Get approval")
-        kiosk.see("summary", card)
+        kiosk.see("summary", f"→ {card[0]} of spades", "Seat 1's result")
         kiosk.approve()
 
     play_by_hand(service, confirm=False)
@@ -89,6 +89,9 @@ def test_the_pit_is_asked_and_answers(kiosk, service):
     kiosk.tap("menu")
     kiosk.tap("fill")
     kiosk.type("3")
+    for name in ("cashier", "runner"):
+        kiosk.tap("primary", "Next")
+        kiosk.type(name)
     kiosk.tap("primary")
     kiosk.do("ask_pit")
     kiosk.see("cue", "Waiting for a supervisor", "3,000")
@@ -156,7 +159,7 @@ def test_a_shift_from_opening_to_the_closing_report(qtbot, tmp_path):
             kiosk.do("primary", "Take the table")
             kiosk.tap("primary", "Open the table")
             count("20", "100")
-            assert kiosk.read("total") == "Total | 2,500"
+            assert kiosk.read("total") == "Total chips | 2,500"
             kiosk.tap("primary")
             kiosk.approve()
             play_by_hand(service)
@@ -165,5 +168,6 @@ def test_a_shift_from_opening_to_the_closing_report(qtbot, tmp_path):
             kiosk.tap("close_table")
             count("20", "89")
             kiosk.tap("primary")
+            kiosk.do("stands")
             kiosk.approve()
             kiosk.see("report", "Expected chips | 2,450", "Counted chips | 2,445", "Variance | -5")

@@ -17,7 +17,7 @@ from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR
 
 DOORS = {"/sign-in", "/sign-out", "/pit/api/sign-in", "/pit/api/sign-out", "/pit/api/me"}
 # Values that a route refuses only after it has admitted the caller, so that the walk changes nothing.
-NOTHING = {"table": "none", "number": "1", "name": "none", "id": "none", "staff_id": "none"}
+NOTHING = {"table": "none", "number": "1", "shift": "1", "name": "none", "id": "none", "staff_id": "none"}
 
 
 def routes(table):

@@ -5,6 +5,7 @@ cards. `corrected` has a checkpoint made just after a correction. `floor` is a c
 """
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -19,6 +20,7 @@ from dealer_assist.journal.store import Store
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.events import EVENTS
 from dealer_assist.view.projection import alert_views
 from tests.support.commands import json_lines, run
 from tests.support.floors import hashes
@@ -72,6 +74,23 @@ def test_the_first_format_is_kept_with_all_its_kinds_of_event(tmp_path):
     assert len({entry.kind for entry in entries_of(kept_journal("format1/table", tmp_path))}) == 47
 
 
+def test_the_second_format_is_kept_with_all_that_it_writes(tmp_path):
+    kinds = {entry.kind for entry in entries_of(kept_journal("format2/table", tmp_path))}
+    assert kinds == EVENTS.keys() - {"differences_paid"}
+
+
+def test_a_difference_that_the_first_format_left_on_screen_becomes_a_debt(tmp_path):
+    kept_journal("format1/corrected", tmp_path)
+    with TableService(replace(hand_table_config(tmp_path, "casino-holdem"), id="T2")) as service:
+        assert [debt.text for debt in service.view().debts] == ["Round 1: seat 1 owes 60 EUR"]
+        assert service.runner.table.tray.players_net == 30_00
+        service.command(c.MarkPaid(), author=DEALER)
+        assert service.runner.table.tray.players_net == -30_00
+        with service.store.reading() as db:
+            [(old_id,)] = db.execute("SELECT min(request) FROM journal WHERE kind = 'bought_in'").fetchall()
+        assert service.command(c.BuyIn(amount=20_00), author=DEALER, id=old_id) == []
+
+
 def test_a_round_that_was_left_paying_is_confirmed(tmp_path):
     journal = kept_journal("format1/first", tmp_path)
     with TableService(hand_table_config(tmp_path)) as service:
@@ -85,9 +104,9 @@ def test_sealed_cards_and_waiting_requests_play_on(name, tmp_path):
     journal = kept_journal(name, tmp_path)
     with TableService(hand_table_config(tmp_path)) as service:
         fill, void = service.view().asks
-        assert (fill.text, void.text) == ("Fill: 100 (4 × 25)", "Void round: reason: Device failure")
+        assert (fill.title, void.title) == ("Fill: 100 (4 × 25)", "Void round: reason: Device failure")
         service.command(c.AnswerAsk(ask=fill.id, approve=True), author=SUPERVISOR)
-        assert service.view().asks == ()
+        assert [ask.id for ask in service.view().asks] == [void.id]
         for command in (
             c.BetsByHand(),
             c.EnterBets(seat=1, amounts={"play": 40_00}),

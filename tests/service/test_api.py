@@ -61,7 +61,7 @@ def test_an_approval_bears_both_names_and_a_wrong_pin_leaves_the_dealer_signed_i
 def test_the_pit_approves_from_afar_in_the_dealers_name(service, url):
     with client(url, DEALER) as dealer, client(url, SUPERVISOR) as pit:
         [ask] = send(dealer, FILL, ask_pit=True).json()["asks"]
-        assert ask["text"] == "Fill: 100 (20 × 5)"
+        assert ask["text"] == "Fill: 100 (20 × 5). Fills this shift: 0 → 100"
         assert send(pit, {"type": "answer_ask", "ask": ask["id"], "approve": True}).json()["asks"] == []
     assert last_entry(service) == ("tray_filled", DEALER.id, SUPERVISOR.id)
 
@@ -121,6 +121,7 @@ ROUTES = {
     "GET /api/view": "auditor",
     "GET /api/stream": "auditor",
     "GET /api/rounds/recent": "auditor",
+    "GET /api/tray": "auditor",
     "POST /api/commands": "dealer",
     "GET /api/staff": "manager",
     "POST /api/staff": "manager",

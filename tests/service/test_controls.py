@@ -3,6 +3,7 @@
 import pytest
 
 from dealer_assist.app.serving import running
+from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.service.caretaker import Caretaker
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
@@ -65,7 +66,21 @@ def test_a_recount_is_blind_and_a_client_that_cannot_read_back_is_not_asked_to(d
     close = {"type": "close_table", "count": {"10000": 159}}
     again = send(dealer, close, read_back=True)
     assert (again.status_code, again.json()["code"], "terms" in again.json()) == (409, "read_back", False)
+    assert send(dealer, close, seen=again.json()["seen"], read_back=True).json()["code"] == "needs_approval"
+    mended = send(dealer, {"type": "close_table", "count": {"10000": 160}}).json()
+    assert [line["text"] for line in mended["terms"] if line["urgent"]] == ["An earlier count was 100 short."]
     assert send(dealer, close, SUPERVISOR).json()["report"]["urgent"] == ["Variance"]
+
+
+def test_a_restore_ends_the_requests_and_begins_a_new_series_of_slips(tmp_path):
+    with hand_table(tmp_path) as service:
+        service.command(FILL, author=DEALER, ask_pit=True)
+    back_up(service.config.journal, tmp_path / "backup.db")
+    restore(tmp_path / "backup.db", service.config.journal, "T1", NOON_MS)
+    with TableService(service.config) as service:
+        assert service.view().news[0].text.startswith("Lapsed: the journal was restored")
+        service.command(FILL, author=DEALER, approver=SUPERVISOR)
+        assert (service.runner.table.asks, service.runner.table.last_serial) == ({}, 1_000_001)
 
 
 def test_the_signer_is_told_that_a_chip_is_stolen(tmp_path):

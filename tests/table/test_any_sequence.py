@@ -9,7 +9,7 @@ import random
 import re
 from functools import reduce
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from pydantic import TypeAdapter
@@ -53,7 +53,9 @@ def filled(action, dice):
             answer = dice.choice(field.choices).value
         else:
             answer = dice.choice(
-                {"card": DECK, "number": (1, 41, 43), "amount": (5_00, 7_50, 20_00)}[field.kind]
+                {"card": DECK, "text": ("A name",), "number": (1, 41, 43), "amount": (5_00, 7_50, 20_00)}[
+                    field.kind
+                ]
             )
         for *parents, key in (field.path, *field.also):
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, command)[key] = answer
@@ -68,7 +70,7 @@ class Unrecorded:
 
     def record(self, request, felt):
         decision = decide(
-            self.table, request, Context(self.vault, felt, self.offers, GENESIS, self.past_round)
+            self.table, request, Context(self.vault, felt, self.offers, GENESIS, past_round=self.past_round)
         )
         self.table = decision.table
         self.vault |= decision.sealed
@@ -250,6 +252,10 @@ class AnySequence(RuleBasedStateMachine):
                 nets = 0
             if isinstance(event, e.RoundCorrected):
                 nets += sum(event.owed.values())
+            if isinstance(event, e.DebtsBooked):
+                nets -= sum(debt.amount for debt in event.debts)
+            if isinstance(event, e.DebtSettled) and not event.written_off:
+                nets += event.debt.amount
             if isinstance(event, e.RoundEnded) and event.record.result:
                 assert event.record.result == settle(event.record.deal, table.rules)
                 for seat, dealt in zip(event.record.result.seats, event.record.deal.seats, strict=True):
@@ -284,4 +290,4 @@ class AnySequence(RuleBasedStateMachine):
 
 
 TestAnySequence = AnySequence.TestCase
-TestAnySequence.settings = settings(max_examples=48, stateful_step_count=30)
+TestAnySequence.settings = settings(max_examples=48, stateful_step_count=30, phases=[Phase.generate])

@@ -75,7 +75,7 @@ def test_a_command_without_a_row_cannot_be_sent_or_run():
 
 def test_whatever_can_wait_for_a_signature_can_be_described_to_the_signer():
     signed = {kind for kind, row in ROWS.items() if row.signer}
-    signed |= {c.Confirm, c.BetsByHand, c.BuyIn, c.MarkPaid, c.TakeTable}
+    signed |= {c.Confirm, c.BetsByHand, c.BuyIn, c.MarkPaid, c.TakeTable, c.DeferWins}
     assert {kind for kind, words in WORDS.items() if words.request} == signed
 
 

@@ -18,17 +18,18 @@ def of_round(round=1, **fields):
 
 def test_a_second_correction_pays_only_its_own_difference():
     engine = settled()
-    [first] = engine.approved(of_round(seat=1, amounts={"play": 30_00}))
-    [second] = engine.approved(of_round(seat=1, amounts={"ante": 15_00, "blind": 15_00, "play": 60_00}))
+    first, _ = engine.approved(of_round(seat=1, amounts={"play": 30_00}))
+    second, _ = engine.approved(of_round(seat=1, amounts={"ante": 15_00, "blind": 15_00, "play": 60_00}))
     [third] = engine.approved(of_round(cards={"house.2": "7h"}))
     assert [(each.record.revision, each.owed) for each in (first, second, third)] == [
         (2, {1: -10_00}),
         (3, {1: 35_00}),
         (4, {}),
     ]
-    assert (engine.table.owed, engine.table.tray.players_net) == ({1: 25_00}, 75_00)
+    assert (engine.debts, engine.table.tray.players_net) == ({(1, 1): 25_00}, 50_00)
     assert (third.record.reason, third.record.flags) == ("Review", ("corrected", "unverified"))
-    assert engine.do(c.MarkPaid()) == [e.DifferencesPaid(owed={1: 25_00})]
+    [paid] = engine.do(c.MarkPaid())
+    assert (paid.debt.amount, engine.table.tray.players_net) == (25_00, 75_00)
 
 
 def test_a_correction_falls_into_a_shift_where_the_tray_is_counted():
@@ -44,7 +45,7 @@ def test_a_correction_falls_into_a_shift_where_the_tray_is_counted():
 def test_a_bet_of_the_wrong_size_stands_by_the_correction_and_stays_accepted():
     engine = settled()
     engine.approved(of_round(seat=1, amounts={"play": 35_00}))
-    [again] = engine.approved(of_round(seat=1, amounts={"blind": 0, "play": 40_00}))
+    again, _ = engine.approved(of_round(seat=1, amounts={"blind": 0, "play": 40_00}))
     [seat] = again.record.deal.seats
     assert (seat.bets, seat.accepted) == ({"ante": 10_00, "play": 40_00}, ("play", "blind"))
 
@@ -64,7 +65,7 @@ def two_seats_by_hand():
 
 
 def test_only_the_named_seat_changes():
-    [event] = two_seats_by_hand().approved(of_round(seat=2, amounts={"ante": 5_00, "blind": 5_00}))
+    event, _ = two_seats_by_hand().approved(of_round(seat=2, amounts={"ante": 5_00, "blind": 5_00}))
     assert (event.owed, event.record.nets) == ({2: 10_00}, {1: 50_00, 2: -10_00})
 
 
@@ -104,7 +105,7 @@ def test_a_void_round_cannot_be_corrected():
         (c.CorrectCards(cards={"board.1": "9c"}, reason="x"), "on the table twice"),
         (c.CorrectBets(seat=2, amounts={"ante": 5_00}, reason="x"), "Seat 2 is not in this round"),
         (c.CorrectBets(seat=1, amounts={"ante": 10_00}, reason="x"), "No bet was changed"),
-        (of_round(cards={"seat1.1": "4s"}), "only between rounds"),
+        (of_round(cards={"seat1.1": "4s"}), "Round 1 was never settled"),
     ],
 )
 def test_what_cannot_be_corrected_on_the_flop(command, words):
@@ -176,7 +177,7 @@ def test_a_tax_form_takes_both_long_odds_and_a_large_win(controls, taxed):
 
 def test_a_correction_flags_its_own_round_for_tax():
     engine = settled(("Qs Js Ts 3h 3d", "As Kh", "8d 7c"))
-    event, alert = engine.approved(of_round(cards={"seat1.2": "Ks"}), MANAGER)
+    event, _, alert = engine.approved(of_round(cards={"seat1.2": "Ks"}), MANAGER)
     assert event.record.flags == ("corrected", "large_payout", "tax", "unverified")
     assert (alert.alert.round, alert.alert.seat, alert.alert.amount) == (1, 1, 5_000_00)
 

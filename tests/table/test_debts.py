@@ -5,6 +5,7 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import NeedsApproval, Refusal
 from dealer_assist.table.settings import Settings
+from dealer_assist.view.projection import past_round
 from tests.support.refusals import refused
 from tests.support.rounds import LOSS, ROYAL, at_showdown, play_again, settled, two_seats
 from tests.support.tables import MANAGER, OPENING_COUNT, RELIEF, SUPERVISOR
@@ -60,7 +61,9 @@ def test_a_debt_outlasts_the_closing_and_moves_the_tray_of_the_shift_that_pays_i
     with refused(Refusal, "Open the table first"):
         engine.do(c.MarkPaid())
     engine.approved(c.OpenTable(count=OPENING_COUNT))
-    engine.do(c.MarkPaid())
+    with refused(Refusal, "Nothing is owed"):  # With no round named, it means one that is on screen.
+        engine.do(c.MarkPaid())
+    engine.do(c.MarkPaid(round=1))
     assert (engine.debts, engine.table.tray.expected) == ({}, OPENING - 20_00)
 
 
@@ -80,7 +83,11 @@ def test_a_debt_in_an_earlier_currency_moves_no_chips_of_the_new_one():
     engine.approved(c.CloseTable(count={}))
     engine.read(r.Configure(offer=r.Offer(rules=engine.table.rules), settings=Settings(currency="JPY")))
     engine.approved(c.OpenTable(count=OPENING_COUNT))
-    engine.approved(ante_of(30))
+    signer, lines = engine.needs(ante_of(30))
+    assert (signer, lines[0]) == ("manager", "These amounts are in EUR, and the cage settles them.")
+    engine.approved(ante_of(30), MANAGER)
+    assert engine.view().secondary == ()
+    assert engine.needs(c.WriteOff(round=1, seat=1, reason="Left"))[0] == "manager"
     [debt] = engine.view().debts
     assert (debt.text, debt.note) == ("Round 1: seat 1 is owed 20 EUR", "The cage settles it, not the tray.")
     engine.do(c.MarkPaid())
@@ -113,15 +120,30 @@ def test_a_win_that_nobody_may_sign_is_owed_until_somebody_does():
     engine.do(c.Confirm(seat=2))
     engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="underpaid", difference=-1),)))
     assert "defer_wins" in [action.id for action in engine.view().secondary]
-    engine.do(DEFER)
+    assert engine.needs(DEFER) == (
+        "supervisor",
+        [
+            "The readers saw chips move at seat 1: put any payout back first.",
+            "Pay seat 1 its win of 25,250, once it is signed for.",
+        ],
+    )
+    engine.approved(DEFER)
+    recalled = past_round(*engine.past_round(1), engine.table).felt.seats
+    assert [(seat.payout.status, seat.payout.owed) for seat in recalled[:2]] == [
+        ("waiting", 25_250_00),
+        ("confirmed", None),
+    ]
     assert (engine.table.last_record.status, engine.debts) == ("settled", {(1, 1): 25_250_00})
     assert (engine.alerts, engine.table.tray.expected) == (
         ["wrong_payout", "win_owed", "tax_form"],
         OPENING - 50_00,
     )
     view = engine.view()
-    assert view.alerts[1].text == "Seat 1: a win of 25,250 is owed, and waits for its signature: No manager"
-    assert (view.prompt.details, view.secondary) == (("Pay seat 1 25,250 once it is signed for.",), ())
+    assert view.alerts[1].text == "Seat 1: a win of 25,250 was recorded as owed: No manager"
+    assert (view.prompt.details, view.secondary) == (
+        ("Pay seat 1 its win of 25,250, once it is signed for.",),
+        (),
+    )
     assert view.debts[0].actions[-1].approver == "manager"
 
     engine.approved(c.CorrectRound(round=1, seat=1, amounts={"play": 150_00}, reason="3x"), MANAGER)
@@ -135,7 +157,30 @@ def test_a_win_that_nobody_may_sign_is_owed_until_somebody_does():
 def test_of_a_seat_that_was_settled_before_a_correction_only_the_difference_is_deferred():
     engine = two_seats()
     engine.approved(c.Confirm(seat=1), MANAGER)
-    engine.approved(c.CorrectBets(seat=1, amounts={"play": 150_00}, reason="3x"))
+    engine.approved(c.CorrectBets(seat=1, amounts={"play": 150_00}, reason="3x"), MANAGER)
     engine.do(c.Confirm(seat=2))
     engine.do(DEFER)
     assert (engine.debts, engine.table.tray.expected) == ({(1, 1): -50_00}, OPENING - 25_300_00)
+    assert (engine.table.debts[0].cause, "win_owed" in engine.alerts) == ("correction", False)
+
+
+def test_a_correction_does_not_refund_what_was_written_off():
+    engine = settled(LOSS)
+    engine.approved(ante_of(1_010))
+    engine.approved(c.WriteOff(round=1, seat=1, reason="The player has left"))
+    assert (
+        "Written off before, and set against this. Round 1: seat 1 owes 400 EUR"
+        in engine.needs(ante_of(610))[1]
+    )
+    engine.approved(ante_of(610))
+    assert engine.debts == {}
+    engine.approved(ante_of(5))
+    assert (engine.debts, engine.table.written_off) == ({(1, 1): 5_00}, ())
+    assert engine.table.tray.expected == OPENING + 60_00
+
+
+def test_an_older_rounds_difference_comes_with_a_warning():
+    engine = settled()
+    play_again(engine)
+    engine.approved(ante_of(30))
+    assert engine.view().prompt.details == ("Pay seat 1 another 20.", "Check that it is the same player.")

@@ -155,7 +155,7 @@ def test_a_correction_after_confirmation_is_a_new_revision_with_the_difference_o
     engine.do(c.Confirm())
     engine.approved(c.CorrectRound(round=1, seat=1, amounts={"play": 30_00}, reason="Review"))
     record = engine.past_round(1)[0]
-    assert (record.revision, record.nets, engine.table.tray.players_net) == (2, {1: 40_00}, 40_00)
+    assert (record.revision, record.nets, engine.debts) == (2, {1: 40_00}, {(1, 1): -10_00})
     assert engine.view().prompt.details == ("Take 10 back from seat 1.",)
 
 
@@ -217,18 +217,18 @@ def test_nobody_approves_their_own_act():
 def test_an_approval_asked_of_the_pit_lapses_with_its_step():
     engine = dealt()
     engine.do(VOID, ask_pit=True)
-    assert engine.view().asks[0].text == "Void round: reason: Misdeal"
+    assert engine.view().asks[0].title == "Void round: reason: Misdeal"
     engine.tap()
     with refused(Refusal, "no longer open"):
         engine.do(c.AnswerAsk(ask=1, approve=True), SUPERVISOR)
 
 
-def test_only_the_dealer_deals_and_relief_waits_for_the_end_of_the_round():
+def test_only_the_dealer_deals_and_relief_is_unsigned_only_between_rounds():
     engine = dealt()
     for person in (RELIEF, SUPERVISOR, AUDITOR):
         with pytest.raises(Forbidden):
             engine.do(c.Tap(), person)
-    with refused(Refusal, "between rounds"):
+    with refused(Refusal, "A supervisor must approve"):
         engine.do(c.TakeTable(), RELIEF)
     engine.approved(VOID)
     assert engine.view(RELIEF).primary.id == "take_table"

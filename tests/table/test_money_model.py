@@ -7,7 +7,7 @@ The model uses only the commands that were sent, and whether they were taken.
 import random
 from collections import Counter
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
@@ -50,7 +50,7 @@ class Books:
 
     def __init__(self):
         self.tray, self.shift, self.currency, self.dealer = 16_000, 1, "EUR", DEALER
-        self.papers, self.debts, self.unsigned = [], Counter(), set()
+        self.papers, self.debts, self.forgiven, self.unsigned = [], Counter(), Counter(), set()
         self.rounds, self.number = {}, 1  # Each is a dict. The one called `number` is in play.
 
     def carry_out(self, command, author):
@@ -116,6 +116,7 @@ class Books:
             else:
                 assert rank_for(net)
                 self.debts.update({(self.number, each): net, (self.number, 0): tip})
+                playing.setdefault("deferred_tips", {})[each] = tip
                 self.unsigned.add((self.number, each))
         self.number += playing["paid"].keys() == playing["antes"].keys()
         return needed, playing["dealers"]
@@ -135,7 +136,17 @@ class Books:
         assert "void" not in played
         before, played["cards"][seat] = self.net(round, seat), card
         difference = self.net(round, seat) - before
-        self.debts[round, seat] += difference
+        # What the house gave up, or never paid, is not refunded.
+        forgiven = self.forgiven[round, seat]
+        undone = (
+            min(abs(forgiven), abs(difference)) * (forgiven * difference < 0) * (1 if forgiven > 0 else -1)
+        )
+        self.forgiven[round, seat] -= undone
+        self.debts[round, seat] += difference + undone
+        if self.debts[round, 0]:
+            self.debts[round, 0] = sum(
+                tip for at, tip in played["deferred_tips"].items() if self.net(round, at) > 0
+            )
         if not self.debts[round, seat]:
             self.unsigned.discard((round, seat))
         return max(rank_for(abs(difference)), 1), played["dealers"]
@@ -144,6 +155,7 @@ class Books:
         units, unsigned = self.debts.pop((round, seat)), (round, seat) in self.unsigned
         self.unsigned.discard((round, seat))
         if type == "write_off":
+            self.forgiven[round, seat] += units
             return max(rank_for(abs(units)), 1), self.rounds[round]["dealers"]
         self.tray -= units * (self.rounds[round]["currency"] == self.currency)
         return rank_for(abs(units)) * unsigned, self.rounds[round]["dealers"]
@@ -179,7 +191,7 @@ class Money(RuleBasedStateMachine):
         assert author == dealer or RANK[author.role] or command["type"] == "take_table"
         needed, dealt = self.books.carry_out(command, author)
         if needed:
-            assert approver not in (None, author, dealer)
+            assert approver not in (None, author, dealer), command
             assert approver.id not in dealt
             assert RANK[approver.role] >= needed
         if command["type"] == "close_table":
@@ -225,28 +237,30 @@ class Money(RuleBasedStateMachine):
         units, reason = dice.choice((100, 4_000, 20_000, 30_000)), {"reason": "Test"}
         round_, debtor = dice.choice([key for key, amount in books.debts.items() if amount] or [(1, 1)])
         cards = {f"seat{seat}.2": dice.choice(list(NETS[seat]))}
-        return dice.choice(
-            [
-                {"type": "take_table"},
-                {"type": "open_table", "count": count_of(units)},
-                {"type": "close_table", "count": count_of(books.tray or 0)},
-                {"type": "buy_in", "amount": units * 100},
-                {"type": dice.choice(("fill", "credit")), "count": count_of(units)},
-                {"type": "reverse_paper", "paper": dice.randint(1, len(books.papers) + 1), **reason},
-                {"type": "confirm", "seat": dice.choice((1, 2, None))},
-                {"type": "confirm", "seat": 2},
-                {"type": "defer_wins", **reason},
-                {"type": "void_round", **reason},
-                {"type": "correct_round", "round": dice.randint(1, books.number), "cards": cards, **reason},
-                {"type": "mark_paid", "round": round_, "seat": debtor},
-                {"type": "write_off", "round": round_, "seat": debtor, **reason},
-            ]
-        )
+        settled = [n for n, played in books.rounds.items() if n < books.number and "void" not in played]
+        stuck = books.dealer in self.disabled
+        weighted = [
+            (20 if stuck else 1, {"type": "take_table"}),
+            (20 if books.tray is None else 0.2, {"type": "open_table", "count": count_of(units)}),
+            (0.7, {"type": "close_table", "count": count_of(books.tray or 0)}),
+            (1, {"type": "buy_in", "amount": units * 100}),
+            (2, {"type": dice.choice(("fill", "credit")), "count": count_of(units)}),
+            (1, {"type": "reverse_paper", "paper": dice.randint(1, len(books.papers) + 1), **reason}),
+            (2, {"type": "confirm", "seat": dice.choice((1, 2, None))}),
+            (3, {"type": "confirm", "seat": 2}),
+            (3, {"type": "defer_wins", **reason}),
+            (1, {"type": "void_round", **reason}),
+            (4, {"type": "correct_round", "round": dice.choice(settled or [1]), "cards": cards, **reason}),
+            (1, {"type": "mark_paid", "round": round_, "seat": debtor}),
+            (1, {"type": "write_off", "round": round_, "seat": debtor, **reason}),
+        ]
+        weights, commands = zip(*weighted, strict=True)
+        return dice.choices(commands, weights)[0]
 
     @rule(seed=SEEDS)
     def work(self, seed):
         dice = random.Random(seed)
-        for _ in range(8):
+        for _ in range(40):
             if dice.random() < 0.15:
                 self.deal(dice)
             command = self.some_command(dice)
@@ -294,8 +308,7 @@ class Money(RuleBasedStateMachine):
         table, books = self.engine.table, self.books
         assert self.engine.debts == {key: units * 100 for key, units in books.debts.items() if units}
         assert table.settings.currency == books.currency
-        if books.number not in books.rounds:
-            assert (table.tray and table.tray.expected / 100) == books.tray
+        assert (table.tray and table.in_tray / 100) == books.tray
 
     def teardown(self):
         if not hasattr(self, "engine"):
@@ -318,4 +331,4 @@ class Money(RuleBasedStateMachine):
 
 
 TestMoney = Money.TestCase
-TestMoney.settings = settings(max_examples=30, stateful_step_count=30)
+TestMoney.settings = settings(max_examples=20, stateful_step_count=30, phases=[Phase.generate])

@@ -193,6 +193,36 @@ def test_a_request_from_the_console_can_be_signed_at_the_kiosk_and_is_then_done(
     assert engine.news[0].startswith("Approved by Test Supervisor. Correct round")
 
 
+def test_an_approval_that_ends_the_round_is_told_with_its_amount():
+    engine = two_seats()
+    approve(engine, engine.ask(c.Confirm()))
+    assert engine.news == ["Approved by Test Manager. Large payout: Seat 1 is paid 25,250."]
+
+
+def test_a_correction_lapses_when_its_round_is_corrected_otherwise():
+    engine = settled()
+    play_again(engine)
+    asks = [engine.ask(c.CorrectRound(round=n, cards={"seat1.1": "4s"}, reason="Misread")) for n in (1, 2)]
+    engine.approved(c.CorrectRound(round=1, cards={"house.2": "7h"}, reason="Misread"))
+    assert (lapse_of(engine, asks[0]), list(engine.table.asks)) == ("revised", asks[1:])
+
+
+def test_the_same_chips_signed_at_the_kiosk_end_the_request_whatever_the_names():
+    engine = Engine()
+    engine.ask(FILL)
+    engine.approved(c.Fill(count={25_00: 4, 5_00: 0}, cashier="Test Cashier"))
+    assert (engine.table.asks, engine.table.tray.fills) == ({}, 100_00)
+
+
+def test_one_reliefs_request_is_not_approved_by_anothers_arrival():
+    engine = dealt()
+    ask = engine.ask(c.TakeTable(), RELIEF)
+    engine.do(c.TakeTable(), SUPERVISOR, approver=MANAGER)
+    assert list(engine.table.asks) == [ask]
+    with refused(Refusal, "Whoever deals cannot"):
+        engine.do(c.AnswerAsk(ask=ask, approve=False), SUPERVISOR)
+
+
 def test_requests_are_not_doubled_and_not_endless():
     engine = at_showdown()
     engine.ask(FILL)

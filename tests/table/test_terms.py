@@ -70,7 +70,7 @@ def test_a_void_of_a_large_paid_win_needs_the_manager_and_no_tax_form():
     engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
     assert engine.needs(VOID) == (
         "manager",
-        ["Seat 1 is paid 25,250.", "Take 25,250 back from seat 1.", *cancelled],
+        ["Seat 1 is paid 25,250.", "Take 25,250 back from seat 1.", cancelled[0]],
     )
     engine.approved(VOID, MANAGER)
     assert engine.alerts == []
@@ -89,12 +89,52 @@ def test_a_correction_in_mid_round_shows_the_new_result_and_its_confirmation_the
     engine.approved(c.Confirm(seat=1), MANAGER)
     misread = c.CorrectCards(cards={"seat1.2": "Kh"}, reason="Misread")
     assert engine.needs(misread) == (
-        "supervisor",
+        "manager",
         ["Seat 1's result: +25,250 → +300", "Seat 1, second card: K of spades → K of hearts"],
     )
-    engine.approved(misread)
+    engine.approved(misread, MANAGER)
     told = "Seat 1 was settled before the correction. Take 24,950 back from seat 1."
     assert engine.needs(c.Confirm(seat=1)) == ("supervisor", [told])
+
+
+def test_a_stake_cannot_be_raised_past_the_threshold_in_mid_round_either():
+    def play_of(units):
+        return c.CorrectBets(seat=1, amounts={"play": units * 100}, reason="Misread")
+
+    engine = at_showdown(LOSS)
+    assert [engine.needs(play_of(units))[0] for units in (24_999, 25_000)] == ["supervisor", "manager"]
+    engine.approved(play_of(25_000), MANAGER)
+    assert engine.needs(play_of(40))[0] == "manager"
+
+
+@pytest.mark.parametrize(("overridden", "taken_back"), [(False, 110_00), (True, 50_00)])
+def test_a_void_takes_back_a_wrong_payout_as_the_readers_saw_it(overridden, taken_back):
+    engine = two_seats()
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=2, verdict="overpaid", difference=60_00),)))
+    if overridden:
+        engine.approved(c.OverridePayout(seat=2, reason="A reader is wrong"))
+        assert engine.view().felt.seats[1].payout.owed is None
+    assert "Bets of 300 are returned." in engine.needs(VOID)[1]
+    engine.approved(VOID)
+    engine.bet(2, play=140)
+    assert (engine.debts, engine.view().felt.seats[1].problems) == ({(1, 2): -taken_back}, ())
+
+
+def test_nobody_clears_their_own_cash():
+    engine = Engine()
+    engine.do(c.TakeTable(), SUPERVISOR)
+    engine.do(c.BuyIn(amount=5_000_00), SUPERVISOR)
+    engine.do(c.TakeTable())
+    assert engine.needs(c.Acknowledge(alert=1), SUPERVISOR)[0] == "supervisor"
+    ask = engine.ask(c.ReversePaper(paper=1, reason="Mistyped"))
+    assert engine.view().asks[0].barred == (SUPERVISOR.id, DEALER.id)
+    for approve in (True, False):
+        with refused(Refusal, "Test Supervisor dealt that round or booked that entry"):
+            engine.do(c.AnswerAsk(ask=ask, approve=approve), SUPERVISOR)
+    engine.approved(c.CloseTable(count={}))
+    assert engine.table.last_closing.dealers == (DEALER.id, SUPERVISOR.id)
+    with refused(Forbidden, "Test Supervisor dealt in that shift"):
+        engine.do(c.CountDrop(shift=1, amount=0), SUPERVISOR)
 
 
 def test_before_the_showdown_the_terms_tell_nothing_of_the_result():

@@ -9,7 +9,7 @@ from dealer_assist.table.refusals import ReadBack, Refusal
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.books import paper_items
 from tests.support.refusals import refused
-from tests.support.rounds import LOSS, ROYAL, WIN, play_again
+from tests.support.rounds import LOSS, ROYAL, WIN, play_again, two_seats
 from tests.support.tables import MANAGER, OPENING_COUNT, SUPERVISOR, Engine
 
 OPENING, HOUR_MS = 16_000_00, 3_600_000
@@ -120,8 +120,11 @@ def test_an_amount_typed_as_a_count_is_read_back_and_counts_once_it_was_seen():
 def test_an_opening_is_shown_beside_the_last_closing():
     engine = Engine()
     engine.approved(CLOSE)
-    assert engine.needs(c.OpenTable(count={5_00: 1}))[1] == ["The tray, since the last closing: 16,000 → 5"]
-    assert [is_read_back(engine, c.OpenTable(count={5_00: chips})) for chips in (2000, 2001)] == [False, True]
+    assert engine.needs(c.OpenTable(count={5_00: 2000}))[1] == [
+        "The tray, since the last closing: 16,000 → 10,000"
+    ]
+    counts = ({5_00: 2000}, {5_00: 2001}, *({100_00: chips} for chips in (80, 79, 320, 321)))
+    assert [is_read_back(engine, c.OpenTable(count=count)) for count in counts] == [False, True] * 3
 
 
 def test_a_credit_cannot_exceed_the_tray():
@@ -130,6 +133,10 @@ def test_a_credit_cannot_exceed_the_tray():
         engine.approved(c.Credit(count=OPENING_COUNT | {50: 1}))
     engine.approved(c.Credit(count=OPENING_COUNT))
     assert engine.table.tray.expected == 0
+    engine = two_seats()
+    engine.do(c.Confirm(seat=2))
+    with refused(Refusal, "does not hold"):
+        engine.approved(c.Credit(count=OPENING_COUNT))
 
 
 def test_a_closing_with_a_variance_is_counted_again_and_shows_what_is_left_open():
@@ -166,7 +173,9 @@ def test_the_count_rooms_drop_is_set_against_the_recorded_one():
     [counted] = engine.do(c.CountDrop(shift=1, amount=100_00), SUPERVISOR)
     assert dict(counted) == {"shift": 1, "counted": 100_00, "recorded": 100_00}
     engine.do(c.CountDrop(shift=1, amount=80_00), SUPERVISOR)
-    assert [alert.text for alert in engine.view().alerts] == ["The drop box is 20 short: shift 1, counted 80"]
+    assert [alert.text for alert in engine.view().alerts] == [
+        "The drop box was counted 20 short: shift 1, counted 80"
+    ]
 
 
 def for_the_dealer(packets, rules="ultimate", most=5, **amounts):
@@ -213,6 +222,40 @@ def test_a_large_win_for_the_dealer_is_signed_for_or_owed():
     assert (engine.table.tray.dealer_bets, engine.table.tray.players_net) == (25_000_00, 0)
 
 
+def test_an_unpaid_win_for_the_dealer_follows_a_correction():
+    engine = for_the_dealer(ROYAL, most=25, ante=5, blind=25)
+    engine.do(c.DeferWins(reason="No manager"))
+    straight = c.CorrectRound(round=1, cards={"seat1.2": "Kh"}, reason="Misread")
+    assert engine.needs(straight)[1][:2] == [
+        "Pay seat 1 its win of 60, once it is signed for.",
+        "Put 30 into the tip box, once it is signed for.",
+    ]
+    assert {"Owed to seat 1 so far: 5,050 → 60", "Owed to the tip box so far: 12,505 → 30"} < {
+        *engine.needs(straight)[1]
+    }
+    engine.approved(straight)
+    engine.do(c.MarkPaid())
+    assert (engine.table.tray.dealer_bets, engine.table.tray.players_net) == (30_00, 60_00)
+
+
+def test_every_bet_for_the_dealer_is_named_at_the_showdown_and_outlasts_new_limits():
+    engine = Engine(controls={"dealer_bet_max": 5})
+    for seat in (1, 4):
+        engine.do(c.BetForDealer(seat=seat, amounts={"ante": 5_00}))
+    engine.approved(c.ChangeLimits(ante_min=1_00, ante_max=90_00, side_min=1_00, side_max=9_00))
+    play_again(engine, confirm=False)
+    assert engine.news == ["For the dealer: seat 1 wins 5 and seat 4 pushes."]
+
+
+def test_a_slip_like_the_last_one_is_pointed_out():
+    engine, fill = Engine(), c.Fill(count={25_00: 4})
+    for command in (c.Credit(count={25_00: 1}), fill, c.BuyIn(amount=5_00)):
+        engine.approved(command)
+    warning = "The last slip, entry 2, was for the same chips."
+    others = (fill, c.Credit(count=fill.count), c.Fill(count={100_00: 1}))
+    assert [warning in engine.needs(each)[1] for each in others] == [True, False, False]
+
+
 def test_a_void_returns_a_bet_for_the_dealer():
     engine = for_the_dealer(WIN, ante=5)
     engine.approved(c.VoidRound(reason="Misdeal"))
@@ -252,7 +295,7 @@ def test_a_new_currency_waits_for_the_closing_and_new_devices_do_not():
     configure = r.Configure(offer=r.Offer(rules=default_rules("casino-holdem")), settings=yen)
     engine.read(configure)
     assert engine.table.settings == Settings(chip_readers=False)
-    assert engine.view().alerts[0].text.endswith("play goes on in EUR, and then in JPY")
+    assert engine.view().alerts[0].text.endswith("EUR until that shift closes, and then JPY")
     engine.do(c.Acknowledge(alert=1), SUPERVISOR)
     assert engine.read(configure) == []
     with refused(Refusal, "in the new currency"):

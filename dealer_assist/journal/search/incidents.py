@@ -23,6 +23,8 @@ def incident_of(event: e.Event) -> Incident | None:
             return Incident(BUY_IN, event.seat, event.amount)
         case e.PaperReversed(paper=paper):
             return Incident(f"{paper.kind}_reversed", paper.seat, -paper.amount, event.reason)
+        case e.CountDiffered():
+            return Incident(event.KIND, amount=event.variance)
         case e.DropCounted():
             return Incident(DROP_COUNTED, amount=event.counted, subject=drop_of(event.shift))
         case e.DebtSettled(debt=debt, written_off=True):

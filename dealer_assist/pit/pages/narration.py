@@ -186,7 +186,7 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
         case e.PaperReversed():
             return Told(f"{paper_title(event.paper)} reversed", event.reason)
         case e.DebtsBooked():
-            return Told("Recorded as owed", ". ".join(map(debt_text, event.debts)) + ".")
+            return Told("Recorded as owed", ". ".join(map(debt_text, event.debts + event.adjustments)) + ".")
         case e.DebtSettled():
             title = "Debt written off" if event.written_off else "Debt paid"
             return Told(title, f"{debt_text(event.debt)}. {sentence(event.reason)}".strip(), irregular=True)

@@ -23,8 +23,10 @@ _Choice = Annotated[bool, Form()]
 _Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
 
 
-async def _fields(request: Request) -> dict[str, str]:
-    return {name: str(value).strip() for name, value in (await request.form()).items()}
+async def _changed_fields(request: Request) -> dict[str, str]:
+    """So that a page that was left open does not undo a later correction."""
+    form = await request.form()
+    return {name: str(value).strip() for name, value in form.items() if value != form.get(f"was:{name}")}
 
 
 def _amount(text: str) -> int:
@@ -82,7 +84,7 @@ def correct_round(
     console: TheConsole,
     table: str,
     number: int,
-    fields: Annotated[dict[str, str], Depends(_fields)],
+    fields: Annotated[dict[str, str], Depends(_changed_fields)],
     reason: _Text,
     seat: Annotated[int | None, Form()] = None,
     once: _Once = None,

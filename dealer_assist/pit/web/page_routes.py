@@ -19,7 +19,7 @@ from dealer_assist.pit.web.sessions import Reader, go_to
 
 router = APIRouter()
 
-_Counted = Annotated[int, Field(lt=2**63)]  # As SQLite takes it.
+_Counted = Annotated[int, Field(ge=0, lt=2**63)]  # As SQLite takes it.
 
 
 @router.get("/")

@@ -95,6 +95,7 @@ class OnPaper(Model):
     code: Literal["on_paper"] = "on_paper"
     shift: int
     paper: int
+    dealer: str
 
 
 class CurrencyWaits(Model):

@@ -189,6 +189,8 @@ class DebtsBooked(Event, kind="debts_booked"):
     """Follows each `owed`, and takes it over. Format 1 kept that only until the next bets."""
 
     debts: tuple[Debt, ...]
+    # Added too, though no result stands behind them: a write-off undone, or the tip box's due put right.
+    adjustments: tuple[Debt, ...] = added(())
 
 
 class DebtSettled(Event, kind="debt_settled"):
@@ -264,6 +266,12 @@ class TableClosed(Event, kind="table_closed"):
     report: ClosingReport
 
 
+class CountDiffered(Event, kind="count_differed", passive=True):
+    """A closing count that was entered, and not signed at once."""
+
+    variance: int
+
+
 class DropCounted(Event, kind="drop_counted", passive=True):
     shift: int
     counted: int
@@ -289,11 +297,14 @@ class ApprovalAsked(Event, kind="approval_asked", version=2, passive=True):
     approver: Approver
     terms: Terms | None = added(None)  # Format 1 has none.
     at_ms: int = added(0)
+    epoch: int = added(0)
     again: bool = added(False)  # The same request, whose terms have changed.
     lapses: bool = added(False)  # Format 1 dropped it, with no entry, as soon as the table moved on.
 
 
-Lapse = Literal["disabled", "relief", "shift", "moved_on", "tray_moved", "expired", "moot"]
+Lapse = Literal[
+    "disabled", "relief", "shift", "moved_on", "tray_moved", "expired", "revised", "restored", "moot"
+]
 
 
 class ApprovalAnswered(Event, kind="approval_answered", passive=True):

@@ -6,6 +6,7 @@ from typing import Literal
 from dealer_assist.core.model import Model, added
 from dealer_assist.games import Deal, Result
 from dealer_assist.table.format.causes import AlertCause
+from dealer_assist.table.format.stacks import Stack
 
 Flag = Literal[
     "by_hand", "corrected", "alert", "large_payout", "tax", "accepted_bet", "override", "unverified"
@@ -92,6 +93,7 @@ class Debt(Model):
     amount: int  # Negative where the seat owes the house.
     currency: str
     cause: Literal["void", "correction", "win"]  # A win has not been signed for yet.
+    bets: tuple[Stack, ...] = added(())  # For the tip box: those that won it.
 
 
 PaperKind = Literal["buy_in", "fill", "credit"]
@@ -109,6 +111,7 @@ class Paper(Model):
     serial: int = added(0)  # Of a fill's or credit's slip, from 1 at each table. Format 1 has none.
     cashier: str = added("")
     runner: str = added("")
+    dealer: str = added("")
     reversed: bool = added(False)
 
 
@@ -132,6 +135,9 @@ class ClosingReport(Model):
     head: str  # The journal's last entry before the closing, as "epoch:sequence:hash".
     tips: int | None = added(None)  # Counted from their own box.
     debts: tuple[Debt, ...] = added(())  # Still open.
+    earlier_variances: tuple[int, ...] = added(())  # Of counts that were not signed.
+    dealers: tuple[str, ...] = added(())
+    currency: str = added("")
 
     @property
     def counted(self) -> int:

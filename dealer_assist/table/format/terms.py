@@ -9,7 +9,7 @@ from dealer_assist.table.format.records import Alert, ClosingReport, Debt, Paper
 from dealer_assist.table.format.stacks import PayoutCheck, Problem
 
 Changed = Literal[
-    PaperKind, "card", "bet", "net", "float", "dealer", "game", "day",
+    PaperKind, "card", "bet", "net", "owed", "float", "dealer", "game", "day",
     "ante_min", "ante_max", "side_min", "side_max",
 ]  # fmt: skip
 
@@ -50,9 +50,10 @@ class Terms(Model):
 
     changes: tuple[Change, ...] = added(())
     payouts: tuple[Payout, ...] = added(())
-    debts: tuple[Debt, ...] = added(())  # That arise.
+    debts: tuple[Debt, ...] = added(())  # As they will stand.
     paid: tuple[Debt, ...] = added(())
     written_off: tuple[Debt, ...] = added(())
+    offset: tuple[Debt, ...] = added(())  # Written off before, and now set against the difference.
     returned: int = added(0)  # The stakes of a void round.
     paper: Paper | None = added(None)
     overridden: PayoutCheck | None = added(None)
@@ -62,6 +63,10 @@ class Terms(Model):
     favours_player: tuple[str, ...] = added(())
     alerts: tuple[Alert, ...] = added(())  # Acknowledged, or left open by a closing.
     closing: ClosingReport | None = added(None)
+    seen_paid: tuple[int, ...] = added(())  # Seats at which the readers saw chips move.
+    currency: str = added("")  # Where it is not the table's.
+    repeats: int = added(0)  # The number of a paper just like this one.
+    exceeds_tray: bool = added(False)
     on_felt: int = added(0)  # At a closing.
 
     @property

@@ -11,6 +11,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.table.round.dealer_bets import tip_box_adjustments
 from dealer_assist.table.round.dealing import has_duplicate
 from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags
 from dealer_assist.table.shift.debts import book_debts
@@ -70,7 +71,7 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     owed = {seat: net - record.nets[seat] for seat, net in result.nets.items() if net != record.nets[seat]}
     revised = record.model_copy(update=changes | {"revision": record.revision + 1})
     decision.emit(e.RoundCorrected(record=revised, owed=owed))
-    book_debts(decision)
+    book_debts(decision, *tip_box_adjustments(decision.table, record.number, result, rules))
     flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in owed), command.round)
 
 

@@ -1,12 +1,14 @@
 """A bet for the dealer lies beside a player's bet and shares its fate. Stake and win go to the tip box."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from dealer_assist.core.money import winnings
+from dealer_assist.games import Result, Rules
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import TIP_BOX, Debt
 from dealer_assist.table.format.stacks import BetSpot, Stack
 from dealer_assist.table.refusals import require
 from dealer_assist.table.state import Table
@@ -31,16 +33,27 @@ def open_beside(table: Table, seat: int) -> list[str]:
 
 
 def dealer_results(table: Table, seat: SeatResult) -> list[tuple[Stack, int]]:
-    """Each with its gain. One beside no bet is a push."""
-    fates, payouts, results = {bet.bet: bet for bet in seat.bets}, table.rules.payouts, []
-    for stack in table.round.dealer_bets:
-        if stack.seat == seat.seat:
-            fate = fates.get(stack.bet)
-            net = -stack.amount if fate and fate.action == "take" else 0
-            if fate and fate.odds:
-                net, _ = winnings(stack.amount, fate.odds, payouts.smallest_chip, payouts.rounding)
-            results.append((stack, net))
-    return results
+    """Each with its gain."""
+    own = (stack for stack in table.round.dealer_bets if stack.seat == seat.seat)
+    return [(stack, _net(stack, seat, table.rules)) for stack in own]
+
+
+def tip_box_adjustments(table: Table, number: int, result: Result, rules: Rules) -> Iterator[Debt]:
+    """What has not reached the box yet follows a correction."""
+    seats = {seat.seat: seat for seat in result.seats}
+    for debt in table.debts:
+        if (debt.round, debt.seat) == (number, TIP_BOX):
+            due = sum(max(_net(stack, seats[stack.seat], rules), 0) for stack in debt.bets)
+            if due != debt.amount:
+                yield debt.model_copy(update={"amount": due - debt.amount})
+
+
+def _net(stack: Stack, seat: SeatResult, rules: Rules) -> int:
+    """One that lies beside no bet is a push."""
+    fate = next((bet for bet in seat.bets if bet.bet == stack.bet), None)
+    if fate and fate.odds:
+        return winnings(stack.amount, fate.odds, rules.payouts.smallest_chip, rules.payouts.rounding)[0]
+    return -stack.amount if fate and fate.action == "take" else 0
 
 
 def dealer_nets(table: Table, seats: Iterable[SeatResult]) -> dict[int, int]:

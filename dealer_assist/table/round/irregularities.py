@@ -5,7 +5,7 @@ from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.refusals import require
 from dealer_assist.table.round.dealing import has_duplicate
-from dealer_assist.table.round.paying import confirm_ticked_seats, end_round, ticked_seats
+from dealer_assist.table.round.paying import confirm_as_the_chips_lie, end_round, ticked_seats
 from dealer_assist.table.state import Table
 
 
@@ -49,7 +49,7 @@ def reopen_step(decision: Decision, command: c.ReopenStep) -> None:
 
 
 def void_round(decision: Decision, command: c.VoidRound) -> None:
-    confirm_ticked_seats(decision)
+    confirm_as_the_chips_lie(decision)
     end_round(decision, None, command.reason)
 
 

@@ -1,6 +1,7 @@
 """From the result on screen to the ended round."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from dealer_assist.core.money import MoneyError, Odds
 from dealer_assist.games.settlement import Result, SeatResult
@@ -90,17 +91,20 @@ def defer_wins(decision: Decision, command: c.DeferWins) -> None:
     """The losing bets are taken and the stakes returned. It ends the round, so that no void can follow."""
     table, seats = decision.table, unconfirmed_seats(decision.table)
     payouts, number = large_payouts(table, seats), table.round.number
+    debt = partial(Debt, round=number, currency=table.settings.currency)
     owed = {each.seat: each.paid if each.difference is None else each.difference for each in payouts}
-    owed[TIP_BOX] = sum(each.for_dealer for each in payouts)
-    debts = tuple(
-        Debt(round=number, seat=seat, amount=amount, currency=table.settings.currency, cause="win")
-        for seat, amount in owed.items()
-        if amount
-    )
-    for debt in debts:
-        decision.alert("win_owed", debt.seat or None, amount=debt.amount, detail=command.reason)
+    debts = [
+        debt(seat=seat, amount=due, cause="win" if due > 0 else "correction")
+        for seat, due in owed.items()
+        if due
+    ]
+    if tips := sum(each.for_dealer for each in payouts):
+        bets = tuple(stack for stack in table.round.dealer_bets if stack.seat in owed)
+        debts.append(debt(seat=TIP_BOX, amount=tips, cause="win", bets=bets))
+    for win in (each for each in debts if each.cause == "win"):
+        decision.alert("win_owed", win.seat or None, amount=win.amount, detail=command.reason)
     if debts:
-        decision.emit(e.DebtsBooked(debts=debts))
+        decision.emit(e.DebtsBooked(debts=tuple(debts)))
     _settle_dealer_bets(decision, seats)
     decision.emit(e.SeatsConfirmed(nets={seat.seat: seat.net for seat in seats}, owed=True))
 
@@ -115,6 +119,20 @@ def confirm_ticked_seats(decision: Decision) -> None:
     """Before a result is dropped: their chips have moved, so only a difference may move again."""
     if seats := ticked_seats(decision.table):
         _confirm(decision, seats)
+
+
+def confirm_as_the_chips_lie(decision: Decision) -> None:
+    """Before a void: a wrong payout has moved chips too, and they must go back."""
+    confirm_ticked_seats(decision)
+    table = decision.table
+    checks = {seat: check for seat, check in table.round.checks.items() if check.wrong}
+    nets = {
+        seat.seat: seat.net + checks[seat.seat].difference * (seat.seat not in table.round.overridden)
+        for seat in unconfirmed_seats(table)
+        if seat.seat in checks
+    }
+    if nets:
+        decision.emit(e.SeatsConfirmed(nets=nets))
 
 
 def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int) -> None:

@@ -21,8 +21,13 @@ def acknowledge(decision: Decision, command: c.Acknowledge) -> None:
 
 def answer_ask(decision: Decision, command: c.AnswerAsk) -> None:
     require(command.ask in decision.table.asks, "ask_not_open")
+    ask, by = decision.table.asks[command.ask], decision.author
     if command.approve:
         decision.granted = command
+    elif by and decision.table.is_dealt_by(by):
+        raise Forbidden("signer_deals")
+    elif by and ask.terms and by.id in ask.terms.dealt_by:
+        raise Forbidden("dealt_the_round", name=by.name)
     else:
         refusal = e.ApprovalAnswered(
             id=command.ask, approved=False, by=decision.author, reason=command.reason
@@ -53,6 +58,8 @@ def observe(decision: Decision, reading: Observe) -> None:
         known = table.faults.get(event.device)
         if event.fault == (known.fault if known else None):
             return
+    if isinstance(event, e.CountDiffered) and event.variance in table.variances:
+        return
     if isinstance(event, e.ChipsChanged):
         same_total = table.round.bets(event.stack.seat).get(event.stack.bet) == event.stack.amount
         require(same_total, "change_alters_amount")

@@ -5,9 +5,9 @@ from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import OnPaper, TrayCounted
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, value_of
-from dealer_assist.table.format.terms import Terms
-from dealer_assist.table.refusals import Refusal, require
-from dealer_assist.table.state import Table
+from dealer_assist.table.refusals import Forbidden, Refusal, require
+
+_SERIES = 1_000_000
 
 
 def open_table(decision: Decision, command: c.OpenTable) -> None:
@@ -18,22 +18,18 @@ def buy_in(decision: Decision, command: c.BuyIn) -> None:
     decision.emit(e.BoughtIn(amount=command.amount, seat=command.seat))
     table = decision.table
     if command.amount >= table.settings.controls.large_cash:
-        cause = OnPaper(shift=table.shift, paper=len(table.papers))
+        cause = OnPaper(shift=table.shift, paper=len(table.papers), dealer=table.papers[-1].dealer)
         decision.raise_alert(Alert(kind="large_cash", seat=command.seat, amount=command.amount, cause=cause))
-
-
-def sells_more_than_it_holds(table: Table, terms: Terms) -> bool:
-    return bool(table.tray and terms.paper and terms.paper.amount > table.tray.expected)
 
 
 def move_chips(decision: Decision, command: c.MoveChips) -> None:
     table, count = decision.table, _checked(decision, command.count)
-    assert table.tray  # As its row requires.
     require(count, "no_chip_counted")
     if isinstance(command, c.Credit):
-        require(value_of(count) <= table.tray.expected, "credit_exceeds_tray", amount=value_of(count))
+        require(value_of(count) <= table.in_tray, "credit_exceeds_tray", amount=value_of(count))
     kind = e.TrayFilled if isinstance(command, c.Fill) else e.TrayCredited
-    serial = table.last_serial + 1
+    # A restored table may have lost slips that exist on paper, so each epoch has its own series.
+    serial = max(table.last_serial, (decision.context.epoch - 1) * _SERIES) + 1
     decision.emit(kind(count=count, serial=serial, cashier=command.cashier, runner=command.runner))
 
 
@@ -54,7 +50,11 @@ def close_table(decision: Decision, command: c.CloseTable) -> None:
         head=decision.context.head,
         tips=command.tips,
         debts=table.debts,
+        dealers=table.shift_dealers,
+        currency=table.settings.currency,
     )
+    earlier = tuple(variance for variance in table.variances if variance != report.variance)
+    report = report.model_copy(update={"earlier_variances": earlier})
     decision.emit(e.TableClosed(report=report))
     if report.variance:
         cause = TrayCounted(shift=report.shift, counted=report.counted)
@@ -65,6 +65,8 @@ def count_drop(decision: Decision, command: c.CountDrop) -> None:
     closing = decision.context.past_closing(command.shift)
     if closing is None:
         raise Refusal("shift_not_closed", count=command.shift)
+    if decision.author and decision.author.id in closing.dealers:
+        raise Forbidden("dealt_the_shift", name=decision.author.name)
     decision.emit(e.DropCounted(shift=command.shift, counted=command.amount, recorded=closing.tray.drop))
     if difference := command.amount - closing.tray.drop:
         cause = TrayCounted(shift=command.shift, counted=command.amount)
