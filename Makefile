@@ -2,14 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
-# Twice the cores, since many tests wait for a server or a clock.
-WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(2 * os.cpu_count(), 8))')
+# One more than the cores, since some tests wait for a server or a clock.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
 QUICK := dealer_assist/games dealer_assist/poker tests/table tests/games tests/files tests/wording tests/cli \
 	tests/journal/test_format.py tests/released/test_journals.py \
 	--deselect tests/table/test_any_sequence.py --deselect tests/table/test_money_model.py \
 	--deselect tests/games/test_house_games.py
 # Debian keeps nats-server and ldconfig there.
 export PATH := $(PATH):/usr/sbin:/sbin
+# Or each process that a test starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint bench mutants
 

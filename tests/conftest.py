@@ -1,7 +1,14 @@
+import gc
 import os
+from functools import cache
 from tempfile import TemporaryDirectory
 
 from hypothesis import HealthCheck, settings
+
+from dealer_assist.registries import staff
+
+# Hundreds of tests make the same accounts, and argon2 is slow by design. Every check of a PIN stays real.
+staff._hash_secret = cache(staff._hash_secret)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -15,3 +22,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # The collector need not walk every imported module again and again.
+    gc.freeze()

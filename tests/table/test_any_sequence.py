@@ -235,7 +235,6 @@ class AnySequence(RuleBasedStateMachine):
             amounts = {self.engine.table.game.play: amount}
             self.send(c.CorrectRound(round=last, seat=2, amounts=amounts, reason="Review"))
 
-    @invariant()
     def no_card_is_turned_before_its_stage(self):
         table = Table()
         for event, after in zip(self.engine.events, [*self.engine.events[1:], None], strict=True):
@@ -268,6 +267,7 @@ class AnySequence(RuleBasedStateMachine):
     def teardown(self):
         if not hasattr(self, "engine"):
             return
+        self.no_card_is_turned_before_its_stage()
         stored = [type(event).model_validate_json(event.model_dump_json()) for event in self.engine.events]
         assert reduce(apply, stored, Table()) == self.engine.table
         assert STATE.validate_json(STATE.dump_json(self.engine.table)) == self.engine.table
