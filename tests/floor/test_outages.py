@@ -22,6 +22,7 @@ from tests.support.floors import (
     holds_all,
     opened,
     play,
+    pull,
     push,
     table,
     tile,
@@ -77,6 +78,8 @@ def test_killing_the_broker_the_collector_and_a_table_in_mid_stream_loses_nothin
     t1.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n' + secured.toml("T1"))
     desk.write_text('journal = "floor.db"\nport = 0\n[collector]\n' + secured.toml("floor"))
     collector = (*PROGRAM, "serve", "--config", desk)
+    # nats-server 2.9 can crash if a table asks about a stream just as that is being created.
+    pull(journal, secured.link("floor"))
 
     with table(tmp_path, "T2", secured.link("T2")) as t2, ExitStack() as restarted:
         with dealing(t2):
