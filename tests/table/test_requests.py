@@ -4,6 +4,9 @@ import pytest
 
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
+from dealer_assist.table.apply import apply
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context, Request
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import NeedsApproval, Refusal
@@ -233,3 +236,30 @@ def test_requests_are_not_doubled_and_not_endless():
     with refused(Refusal, "Too many requests"):
         engine.ask(VOID)
     assert list(engine.table.asks) == list(range(1, 11))
+
+
+def test_a_request_is_recorded_once_with_its_terms_and_its_epoch():
+    engine = Engine()
+    [asked] = engine.do(FILL, ask_pit=True)
+    assert (asked.terms.weight, asked.epoch, asked.again) == (100_00, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("changes", "lapse"),
+    [
+        ({"epoch": 2}, "restored"),
+        ({"command": {"type": "of_another_release"}}, "moot"),
+        ({"author": RELIEF}, "relief"),
+        ({"author": DEALER.model_copy(update={"id": "gone"})}, "disabled"),
+        ({"epoch": 0, "terms": None}, None),
+    ],
+)
+def test_a_request_that_an_earlier_life_of_the_table_left(changes, lapse):
+    engine = Engine()
+    left = engine.do(FILL, ask_pit=True)[0].model_copy(update=changes)
+    table, context = apply(engine.table, left), Context(is_disabled=lambda id: id == "gone")
+    [event] = decide(table, Request(r.Review(), engine.at_ms), context).events
+    assert event.lapse == lapse if lapse else event.terms.weight == 100_00
+    if not lapse:
+        answer = Request(c.AnswerAsk(ask=left.id, approve=True), engine.at_ms, author=MANAGER)
+        assert decide(table, answer, context).table.tray.fills == 100_00

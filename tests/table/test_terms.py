@@ -5,8 +5,10 @@ import pytest
 from dealer_assist.games import default_rules, parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context, Request
 from dealer_assist.table.format.records import Alert
-from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal
 from tests.support.refusals import refused
 from tests.support.rounds import LOSS, ROYAL, at_showdown, dealt, settled, two_seats
@@ -224,3 +226,52 @@ def test_whoever_dealt_a_round_does_not_oversee_it_after_handing_over():
         engine.approved(c.WriteOff(round=1, seat=1, reason="Left"))
     engine.do(c.MarkReviewed(round=1), MANAGER)
     engine.do(c.Acknowledge(alert=1), MANAGER)
+
+
+def test_only_the_blocked_chips_concerned_are_named_with_the_registrys_reason():
+    def stack(seat, uid):
+        return Stack(
+            seat=seat, bet="ante", amount=25_00, chips=(Chip(uid=uid, value=25_00, status="blocked"),)
+        )
+
+    def named(command):
+        context = Context(felt=(stack(1, "A"), stack(2, "B")), block_reason=lambda uid: f"{uid} is stolen")
+        with pytest.raises(NeedsApproval) as raised:
+            decide(engine.table, Request(command, engine.at_ms, author=DEALER), context)
+        return [chip.reason for chip in raised.value.shown.terms.blocked]
+
+    engine, accept = Engine(), c.AcceptBet(seat=1, bet="ante", amount=25_00, reason="A regular")
+    assert (named(accept), named(c.BetsByHand())) == (["A is stolen"], ["A is stolen", "B is stolen"])
+    engine.approved(accept)
+    assert named(c.BetsByHand()) == ["B is stolen"]
+
+
+def test_a_correction_may_name_every_card_and_every_bet():
+    engine = settled(bonus=5)
+    cards = engine.past_round(1)[0].deal.by_place
+    amounts = {"ante": 10_00, "blind": 10_00, "play": 40_00, "bonus": 0}
+    whole = c.CorrectRound(round=1, cards=cards, seat=1, amounts=amounts, reason="No such bet")
+    assert engine.needs(whole)[1][-1] == "Seat 1, Bonus: 5 → 0"
+
+
+def test_the_readers_verdicts_count_once_and_only_while_a_seat_is_being_paid():
+    def see(seat, verdict, difference=0):
+        return engine.read(
+            r.PayoutsSeen(checks=(PayoutCheck(seat=seat, verdict=verdict, difference=difference),))
+        )
+
+    engine = two_seats()
+    with refused(Refusal, "Seat 2 holds nothing up"):
+        engine.approved(c.OverridePayout(seat=2, reason="Left"))
+    see(2, "overpaid", 5_00)
+    assert engine.view().alerts[0].text == "Seat 2: wrong payout by 5: overpaid"
+    assert see(2, "overpaid", 5_00) == see(3, "right") == []
+    with refused(Refusal, "Seat 2 is not paid right"):
+        engine.do(c.Confirm(seat=2))
+    with refused(Refusal, "Seat 3 has nothing to confirm"):
+        engine.do(c.Confirm(seat=3))
+    see(2, "unverified")
+    see(1, "right")
+    assert engine.approved(c.Confirm(), MANAGER)[0].unverified == (2,)
+    with refused(Refusal, "not possible at this step"):
+        see(1, "right")

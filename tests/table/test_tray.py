@@ -5,12 +5,15 @@ import pytest
 from dealer_assist.games import default_rules, parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
+from dealer_assist.table.decide import decide
+from dealer_assist.table.decision import Context, Request
+from dealer_assist.table.format.events import CountDiffered
 from dealer_assist.table.refusals import ReadBack, Refusal
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.books import paper_items
 from tests.support.refusals import refused
 from tests.support.rounds import LOSS, ROYAL, WIN, play_again, two_seats
-from tests.support.tables import MANAGER, OPENING_COUNT, SUPERVISOR, Engine
+from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, SUPERVISOR, Engine
 
 OPENING, HOUR_MS = 16_000_00, 3_600_000
 CLOSE, OPEN = c.CloseTable(count=OPENING_COUNT), c.OpenTable(count=OPENING_COUNT)
@@ -317,3 +320,41 @@ def test_a_step_back_of_more_than_a_day_is_followed_also_from_mid_round(hours, d
     engine.at_ms -= 20 * HOUR_MS * (hours > 24)
     engine.do(c.BuyIn(amount=5_00))
     assert str(engine.table.day) == day
+
+
+def test_a_closing_keeps_its_currency_its_earlier_counts_and_the_cause_of_its_alert():
+    engine = Engine()
+    for variance in (-5_00, -100_00, -5_00):
+        engine.read(r.Observe(event=CountDiffered(variance=variance)))
+    engine.approved(c.CloseTable(count=OPENING_COUNT | {100_00: 99}))
+    report = engine.table.last_closing
+    assert (report.earlier_variances, report.currency) == ((-5_00,), "EUR")
+    assert engine.view().alerts[0].text == "The tray is 100 short: shift 1, counted 15,900"
+
+
+def test_a_slip_needs_a_chip_and_each_epoch_has_its_series():
+    engine = Engine()
+    with refused(Refusal, "at least one chip"):
+        engine.approved(c.Fill(count={5_00: 0}))
+    fill = Request(c.Fill(count={5_00: 1}), engine.at_ms, author=DEALER, approver=SUPERVISOR)
+    assert decide(engine.table, fill, Context(epoch=3)).table.last_serial == 2_000_001
+
+
+def test_a_bet_for_the_dealer_that_wins_nothing_leaves_no_debt():
+    engine = for_the_dealer(ROYAL, bonus=5)
+    engine.do(c.DeferWins(reason="No manager"))
+    assert engine.debts == {(1, 1): 5_050_00}
+    engine = for_the_dealer(ROYAL, blind=5)
+    engine.do(c.DeferWins(reason="No manager"))
+    two_pair = c.CorrectRound(round=1, cards={"seat1.2": "Qh"}, reason="Misread")
+    assert "Owed to the tip box so far: 2,500 → 0" in engine.needs(two_pair)[1]
+    engine.approved(two_pair)
+    assert engine.debts == {(1, 1): 50_00}
+
+
+def test_a_bet_for_the_dealer_is_rounded_up_where_the_players_is():
+    rules = parse_rules({"game": "ultimate", "payouts": {"smallest_chip": 1}})
+    engine = for_the_dealer(("Kd 9d 5d 3h 2c", "Qd 4d", "9c 7c"), rules, blind=5)
+    assert engine.table.round.dealer_bets[0].by_hand
+    engine.do(c.Confirm())
+    assert engine.table.tray.dealer_bets == 8_00
