@@ -5,7 +5,9 @@ import pytest
 from dealer_assist.games import parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
+from dealer_assist.table.format.stacks import Chip, Stack
 from dealer_assist.table.refusals import Refusal, Stale
+from dealer_assist.table.round.bet_checks import open_bets
 from tests.support.refusals import refused
 from tests.support.tables import Engine
 
@@ -266,3 +268,25 @@ def test_striking_out_a_bet_that_the_readers_see_alerts_the_pit():
     engine.do(c.EnterBets(seat=1, amounts={"bonus": 0, "play": 0}))
     engine.tap()
     assert [alert.text for alert in engine.view().alerts] == ["Seat 1: Bonus entered by hand"]
+
+
+@pytest.mark.parametrize(
+    ("uids", "status", "by_hand", "problems"),
+    [
+        ("AB", "valid", False, []),
+        ("AA", "valid", False, [("shared_chip", "ante"), ("shared_chip", "blind")]),
+        ("AB", "unknown", False, [("unknown_chip", "ante"), ("unknown_chip", "blind")]),
+        ("AB", "unknown", True, []),
+    ],
+)
+def test_a_chip_that_is_unknown_or_on_two_spots_holds_its_bet(uids, status, by_hand, problems):
+    engine = Engine()
+    if by_hand:
+        engine.do(c.EnterBets(seat=1, amounts={"ante": 5_00, "blind": 5_00}))
+    lying = (
+        Stack(seat=1, bet=bet, amount=5_00, chips=(Chip(uid=uid, value=5_00, status=status),))
+        for bet, uid in zip(("ante", "blind"), uids, strict=True)
+    )
+    bets = open_bets(engine.table, (*engine.felt(), *lying))
+    assert sorted((problem.kind, problem.bet) for problem in bets.problems) == problems
+    assert {stack.by_hand for stack in bets.stacks} == {by_hand}
