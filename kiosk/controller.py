@@ -9,10 +9,10 @@ from uuid import UUID, uuid4, uuid5
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from dealer_assist.api import Action, Item, Line, PastRound, Refused, Role, TableView
+from dealer_assist.api import Action, CardRequest, Item, Line, PastRound, Refused, Role, TableView
 from kiosk.client import Client
 from kiosk.form import ID, SECRET, Form
-from kiosk.intents import TABLE, Do, Enlarge, Order, Page, PickCard, PickRank
+from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank
 
 _MESSAGE_MS = 8000
 _Fetched = TypeVar("_Fetched")
@@ -26,6 +26,7 @@ class Flow:
     answers: Form
     seat: int | None
     others: tuple[Action, ...]
+    then: int | None = None
     approver: Role | None = None
     signature: Form | None = None
     doubt: Refused | None = None  # A read-back that waits for its answer.
@@ -58,8 +59,9 @@ class Controller(QObject):
         self.sign_in = Form((ID, SECRET))
         self.past: list[PastRound] | None = None  # None until fetched.
         self.papers: list[Item] | None = None
-        self.enlarged: int | None = None  # None follows the paying order.
-        self.rank: str | None = None  # The first of a card's two taps.
+        self.chosen_seat: int | None = None  # None follows the table's own order.
+        self.rank: str | None = None  # The first of a card's two keys.
+        self._picked: list[str] = []  # Cards that were tapped while an answer was awaited.
         self.message = ""
         self.waiting = False  # For an answer. No other command is sent meanwhile.
 
@@ -68,6 +70,15 @@ class Controller(QObject):
         if not self.client.signed_in:
             return self.sign_in
         return self.flow.form if self.flow and self.client.view else None
+
+    @property
+    def card_request(self) -> CardRequest | None:
+        if (view := self.client.view) is None:
+            return None
+        places = (
+            {card.place for card in view.felt.seats[self.chosen_seat - 1].cards} if self.chosen_seat else ()
+        )
+        return next((each for each in view.seat_requests if each.place in places), view.card_request)
 
     def handle(self, intent: object) -> None:
         with self._noticing():
@@ -79,23 +90,24 @@ class Controller(QObject):
     @contextmanager
     def _noticing(self) -> Iterator[None]:
         """Most taps only send a command, and composing the same screen again would hold it up."""
-        before = self.page, self.flow, self.enlarged, self.rank, self.message
+        before = self.page, self.flow, self.chosen_seat, self.rank, self.message
         yield
-        if self.form or before != (self.page, self.flow, self.enlarged, self.rank, self.message):
+        if self.form or before != (self.page, self.flow, self.chosen_seat, self.rank, self.message):
             self.changed.emit()
 
     def _act_on(self, intent: object) -> None:
         match intent:
-            case Do(action, seat, others):
-                self._begin(action, seat, others)
+            case Do(action, seat, others, then, first):
+                self._begin(Flow(action, Form(action.inputs, first), seat, others, then))
             case Page():
                 self._turn_to(intent)
-            case Enlarge(seat):
-                self.enlarged = seat
+            case Choose(seat):
+                self.chosen_seat = seat
             case PickRank(rank):
                 self.rank = rank
-            case PickCard(card) if not self.flow and self._view and (request := self._view.card_request):
-                self._begin(Action(id="card", label=request.label, command=request.command | {"card": card}))
+            case PickCard(card) if not self.flow:
+                self._picked.append(card)
+                self._send_picked()
             case Order.SUBMIT | Order.ASK_PIT:
                 self._submit(ask_pit=intent is Order.ASK_PIT)
             case Order.READ_ON if self.flow:
@@ -114,7 +126,9 @@ class Controller(QObject):
         if page.name == "tray" and self.page.name != "tray":
             self.papers = None
             self.client.papers(self._on_papers)
-        self.page, self.enlarged = page, None
+        if "recall" in (page.name, self.page.name):
+            self.chosen_seat = None
+        self.page = page
 
     def _on_papers(self, answer: list[Item] | Refused) -> None:
         self.papers = self._fetched(answer)
@@ -131,11 +145,20 @@ class Controller(QObject):
         self._say(answer.message)
         return None
 
-    def _begin(self, action: Action, seat: int | None = None, others: tuple[Action, ...] = ()) -> None:
-        flow = Flow(action, Form(action.inputs), seat, others)
-        self.flow = flow if action.inputs else None
-        if not action.inputs:
+    def _begin(self, flow: Flow) -> None:
+        self.flow = flow if flow.action.inputs else None
+        if not flow.action.inputs:
             self._proceed(flow)
+
+    def _send_picked(self) -> None:
+        """A card that was dropped would put each later one in the wrong place."""
+        if self.waiting or not self._picked:
+            return
+        if (request := self.card_request) and not self.message:
+            command = request.command | {"card": self._picked.pop(0)}
+            self._begin(Flow(Action(id="card", label=request.label, command=command), Form(()), None, ()))
+        else:
+            self._picked.clear()
 
     def _submit(self, ask_pit: bool) -> None:
         if self.client.signed_in and self.flow:
@@ -172,6 +195,7 @@ class Controller(QObject):
             self.waiting = False
             with self._noticing():
                 then(refused)
+                self._send_picked()
             self.answered.emit()
 
         self.waiting = True
@@ -184,7 +208,7 @@ class Controller(QObject):
 
     def _on_answer(self, flow: Flow, refused: Refused | None) -> None:
         if refused is None:
-            self.enlarged = None
+            self.chosen_seat = flow.then
             if self.flow is flow or self.flow is None:
                 self.flow = None
                 stay = self.page.name == "alerts" and self.client.view and self.client.view.alerts
@@ -219,7 +243,7 @@ class Controller(QObject):
         elif view:
             self._view = view
             if before and (before.round, before.phase) != (view.round, view.phase):
-                self.enlarged = None
+                self.chosen_seat = None
             if before and (before.round, before.step) != (view.round, view.step) and self.page.name == "seat":
                 self.page = TABLE
             if before and before.card_request != view.card_request:
@@ -239,14 +263,16 @@ class Controller(QObject):
                 self._say(f"The table has moved on, so this was not done: {flow.action.label}")
 
     def _actions(self, view: TableView) -> Iterator[Action | None]:
-        yield view.primary
+        yield from (view.first, view.primary, view.acknowledge_all)
         yield from view.secondary
         yield from (alert.acknowledge for alert in view.alerts)
         items = (*view.debts, *(self.papers or ()))
         yield from (action for item in items for action in item.actions)
         yield from (action for ask in view.asks for action in ask.actions)
         yield from (action for menu in view.menus for action in menu.actions)
-        yield from (action for seat in view.felt.seats for action in (seat.confirm, *seat.actions))
+        yield from (
+            action for seat in view.felt.seats for action in (seat.confirm, *seat.actions, *seat.buttons)
+        )
         for past in self.past or ():
             yield from past.actions
             yield from (action for seat in past.felt.seats for action in seat.actions)

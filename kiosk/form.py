@@ -18,10 +18,10 @@ _TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{
 
 
 class Form:
-    def __init__(self, inputs: tuple[Input, ...]) -> None:
+    def __init__(self, inputs: tuple[Input, ...], index: int = 0) -> None:
         self.inputs = inputs
         self.layer: Layer = "letters"
-        self.index = 0
+        self.index = index
         self._answers: dict[tuple[str, ...], Value] = {}
         self._typed: str | None = None  # None until the first key, which replaces what the field held.
 

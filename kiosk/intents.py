@@ -14,6 +14,8 @@ class Do:
     action: Action
     seat: int | None = None  # That it was offered for.
     others: tuple[Action, ...] = ()  # Offered beside its form.
+    then: int | None = None  # The seat to go on with.
+    field: int = 0  # Of its form, to begin at.
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,9 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Enlarge:
+class Choose:
+    """The seat that is shown large, or whose bets or cards are entered."""
+
     seat: int
 
 

@@ -40,6 +40,7 @@ class SignedIn(Message):
 class Line(Message):
     text: str
     urgent: bool = False
+    cards: tuple[str, ...] = added(())  # Shown beside the text.
 
 
 class Refused(Message):
@@ -61,6 +62,7 @@ class Refused(Message):
 class Choice(Message):
     label: str
     value: str | int | bool
+    card: str | None = added(None)  # That it stands for.
 
 
 class Input(Message):
@@ -85,11 +87,14 @@ class Action(Message):
     inputs: tuple[Input, ...] = ()
     approver: Role | None = None  # As far as known: any command can be answered with needs_approval.
     explanation: str = ""
+    chosen: bool = added(False)  # It is in force, and a tap takes it back.
 
 
 class Menu(Message):
     title: str
     actions: tuple[Action, ...]
+    # The id and label of all that it can ever offer, in an order that stays the same.
+    places: tuple[tuple[str, str], ...] = ()
 
 
 class CardRequest(Message):
@@ -132,6 +137,7 @@ class BetView(Message):
     state: Literal["open", "locked", "unread"] = "open"
     by_hand: bool = False
     wrong: bool = False
+    alarm: bool = added(False)  # Its chips are not those that were locked.
     note: str = ""  # Such as "4x".
 
 
@@ -161,6 +167,7 @@ class Payout(Message):
     # Where chips have moved already and do not match: what to pay on top, or if negative to take back.
     owed: int | None = None
     notes: tuple[str, ...] = ()  # A wrong payout's difference, a signature, a tax form, a correction.
+    signer: Role | None = added(None)  # Whose signature it waits for. Nothing is paid until then.
 
 
 class SeatView(Message):
@@ -168,14 +175,17 @@ class SeatView(Message):
     playing: bool = False
     status: str = ""  # Such as "Checks" or "Plays 4x".
     folds: bool = False  # Has folded, or will be taken to by the next tap.
+    undecided: bool = added(False)  # Nothing says yet whether it bets, checks or folds.
     cards: tuple[CardView, ...] = ()
     hand: HandView | None = None
     bets: tuple[BetView, ...] = ()
     total: int = 0
     problems: tuple[str, ...] = ()
+    alarms: tuple[str, ...] = added(())  # What to do about chips that changed after the lock.
     payout: Payout | None = None
     confirm: Action | None = None
     actions: tuple[Action, ...] = ()  # Offered when the seat is tapped.
+    buttons: tuple[Action, ...] = added(())  # On the seat itself.
 
 
 class HouseView(Message):
@@ -189,6 +199,7 @@ class Felt(Message):
     house: HouseView
     seats: tuple[SeatView, ...]  # All seven, seat 1 first: it is at the dealer's far left.
     paying_order: tuple[int, ...] = ()
+    in_hand: int | None = None  # The seat whose cards were the last to be typed in full.
     total: int = 0
 
 
@@ -250,6 +261,7 @@ class AlertView(Message):
     round: int | None = None
     seat: int | None = None
     acknowledge: Action
+    on_the_felt: bool = added(False)  # The seat or the cue shows it, for as long as it is true.
 
 
 class AskView(Message):
@@ -322,13 +334,17 @@ class TableView(Message):
     dealer: StaffMember | None
     prompt: Prompt
     primary: Action | None  # The one obvious next step.
+    first: Action | None = None  # A signature that is due before `primary`, and shown in its place.
     secondary: tuple[Action, ...] = ()  # Shown beside it.
     menus: tuple[Menu, ...] = ()
     card_request: CardRequest | None = None
+    seat_requests: tuple[CardRequest, ...] = ()  # Each seat's next card, for a dealer who chooses the seat.
+    bets_by_hand: bool = False
     cards_read: int = 0  # By the card device in this round, with burnt cards and reads in doubt.
     felt: Felt
     devices: tuple[DeviceView, ...] = ()
     alerts: tuple[AlertView, ...] = ()
+    acknowledge_all: Action | None = None
     asks: tuple[AskView, ...] = ()
     shift: int = 0  # The open one, or the last.
     news: tuple[News, ...] = ()  # Newest first.

@@ -24,7 +24,7 @@ from dealer_assist.table.commands import Acknowledge, Command
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden, Refusal
 from dealer_assist.table.rows import row_of
-from dealer_assist.view.projection import alert_views
+from dealer_assist.view.alerts import alert_views
 from dealer_assist.wording.refusals import REFUSALS
 
 OFFLINE_AFTER_S = 6.0

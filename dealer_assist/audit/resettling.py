@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.games import Deal, Result, Rules, settle
+from dealer_assist.games.settlement import settle_known
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.sealing import commitment_to
@@ -27,6 +28,9 @@ def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
 def round_faults(table: Table, event: e.Event) -> Iterator[str]:
     """`table` is the state before the event."""
     match event:
+        case e.SeatsSettled(result=result):
+            if not table.house_is_known or settle_known(table.deal, table.rules).only(result.nets) != result:
+                yield "a seat was shown a result that does not follow from the cards then known"
         case e.RoundSettled():
             yield from _result_faults(table.deal, table.rules, event.result, "the dealer was shown")
         case e.RoundEnded(record=record):
@@ -50,8 +54,7 @@ def correction_faults(before: EndedRound, rules: Rules, event: e.RoundCorrected)
     if (record.revision, record.rules, record.status) != (before.revision + 1, before.rules, before.status):
         yield f"revision {record.revision} does not follow from revision {before.revision}"
     yield from _result_faults(record.deal, rules, record.result, f"revision {record.revision} has")
-    owed = {seat: net - before.nets.get(seat, 0) for seat, net in record.nets.items()}
-    if event.owed != {seat: amount for seat, amount in owed.items() if amount}:
+    if event.owed != record.differences_from(before):
         yield f"what revision {record.revision} says is owed is not the difference that it makes"
 
 

@@ -1,13 +1,15 @@
 """Amounts are integer hundredths of the currency unit, and odds are integer ratios."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from math import gcd
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator
 
+_HANDFUL = 5
 MAX_AMOUNT = 10**12
 Rounding = Literal["up", "down"]
 
@@ -94,6 +96,23 @@ def cut_chips(amount: int, denominations: Iterable[int]) -> tuple[dict[int, int]
     values = tuple(sorted(set(denominations), reverse=True))
     counts, rest = _cut(amount, values)
     return {value: count for value, count in zip(values, counts, strict=True) if count}, rest
+
+
+def cut_from(stock: Mapping[int, int], amount: int, denominations: Iterable[int]) -> dict[int, int] | None:
+    """As `cut_chips`, with no more of a chip than there are. None if the stock does not reach.
+
+    Small change is not limited, since lost bets bring it in all the time.
+    """
+    values = sorted(set(denominations), reverse=True)
+    chips = Counter[int]()
+    for index, value in enumerate(values):
+        wanted, held = cut_chips(amount, values[index:])[0].get(value, 0), max(stock.get(value, 0), 0)
+        is_change = wanted <= _HANDFUL and not any(
+            stock.get(smaller, 0) > 0 for smaller in values[index + 1 :]
+        )
+        chips[value] = wanted if is_change else min(wanted, held)
+        amount -= value * chips[value]
+    return None if cut_chips(amount, values)[0] else dict(+chips)
 
 
 @lru_cache(maxsize=4096)

@@ -28,6 +28,11 @@ class CardLayout(Model):
         return places_of(f"seat{seat}", self.seat)
 
 
+def seat_at(place: str) -> int | None:
+    holder = place.partition(".")[0]
+    return int(holder.removeprefix("seat")) if holder.startswith("seat") else None
+
+
 @cache
 def places_of(holder: str, cards: int) -> tuple[str, ...]:
     return tuple(f"{holder}.{number}" for number in range(1, cards + 1))

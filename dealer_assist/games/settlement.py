@@ -1,7 +1,7 @@
 """From cards and bets to what is paid, pushed and taken."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
@@ -83,6 +83,9 @@ class Result(Model):
     def nets(self) -> dict[int, int]:
         return {seat.seat: seat.net for seat in self.seats}
 
+    def only(self, seats: Container[int]) -> "Result":
+        return self.model_copy(update={"seats": tuple(seat for seat in self.seats if seat.seat in seats)})
+
 
 def settle(deal: Deal, rules: Rules) -> Result:
     """Raises `InputError` for a deal that cannot have happened. Amounts are in hundredths.
@@ -95,9 +98,15 @@ def settle(deal: Deal, rules: Rules) -> Result:
     """
     if faults := list(_deal_faults(deal, rules)):
         raise InputError(*faults)
+    return settle_known(deal, rules)
+
+
+def settle_known(deal: Deal, rules: Rules) -> Result:
+    """For a sound deal whose board and house are known. Seats that still lack cards are left out."""
     house = RANKINGS[rules.definition.ranking].best(_known(deal.board + deal.house))
     qualifies = rules.definition.qualifies(house)
-    seats = tuple(_settle_seat(seat, deal, house, qualifies, rules) for seat in deal.seats)
+    known = (seat for seat in deal.seats if all(seat.cards) or not cards_matter(seat.bets, rules))
+    seats = tuple(_settle_seat(seat, deal, house, qualifies, rules) for seat in known)
     return Result(house=house, qualifies=qualifies, seats=seats)
 
 

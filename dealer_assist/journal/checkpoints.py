@@ -13,7 +13,7 @@ from dealer_assist.table.state import Table
 
 _STATE = TypeAdapter(Table)
 # Raise this when `apply` or the state changes meaning: older checkpoints are then passed over.
-_STATE_VERSION = 2
+_STATE_VERSION = 3
 
 
 def save_checkpoint(db: Database, table_id: str, head: Head, table: Table) -> None:

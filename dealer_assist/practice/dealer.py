@@ -57,6 +57,7 @@ class PracticeDealer:
             )
         seats = (view.felt.seats[number - 1] for number in view.felt.paying_order)
         due = [seat for seat in seats if self._settled.get(seat.seat) != self._croupier.dues(seat)]
+        due = [seat for seat in due if seat.payout and (at_once or not seat.payout.signer)]
         if not at_once:
             due = due[:1] if self._rested(_PAY_S if self._settled else _ANNOUNCE_S) else []
         for seat in due:
@@ -99,7 +100,8 @@ class PracticeDealer:
             return not held and (asked or (view.phase == "deciding" and not player_decides))
         if kind == "enter_card":
             return table.cards_by_hand
-        return kind in ("count_stub", "open_table") or self._owed == (kind, view.step)
+        asked_for = "confirm" if kind == "sign_payout" else kind
+        return kind in ("count_stub", "open_table") or self._owed == (asked_for, view.step)
 
     def _lay(self, amounts: dict[Spot, int]) -> None:
         for spot, amount in amounts.items():

@@ -33,8 +33,8 @@ def refused_for(error: Exception) -> api.Refused:
         case Refusal():
             shown = error.shown if isinstance(error, NeedsApproval | ReadBack) else None
             lines = terms_lines(*shown) if shown else []
-            if isinstance(error, ReadBack):  # A recount is blind. Otherwise the message has the warning.
-                lines = [] if error.why == "count_again" else lines[1:]
+            # A recount is blind, and a read-back's message has the first warning.
+            lines = {"count_again": [], "read_back": lines[1:]}.get(error.why, lines)
             return api.Refused(
                 code=error.code,
                 message=refusal_text(error),

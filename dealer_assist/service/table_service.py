@@ -20,8 +20,10 @@ from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.readings import Configure, Observe, Offer, Review
-from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
+from dealer_assist.table.format.terms import Terms
+from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review
+from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown
+from dealer_assist.table.round.paying import seen_unpaid
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project
 
@@ -80,14 +82,15 @@ class TableService:
         seen: str = "",
     ) -> list[Event]:
         """Raises `Refusal` or `StorageError`."""
-        for listener in self.before_command:
+        # A sender that can be asked first is asked about the felt as it lies.
+        for listener in self.before_command if seen or not read_back else ():
             listener(command)
         runner = self.runner
         with runner.lock:
             table = runner.table
             dealing = table.is_dealt_by(author) and version in (None, table.version)
-            if isinstance(command, Confirm) and dealing and table.phase == "paying":
-                self._watch.judge(tuple(seat for seat in table.unconfirmed if command.seat in (None, seat)))
+            if isinstance(command, Confirm) and dealing and table.is_paying:
+                self._check_payouts(command, seen if read_back and not approver else None)
             if table.asks:
                 runner.submit(Review())
             with self._noting_miscounts(author):
@@ -103,6 +106,16 @@ class TableService:
                 )
             self.follow_config()
             return events
+
+    def _check_payouts(self, confirm: Confirm, seen: str | None) -> None:
+        """Unless `seen` is None, it asks first. So a tap that came too soon leaves no alert behind."""
+        table = self.runner.table
+        checks = self._watch.judge(seat for seat in table.unconfirmed if confirm.seat in (None, seat))
+        terms = Terms(unpaid=seen_unpaid(table, self.runner.felt(), checks))
+        if terms.unpaid and seen not in (None, terms.digest):
+            raise ReadBack("seen_unpaid", Shown(terms, table.rules))
+        if checks:
+            self.runner.submit(PayoutsSeen(checks=checks))
 
     @contextmanager
     def _noting_miscounts(self, author: Person) -> Iterator[None]:

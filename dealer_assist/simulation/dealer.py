@@ -115,6 +115,8 @@ class Dealer:
         return self._felt.croupier.cards
 
     def pay(self) -> None:
+        while self._view.first and self._send(self._view, self._view.first.command):
+            self._look()
         self._felt.pay(self._view)
         if not self._hurried:
             self._look()

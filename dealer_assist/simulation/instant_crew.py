@@ -18,6 +18,7 @@ from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.sealing import SALT_BYTES, Sealed
 from dealer_assist.table.format.stacks import BetSpot, Chip, PayoutCheck, Stack
 from dealer_assist.table.refusals import NeedsApproval
+from dealer_assist.table.round.paying import large_payouts, unconfirmed_seats
 from dealer_assist.table.state import Table
 
 
@@ -112,6 +113,8 @@ class InstantCrew:
     def pay(self) -> None:
         if self._table.phase == "counting":
             self._scribe.command(c.CountStub(cards=len(DECK) - len(self._cards)))
+        for payout in large_payouts(self._table, unconfirmed_seats(self._table)):
+            self._scribe.command(c.SignPayout(seat=payout.seat), after_s=25)
         self._check_payouts()
         self._scribe.command(c.Confirm(), after_s=3)
         if self._scribe.happens(0.004):

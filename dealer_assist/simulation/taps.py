@@ -24,6 +24,8 @@ def next_command(view: TableView, croupier: Croupier) -> CommandBody | None:
         return differ
     if view.card_request:
         return view.card_request.command | {"card": croupier.cards[view.card_request.place]}
+    if view.first:
+        return view.first.command
     if primary is None:
         return None
     if primary.id == "open_table":

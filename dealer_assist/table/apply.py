@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from dealer_assist.games.layout import seat_at
 from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Flag
@@ -16,12 +17,24 @@ def apply(table: Table, event: e.Event) -> Table:
     if isinstance(event, e.RoundEvent):
         table = replace(table, round=_round_after(table.round, event))
     table = books_after(_table_after(table, event), event)
+    if table.round.may_be_a_slip and not _leaves_a_slip_alone(event):
+        table = replace(table, round=replace(table.round, may_be_a_slip=False))
     if event.PASSIVE:
         return table
     # A request of format 1 has no entry for its lapse.
     new_shift = isinstance(event, e.TableOpened | e.TableClosed)
     asks = {id: ask for id, ask in table.asks.items() if ask.terms or not (ask.lapses or new_shift)}
     return replace(table, version=table.version + 1, asks=asks)
+
+
+def _leaves_a_slip_alone(event: e.Event) -> bool:
+    """What the stop itself brings about, and what the table does not notice."""
+    match event:
+        case e.AlertRaised():
+            return event.alert.kind == "round_stopped"
+        case e.ApprovalAsked(again=True) | e.ApprovalAnswered(by=None):
+            return True
+    return isinstance(event, e.RoundStopped | e.DayBegan | e.RegistryChanged | e.ServiceStarted)
 
 
 def _round_after(now: Round, event: e.RoundEvent) -> Round:
@@ -40,6 +53,9 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return replace(now, accepted=_merge(now.accepted, [event.stack]))
         case e.BetsCorrected():
             others = tuple(stack for stack in now.locked if stack.seat != event.seat)
+            if not event.stacks:
+                cards = {place: card for place, card in now.cards.items() if seat_at(place) != event.seat}
+                now = replace(now, cards=cards, entered=tuple(s for s in now.entered if s.seat != event.seat))
             return _unsettle(_flag(_lock(now, others + event.stacks), "corrected"))
         case e.ChipsChanged():
             return replace(now, locked=_merge(now.locked, [event.stack]))
@@ -79,21 +95,31 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             revealed = now.revealed.union(reveal.commitment for reveal in event.reveals)
             return replace(now, cards=cards | now.cards, revealed=revealed)
         case e.CardEntered():
-            entered_now = tuple(dict.fromkeys((*now.just_entered, event.place)))
+            typed, just = (_to_the_end(places, event.place) for places in (now.typed, now.just_entered))
             cards = now.cards | {event.place: event.card}
-            return _flag(replace(now, cards=cards, just_entered=entered_now), "by_hand")
+            return _flag(replace(now, cards=cards, typed=typed, just_entered=just), "by_hand")
+        case e.CardErased():
+            cards = {place: card for place, card in now.cards.items() if place != event.place}
+            return _without_results(replace(now, cards=cards), seat_at(event.place))
         case e.CardsCorrected():
-            return _unsettle(_flag(replace(now, cards=now.cards | event.cards, just_entered=()), "corrected"))
+            corrected = replace(now, cards=now.cards | event.cards, typed=(), just_entered=())
+            return _unsettle(_flag(corrected, "corrected"))
         case e.StubCounted():
             return replace(now, stub_counted=True)
 
         case e.RoundStopped():
             doubt = now.deck_in_doubt or event.trouble in ("bad_stub", "duplicate_card")
-            return replace(now, trouble=event.trouble, closing=False, deck_in_doubt=doubt)
+            stopped = replace(now, trouble=event.trouble, closing=False, deck_in_doubt=doubt)
+            return replace(stopped, may_be_a_slip=event.by_one_tap)
         case e.RoundResumed():
             return replace(now, trouble=None, deck_in_doubt=False)
+        case e.SeatsSettled(result=result):
+            seats = (now.early.seats if now.early else ()) + result.seats
+            return replace(now, early=result.model_copy(update={"seats": seats}))
         case e.RoundSettled():
-            return replace(now, result=event.result)
+            return replace(now, result=event.result, early=None)
+        case e.PayoutSigned():
+            return replace(now, signed=now.signed | {event.payout.seat: event.payout})
         case e.PayoutChecked():
             return replace(now, checks=now.checks | {event.check.seat: event.check})
         case e.PayoutOverridden():
@@ -199,7 +225,25 @@ def _lock(now: Round, stacks: tuple[Stack, ...]) -> Round:
 
 
 def _unsettle(now: Round) -> Round:
-    return replace(now, result=None, checks={}, overridden=frozenset())
+    return replace(now, result=None, early=None, checks={}, overridden=frozenset())
+
+
+def _without_results(now: Round, seat: int | None) -> Round:
+    """Those that rested on a card of this seat, or with None on a shared card."""
+    if not (shown := now.shown):
+        return now
+    dropped = {each: net for each, net in shown.nets.items() if seat in (None, each)}
+    return replace(
+        _flag(now, "card_changed") if dropped else now,
+        result=None,
+        early=shown.only(shown.nets.keys() - dropped) if seat else None,
+        shown_before=dropped | now.shown_before,
+        checks={each: check for each, check in now.checks.items() if each not in dropped},
+    )
+
+
+def _to_the_end(places: tuple[str, ...], last: str) -> tuple[str, ...]:
+    return (*(place for place in places if place != last), last)
 
 
 def _flag(now: Round, flag: Flag) -> Round:

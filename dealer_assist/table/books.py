@@ -39,7 +39,8 @@ def books_after(table: Table, event: e.Event) -> Table:
 
         case e.TableOpened():
             tray, dealers = Tray(opening=value_of(event.count)), (table.dealer.id,) if table.dealer else ()
-            return replace(table, tray=tray, shift=table.shift + 1, shift_dealers=dealers, variances=())
+            opened = replace(table, tray=tray, stock=event.count, shift=table.shift + 1)
+            return replace(opened, shift_dealers=dealers, variances=())
         case e.DealerChanged() if table.tray and event.dealer.id not in table.shift_dealers:
             return replace(table, shift_dealers=(*table.shift_dealers, event.dealer.id))
         case e.CountDiffered():
@@ -53,19 +54,23 @@ def books_after(table: Table, event: e.Event) -> Table:
         case e.PaperReversed():
             paper = event.paper.model_copy(update={"reversed": True})
             papers = tuple(paper if other.number == paper.number else other for other in table.papers)
-            return _in_tray(
-                replace(table, papers=papers, last_paper=paper), TRAY_LINES[paper.kind], -paper.amount
-            )
+            return _booked(replace(table, papers=papers), paper, -1)
         case e.TableClosed():
-            return replace(table, tray=None, last_closing=event.report, papers=(), last_paper=None)
+            return replace(table, tray=None, stock={}, last_closing=event.report, papers=(), last_paper=None)
     return table
 
 
 def _filed(table: Table, **fields: object) -> Table:
     fields |= {"number": len(table.papers) + 1, "round": table.round.number}
     paper = Paper.model_validate(fields | {"dealer": table.dealer.id if table.dealer else ""})
-    filed = replace(table, papers=(*table.papers, paper), last_paper=paper)
-    return _in_tray(filed, TRAY_LINES[paper.kind], paper.amount)
+    return _booked(replace(table, papers=(*table.papers, paper)), paper, 1)
+
+
+def _booked(table: Table, paper: Paper, sign: int) -> Table:
+    into_tray = sign if paper.kind == "fill" else -sign
+    moved = {value: table.stock.get(value, 0) + into_tray * chips for value, chips in paper.count.items()}
+    table = replace(table, last_paper=paper, stock=table.stock | moved)
+    return _in_tray(table, TRAY_LINES[paper.kind], sign * paper.amount)
 
 
 def _with(debts: tuple[Debt, ...], new: Debt) -> tuple[Debt, ...]:

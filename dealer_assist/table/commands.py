@@ -41,6 +41,13 @@ class Confirm(Command):
     seat: _Seat | None = None
 
 
+class SignPayout(Command):
+    """Have a large payout signed for, before its chips leave the tray."""
+
+    type: Literal["sign_payout"] = "sign_payout"
+    seat: _Seat
+
+
 class EnterBets(Command):
     """These amounts count, whatever the readers see, for spots that are still open."""
 
@@ -50,6 +57,8 @@ class EnterBets(Command):
 
 
 class RepeatBets(Command):
+    """At the seats for which nothing has been entered."""
+
     type: Literal["repeat_bets"] = "repeat_bets"
 
 
@@ -71,6 +80,13 @@ class EnterCard(Command):
     card: _Card
 
 
+class EraseCard(Command):
+    """Take back a typed card. It is then asked for again."""
+
+    type: Literal["erase_card"] = "erase_card"
+    place: _Name
+
+
 class AnswerDoubt(Command):
     """Whether a failed read stood for a card of its own."""
 
@@ -85,6 +101,16 @@ class CountStub(Command):
 
 class CardsDiffer(Command):
     type: Literal["cards_differ"] = "cards_differ"
+
+
+class CallMisdeal(Command):
+    type: Literal["call_misdeal"] = "call_misdeal"
+
+
+class TakeBackStop(Command):
+    """The tap that stopped the round was a slip."""
+
+    type: Literal["take_back_stop"] = "take_back_stop"
 
 
 class ExposeCard(Command):
@@ -110,7 +136,7 @@ class CorrectCards(Command):
 
 
 class CorrectBets(Command):
-    """Replace locked bets of one seat. This is also how a late bet is let stand."""
+    """Replace locked bets of one seat. So a late bet stands, a seat is added, or with no bets removed."""
 
     type: Literal["correct_bets"] = "correct_bets"
     seat: _Seat
@@ -276,6 +302,7 @@ class ApproveRules(Command):
 class Acknowledge(Command):
     type: Literal["acknowledge"] = "acknowledge"
     alert: _Positive
+    others: Annotated[tuple[_Positive, ...], Field(max_length=200)] = added(())  # By the same signature.
 
 
 class AddNote(Command):

@@ -7,7 +7,7 @@ from dealer_assist.games import Rules
 from dealer_assist.table.apply import apply
 from dealer_assist.table.commands import AnswerAsk, Command
 from dealer_assist.table.format.causes import AlertCause, Stoppage, TroubleKind
-from dealer_assist.table.format.events import AlertRaised, Event, RoundStopped
+from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, Event, RoundStopped
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert, AlertKind, ClosingReport, EndedRound
 from dealer_assist.table.format.sealing import Sealed, Vault
@@ -86,13 +86,22 @@ class Decision:
         if alert not in self.table.alerts.values():
             self.emit(AlertRaised(id=self.table.last_id + 1, alert=alert))
 
-    def stop(self, trouble: TroubleKind) -> None:
+    def close_alerts(
+        self, *kinds: AlertKind, seat: int | None = None, bet: str | None = None, withdrawn: bool = False
+    ) -> None:
+        """Those of the round in hand that this act answers."""
+        for number, alert in self.table.alerts.items():
+            here = seat in (None, alert.seat) and bet in (None, alert.bet)
+            if alert.kind in kinds and alert.round == self.table.round.number and here:
+                self.emit(AlertAcknowledged(id=number, withdrawn=withdrawn))
+
+    def stop(self, trouble: TroubleKind, by_one_tap: bool = False) -> None:
         """Stop the round. A second trouble leaves only the void, or mending one would pass over the other."""
         now = self.table.round.trouble
         if now and now != trouble:
             trouble = now if now in VOID_ONLY else trouble if trouble in VOID_ONLY else "several"
         if now != trouble:
-            self.emit(RoundStopped(trouble=trouble))
+            self.emit(RoundStopped(trouble=trouble, by_one_tap=by_one_tap))
             self.alert("round_stopped", cause=Stoppage(trouble=trouble))
 
 

@@ -24,16 +24,16 @@ Why = Literal[
     "nothing_to_repeat", "bets_already_by_hand", "no_bet_to_accept", "bet_not_open", "change_alters_amount",
     "no_dealer_bets", "dealer_bet_too_large",
     # Cards
-    "card_not_asked", "card_on_table", "cards_already_by_hand", "no_turned_card", "no_card_face_down",
-    "seat_has_no_cards",
+    "card_not_asked", "card_on_table", "card_stands", "cards_already_by_hand", "no_turned_card",
+    "no_card_face_down", "seat_has_no_cards",
     # The round's end
     "cannot_resume", "no_tap_to_undo", "no_round_in_play", "nothing_to_confirm", "not_paid_right",
-    "nothing_held", "confirm_the_rest", "still_checking",
+    "nothing_held", "confirm_the_rest", "still_checking", "seen_unpaid", "nothing_to_sign", "stop_stands",
     # Corrections
     "no_card_to_correct", "card_not_turned", "no_card_changed", "card_twice", "no_bet_to_correct",
-    "seat_not_in_round", "no_bet_changed", "table_not_open", "nothing_owed", "never_settled",
-    "nothing_changed", "duplicate_card", "cards_unknown", "no_such_card", "seat_was_not_in_round",
-    "no_such_bet", "ante_needed",
+    "no_bet_changed", "table_not_open", "nothing_owed", "never_settled",
+    "nothing_changed", "duplicate_card", "cards_unknown", "no_such_card", "which_seat",
+    "no_such_bet", "ante_needed", "seats_are_fixed", "seat_is_settled", "last_seat",
     # The tray and the set-up
     "already_open", "tray_not_counted", "no_chip_counted", "no_such_chip", "credit_exceeds_tray",
     "no_such_paper", "already_reversed", "shift_not_closed", "day_is_right", "currency_waits",

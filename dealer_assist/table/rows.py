@@ -14,7 +14,15 @@ from dealer_assist.table.format.people import Approver
 from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.phases import BETS_OPEN
 from dealer_assist.table.refusals import Refusal, Why
-from dealer_assist.table.round import betting, corrections, dealer_bets, dealing, irregularities, paying
+from dealer_assist.table.round import (
+    betting,
+    card_entry,
+    corrections,
+    dealer_bets,
+    dealing,
+    irregularities,
+    paying,
+)
 from dealer_assist.table.shift import debts, oversight, set_up, tray
 from dealer_assist.table.state import Table
 
@@ -49,6 +57,8 @@ class CommandRow:
 _TRAY_IS_OPEN = only_if(lambda table: table.tray, "tray_not_counted")
 # What changes hands must fall into a shift.
 _IN_A_SHIFT = only_if(lambda table: table.tray or not table.settings.controls.count_tray, "table_not_open")
+_IS_PAYING = only_if(lambda table: table.is_paying, "wrong_step")
+_CARDS_ARE_OUT = during("entering", "deciding", "counting", "paying")
 _RULES_MAY_CHANGE = between_rounds("rules_in_round")
 
 ROWS: Mapping[type[c.Command], CommandRow] = {
@@ -62,7 +72,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         (
             during("betting"),
             only_if(lambda table: table.bets_by_hand, "readers_count_bets"),
-            only_if(lambda table: table.last_bets, "nothing_to_repeat"),
+            only_if(betting.bets_to_repeat, "nothing_to_repeat"),
         ),
         "step",
     ),
@@ -96,13 +106,21 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         ),
         "step",
     ),
-    c.EnterCard: CommandRow(
-        dealing.enter_card, "dealer", None, (during("entering", "deciding", "counting"),), "step"
+    c.EnterCard: CommandRow(card_entry.enter_card, "dealer", None, (_CARDS_ARE_OUT,), "step"),
+    c.EraseCard: CommandRow(
+        card_entry.erase_card,
+        "dealer",
+        None,
+        (_CARDS_ARE_OUT, only_if(card_entry.changeable_places, "card_stands")),
+        "step",
     ),
     c.AnswerDoubt: CommandRow(dealing.answer_doubt, "dealer", None, (during("doubt"),), "step"),
-    c.CountStub: CommandRow(dealing.count_stub, "dealer", None, (during("counting"),), "step"),
+    c.CountStub: CommandRow(
+        dealing.count_stub, "dealer", None, (only_if(dealing.can_count_the_stub, "wrong_step"),), "step"
+    ),
     # Paying
-    c.Confirm: CommandRow(paying.confirm, "dealer", None, (during("paying"),), "step"),
+    c.SignPayout: CommandRow(paying.sign_payout, "dealer", "supervisor", (_IS_PAYING,), "step"),
+    c.Confirm: CommandRow(paying.confirm, "dealer", None, (_IS_PAYING,), "step"),
     c.DeferWins: CommandRow(
         paying.defer_wins,
         "dealer",
@@ -112,7 +130,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         signed_if=lambda table, terms: terms.seen_paid,  # Or the win could be paid twice.
     ),
     c.OverridePayout: CommandRow(
-        paying.override_payout, "dealer_or_pit", "supervisor", (during("paying"),), "step"
+        paying.override_payout, "dealer_or_pit", "supervisor", (_IS_PAYING,), "step"
     ),
     # Irregularities
     c.CardsDiffer: CommandRow(
@@ -120,6 +138,20 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         "dealer",
         None,
         (only_if(lambda table: table.round.cards and not table.round.trouble, "no_turned_card"),),
+        "step",
+    ),
+    c.CallMisdeal: CommandRow(
+        irregularities.call_misdeal,
+        "dealer",
+        None,
+        (during("dealing", "doubt", "entering", "deciding", "counting", "paying"),),
+        "step",
+    ),
+    c.TakeBackStop: CommandRow(
+        irregularities.take_back_stop,
+        "dealer",
+        None,
+        (only_if(lambda table: table.round.may_be_a_slip, "stop_stands"),),
         "step",
     ),
     c.ExposeCard: CommandRow(

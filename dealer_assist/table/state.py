@@ -16,8 +16,18 @@ from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import TroubleKind
 from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, DeviceChanged
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import Alert, ClosingReport, Debt, EndedRound, Flag, Paper, Tray
+from dealer_assist.table.format.records import (
+    Alert,
+    ChipCount,
+    ClosingReport,
+    Debt,
+    EndedRound,
+    Flag,
+    Paper,
+    Tray,
+)
 from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Problem, Stack
+from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
 
@@ -29,6 +39,7 @@ class Round:
     number: int = 1
     stage: int = 0  # See `deal_plan`.
     trouble: TroubleKind | None = None
+    may_be_a_slip: bool = False  # One tap of the dealer's stopped it, and nothing has happened since.
     flags: frozenset[Flag] = frozenset()
 
     # The open step.
@@ -54,11 +65,15 @@ class Round:
     unloaded: bool = False
     revealed: frozenset[str] = frozenset()
     cards: dict[str, Card] = field(default_factory=dict)  # Turned cards, by place.
-    just_entered: tuple[str, ...] = ()  # Places entered by hand in this stage: a slip can still be mended.
+    typed: tuple[str, ...] = ()  # Places entered by hand, in order, that no supervisor has gone over.
+    just_entered: tuple[str, ...] = ()  # Those of this stage.
     cards_by_hand: bool = False
     stub_counted: bool = False
 
     result: Result | None = None
+    early: Result | None = None  # Until then: the house, and the seats whose cards are in.
+    shown_before: dict[int, int] = field(default_factory=dict)  # Nets, until the dealer changed a card.
+    signed: dict[int, Payout] = field(default_factory=dict)
     checks: dict[int, PayoutCheck] = field(default_factory=dict)
     overridden: frozenset[int] = frozenset()
     confirmed: dict[int, int] = field(default_factory=dict)  # The net that each seat was settled for.
@@ -66,6 +81,10 @@ class Round:
     @property
     def begun(self) -> bool:
         return bool(self.stage or self.closing or self.drawn or self.trouble)
+
+    @property
+    def shown(self) -> Result | None:
+        return self.result or self.early
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -102,6 +121,7 @@ class Table:
     shift: int = 0
     dealer: Person | None = None
     tray: Tray | None = None
+    stock: ChipCount = field(default_factory=dict)  # The opening count, with fills and less credits.
     last_closing: ClosingReport | None = None
     round: Round = field(default_factory=Round)
     last_bets: tuple[Stack, ...] = ()
@@ -186,11 +206,30 @@ class Table:
 
     @property
     def places_to_enter(self) -> tuple[str, ...]:
-        """Cards that lie face up, count, and are not known: the board, the house, then the seats."""
+        """Cards that lie face up, count, and are not known, as the dealer's hands come to them.
+
+        That is the board, the house, a seat that was begun, and then the seats in paying order.
+        """
         round_ = self.round
-        face_up = (slot for slot in self.plan if slot.turned_at <= round_.stage)
-        unknown = (slot for slot in face_up if slot.place not in round_.cards)
-        return tuple(sorted(slot.place for slot in unknown if slot.seat is None or self._asks_for(slot.seat)))
+        face_up = [slot for slot in self.plan if slot.turned_at <= round_.stage]
+        unknown = [slot for slot in face_up if slot.place not in round_.cards]
+        if not unknown:
+            return ()
+        begun = {slot.seat for slot in face_up if slot.place in round_.cards}
+        holders = [None, *sorted(filter(self._asks_for, self.paying_order), key=lambda s: s not in begun)]
+        asked = ((holders.index(slot.seat), slot.place) for slot in unknown if slot.seat in holders)
+        return tuple(place for _, place in sorted(asked))
+
+    @property
+    def house_is_known(self) -> bool:
+        """And the board."""
+        layout = self.game.layout
+        return self.showdown and all(p in self.round.cards for p in layout.board_places + layout.house_places)
+
+    @property
+    def is_paying(self) -> bool:
+        """Also while later seats' cards are entered."""
+        return self.round.shown is not None and self.phase in ("entering", "paying")
 
     def _asks_for(self, seat: int) -> bool:
         if self.showdown:
@@ -242,7 +281,7 @@ class Table:
     @property
     def unconfirmed(self) -> tuple[int, ...]:
         """In paying order. A correction that changes a confirmed seat's net puts it back here."""
-        nets = self.round.result.nets if self.round.result else {}
+        nets = self.round.shown.nets if self.round.shown else {}
         return tuple(seat for seat in self.paying_order if self.round.confirmed.get(seat) != nets.get(seat))
 
     @property

@@ -2,13 +2,15 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from dealer_assist.games import Result, settle
+from dealer_assist.games import Result
+from dealer_assist.games.layout import seat_at
+from dealer_assist.games.settlement import settle_known
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import OnPaper
 from dealer_assist.table.format.records import FOR_THE_PIT, TIP_BOX, EndedRound
 from dealer_assist.table.format.stacks import BetSpot
-from dealer_assist.table.format.terms import BlockedChip, Change, Payout, Terms
+from dealer_assist.table.format.terms import BlockedChip, Change, Payout, Showdown, Terms
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.round.dealing import has_duplicate
 from dealer_assist.table.round.paying import large_payouts, unconfirmed_seats
@@ -55,15 +57,15 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
                 )
             }
         case e.SeatsConfirmed(owed=False):
-            payouts = large_payouts(
-                table, (s for s in unconfirmed_seats(table) if s.net == event.nets.get(s.seat))
-            )
-            return {"payouts": payouts, "weight": max((payout.weight for payout in payouts), default=0)}
+            seats = (s for s in unconfirmed_seats(table) if s.net == event.nets.get(s.seat))
+            return _released(large_payouts(table, seats), table)
+        case e.PayoutSigned():
+            return _released((event.payout,), table)
         case e.PayoutOverridden(check=check):
             due = tuple(Payout(seat=s.seat, paid=s.paid) for s in unconfirmed_seats(table, check.seat))
             return {"overridden": check, "payouts": due, "weight": abs(check.difference)}
         case e.RoundEnded():
-            nets = round_.result.nets if round_.result else {}
+            nets = round_.shown.nets if round_.shown else {}
             return {
                 "trouble": round_.trouble,
                 "changes": tuple(
@@ -95,10 +97,21 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
     return of_the_tray(event, before, after) or of_the_set_up(event, table, after)
 
 
+def _released(payouts: tuple[Payout, ...], table: Table) -> Part:
+    if not (payouts and table.round.shown):
+        return {}
+    seats = {payout.seat for payout in payouts}
+    cards = {place: card for place, card in table.face_up.items() if seat_at(place) in (None, *seats)}
+    showdown = Showdown(cards=cards, result=table.round.shown.only(seats))
+    return {"payouts": payouts, "showdown": showdown, "weight": max(payout.weight for payout in payouts)}
+
+
 def _in_mid_round(changes: tuple[Change, ...], table: Table, after: Table) -> Part:
     """A seat that is still to be confirmed is signed for then. A stake and a settled seat count now."""
-    results = table.round.result, _result_of(after)
-    nets = tuple(_nets(*results))
+    results = table.round.shown, _result_of(after)
+    # A seat that now lacks its cards has no result to compare.
+    unknown = set(map(seat_at, after.places_to_enter))
+    nets = tuple(net for net in _nets(*results) if net.seat not in unknown)
     stakes = (amount for each in changes for amount in (each.before, each.after) if isinstance(amount, int))
     settled = {net.seat for net in nets} & after.round.confirmed.keys()
     return {"changes": changes + nets, "weight": max([*stakes, *_in_full(results, settled)], default=0)}
@@ -136,8 +149,9 @@ def _debts(event: e.DebtsBooked, table: Table, after: Table) -> Part:
 def _revision(old: EndedRound, event: e.RoundCorrected) -> Part:
     new = event.record
     changes = [*_cards(old.deal.by_place, new.deal.by_place)]
-    for was, now in zip(old.deal.seats, new.deal.seats, strict=True):
-        changes += _bets(now.seat, was.bets, now.bets)
+    was, now = ({seat.seat: seat.bets for seat in record.deal.seats} for record in (old, new))
+    for seat in sorted(was | now):
+        changes += _bets(seat, was.get(seat, {}), now.get(seat, {}))
     moved = (*map(abs, event.owed.values()), *_in_full((old.result, new.result), event.owed))
     return {
         "changes": (*changes, *_nets(old.result, new.result)),
@@ -148,8 +162,9 @@ def _revision(old: EndedRound, event: e.RoundCorrected) -> Part:
 
 def _result_of(table: Table) -> Result | None:
     """Only from cards that lie face up."""
-    known = table.showdown and not table.places_to_enter and not has_duplicate(table)
-    return settle(table.deal, table.rules) if known else None
+    return (
+        settle_known(table.deal, table.rules) if table.house_is_known and not has_duplicate(table) else None
+    )
 
 
 def _cards(old: Mapping[str, str | None], new: Mapping[str, str | None]) -> Iterator[Change]:
@@ -165,9 +180,10 @@ def _bets(seat: int, old: Mapping[str, int], new: Mapping[str, int]) -> Iterator
 
 
 def _nets(old: Result | None, new: Result | None) -> Iterator[Change]:
-    for seat, net in new.nets.items() if old and new else ():
-        if old and net != old.nets[seat]:
-            yield Change(what="net", seat=seat, before=old.nets[seat], after=net)
+    was, now = (old.nets, new.nets) if old and new else ({}, {})
+    for seat in sorted(was | now):
+        if was.get(seat, 0) != now.get(seat, 0):
+            yield Change(what="net", seat=seat, before=was.get(seat, 0), after=now.get(seat, 0))
 
 
 def _blocked_chips(decision: Decision, only: BetSpot | None = None) -> Iterator[BlockedChip]:

@@ -130,12 +130,11 @@ class Lookout:
         self._tampering.follow(table)
         self._deciding = {picture.spot_of(bet) for bet in table.open_spots} if round_.stage else set()
         self._closing = (self._closing or Closing(table, picture)) if table.phase == "closing" else None
-        if not round_.result or table.phase != "paying":
+        if round_.shown and table.is_paying:
+            self._payouts = self._payouts or PayoutWatch(picture)
+            self._payouts.follow(table, round_.shown)
+        else:
             self._payouts = None
-            return
-        if not self._payouts or self._payouts.result != round_.result:
-            self._payouts = PayoutWatch(table, round_.result, picture)
-        self._payouts.follow(table)
 
     def _vet(self, spot: Spot, stack: Stack) -> Iterator[Reading]:
         """Each bad chip is flagged once in a round."""

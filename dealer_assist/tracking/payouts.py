@@ -12,19 +12,22 @@ _MAX_LOOKS = 40  # Scans of a seat after a confirm. If it is still in doubt then
 
 
 class PayoutWatch:
-    """For one result."""
+    """For one showdown. Seats join as their results are shown."""
 
-    def __init__(self, table: Table, result: Result, picture: Picture) -> None:
-        self.result = result
-        self._tracker = picture.tracker
-        results = {seat.seat: seat for seat in result.seats}
-        self._seats = {seat: SeatPayout(results[seat], table.round, picture) for seat in table.paying_order}
+    def __init__(self, picture: Picture) -> None:
+        self._picture, self._tracker = picture, picture.tracker
+        self._seats: dict[int, SeatPayout] = {}
         self._asked: dict[int, tuple[int, int]] = {}  # The moment of the confirm, and the looks since.
         self._answers: dict[int, PayoutCheck] = {}
 
-    def follow(self, table: Table) -> None:
+    def follow(self, table: Table, result: Result) -> None:
+        self._seats = {n: seat for n, seat in self._seats.items() if seat.result in result.seats}
+        self._answers = {n: check for n, check in self._answers.items() if n in self._seats}
+        moment = self._tracker.mark() if len(self._seats) < len(result.seats) else 0
+        for each in (seat for seat in result.seats if seat.seat not in self._seats):
+            self._seats[each.seat] = SeatPayout(each, table.round, self._picture, moment)
         self._checks = table.round.checks
-        self._open = [seat for seat in table.unconfirmed if seat not in table.round.overridden]
+        self._open = [n for n in table.unconfirmed if n in self._seats and n not in table.round.overridden]
         self._asked = {seat: asked for seat, asked in self._asked.items() if seat in self._open}
         self._find_urgent()
 
@@ -36,7 +39,8 @@ class PayoutWatch:
         seat.look(now_s)
         if seat.touched:
             for earlier in self._open[: self._open.index(number)]:
-                self._seats[earlier].move_on(now_s)
+                if self._seats[earlier].begun <= seat.begun:  # Or the dealer has yet to come to it.
+                    self._seats[earlier].move_on(now_s)
         if number in self._asked:
             self._answer(seat)
         elif seat.fresh and self._answers.get(number) != seat.check:

@@ -1,5 +1,7 @@
 """What one seat's chips say about its settlement. A seat is judged by the value on all its spots."""
 
+from collections.abc import Iterable
+
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
 from dealer_assist.table.state import Round
@@ -9,14 +11,14 @@ _REST_S = 2.0  # Longer than the pause between the stages of one payout.
 
 
 class SeatPayout:
-    def __init__(self, result: SeatResult, round_: Round, picture: Picture) -> None:
+    def __init__(self, result: SeatResult, round_: Round, picture: Picture, begun: int) -> None:
         self.seat = result.seat
         self.spots = picture.spots_at(self.seat)
         self.check: PayoutCheck | None = None  # As the chips lay at the last calm look.
         self.touched = False  # The dealer has paid or taken something.
         self.rested = False
         self.fresh = False  # Every spot was scanned after the last change on any of them.
-        self._result = result
+        self.result = result
         self._picture = picture
         self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
         self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
@@ -32,7 +34,7 @@ class SeatPayout:
         }
         self._has_dead_tag = any(stack.amount != value_of(stack.chips) for stack in self._locked.values())
         self._corrected = self.seat in round_.confirmed  # Only a difference is paid.
-        self._begun = picture.tracker.mark()
+        self.begun = begun  # The moment at which its result was shown.
         self._waited_from_s = picture.tracker.now_s
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._echoes: set[str] = set()
@@ -74,7 +76,7 @@ class SeatPayout:
         states = [self._picture.tracker.states[spot] for spot in self.spots]
         changed = max(state.changed for state in states)
         self.fresh = all(state.calm for state in states) and self.scanned_since(
-            max(changed.moment, self._begun)
+            max(changed.moment, self.begun)
         )
         self.rested = self.fresh and now_s - max(changed.at_s, self._waited_from_s) >= _REST_S
         if not self.fresh:
@@ -95,7 +97,7 @@ class SeatPayout:
     @property
     def is_past_mending(self) -> bool:
         """Wrong in a way that no further stage of the payout explains."""
-        return self._was_wrong is not None and (self._once_right or len(self._lost) == len(self._result.bets))
+        return self._was_wrong is not None and (self._once_right or len(self._lost) == len(self.result.bets))
 
     def condemn(self, check: PayoutCheck) -> None:
         """The verdict stands even if the player now picks the chips up."""
@@ -120,12 +122,12 @@ class SeatPayout:
         here = {chip.uid for stack in stacks for chip in stack.chips}
         empty = {stack.bet for stack in stacks if not stack.chips}
         total = sum(stack.amount for stack in stacks)
-        due = sum(bet.stake + bet.net for bet in self._result.bets) - self._result.cap_deduction
+        due = sum(bet.stake + bet.net for bet in self.result.bets) - self.result.cap_deduction
         for bet in empty & self._pushed_back:
             due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)
         losers, collected = self._standing_losers(stacks), bool(self._paid - here) or not here
-        taken = self._lost & empty if self._result.outcome != "fold" else ()
-        self.touched |= bool((self._result.paid and self._paid & here) or taken)
+        taken = self._lost & empty if self.result.outcome != "fold" else ()
+        self.touched |= bool((self.result.paid and self._paid & here) or taken)
 
         if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
             self._picked_up = True
@@ -137,15 +139,18 @@ class SeatPayout:
         if self._corrected:
             return self._say("unverified")
         if total > due:
-            return self._say("loser_left" if losers else "overpaid", total - due)
+            return self._say("loser_left" if losers else "overpaid", total - due, losers)
+        if collected and losers:
+            return self._say("loser_left", sum(losers.values()), losers)
         if collected:
-            return self._say("loser_left", losers) if losers else self._was_wrong or self._say("unverified")
-        standing = self._locked.keys() - self._lost - self._pushed_back
-        return self._say("winner_taken" if standing & empty else "underpaid", total - due)
+            return self._was_wrong or self._say("unverified")
+        gone = (self._locked.keys() - self._lost - self._pushed_back) & empty
+        return self._say("winner_taken" if gone else "underpaid", total - due, gone)
 
-    def _standing_losers(self, stacks: list[Stack]) -> int:
-        lost = (chip for stack in stacks if stack.bet in self._lost for chip in stack.chips)
-        return value_of(chip for chip in lost if chip.uid in self._stakes)
+    def _standing_losers(self, stacks: list[Stack]) -> dict[str, int]:
+        lost = (stack for stack in stacks if stack.bet in self._lost)
+        left = {s.bet: value_of(chip for chip in s.chips if chip.uid in self._stakes) for s in lost}
+        return {bet: amount for bet, amount in left.items() if amount}
 
-    def _say(self, verdict: PayoutVerdict, difference: int = 0) -> PayoutCheck:
-        return PayoutCheck(seat=self.seat, verdict=verdict, difference=difference)
+    def _say(self, verdict: PayoutVerdict, difference: int = 0, bets: Iterable[str] = ()) -> PayoutCheck:
+        return PayoutCheck(seat=self.seat, verdict=verdict, difference=difference, bets=tuple(sorted(bets)))

@@ -38,16 +38,17 @@ class TamperWatch:
     def follow(self, table: Table) -> None:
         picture, round_ = self._picture, table.round
         self._table, self._locks, self._untouched = table, {}, {}
-        if round_.stage and not round_.result and not round_.confirmed:
+        # Where a result has been shown, a change would pass for a payment or a take.
+        self._paying = {*(round_.shown.nets if round_.shown else ()), *round_.shown_before, *round_.confirmed}
+        if round_.stage and not round_.result:
             self._locks = {picture.spot_of(stack.spot): stack for stack in round_.locked}
             self._locked_at = {chip.uid: spot for spot, stack in self._locks.items() for chip in stack.chips}
             for spot, lock in self._locks.items():
                 if lock.by_hand and (spot not in self._entered or self._entered[spot][0] != lock):
                     self._entered[spot] = lock, self._clearly_seen(spot)
             self._open = {picture.spot_of(bet) for bet in table.open_spots}
-        elif round_.result:
-            # From now on it would pass for a payment or a take.
-            self._overdue += (each.alert for each in self.suspects.values() if each.alert)
+        suspects = self.suspects.items()
+        self._overdue += (each.alert for spot, each in suspects if each.alert and spot.seat in self._paying)
         self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
 
     def look(self, spot: Spot, now_s: float) -> Iterator[Reading]:
@@ -82,7 +83,7 @@ class TamperWatch:
         self.suspects.pop(spot, None)
 
     def _is_closed(self, spot: Spot) -> bool:
-        return bool(self._locks) and spot not in self._open
+        return bool(self._locks) and spot not in self._open and spot.seat not in self._paying
 
     def _clearly_seen(self, spot: Spot) -> set[str] | None:
         stack, state = self._picture.stacks.get(spot), self._picture.tracker.states.get(spot)

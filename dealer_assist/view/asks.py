@@ -54,7 +54,7 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
 
 def news(table: Table, today: date | None) -> Iterator[api.News]:
     """A refusal or a lapse stays through the next round too, so that a busy dealer cannot miss it."""
-    if table.round.dealer_bets and table.phase == "paying":
+    if table.round.dealer_bets and table.is_paying:
         yield api.News(kind="dealer_bets", text=_dealers_orders(table))
     for ending in reversed(table.endings):
         ask, answer = ending.ask, ending.answer

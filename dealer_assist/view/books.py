@@ -69,7 +69,9 @@ def _mark_paid(
     table: Table, debts: list[Debt], key: str | None, label: str, named: dict[str, int]
 ) -> api.Action:
     unsigned = max((abs(debt.amount) for debt in debts if debt.cause == "win"), default=0)
-    paid = action(c.MarkPaid, key=key, label=label, approver=table.settings.controls.signer_of(unsigned))
+    earlier = any(debt.currency != table.settings.currency for debt in debts)
+    role = "manager" if unsigned and earlier else table.settings.controls.signer_of(unsigned)
+    paid = action(c.MarkPaid, key=key, label=label, approver=role)
     return paid.model_copy(update={"command": paid.command | named})
 
 

@@ -1,13 +1,15 @@
 """Turned cards, with those that play and the one that decides."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from dealer_assist import api
 from dealer_assist.games import Result
+from dealer_assist.games.game import Game
 from dealer_assist.games.layout import CardLayout
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.poker import Card, Hand
+from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.hands import hand_name
@@ -48,6 +50,17 @@ def card_views(
                     )
                 )
     return tuple(views)
+
+
+def hand_so_far(game: Game, places: Sequence[str], lying: Lying) -> Hand | None:
+    """Of a seat whose cards all lie face up, once they make a hand with the board's."""
+    own, board = (
+        [card for place in each if (card := lying.get(place)) and card not in ("face_down", "unknown")]
+        for each in (places, game.layout.board_places)
+    )
+    ranking, cards = RANKINGS[game.ranking], board + own
+    possible = len(own) == len(places) and len(set(cards)) == len(cards) and len(cards) in ranking.sizes
+    return ranking.best(cards) if possible else None
 
 
 def hand_view(hand: Hand | None) -> api.HandView | None:

@@ -1,6 +1,6 @@
 """The seats, the board and the house: of the round in hand, and of an ended one."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from dealer_assist import api
 from dealer_assist.games import Rules
@@ -12,24 +12,34 @@ from dealer_assist.table.format.stacks import BetSpot, Stack
 from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
-from dealer_assist.view.cards import Lying, card_views, deciding_card, hand_view, house_view, lying_on
+from dealer_assist.view.alerts import Alarms
+from dealer_assist.view.card_entry import seat_in_hand
+from dealer_assist.view.cards import (
+    Lying,
+    card_views,
+    deciding_card,
+    hand_so_far,
+    hand_view,
+    house_view,
+    lying_on,
+)
 from dealer_assist.view.payouts import chip_cut, live_payout, payout
-from dealer_assist.view.seat_actions import confirm_seat, seat_actions
+from dealer_assist.view.seat_actions import confirm_seat, play_buttons, seat_actions
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import problem_text
 
 _OUTCOMES = {"higher": N_("Wins"), "tie": N_("Ties"), "lower": N_("Loses"), "fold": N_("Folded")}
 
 
-def live_felt(table: Table, bets: OpenBets) -> api.Felt:
+def live_felt(table: Table, bets: OpenBets, alarms: Alarms) -> api.Felt:
     layout, lying = table.game.layout, lying_on(table)
     # A stopped round shows no payout: its result is in doubt.
-    result = table.round.result if table.phase == "paying" else None
+    result = table.round.shown if table.is_paying else None
     results = {seat.seat: seat for seat in result.seats} if result else {}
     stacks = {stack.spot: stack for stack in table.round.locked + bets.stacks}
     seats = []
     for seat in SEATS:
-        view = _live_seat(table, seat, stacks, bets, lying)
+        view = _live_seat(table, seat, stacks, bets, lying, alarms)
         if result and seat in results:
             shown = _result_of(results[seat], lying, table.rules)
             paid = live_payout(results[seat], result, table)
@@ -40,6 +50,7 @@ def live_felt(table: Table, bets: OpenBets) -> api.Felt:
         house=house_view(layout, lying, result),
         seats=tuple(seats),
         paying_order=table.paying_order if result else (),
+        in_hand=seat_in_hand(table) if result else None,
         total=sum(seat.total for seat in seats),
     )
 
@@ -90,7 +101,7 @@ def _result_of(seat: SeatResult, lying: Lying, rules: Rules) -> dict[str, object
 
 
 def _live_seat(
-    table: Table, seat: int, stacks: Mapping[BetSpot, Stack], bets: OpenBets, lying: Lying
+    table: Table, seat: int, stacks: Mapping[BetSpot, Stack], bets: OpenBets, lying: Lying, alarms: Alarms
 ) -> api.SeatView:
     game, open_spots = table.game, table.open_spots
     own = {bet.name: stack for bet in game.bets if (stack := stacks.get(BetSpot(seat, bet.name)))}
@@ -102,29 +113,47 @@ def _live_seat(
         is_open = BetSpot(seat, bet.name) in open_spots
         state = "unread" if kinds.get(bet.name) == "unread" else "open" if is_open else "locked"
         view = _bet(bet, own.get(bet.name), ante, table.rules, table.settings)
-        views.append(view.model_copy(update={"state": state, "wrong": bet.name in kinds}))
+        marks = {"state": state, "wrong": bet.name in kinds, "alarm": (seat, bet.name) in alarms}
+        views.append(view.model_copy(update=marks))
 
     playing = seat in table.round.seats if table.round.stage else bool(own)
     folds = seat in table.folded or (seat in bets.folds and table.phase in ("deciding", "closing"))
+    undecided = playing and _is_undecided(table, seat, own.keys())
     status = ""
-    if folds:
+    if undecided and not problems:
+        status = say("To decide")
+    elif folds:
         status = say("Folded") if table.showdown else say("Folds")
     elif playing and table.round.stage and not problems:
         play = next(view for view in views if view.spot == "play")
         status = (
             f"{play.label} {play.note}".strip() if play.amount else "" if table.last_street else say("Checks")
         )
+    amounts, places = {bet: stack.amount for bet, stack in own.items()}, game.layout.seat_places(seat)
+    hand = hand_so_far(game, places, lying) if playing else None
     return api.SeatView(
         seat=seat,
         playing=playing,
         status=status,
         folds=folds,
-        cards=card_views(game.layout.seat_places(seat), lying) if playing else (),
+        undecided=undecided,
+        cards=card_views(places, lying, hand) if playing else (),
+        hand=hand_view(hand),
         bets=tuple(views),
-        total=sum(stack.amount for stack in own.values()),
+        total=sum(amounts.values()),
         problems=tuple(problem_text(problem, table.rules) for problem in problems),
-        actions=seat_actions(table, seat, {bet: stack.amount for bet, stack in own.items()}, problems),
+        alarms=tuple(text for spot, text in alarms.items() if spot.seat == seat),
+        actions=seat_actions(table, seat, amounts, problems),
+        buttons=tuple(play_buttons(table, seat, amounts)),
     )
+
+
+def _is_undecided(table: Table, seat: int, placed: Container[str]) -> bool:
+    """An empty Play spot is a check or a fold only once the dealer has said so."""
+    round_, play = table.round, table.game.play
+    entered = any(stack.spot == (seat, play) for stack in round_.entered)
+    tapped = round_.closing or any(problem.kind == "unseen_fold" for problem in round_.held_for)
+    return table.street is not None and play not in placed and not (entered or tapped)
 
 
 def _bet(bet: Bet, stack: Stack | None, ante: int, rules: Rules, settings: Settings) -> api.BetView:

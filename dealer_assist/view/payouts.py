@@ -1,15 +1,19 @@
 """One seat's result as the dealer pays it."""
 
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
 from dealer_assist import api
-from dealer_assist.core.money import cut_chips
+from dealer_assist.core.money import cut_chips, cut_from
 from dealer_assist.games import Result, Rules
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.round.dealer_bets import dealer_results
-from dealer_assist.table.round.paying import taxable
+from dealer_assist.table.round.paying import large_payouts, taxable
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
-from dealer_assist.wording.formats import money, sentence
+from dealer_assist.view.alerts import tampered_spots
+from dealer_assist.wording.formats import money, sentence, signed_money
 from dealer_assist.wording.hands import bet_reason, seat_reason
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import check_text, owed_texts
@@ -17,8 +21,11 @@ from dealer_assist.wording.refusals import role_name
 
 
 def chip_cut(amount: int, settings: Settings) -> tuple[api.ChipCut, ...]:
-    chips, _ = cut_chips(amount, settings.denominations)
-    return tuple(api.ChipCut(value=value, count=count) for value, count in chips.items())
+    return _shown(cut_chips(amount, settings.denominations)[0])
+
+
+def _shown(chips: Mapping[int, int]) -> tuple[api.ChipCut, ...]:
+    return tuple(api.ChipCut(value=value, count=chips[value]) for value in sorted(chips, reverse=True))
 
 
 def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -> api.Payout:
@@ -36,11 +43,7 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
         )
         for bet in seat.bets
     )
-    notes = []
-    if role := settings.controls.signer_of(seat.paid):
-        notes.append(say("Large payout: a {role} signs", role=role_name(role)))
-    if amount := taxable(seat, settings.controls):
-        notes.append(say("Tax form for {amount}", amount=money(amount)))
+    taxed = taxable(seat, settings.controls)
     return api.Payout(
         outcome=seat.outcome,
         reason=sentence(seat_reason(seat, result.house)),
@@ -52,7 +55,7 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
         cut=chip_cut(seat.paid, settings),
         uncuttable=cut_chips(seat.paid, settings.denominations)[1],
         status="confirmed",
-        notes=tuple(notes),
+        notes=(say("Tax form for {amount}", amount=money(taxed)),) if taxed else (),
     )
 
 
@@ -68,11 +71,51 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
         notes.insert(0, " ".join((say("Settled before the correction."), *owed_texts({seat.seat: owed}))))
     if check and check.wrong and seat.seat not in round_.overridden:
         owed = -check.difference
-        notes.insert(0, check_text(check))
+        notes.insert(0, check_text(check, table.rules))
     notes += (_for_the_dealer(stack, net, table.rules) for stack, net in dealer_results(table, seat))
     if seat.seat in round_.overridden:
         status = "overridden"
-    return shown.model_copy(update={"status": status, "owed": owed, "notes": tuple(notes)})
+    if status == "waiting":
+        notes += _cautions(seat, table)
+    large = large_payouts(table, [seat])
+    signer = table.settings.controls.signer_of(large[0].weight) if large else None
+    cuts = None if signer else _cuts_from_the_tray(seat, table)
+    if signer:
+        notes.insert(0, say("A {role} signs first", role=role_name(signer)))
+    elif cuts is None and status == "waiting":
+        notes.insert(0, say("The tray lacks the chips: get a fill"))
+    total, *by_bet = cuts or [()] * (len(shown.lines) + 1)
+    lines = tuple(line.model_copy(update={"cut": cut}) for line, cut in zip(shown.lines, by_bet, strict=True))
+    progress = {"status": status, "owed": owed, "notes": tuple(notes), "signer": signer}
+    return shown.model_copy(update=progress | {"cut": total, "lines": lines})
+
+
+def _cautions(seat: SeatResult, table: Table) -> Iterator[str]:
+    before = table.round.shown_before.get(seat.seat, seat.net)
+    if before != seat.net:
+        yield say("A card was changed: if {net} was settled, undo that first", net=signed_money(before))
+    tampered = tampered_spots(table)
+    for bet in table.game.bets:
+        if (seat.seat, bet.name) in tampered:
+            locked = money(table.round.bets(seat.seat).get(bet.name, 0))
+            yield say("{bet} counts as locked, at {amount}", bet=table.rules.label(bet.name), amount=locked)
+
+
+def _cuts_from_the_tray(seat: SeatResult, table: Table) -> list[tuple[api.ChipCut, ...]] | None:
+    """For the total, and for each bet in turn from what the bets before it leave."""
+    values, left = table.settings.denominations, Counter(table.stock)
+    if table.tray is None:
+        return [
+            chip_cut(amount, table.settings) for amount in (seat.paid, *(max(b.net, 0) for b in seat.bets))
+        ]
+    total = cut_from(left, seat.paid, values)
+    if total is None or seat.paid > table.in_tray:
+        return None
+    cuts = [total]
+    for bet in seat.bets:
+        cuts.append(cut_from(left, max(bet.net, 0), values) or {})
+        left.subtract(cuts[-1])
+    return list(map(_shown, cuts))
 
 
 def _for_the_dealer(stack: Stack, net: int, rules: Rules) -> str:

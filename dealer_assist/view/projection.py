@@ -1,36 +1,36 @@
 """The one function from state to screen."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import islice
 
 from dealer_assist import api
 from dealer_assist.games import Rules
+from dealer_assist.games.layout import seat_at
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import FOR_THE_PIT, EndedRound
+from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.state import Table
+from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views
 from dealer_assist.view.asks import ask_view, news
 from dealer_assist.view.books import closing_report, debt_items, debts_of_last_round, with_debts
+from dealer_assist.view.card_entry import card_requests
 from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
+from dealer_assist.view.menus import menus
+from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.step import step_of
-from dealer_assist.view.table_actions import menus, round_corrections
-from dealer_assist.wording.alerts import alert_text
-from dealer_assist.wording.cards import place_name
+from dealer_assist.view.table_actions import round_corrections
 from dealer_assist.wording.language import say
-
-_ALERTS_SHOWN = 200  # Older ones come into view as these are acknowledged.
 
 
 def project(
     table: Table,
     table_id: str,
-    felt: Iterable[Stack] = (),
+    felt: Sequence[Stack] = (),
     devices: Sequence[api.DeviceView] = (),
     offers: Mapping[str, Offer] | None = None,
     viewer: Person | None = None,
@@ -41,15 +41,16 @@ def project(
 
     `halted` says why nothing can be stored. `today` is the gaming day by the clock.
     """
-    bets = open_bets(table, felt)
+    bets, alarms = open_bets(table, felt), alarms_on(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
     elif not table.round.held_for and any(debt.cause == "void" for debt in debts_of_last_round(table)):
         bets = bets._replace(problems=())  # Payouts that are still to be taken back are no wrong bets.
-    prompt, primary, secondary = step_of(table, bets, devices)
+    prompt, primary, secondary = step_of(table, bets, devices, alarms)
     closing = table.last_closing if table.tray is None else None
     dealing = viewer is not None and table.is_dealt_by(viewer)
     at_kiosk = dealing or (viewer is not None and viewer.role == "dealer")
+    requests, alerts = card_requests(table), tuple(alert_views(table, at_kiosk))
     view = api.TableView(
         table=table_id,
         version=table.version,
@@ -61,13 +62,17 @@ def project(
         dealer=staff_member(table.dealer) if table.dealer else None,
         prompt=prompt,
         primary=primary,
+        first=signature_due(table),
         secondary=secondary,
-        menus=menus(table, offers or {}, today),
-        card_request=_card_request(table),
+        menus=tuple(menus(table, offers or {}, today)),
+        card_request=requests[0] if requests else None,
+        seat_requests=tuple(request for request in requests if seat_at(request.place)),
+        bets_by_hand=table.bets_by_hand,
         cards_read=len(table.round.drawn),
-        felt=live_felt(table, bets),
+        felt=live_felt(table, bets, alarms),
         devices=tuple(devices),
-        alerts=tuple(alert_views(table, at_kiosk)),
+        alerts=alerts,
+        acknowledge_all=acknowledge_all(alerts),
         asks=tuple(ask_view(ask, table, viewer) for ask in table.asks.values()),
         shift=table.shift,
         news=tuple(news(table, today)),
@@ -102,31 +107,6 @@ def staff_member(person: Person) -> api.StaffMember:
     return api.StaffMember(id=person.id, name=person.name, role=person.role)
 
 
-def _card_request(table: Table) -> api.CardRequest | None:
-    if table.phase != "entering":
-        return None
-    places = table.places_to_enter
-    return api.CardRequest(
-        place=places[0],
-        label=place_name(places[0], table.game.layout),
-        remaining=len(places),
-        taken=tuple(sorted(table.round.cards.values())),
-        command={"type": "enter_card", "place": places[0]},
-    )
-
-
-def alert_views(table: Table, at_kiosk: bool = False) -> Iterable[api.AlertView]:
-    """The open alerts, newest first."""
-    for number, alert in islice(reversed(table.alerts.items()), _ALERTS_SHOWN):
-        if at_kiosk and alert.kind in FOR_THE_PIT:
-            continue
-        text = alert_text(alert, table.rules)
-        acknowledge = action(c.Acknowledge, key=number, explanation=text, alert=number)
-        yield api.AlertView(
-            id=number, kind=alert.kind, text=text, round=alert.round, seat=alert.seat, acknowledge=acknowledge
-        )
-
-
 def _for_visitor(view: api.TableView, table: Table, viewer: Person) -> api.TableView:
     """Someone who is not dealing here: the relief, the pit, or an auditor."""
     if not viewer.at_least("dealer"):
@@ -148,8 +128,12 @@ def _for_visitor(view: api.TableView, table: Table, viewer: Person) -> api.Table
 
 
 def _watching(view: api.TableView) -> api.TableView:
-    seats = tuple(seat.model_copy(update={"actions": (), "confirm": None}) for seat in view.felt.seats)
+    seats = tuple(
+        seat.model_copy(update={"actions": (), "buttons": (), "confirm": None}) for seat in view.felt.seats
+    )
     felt = view.felt.model_copy(update={"seats": seats})
     debts = tuple(debt.model_copy(update={"actions": ()}) for debt in view.debts)
-    idle = {"primary": None, "secondary": (), "menus": (), "card_request": None}
+    idle = dict.fromkeys(("primary", "first", "card_request"), None) | dict.fromkeys(
+        ("secondary", "menus", "seat_requests"), ()
+    )
     return view.model_copy(update=idle | {"felt": felt, "debts": debts})

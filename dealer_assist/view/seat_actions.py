@@ -1,10 +1,12 @@
 """What the dealer can do for one seat."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from dealer_assist import api
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.stacks import BetSpot, Problem
+from dealer_assist.table.round.corrections import can_change_seats
 from dealer_assist.table.round.dealer_bets import open_beside
 from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
 from dealer_assist.table.rows import is_open
@@ -15,7 +17,8 @@ from dealer_assist.wording.language import say
 from dealer_assist.wording.terms import payout_text
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
-_USUAL_MINIMUMS = (1, 2, 5, 10)
+_ROUND_AMOUNTS = tuple(tenths * 10**power for power in range(12) for tenths in (10, 15, 20, 25, 50))
+_USUAL_AMOUNTS = 7
 
 
 def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
@@ -28,6 +31,16 @@ def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
     role = table.settings.controls.signer_of(max((payout.weight for payout in large), default=0))
     signed_for = " ".join(map(payout_text, large))
     return action(c.Confirm, key=seat, label=label, approver=role, explanation=signed_for, seat=seat)
+
+
+def signature_due(table: Table, seat: int | None = None) -> api.Action | None:
+    """For this seat's payout, or with None for the first in paying order that waits for one."""
+    large = large_payouts(table, unconfirmed_seats(table, seat))
+    if not (large and table.is_paying):
+        return None
+    payout = min(large, key=lambda each: table.paying_order.index(each.seat))
+    role = table.settings.controls.signer_of(payout.weight)
+    return action(c.SignPayout, key=payout.seat, approver=role, seat=payout.seat)
 
 
 def override_payout(seat: int) -> api.Action:
@@ -51,12 +64,11 @@ def seat_actions(
         lying = {stack.bet: stack.amount for stack in table.round.dealer_bets if stack.seat == seat}
         inputs = (amount(table.rules.label(bet), "amounts", bet, value=lying.get(bet, 0)) for bet in beside)
         actions.append(action(c.BetForDealer, *inputs, key=seat, seat=seat, amounts={}))
+    actions += filter(None, [signature_due(table, seat)])
     if holds_round(table, seat) and is_open(c.OverridePayout, table):
         actions.append(override_payout(seat))
-    if seat in table.round.seats and is_open(c.CorrectBets, table):
-        actions.append(
-            action(c.CorrectBets, *bet_amounts(table.round.bets(seat), table.rules), key=seat, seat=seat)
-        )
+    if is_open(c.CorrectBets, table):
+        actions += _corrections(table, seat)
     return tuple(actions)
 
 
@@ -86,7 +98,7 @@ def _first_bets(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[ap
         if bet.role == "play" or bet is blind:
             continue
         label, limit = table.rules.label(bet.name), table.settings.limits.on(bet)
-        usual = [limit.min * n for n in _USUAL_MINIMUMS if limit.min * n <= limit.max] if limit else []
+        usual = _usual_amounts(limit.min, limit.max) if limit else ()
         asked = amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual)
         if bet.role == "ante" and blind:
             both = say("{ante} and {blind}", ante=label, blind=table.rules.label(blind.name))
@@ -98,6 +110,50 @@ def _first_bets(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[ap
     yield action(c.EnterBets, *inputs, key=seat, explanation=note, seat=seat, amounts=no_play)
     if bets and by_hand:
         yield _entry(seat, "none", say("No bet"), dict.fromkeys(game.bet_named, 0))
+
+
+@cache
+def _usual_amounts(least: int, most: int) -> tuple[int, ...]:
+    above = (amount for amount in _ROUND_AMOUNTS if least < amount <= most and not amount % least)
+    return (least, *above)[:_USUAL_AMOUNTS]
+
+
+def play_buttons(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:
+    """By hand, each size of the Play bet is one tap, and the same tap takes it back."""
+    play, street = table.game.play, table.street
+    if (
+        street
+        and table.bets_by_hand
+        and BetSpot(seat, play) in table.open_spots
+        and is_open(c.EnterBets, table)
+    ):
+        for times in street.multiples:
+            amount = bets[table.game.ante] * times
+            chosen = bets.get(play) == amount
+            entry = _entry(seat, f"button:{times}x", f"{times}x", {play: 0 if chosen else amount})
+            yield entry.model_copy(update={"chosen": chosen})
+
+
+def _corrections(table: Table, seat: int) -> Iterator[api.Action]:
+    bets = table.round.bets(seat)
+    inputs = bet_amounts(bets, table.rules)
+    if bets:
+        yield action(c.CorrectBets, *inputs, key=seat, seat=seat)
+    if not can_change_seats(table):
+        return
+    if not bets:
+        label, reason = say("Add this seat"), say("Its bets were not entered")
+        yield action(c.CorrectBets, *inputs, key=seat, label=label, reasons=[reason], seat=seat)
+    elif table.round.seats[1:] and seat not in table.round.confirmed:
+        yield action(
+            c.CorrectBets,
+            key=f"{seat}:remove",
+            label=say("Remove this seat"),
+            explanation=say("Seat {seat} is neither paid nor taken from.", seat=seat),
+            reasons=[say("Nobody plays there")],
+            seat=seat,
+            amounts=dict.fromkeys(bets, 0),
+        )
 
 
 def _decisions(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:

@@ -4,25 +4,30 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dealer_assist import api
+from dealer_assist.games.layout import seat_at
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.phases import Phase
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.round.betting import blocker
-from dealer_assist.table.round.paying import holds_round
+from dealer_assist.table.round.dealing import can_count_the_stub
+from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
 from dealer_assist.table.state import Table
+from dealer_assist.view.alerts import Alarms
 from dealer_assist.view.books import debts_of_last_round, differences_paid
 from dealer_assist.view.card_cues import board_cards, card_moves
+from dealer_assist.view.card_entry import take_back_last
 from dealer_assist.view.inputs import action
 from dealer_assist.view.seat_actions import confirm_seat, override_payout
-from dealer_assist.view.table_actions import enter_again, offered, tray_count, ways_on
+from dealer_assist.view.table_actions import offered, tray_count, ways_on
 from dealer_assist.wording.books import debt_order
 from dealer_assist.wording.cards import holder_name, place_name
 from dealer_assist.wording.formats import listing, money, seats_name
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.language import say, say_counted
 from dealer_assist.wording.problems import at_seat, check_text, problem_text, trouble_text
-from dealer_assist.wording.refusals import refusal_text
+from dealer_assist.wording.refusals import refusal_text, role_name
 
 _UNBLOCKED_BY: dict[Why, type[c.Command]] = {
     "rules_not_approved": c.ApproveRules,
@@ -36,7 +41,7 @@ class NextStep(NamedTuple):
     secondary: tuple[api.Action, ...] = ()
 
 
-def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView]) -> NextStep:
+def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView], alarms: Alarms) -> NextStep:
     phase = table.phase
     prompt, primary, secondary = _STEPS[phase](table, bets)
     if phase in ("betting", "dealing") and not table.cards_by_hand:
@@ -45,13 +50,22 @@ def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView]) -> 
                 cue = say("{device} needs attention", device=device.name)
                 prompt = _attention(cue, device.problem, device.remedy)
                 secondary = offered(table, c.CardsByHand)
-    if phase in ("entering", "deciding") and table.round.just_entered:
-        secondary += (enter_again(table, table.round.just_entered[-1]),)
-    elif phase in ("deciding", "paying"):
-        secondary += offered(table, c.CardsDiffer)
-    if table.round.dealer_bets and phase != "paying" and prompt.tone == "normal":
+    if take_back := take_back_last(table):
+        secondary = take_back + secondary
+    elif phase in ("deciding", "paying") and table.round.revealed:
+        secondary = offered(table, c.CardsDiffer) + secondary
+    if alarms and prompt.tone != "stop":
+        prompt = _alarm(alarms, prompt)
+    if table.round.dealer_bets and not table.is_paying and prompt.tone == "normal":
         prompt = prompt.model_copy(update={"details": (*prompt.details, _for_the_dealer(table))})
     return NextStep(prompt, primary, secondary)
+
+
+def _alarm(alarms: Alarms, prompt: api.Prompt) -> api.Prompt:
+    seats = sorted({spot.seat for spot in alarms})
+    cue = say("Chips changed at {seats}: call the supervisor", seats=seats_name(seats))
+    orders = (at_seat(spot.seat, text) for spot, text in alarms.items())
+    return api.Prompt(cue=cue, details=(*orders, *prompt.details * (prompt.tone == "attention")), tone="stop")
 
 
 def _for_the_dealer(table: Table) -> str:
@@ -78,7 +92,7 @@ def _closed(table: Table, bets: OpenBets) -> NextStep:
 def _betting(table: Table, bets: OpenBets) -> NextStep:
     if blocked := blocker(table):
         prompt = _attention(
-            say("The next round cannot start"), *_last_round(table), refusal_text(Refusal(blocked))
+            say("The next round cannot start"), *_last_round(table, bets), refusal_text(Refusal(blocked))
         )
         if blocked not in _UNBLOCKED_BY:
             return NextStep(prompt, None, offered(table, c.CardsByHand))
@@ -86,16 +100,16 @@ def _betting(table: Table, bets: OpenBets) -> NextStep:
         return NextStep(prompt, offered(table, _UNBLOCKED_BY[blocked], c.VoidRound)[0])
     if table.round.drawn:
         prompt = _attention(say("A card is out: betting is closed"))
-    elif still_to_do := _last_round(table):
+    elif still_to_do := _last_round(table, bets):
         prompt = _attention(*still_to_do)
     else:
-        hint = (say("Tap a seat to enter its bets."),) if table.bets_by_hand else ()
+        hint = (say("Tap a seat, then its amounts."),) if table.bets_by_hand else ()
         prompt = api.Prompt(cue=say("Place your bets"), details=hint)
     others = offered(table, c.RepeatBets) + differences_paid(table)
     return _open_step(table, bets, NextStep(prompt, action(c.Tap), others))
 
 
-def _last_round(table: Table) -> tuple[str, ...]:
+def _last_round(table: Table, bets: OpenBets) -> tuple[str, ...]:
     """What is still to do on the felt after a void or a correction."""
     record, debts = table.last_record, debts_of_last_round(table)
     if record is None or (record.currency != table.settings.currency and debts):
@@ -109,24 +123,33 @@ def _last_round(table: Table) -> tuple[str, ...]:
     if record.status != "void":
         return (say("Round {round} is not paid yet", round=record.number), *orders) if debts else ()
     if not debts:
-        return (say("Round {round} is void: return every bet", round=record.number),)
+        cue = say("Round {round} is void: return every bet", round=record.number)
+        return (cue, say("A bet that stays there plays in the next round.")) * _still_lie(record, table, bets)
     cue = say("Round {round} is void", round=record.number)
     return cue, say("Return the bets that are still on the felt."), *orders
+
+
+def _still_lie(void: EndedRound, table: Table, bets: OpenBets) -> bool:
+    """Whether the felt may hold that round's bets, and holds nothing else."""
+    if table.bets_by_hand:
+        return not table.round.entered
+    old = {(seat.seat, bet): amount for seat in void.deal.seats for bet, amount in seat.bets.items()}
+    return bool(bets.stacks) and all(old.get(stack.spot) == stack.amount for stack in bets.stacks)
 
 
 def _deciding(table: Table, bets: OpenBets) -> NextStep:
     sizes = listing((f"{times}x" for times in (table.street.multiples if table.street else ())), "or")
     fields = {"bet": table.rules.label(table.game.play), "sizes": sizes}
-    last, cue = table.last_street, card_moves(table)
+    last, cue = table.last_street, "" if table.round.just_entered else card_moves(table)
     choice = say("{bet} {sizes}, or fold.", **fields) if last else say("{bet} {sizes}, or check.", **fields)
     if not cue:
-        details = [choice]
+        details = [choice] if table.open_spots else []
     else:
         details = [
             say("Players decide: {choice}", choice=choice) if table.open_spots else say("Every seat has bet.")
         ]
     if table.bets_by_hand and table.open_spots:
-        details.append(say("Tap a seat to enter its bet."))
+        details.append(say("Tap the bet under each seat that makes one."))
     if folds := bets.folds:
         label = say_counted(
             "Seat {seats} folds: showdown", "Seats {seats} fold: showdown", len(folds), seats=listing(folds)
@@ -137,7 +160,8 @@ def _deciding(table: Table, bets: OpenBets) -> NextStep:
             if last
             else say("Next: {cards}", cards=board_cards(table, table.round.stage + 1))
         )
-    prompt = api.Prompt(cue=cue or say("Players decide"), details=tuple(details))
+    cue = cue or (say("Players decide") if table.open_spots else say("Every seat has bet"))
+    prompt = api.Prompt(cue=cue, details=tuple(details))
     return _open_step(table, bets, NextStep(prompt, action(c.Tap, label=label, folds=list(folds))))
 
 
@@ -194,8 +218,17 @@ def _doubt(table: Table, bets: OpenBets) -> NextStep:
 
 
 def _entering(table: Table, bets: OpenBets) -> NextStep:
-    detail = say("Enter: {place}.", place=place_name(table.places_to_enter[0], table.game.layout))
-    return NextStep(api.Prompt(cue=card_moves(table) or say("Enter the cards"), details=(detail,)))
+    place = table.places_to_enter[0]
+    if can_count_the_stub(table):
+        return _counting(table, bets)
+    if place in table.round.typed:
+        cue = say("Enter the right card")
+    elif table.showdown and seat_at(place):
+        cue = say("Turn each seat's cards, then settle it")
+    else:
+        cue = card_moves(table) or say("Enter the cards")
+    detail = say("Enter: {place}.", place=place_name(place, table.game.layout))
+    return _while_paying(table, NextStep(api.Prompt(cue=cue, details=(detail,))))
 
 
 def _counting(table: Table, bets: OpenBets) -> NextStep:
@@ -207,14 +240,30 @@ def _counting(table: Table, bets: OpenBets) -> NextStep:
 
 def _paying(table: Table, bets: OpenBets) -> NextStep:
     round_ = table.round
-    if held := [seat for seat in table.unconfirmed if holds_round(table, seat)]:
-        wrong = (at_seat(seat, check_text(round_.checks[seat])) for seat in held)
-        prompt = _attention(say("Mend the payout at {seats}", seats=seats_name(held)), *wrong)
-        return NextStep(prompt, None, (override_payout(held[0]), *offered(table, c.DeferWins)))
-    under_way = round_.confirmed or round_.checks or round_.just_entered or round_.stub_counted
-    cue = ("" if under_way else card_moves(table)) or say("Pay and take")
-    details = (house_text(round_.result),) if round_.result else ()
-    return NextStep(api.Prompt(cue=cue, details=details), confirm_seat(table), offered(table, c.DeferWins))
+    begun = (round_.confirmed, round_.checks, round_.signed, round_.typed, round_.stub_counted)
+    cue = ("" if any(begun) else card_moves(table)) or say("Pay and take")
+    prompt = api.Prompt(cue=cue, details=(house_text(round_.result),) if round_.result else ())
+    return _while_paying(table, NextStep(prompt, confirm_seat(table), offered(table, c.DeferWins)))
+
+
+def _while_paying(table: Table, step: NextStep) -> NextStep:
+    """A payout that waits for its signature, or is wrong, takes over the cue."""
+    held = [seat for seat in table.unconfirmed if holds_round(table, seat)]
+    wrong = [at_seat(seat, check_text(table.round.checks[seat], table.rules)) for seat in held]
+    step = step._replace(secondary=(*map(override_payout, held), *step.secondary))
+    if large := large_payouts(table, unconfirmed_seats(table)):
+        role = table.settings.controls.signer_of(max(payout.weight for payout in large)) or "supervisor"
+        seats = [payout.seat for payout in large]
+        details = [say("A {role} signs for {seats} first.", role=role_name(role), seats=seats_name(seats))]
+        if any(seat not in seats and seat not in table.round.confirmed for seat in table.round.seats):
+            details.append(say("Other seats can be settled."))
+        stop = api.Prompt(cue=say("Do not pay: call the supervisor"), details=(*details, *wrong), tone="stop")
+        return step._replace(prompt=stop)
+    if held:
+        return step._replace(
+            prompt=_attention(say("Mend the payout at {seats}", seats=seats_name(held)), *wrong)
+        )
+    return step
 
 
 def _stopped(table: Table, bets: OpenBets) -> NextStep:

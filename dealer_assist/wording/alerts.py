@@ -33,6 +33,7 @@ _ALERTS: dict[AlertKind, str] = {
     "large_cash": N_("large cash buy-in of {amount}"),
     "win_owed": N_("a win of {amount} was recorded as owed"),
     "drop_variance": N_("the drop box was counted {amount} over"),
+    "paid_unsigned": N_("a win of {amount} was paid before it was signed for"),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {

@@ -34,9 +34,14 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         N_("Cards by hand"),
         N_("For the rest of this round, enter each card when it is turned."),
     ),
-    c.EnterCard: CommandWords(N_("Change {card}")),
+    c.EraseCard: CommandWords(
+        N_("Change a card"), explanation=N_("Choose the card to take back, then tap the right one.")
+    ),
     c.AnswerDoubt: CommandWords(N_("Fewer are out")),
     c.CountStub: CommandWords(N_("Enter the count")),
+    c.SignPayout: CommandWords(
+        N_("Signature for seat {seat}"), N_("Large payout"), N_("Pay only once this is signed.")
+    ),
     c.Confirm: CommandWords(N_("Confirm"), N_("Large payout")),
     c.OverridePayout: CommandWords(
         N_("Override seat {seat}"),
@@ -45,6 +50,8 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         (N_("The payout is right: a reader is wrong"), N_("The player has left")),
     ),
     c.CardsDiffer: CommandWords(N_("Cards differ")),
+    c.CallMisdeal: CommandWords(N_("Misdeal")),
+    c.TakeBackStop: CommandWords(N_("A slip: go on")),
     c.ExposeCard: CommandWords(
         N_("A card was exposed"),
         explanation=N_("A player's card plays on. A house card voids the round."),
@@ -144,6 +151,7 @@ _FIELDS = {
     "round": N_("round {value}"),
     "bet": N_("bet {value}"),
     "alert": N_("alert {value}"),
+    "others": N_("others {value}"),
     "offer": N_("offer {value}"),
     "paper": N_("entry {value}"),
     "cashier": N_("cashier {value}"),
@@ -151,7 +159,18 @@ _FIELDS = {
     "reason": N_("reason: {value}"),
 }
 # The terms say these better.
-_IN_THE_TERMS = ("cards", "amounts", "alert", "paper", "tips", "ante_min", "ante_max", "side_min", "side_max")
+_IN_THE_TERMS = (
+    "cards",
+    "amounts",
+    "alert",
+    "others",
+    "paper",
+    "tips",
+    "ante_min",
+    "ante_max",
+    "side_min",
+    "side_max",
+)
 _AMOUNTS = {
     "amount": N_("amount {value}"),
     "tips": N_("tips {value}"),

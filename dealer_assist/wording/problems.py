@@ -18,6 +18,7 @@ _TROUBLES: dict[TroubleKind, str] = {
     "house_card_exposed": N_("A house card was exposed"),
     "board_card_exposed": N_("A community card was exposed early"),
     "bad_stub": N_("The stub count is wrong"),
+    "called_misdeal": N_("The dealer has called a misdeal"),
     "several": N_("More than one thing went wrong"),
 }
 _PROBLEMS: dict[ProblemKind, str] = {
@@ -43,6 +44,8 @@ _VERDICTS: dict[PayoutVerdict, str] = {
     "loser_left": N_("a losing bet is left standing"),
     "winner_taken": N_("a bet that did not lose was taken"),
 }
+_LEFT_STANDING = N_("{bets} lost, and still on the felt")
+_WRONGLY_TAKEN = N_("{bets} taken, but not lost")
 
 
 def trouble_text(trouble: TroubleKind) -> str:
@@ -68,8 +71,13 @@ def problem_text(problem: Problem, rules: Rules) -> str:
     return sentence(text)
 
 
-def check_text(check: PayoutCheck) -> str:
-    fields = {"verdict": sentence(verdict_text(check.verdict)), "amount": money(abs(check.difference))}
+def check_text(check: PayoutCheck, rules: Rules) -> str:
+    bets = listing(rules.label(bet) for bet in check.bets) if check.bets else ""
+    verdict = verdict_text(check.verdict)
+    if bets:
+        lost = check.verdict == "loser_left"
+        verdict = say(_LEFT_STANDING if lost else _WRONGLY_TAKEN, bets=bets)
+    fields = {"verdict": sentence(verdict), "amount": money(abs(check.difference))}
     if check.difference > 0:
         return say("{verdict}: take back {amount}", **fields)
     return say("{verdict}: pay {amount}", **fields)

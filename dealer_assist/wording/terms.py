@@ -1,12 +1,12 @@
 """What a signer reads, and how a request ended."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dealer_assist.games import Rules
 from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, Lapse
 from dealer_assist.table.format.records import TIP_BOX
-from dealer_assist.table.format.terms import Change, Changed, Payout, Terms
+from dealer_assist.table.format.terms import Change, Changed, Payout, Showdown, Terms
 from dealer_assist.wording.alerts import alert_text, bet_label
 from dealer_assist.wording.books import (
     chips_text,
@@ -17,9 +17,10 @@ from dealer_assist.wording.books import (
     paper_title,
     variance_text,
 )
-from dealer_assist.wording.cards import card_name, place_name
+from dealer_assist.wording.cards import card_name, card_sign, holder_name, place_name
 from dealer_assist.wording.commands import request_text
-from dealer_assist.wording.formats import listing, money, signed_money
+from dealer_assist.wording.formats import listing, money, seats_name, signed_money
+from dealer_assist.wording.hands import hand_name, house_text, seat_reason
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
 
@@ -56,16 +57,24 @@ _LAPSES: dict[Lapse, str] = {
 class Line(NamedTuple):
     text: str
     urgent: bool = False
+    cards: tuple[str, ...] = ()
+
+    @property
+    def in_full(self) -> str:
+        """Where cards cannot be drawn."""
+        cards = " ".join(map(card_sign, self.cards))
+        return say("{text} ({cards})", text=self.text.removesuffix("."), cards=cards) if cards else self.text
 
 
 def terms_lines(terms: Terms, rules: Rules) -> list[Line]:
     """The warnings and the money come first."""
     urgent = (Line(text=text, urgent=True) for text in (*_warnings(terms, rules), *_money(terms)))
-    return [*urgent, *(Line(text=text) for text in _particulars(terms, rules))]
+    cards = _showdown(terms.showdown, rules) if terms.showdown else ()
+    return [*urgent, *cards, *(Line(text=text) for text in _particulars(terms, rules))]
 
 
 def ask_title(ask: ApprovalAsked) -> str:
-    if ask.terms and ask.command["type"] == "confirm":  # It has nothing else to be known by.
+    if ask.terms and ask.command["type"] in ("confirm", "sign_payout"):  # It has nothing else to be known by.
         payouts = " ".join(map(payout_text, ask.terms.payouts))
         return say("{request}: {terms}", request=request_text({"type": "confirm"}), terms=payouts)
     return request_text(ask.command, with_terms=ask.terms is not None)
@@ -80,7 +89,7 @@ def ask_lines(ask: ApprovalAsked, rules: Rules) -> list[Line]:
 
 
 def ask_text(ask: ApprovalAsked, rules: Rules) -> str:
-    *first, last = ask_title(ask), *(line.text for line in ask_lines(ask, rules))
+    *first, last = ask_title(ask), *(line.in_full for line in ask_lines(ask, rules))
     return ". ".join((*(text.removesuffix(".") for text in first), last))
 
 
@@ -124,6 +133,8 @@ def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
         yield earlier_count_text(variance)
     for seat in terms.seen_paid:
         yield say("The readers saw chips move at seat {seat}: put any payout back first.", seat=seat)
+    if terms.unpaid:
+        yield say("Not settled on the felt: {seats}.", seats=seats_name(terms.unpaid))
     if terms.currency:
         yield say("These amounts are in {currency}, and the cage settles them.", currency=terms.currency)
     if terms.on_felt:
@@ -132,7 +143,7 @@ def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
         bets = listing(bet_label(bet, rules) for bet in terms.favours_player)
         yield say("The player may have the edge on {bets}.", bets=bets)
     if terms.overridden:
-        yield at_seat(terms.overridden.seat, check_text(terms.overridden))
+        yield at_seat(terms.overridden.seat, check_text(terms.overridden, rules))
 
 
 def _money(terms: Terms) -> Iterator[str]:
@@ -144,6 +155,28 @@ def _money(terms: Terms) -> Iterator[str]:
     yield from map(debt_order, terms.debts)
     yield from (say("{debt}: it is paid now.", debt=debt_text(debt)) for debt in terms.paid)
     yield from (say("{debt}: it is written off.", debt=debt_text(debt)) for debt in terms.written_off)
+
+
+def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
+    layout, result = rules.definition.layout, showdown.result
+
+    def line(text: str, places: Iterable[str]) -> Line:
+        return Line(text, cards=tuple(showdown.cards[place] for place in places if place in showdown.cards))
+
+    for seat in result.seats:
+        text = at_seat(seat.seat, hand_name(seat.hand) if seat.hand else seat_reason(seat, result.house))
+        yield line(text, layout.seat_places(seat.seat))
+    if layout.board:
+        yield line(holder_name(layout.board_places[0], heading=True), layout.board_places)
+    yield line(house_text(result), layout.house_places)
+    for seat in result.seats:
+        wins = [
+            say("{bet} {stake} at {odds}", bet=rules.label(bet.bet), stake=money(bet.stake), odds=bet.odds)
+            for bet in seat.bets
+            if bet.odds
+        ]
+        if wins:
+            yield Line(at_seat(seat.seat, listing(wins)))
 
 
 def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
@@ -163,9 +196,8 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
         if closing.tips:
             yield say("Tips: {amount}.", amount=money(closing.tips))
         yield from (say("Unpaid. {debt}", debt=debt_text(debt)) for debt in closing.debts)
-    for alert in terms.alerts:
-        text = alert_text(alert, rules)
-        yield say("Open alert. {alert}", alert=text) if terms.closing else text
+    message = N_("Open alert. {alert}") if terms.closing else N_("Closes the alert. {alert}")
+    yield from (say(message, alert=alert_text(alert, rules)) for alert in terms.alerts)
 
 
 def _change_text(change: Change, rules: Rules) -> str:

@@ -18,6 +18,11 @@ def paint_card(painter: QPainter, rect: QRectF, card: str | None) -> None:
     stamp(painter, rect, _draw_card, card)
 
 
+def paint_key(painter: QPainter, rect: QRectF, card: str, free: bool) -> None:
+    """A card on the grid of the whole deck."""
+    stamp(painter, rect, _draw_key, (card, free, round(100 * rect.height() / rect.width())))
+
+
 def paint_suit(painter: QPainter, rect: QRectF, suit: str, colour: str | None = None) -> None:
     fill_within(painter, _suit_path(suit), rect, colour or _colour(suit))
 
@@ -46,6 +51,15 @@ def _draw_card(painter: QPainter, card: str | None) -> None:
     width = min(bounds.width() * height / bounds.height(), 76)
     fill_within(painter, index, QRectF(11, 12, width, height), _colour(suit))
     paint_suit(painter, QRectF(33, 71, 58, 58), suit)
+
+
+def _draw_key(painter: QPainter, key: tuple[str, bool, int]) -> None:
+    (rank, suit), free, height = (key[0][0], key[0][1]), key[1], key[2]
+    painter.setBrush(QColor("#fbf9f2" if free else "#55000000"))
+    painter.drawRoundedRect(QRectF(0, 0, 100, height), 12, 12)
+    colour, side = _colour(suit) if free else "#55f5f2e9", min(height * 0.39, 60)
+    fill_within(painter, lettering(rank_label(rank)), QRectF(14, height / 2 - side - 2, 72, side), colour)
+    paint_suit(painter, QRectF(0, height / 2 + 6, 100, side * 0.92), suit, colour)
 
 
 def _draw_back(painter: QPainter) -> None:

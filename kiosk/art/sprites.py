@@ -40,7 +40,7 @@ def fill_within(painter: QPainter, path: QPainterPath, rect: QRectF, colour: str
     painter.restore()
 
 
-@lru_cache(maxsize=400)
+@lru_cache(maxsize=600)
 def _sprite(draw: Callable[[QPainter, Hashable], None], subject: Hashable, width: int, height: int) -> QImage:
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)

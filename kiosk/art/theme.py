@@ -15,11 +15,13 @@ TEXT = "#f5f2e9"
 MUTED = "#a9b7c2"
 FAINT = "#66788a"
 INK = "#14171c"  # Text on a light ground.
+PLAQUE = "#f6efdb"
 GOLD = "#e9c46f"
 PAY = "#4fdc9a"
 PUSH = "#9cc4ee"
 TAKE = "#ff8478"
 WARNING = "#ffb23e"
+ALARM = "#ff4a3d"
 STOP = "#b3261e"
 
 

@@ -55,7 +55,7 @@ def centre_cards(felt: Felt, rect: Rect) -> list[Tile]:
 
 
 def side_cards(felt: Felt, rect: Rect) -> list[Tile]:
-    """One above the other, to leave room for a payout or the card picker."""
+    """One above the other, to leave room for a payout or the deck."""
     hands, marked, tiles = _shared_hands(felt), felt.house.hand is not None, []
     across = max(5, *(len(cards) for _, _, cards in hands))
     width = (rect.width - (across - 1) * _GAP) / across
@@ -80,7 +80,7 @@ def announcement(house: HouseView, rect: Rect) -> list[Tile]:
     sign, label = tag.inset(10, 0).cut_left(20, 8)
     caption, hand = words.inset(8, -2).cut_top(12)
     marks: list[Mark] = [
-        Box(rect, "#f6efdb", theme.GOLD, 12, 2),
+        Box(rect, theme.PLAQUE, theme.GOLD, 12, 2),
         Text(caption, "THE HOUSE HAS", 12, "#6b5a2c", bold=True),
         Text(hand, house.hand.name, 28, theme.INK, bold=True),
         Box(tag, "#0f5a42" if house.qualifies else theme.STOP, radius=8),
@@ -93,5 +93,5 @@ def announcement(house: HouseView, rect: Rect) -> list[Tile]:
 def _captioned(
     name: str, rect: Rect, caption: str, cards: Sequence[CardView], width: float, marked: bool
 ) -> Tile:
-    label = Text(rect.cut_top(18)[0], caption, 13, theme.GOLD, bold=True, align="centre")
+    label = Text(rect.cut_top(18)[0], caption, 15, theme.GOLD, bold=True, align="centre")
     return Tile(name, rect, [label, *card_row(cards, rect.x, rect.y + 24, width, marked)])

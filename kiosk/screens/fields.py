@@ -19,8 +19,8 @@ _COLUMN = 7  # More fields than this stand in pairs.
 _MOST_CARDS = 6  # In a row.
 
 
-def fields(form: Form, rect: Rect) -> list[Tile]:
-    rows = _rows(form.inputs)
+def fields(form: Form, rect: Rect, column: int = _COLUMN) -> list[Tile]:
+    rows = _rows(form.inputs, column)
     tiles: list[Tile] = []
     for (across, indexes), row in zip(rows, rect.rows(len(rows), 6, 82), strict=True):
         last = form.inputs[indexes[-1]]
@@ -34,7 +34,7 @@ def side_by_side(inputs: Sequence[Input]) -> bool:
     return any(across > 1 for across, _ in _rows(inputs))
 
 
-def _rows(inputs: Sequence[Input]) -> list[tuple[int, list[int]]]:
+def _rows(inputs: Sequence[Input], column: int = _COLUMN) -> list[tuple[int, list[int]]]:
     """Each row's number of cells, and its fields. A row holds one sort, and a hand is not split."""
     holders = groupby(range(len(inputs)), lambda index: inputs[index].label.partition(",")[0])
     groups = [list(members) for _, members in holders]
@@ -42,8 +42,8 @@ def _rows(inputs: Sequence[Input]) -> list[tuple[int, list[int]]]:
     widths = {
         # With a row for each hand, the largest game's cards fit at a finger's height.
         "card": min(max([4, *map(len, groups)]), _MOST_CARDS, len(inputs)),
-        "chip": 1 if counts["chip"] <= _COLUMN else 2,
-        "other": 1 if counts["chip"] + counts["other"] <= _COLUMN or counts["other"] == 1 else 2,
+        "chip": 1 if counts["chip"] <= column else 2,
+        "other": 1 if counts["chip"] + counts["other"] <= column or counts["other"] == 1 else 2,
     }
     rows: list[tuple[int, list[int]]] = []
     for indexes in groups:

@@ -5,14 +5,15 @@ from string import ascii_uppercase
 from dealer_assist.api import Input
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
+from kiosk.art.cards import ASPECT
 from kiosk.controller import Controller, Flow
 from kiosk.form import SECRET, Form
 from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
 from kiosk.screens.fields import fields, side_by_side
-from kiosk.screens.keys import card_picker, keyboard, keypad
-from kiosk.screens.parts import Style, body, bottom_band, button, heading, message, primary, with_key
+from kiosk.screens.keys import deck, keyboard, keypad
+from kiosk.screens.parts import Style, body, bottom_band, button, heading, ink_of, message, primary, with_key
 from kiosk.screens.terms import read_back, summary
-from kiosk.stage.marks import Mark, Suit
+from kiosk.stage.marks import Card, Mark, Suit
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
@@ -33,7 +34,7 @@ def sign_in(controller: Controller, area: Rect) -> list[Tile]:
         *fields(controller.sign_in, answers),
         *_editor(controller, controller.sign_in, right.inset(0, 40)),
         *message(words, controller.message),
-        _onward(controller.sign_in, go, "Sign in"),
+        onward(controller.sign_in, go, "Sign in"),
     ]
 
 
@@ -43,7 +44,7 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
     action, form = flow.action, flow.form
     head, rest = body(area).cut_top(60, 12)
     crowded = flow.signature or side_by_side(form.inputs)
-    left, right = rest.cut_left(area.width * (0.46 if crowded else 0.36), 24)
+    left, right = rest.cut_left(area.width * (0.45 if crowded else 0.36), 24)
     go, bar = bottom_band(area).cut_right(340, 10)
     back, bar = bar.cut_left(170, 10)
     label = "Back" if flow.signature and action.inputs else "Cancel"
@@ -69,10 +70,10 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
         tiles.append(Tile("total", foot, marks))
     finish = "Approve" if flow.signature else "Get approval" if action.approver else action.label
     tiles += fields(form, left) + _editor(controller, form, right) + message(bar, controller.message)
-    return [*tiles, _onward(form, go, finish)]
+    return [*tiles, onward(form, go, finish)]
 
 
-def _onward(form: Form, rect: Rect, finish: str) -> Tile:
+def onward(form: Form, rect: Rect, finish: str) -> Tile:
     if form.lacking is None:
         # Return walks through a count: a zero that was never looked at must not be sent.
         counting = form.current.chip and form.index + 1 < len(form.inputs)
@@ -85,9 +86,11 @@ def _onward(form: Form, rect: Rect, finish: str) -> Tile:
 def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
     field = form.current
     if field.kind == "card":
-        return card_picker(rect.cut_top(380)[0], controller.rank, ())
+        return deck(rect.cut_top(380)[0], field.label, controller.rank, ())
     if field.kind == "choice":
-        return _choices(form, field, rect, 1 if len(field.choices) <= 4 else 3, 100)
+        return _choices(
+            form, field, rect, 1 if len(field.choices) <= 4 else 3 if len(field.choices) <= 24 else 6, 100
+        )
     tiles = []
     if field.choices:
         across = min(len(field.choices), 2 if field.kind == "text" else 8)
@@ -113,5 +116,10 @@ def _choices(form: Form, field: Input, rect: Rect, across: int, tallest: float) 
         tile = button(f"choice:{choice.value}", cell, choice.label, Answer(choice.value), style, size=size)
         if field.kind == "choice":  # The others can be typed.
             tile = with_key(tile, ascii_uppercase[index : index + 1])
+        if choice.card:
+            *marks, label = tile.marks
+            face, words = label.rect.cut_right(min(label.rect.height, 70) / ASPECT, 4)
+            card = Card(face.centred(face.width, face.width * ASPECT), choice.card)
+            tile = tile._replace(marks=[*marks, Text(words, choice.label, size, ink_of(style), True), card])
         tiles.append(tile)
     return tiles

@@ -1,17 +1,19 @@
-"""What is typed on: the keypad, the keyboard, and the card picker."""
+"""What is typed on: the keypad, the keyboard, and the deck."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from kiosk.art import theme
 from kiosk.art.cards import RANKS, SUITS, rank_label
 from kiosk.intents import Layer, Order, PickCard, PickRank, Switch, Type
-from kiosk.screens.parts import Style, button
-from kiosk.stage.marks import Box, Mark, Suit
+from kiosk.screens.parts import button
+from kiosk.stage.marks import Box, CardKey, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 _GAP = 7
+_RANK_KEYS = {"T": "T01"}
 _LETTERS = ("1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm,.")
 _LAYERS = {
     "letters": _LETTERS,
@@ -51,26 +53,30 @@ def keyboard(rect: Rect, layer: Layer) -> list[Tile]:
     return tiles + _editing(erase, onward)
 
 
-def card_picker(rect: Rect, rank: str | None, taken: Collection[str]) -> list[Tile]:
-    """A rank, then a suit. Only `taken` is greyed out: it never includes a face-down card."""
-    suits, ranks = rect.cut_bottom(rect.height * 0.36, 12)
-    tiles = []
-    for each, cell in zip(RANKS, ranks.grid(len(RANKS), 7, _GAP), strict=True):
-        pick = None if all(each + suit in taken for suit in SUITS) else PickRank(each)
-        keys = ("T", "0", "1") if each == "T" else (each,)
-        style: Style = "primary" if each == rank else "normal"
-        tiles.append(button(f"rank:{each}", cell, rank_label(each), pick, style, size=38, keys=keys))
-    for suit, cell in zip(SUITS, suits.columns(len(SUITS), _GAP), strict=True):
-        card = PickCard(rank + suit) if rank and rank + suit not in taken else None
-        sign, index = cell.centred(116 if card else 50, 50).cut_right(50, 6)
-        marks: list[Mark] = [
-            Box(cell, theme.TEXT if card else theme.PANEL, None if card else theme.RAISED),
-            Suit(sign, suit, None if card else theme.LINE),
-        ]
-        if card and rank:
-            marks.append(Text(index, rank_label(rank), 48, theme.INK, bold=True, align="right"))
-        tiles.append(Tile(f"suit:{suit}", cell, marks, card, (suit.upper(),)))
+def deck(rect: Rect, title: str, rank: str | None, taken: Collection[str]) -> list[Tile]:
+    """One tap a card, or its rank's key and its suit's. `taken` never includes a face-down card."""
+    head, grid = rect.cut_top(36, 4)
+    keys: dict[str, object] = {key: PickRank(each) for each in RANKS for key in _RANK_KEYS.get(each, each)}
+    if rank:
+        keys |= {suit.upper(): rank + suit not in taken and PickCard(rank + suit) for suit in SUITS}
+        title += f": {rank_label(rank)} of …"
+    marks: list[Mark] = [
+        Box(head, theme.PLAQUE, radius=8),
+        Text(head.inset(12, 2), title, 26, theme.INK, True, "centre"),
+    ]
+    tiles = [Tile("request", head, marks, shortcuts=keys)]
+    for card, cell in _deck_cells(grid):
+        free = card not in taken
+        tiles.append(
+            Tile(f"card:{card}", cell, [CardKey(cell, card, free)], free and PickCard(card), repeats=True)
+        )
     return tiles
+
+
+@lru_cache(maxsize=8)
+def _deck_cells(rect: Rect) -> list[tuple[str, Rect]]:
+    cards = [rank + suit for suit in SUITS for rank in reversed(RANKS)]
+    return list(zip(cards, rect.grid(len(cards), len(RANKS), 4), strict=True))
 
 
 def _key(characters: str, rect: Rect, size: int) -> Tile:

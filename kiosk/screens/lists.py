@@ -31,11 +31,11 @@ def alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Co
         _Row(f"alert:{each.id}", each.text, f"Round {each.round:,}" if each.round else "", [each.acknowledge])
         for each in view.alerts
     ]
-    return (
-        "Alerts",
-        f"{len(rows)} open" if rows else "None is open.",
-        _listed(rows, controller.page, rect, bar),
-    )
+    tiles = _listed(rows, controller.page, rect, bar)
+    if every := view.acknowledge_all:
+        above = Rect(rect.right - 240, rect.y - 68, 240, 56)
+        tiles.append(button(every.id, above, every.label, Do(every), "chosen", keys=("0",)))
+    return "Alerts", f"{len(rows)} open" if rows else "None is open.", tiles
 
 
 def requests(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:

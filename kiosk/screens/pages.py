@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from dealer_assist.api import Action, GameView, TableView
+from dealer_assist.api import Action, GameView, Menu, TableView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.controller import Controller
@@ -26,7 +26,7 @@ from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
-_ACTIONS_A_COLUMN = 7
+_ACTIONS_A_COLUMN = 6
 _SIGNS_A_PAGE, _ROWS_A_SIGN = 4, 9
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
@@ -37,14 +37,20 @@ def page(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
     own, words = bar.cut_left(350, 10)
     title, explanation, tiles = _PAGES[controller.page.name](controller, view, rest, own)
     back = primary(go, "Back to the table", TABLE, keys=("Return", "Esc"))
-    return [heading(head, title, explanation), *tiles, *message(words, controller.message), back]
+    return [
+        heading(head.cut_right(240, 10)[1], title, explanation),
+        *tiles,
+        *message(words, controller.message),
+        back,
+    ]
 
 
 def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     columns = [
-        (menu.title if start == 0 else "", menu.actions[start : start + _ACTIONS_A_COLUMN])
+        (menu.title if start == 0 else "", items[start : start + _ACTIONS_A_COLUMN])
         for menu in view.menus
-        for start in range(0, len(menu.actions), _ACTIONS_A_COLUMN)
+        for items in [_items(menu)]
+        for start in range(0, len(items), _ACTIONS_A_COLUMN)
     ]
     tiles = [button("sign_out", bar.cut_left(220)[0], "Sign out", Order.SIGN_OUT, keys=("O",))]
     rect, foot = rect.cut_top(rect.height - 66, 8)
@@ -67,17 +73,27 @@ def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
     return "Menu", f"{view.dealer.name} is dealing." if view.dealer else "", tiles
 
 
+def _items(menu: Menu) -> list[Action]:
+    """One with no command cannot be chosen now, but keeps its place and its key."""
+    offered = {action.id: action for action in menu.actions}
+    return [offered.get(id) or Action(id=id, label=label, command={}) for id, label in menu.places] or list(
+        menu.actions
+    )
+
+
 def _actions(
     actions: Sequence[Action], cells: Sequence[Rect], first: int = 1, seat: int | None = None
 ) -> list[Tile]:
     tiles = []
     for number, (action, cell) in enumerate(zip(actions, cells, strict=True), start=first):
-        tile = button(action.id, cell, action.label, Do(action, seat), size=int(cell.height / 3.2))
+        tile = button(
+            action.id, cell, action.label, action.command and Do(action, seat), size=int(cell.height / 3.2)
+        )
         tile = with_key(tile, _FREE_KEYS[number - 1 : number])
         *marks, label = tile.marks
         if action.approver and isinstance(label, Text):
-            remark, words = label.rect.cut_right(84, 6)
-            signer = Text(remark, action.approver, 15, theme.GOLD, align="right")
+            remark, words = label.rect.cut_bottom(18)
+            signer = Text(remark, action.approver, 15, theme.GOLD)
             tile = tile._replace(marks=[*marks, label._replace(rect=words), signer])
         tiles.append(tile)
     return tiles
@@ -87,9 +103,9 @@ def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
     seat = view.felt.seats[controller.page.number - 1]
     left, right = rect.cut_left(210, 28)
     tiles = [seat_tile(seat, left.cut_top(SEAT_HEIGHT)[0], None)]
-    if seat.problems:
-        top, right = right.cut_top(min(56 * len(seat.problems), 168), 14)
-        rows = zip(seat.problems, top.rows(len(seat.problems), 6), strict=True)
+    if problems := seat.alarms + seat.problems:
+        top, right = right.cut_top(min(56 * len(problems), 168), 14)
+        rows = zip(problems, top.rows(len(problems), 6), strict=True)
         tiles.append(
             Tile("problems", top, [mark for text, row in rows for mark in banner(row, text, "warning", 23)])
         )
@@ -100,7 +116,7 @@ def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
 def _corrections(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     past = (controller.past or [])[controller.page.number]
     back = button("back", bar.cut_left(220)[0], "Back", Page("recall", controller.page.number))
-    tiles = _actions(past.actions, rect.grid(len(past.actions), 2, 10, 88))
+    tiles = _actions(past.actions, rect.grid(len(past.actions), 3, 10, 88))
     return f"Correct round {past.number:,}", "", [*tiles, back]
 
 

@@ -61,6 +61,10 @@ def button(
     return Tile(name, rect, marks, intent, keys, repeats)
 
 
+def ink_of(style: Style) -> str:
+    return _STYLES[style][2]
+
+
 def with_key(tile: Tile, key: str) -> Tile:
     """A button that bears the key that chooses it."""
     box, *marks = tile.marks
@@ -76,19 +80,19 @@ def primary(rect: Rect, label: str, intent: object, keys: tuple[str, ...]) -> Ti
 def banner(rect: Rect, text: str, style: Style, size: int, detail: str = "") -> list[Mark]:
     fill, _, ink = _STYLES[style]
     sign, words = rect.inset(12, 3).cut_left(size * 1.3, 10)
-    icon = Icon(sign.centred(sign.width, sign.width), "alert", ink)
-    second, first = words.cut_bottom(words.height * 0.5 * bool(detail))
+    icon = Icon(sign.centred(sign.width, sign.width), "stop" if style == "stop" else "alert", ink)
+    second, first = words.cut_bottom(words.height * 0.56 * bool(detail))
     return [
         Box(rect, fill, radius=8),
         icon,
         Text(first, text, size, ink, True),
-        Text(second, detail, 19, ink),
+        Text(second, detail, 18, ink),
     ]
 
 
 def message(rect: Rect, text: str) -> list[Tile]:
     """Why the last tap was refused."""
-    return [Tile("message", rect, banner(rect, text, "stop", 20))] if text else []
+    return [Tile("message", rect, banner(rect, text, "warning", 20))] if text else []
 
 
 def heading(rect: Rect, title: str, explanation: str = "") -> Tile:

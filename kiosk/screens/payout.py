@@ -6,24 +6,47 @@ from dealer_assist.api import ChipCut, Felt, Payout, PayoutLine, SeatView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
-from kiosk.screens.cards import announcement, side_cards
+from kiosk.screens.cards import announcement, fitted_row, side_cards
 from kiosk.screens.parts import MARGIN, banner
-from kiosk.screens.seats import STATUSES, VERB_COLOURS, bottom_line
+from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, verb_of
 from kiosk.stage.marks import Box, Card, Chips, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
-_URGENCY = {"wrong": 0, "right": 2, "confirmed": 3}
+_DONE = {"right": 1, "overridden": 1, "confirmed": 2}
 _SMALLEST_CHIP = 30
 _TWO_LINES = 36  # The least height for a bet above its reason.
 
 
-def seat_to_show(felt: Felt, chosen: int | None) -> SeatView | None:
-    """The dealer's choice, or else a wrong payout, or else the next in paying order."""
+def seat_to_show(felt: Felt, chosen: int | None, among_all: bool = True) -> SeatView | None:
+    """The dealer's choice, or else a wrong payout, the seat just typed, or the next in paying order."""
     seats = [(seat, seat.payout) for number in felt.paying_order if (seat := felt.seats[number - 1]).payout]
-    seats.sort(key=lambda pair: (pair[0].seat != chosen, _URGENCY.get(pair[1].status, 1)))
-    return seats[0][0] if seats else None
+    begun = any(payout.status != "waiting" and not seat.folds for seat, payout in seats)
+
+    def urgency(seat: SeatView, payout: Payout) -> tuple[object, ...]:
+        just_typed = seat.seat == felt.in_hand and (payout.status == "waiting" or not among_all)
+        # A seat that waits for a signature is seen first, and then stands back for those that can be paid.
+        by_signer = (1 if begun else -1) * bool(payout.signer)
+        return (
+            seat.seat != chosen,
+            payout.status != "wrong",
+            not just_typed,
+            _DONE.get(payout.status, 0),
+            by_signer,
+        )
+
+    if not among_all:
+        seats = [
+            pair for pair in seats if pair[0].seat in (chosen, felt.in_hand) or pair[1].status == "wrong"
+        ]
+    return min(seats, key=lambda pair: urgency(*pair))[0] if seats else None
+
+
+def entry_halves(area: Rect) -> tuple[Rect, Rect]:
+    """While cards or bets are entered: room for what is known, and for the keys."""
+    keys, known = Rect(MARGIN, 424, area.width - 2 * MARGIN, 274).cut_right(720, 12)
+    return known, keys
 
 
 def lower_half(area: Rect) -> tuple[Rect, Rect, Rect]:
@@ -37,9 +60,41 @@ def showdown(felt: Felt, seat: SeatView, area: Rect, live: bool) -> list[Tile]:
     tiles = [*announcement(felt.house, plaque), *side_cards(felt, cards)]
     if seat.payout:
         hand, bets = large.inset(16, 12).cut_left(286, 22)
-        marks = [Box(large, "#0c161d", theme.GOLD, 14, 2), *_hand(seat, seat.payout, felt, hand, live)]
+        marks = [_frame(seat.payout, large), *_hand(seat, seat.payout, felt, hand, live)]
         tiles.append(Tile("payout", large, marks + _bets(seat.payout, bets)))
     return tiles
+
+
+def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
+    """Beside the deck, while later seats' cards are entered."""
+    assert seat.payout
+    head, bets = rect.inset(12, 8).cut_top(54, 4)
+    shared = (*felt.board, *felt.house.cards)
+    corner, words = head.cut_right(260, 8)
+    title, hand = words.cut_top(28)
+    marks: list[Mark] = [
+        _frame(seat.payout, rect),
+        Text(title, f"Seat {seat.seat} {seat.status.lower()}", 24, theme.GOLD, bold=True),
+        Text(hand, seat.hand.name if seat.hand else "", 20, bold=True),
+    ]
+    house, board = corner.cut_right(corner.width * len(felt.house.cards) / len(shared) - 4, 10)
+    marks += _notes(seat.payout, corner) or [
+        mark
+        for cards, row in ((felt.board, board), (felt.house.cards, house))
+        for mark in fitted_row(cards, row.inset(0, 4), 33, False)
+    ]
+    return Tile("payout", rect, marks + _bets(seat.payout, bets))
+
+
+def _frame(payout: Payout, rect: Rect) -> Box:
+    return Box(rect, "#0c161d", theme.ALARM if payout.signer else theme.GOLD, 14, 4 if payout.signer else 2)
+
+
+def _notes(payout: Payout, rect: Rect) -> list[Mark]:
+    notes = [note.rstrip(".") for note in payout.notes]
+    if payout.uncuttable:
+        notes.append(f"No chip makes the last {money(payout.uncuttable)}")
+    return banner(rect, ". ".join(notes), "stop" if payout.signer else "warning", 17) if notes else []
 
 
 def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) -> list[Mark]:
@@ -50,12 +105,9 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
     _, colour, words = STATUSES.get(payout.status if live else "", (None, theme.MUTED, order))
     marks.append(Text(state, words, 17, colour, align="right"))
 
-    notes = list(payout.notes)
-    if payout.uncuttable:
-        notes.append(f"No chip makes the last {money(payout.uncuttable)}")
-    if notes:
-        strip, rest = rest.cut_bottom(40 if len(notes) == 1 else 64, 4)
-        marks += banner(strip, ". ".join(note.rstrip(".") for note in notes), "warning", 17)
+    if notes := len(payout.notes) + bool(payout.uncuttable):
+        strip, rest = rest.cut_bottom(44 if notes == 1 else 64, 4)
+        marks += _notes(payout, strip)
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
         own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards}
@@ -63,7 +115,7 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
             face, under = cell.cut_top(cell.width * ASPECT, 5)
             marks.append(Card(face, card, plays=True))
             if card in own:
-                marks.append(Text(under.inset(-2, 0), own[card], 11, theme.GOLD, bold=True, align="centre"))
+                marks.append(Text(under.inset(-2, 0), own[card], 12, theme.GOLD, bold=True, align="centre"))
         name, rest = rest.cut_top(min(rest.height / 2, 56))
         marks.append(Text(name, seat.hand.name, 27, bold=True))
     return [*marks, Text(rest.cut_top(min(rest.height, 56))[0], payout.reason, 23, theme.GOLD)]
@@ -76,7 +128,9 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     lines = zip(payout.lines, cells, strict=False)
     marks: list[Mark] = []
     for line, row in lines:
-        marks += (_line if row.height >= _TWO_LINES else _slim_line)(line, row, not payout.cap_deduction)
+        marks += (_line if row.height >= _TWO_LINES else _slim_line)(
+            line, row, verb_of(line, payout), not payout.cap_deduction
+        )
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)
@@ -88,8 +142,9 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
 
 def _total(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
-    block, chips = rect.cut_left(_columns(rect)[2].x - rect.x - 10, 10)
-    label, amount = block.inset(12, 4).cut_left(170 if payout.owed else 128)
+    moves = total.verb == "PAY"
+    block, chips = rect.cut_left(_columns(rect)[2].x - rect.x - 10 if moves else rect.width, 10)
+    label, amount = block.inset(12, 4).cut_left(128 if moves else 260)
     marks: list[Mark] = [total.box(block)]
     if total.verb == "PAY" and payout.take:
         also, label = label.cut_bottom(20)
@@ -97,30 +152,30 @@ def _total(payout: Payout, rect: Rect) -> list[Mark]:
     marks.append(Text(label, total.verb, 30, total.ink, bold=True))
     if total.amount:
         marks.append(Text(amount, money(total.amount), 46, total.ink, bold=True, align="right"))
-    return marks + _cut(() if payout.owed else payout.cut, chips, 48)
+    return marks + (_cut(payout.cut, chips, 48) if moves else [])
 
 
-def _line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
+def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     words, amount, chips = _columns(rect)
     tag, words = words.cut_left(66, 10)
     label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
     return [
-        *_tag(line, tag.centred(66, 29), 17),
+        *_tag(verb, tag.centred(66, 29), 17),
         Text(label, _bet(line), 19, bold=True),
         Text(why, _reason(line), 14, theme.MUTED),
-        Text(amount, money(line.amount), 30, VERB_COLOURS[line.action], line.action == "pay", "right"),
+        Text(amount, money(line.amount), 30, verb.colour, verb.lit, "right"),
         *_cut(line.cut if cut else (), chips, min(rect.height - 2, 38)),
     ]
 
 
-def _slim_line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
+def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     """The reason has the room that the chips leave. A cut too long for the line is left out whole."""
     words, amount, rest = _columns(rect)
     tag, label = words.cut_left(52, 8)
     marks = [
-        *_tag(line, tag.inset(0, 1.5), 13),
+        *_tag(verb, tag.inset(0, 1.5), 13),
         Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
-        Text(amount, money(line.amount), 20, VERB_COLOURS[line.action], line.action == "pay", "right"),
+        Text(amount, money(line.amount), 20, verb.colour, verb.lit, "right"),
     ]
     side, counts = rect.height - 1, [f"×{chips.count}" for chips in line.cut]
     widths = [text_width(count, 14, bold=True) + 2 for count in counts]
@@ -135,11 +190,11 @@ def _slim_line(line: PayoutLine, rect: Rect, cut: bool) -> list[Mark]:
     return [Box(Rect(label.x, rect.bottom - 0.5, rect.right - label.x, 1), theme.RAISED, radius=0), *marks]
 
 
-def _tag(line: PayoutLine, rect: Rect, size: int) -> list[Mark]:
-    colour, pays = VERB_COLOURS[line.action], line.action == "pay"
+def _tag(verb: Verb, rect: Rect, size: int) -> list[Mark]:
+    word, colour, pays = verb
     return [
-        Box(rect, colour if pays else None, colour, rect.height / 2 if line.action == "push" else 6, 1.5),
-        Text(rect, line.action.upper(), size, theme.INK if pays else colour, bold=True, align="centre"),
+        Box(rect, colour if pays else None, colour, rect.height / 2 if word == "PUSH" else 6, 1.5),
+        Text(rect, word, size, theme.INK if pays else colour, bold=True, align="centre"),
     ]
 
 

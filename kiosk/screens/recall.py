@@ -3,7 +3,7 @@
 from dealer_assist.api import PastRound
 from kiosk.art import theme
 from kiosk.controller import Controller
-from kiosk.intents import TABLE, Enlarge, Page
+from kiosk.intents import TABLE, Choose, Page
 from kiosk.screens.cards import centre_cards
 from kiosk.screens.parts import bottom_band, button, primary, top_band
 from kiosk.screens.payout import seat_to_show, showdown
@@ -55,9 +55,9 @@ def _title(area: Rect, title: str) -> Tile:
 
 
 def _felt(past: PastRound, controller: Controller, area: Rect) -> list[Tile]:
-    felt, shown = past.felt, seat_to_show(past.felt, controller.enlarged)
+    felt, shown = past.felt, seat_to_show(past.felt, controller.chosen_seat)
     tiles = seat_tiles(
-        felt, area, lambda seat: seat.payout and Enlarge(seat.seat), shown.seat if shown else None, live=False
+        felt, area, lambda seat: seat.payout and Choose(seat.seat), shown.seat if shown else None, live=False
     )
     if shown:
         return tiles + showdown(felt, shown, area, live=False)

@@ -8,125 +8,151 @@ from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
+from kiosk.intents import Do
 from kiosk.screens.cards import fitted_row
-from kiosk.screens.parts import MARGIN, rule
+from kiosk.screens.parts import MARGIN, Style, button, rule
+from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, verb_of
 from kiosk.stage.marks import Box, Chips, Icon, IconName, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 SEAT_HEIGHT = 286
-VERB_COLOURS = {"pay": theme.PAY, "push": theme.PUSH, "take": theme.TAKE}
-STATUSES: dict[str, tuple[IconName, str, str]] = {
-    "right": ("tick", theme.PAY, "Seen right"),
-    "confirmed": ("tick", theme.PAY, "Done"),
-    "wrong": ("alert", theme.WARNING, "Wrong"),
-    "unverified": ("alert", theme.MUTED, "Unverified"),
-    "overridden": ("alert", theme.MUTED, "Overridden"),
-}
-
 _DROP = (64, 24, 3, 0, 3, 24, 64)
 _CARD = 45
 _LABEL = 46  # The room for a bet's name beside a full-size chip.
-_DONE = {"pay": "PAID", "take": "TAKEN", "push": "PUSHED"}
+_BUTTONS = 50
+
+
+class _Look(NamedTuple):
+    """Each differs by its edge and its sign too, so that it needs no colour."""
+
+    edge: str
+    thickness: float
+    fill: str | None  # Of its tag.
+    ink: str
+    sign: IconName | None
+
+
+_ALARM = _Look(theme.ALARM, 7, theme.STOP, theme.TEXT, "stop")
+_WARNING = _Look(theme.WARNING, 4, theme.WARNING, theme.INK, "alert")  # Dashed.
+_FOLD = _Look(theme.LINE, 1, None, theme.MUTED, "cross")
+_NEXT = _Look(theme.GOLD, 3, theme.RAISED, theme.TEXT, None)
+_PLAIN = _Look("#55e9c46f", 1, theme.RAISED, theme.TEXT, None)
 
 
 def seat_tiles(
-    felt: Felt, area: Rect, intent: Callable[[SeatView], object], enlarged: int | None, live: bool = True
+    felt: Felt,
+    area: Rect,
+    intent: Callable[[SeatView], object],
+    in_hand: int | None,
+    live: bool = True,
+    by_hand: bool = False,
+    buttons: bool = True,
 ) -> list[Tile]:
+    """The seats, and after them their buttons. At a table `by_hand`, a typed bet is nothing to remark."""
     cells = Rect(MARGIN, 66, area.width - 2 * MARGIN, SEAT_HEIGHT).columns(len(_DROP), 7)
-    tiles = [
-        seat_tile(seat, cell.moved(0, drop), intent(seat), seat.seat == enlarged, live)
-        for seat, cell, drop in zip(felt.seats, cells, _DROP, strict=True)
-    ]
-    if enlarged:
-        order = sorted(felt.paying_order)
-        for left, right in pairwise(order):
-            if enlarged in (left, right):
-                beside, key = (left, "Left") if enlarged == right else (right, "Right")
+    tiles, below = [], []
+    for seat, cell, drop in zip(felt.seats, cells, _DROP, strict=True):
+        rect = cell.moved(0, drop)
+        if seat.buttons and buttons:
+            row, rect = rect.cut_bottom(_BUTTONS, 4)
+            for action, place in zip(seat.buttons, row.columns(len(seat.buttons), 4), strict=True):
+                style: Style = "chosen" if action.chosen else "normal"
+                below.append(button(action.id, place, action.label, Do(action), style, size=26))
+        tiles.append(seat_tile(seat, rect, intent(seat), seat.seat == in_hand, live, by_hand))
+    if in_hand:
+        for left, right in pairwise(sorted(felt.paying_order)):
+            if in_hand in (left, right):
+                beside, key = (left, "Left") if in_hand == right else (right, "Right")
                 tiles[beside - 1] = tiles[beside - 1]._replace(keys=(str(beside), key))
-    return tiles
+    return tiles + below
 
 
-def seat_tile(seat: SeatView, rect: Rect, intent: object, enlarged: bool = False, live: bool = True) -> Tile:
-    marks = _occupied(seat, rect, enlarged, live) if seat.playing or seat.problems else _empty(seat, rect)
+def seat_tile(
+    seat: SeatView,
+    rect: Rect,
+    intent: object,
+    in_hand: bool = False,
+    live: bool = True,
+    by_hand: bool = False,
+) -> Tile:
+    occupied = seat.playing or seat.problems or seat.alarms
+    marks = _occupied(seat, rect, in_hand, live, by_hand) if occupied else _empty(seat, rect, in_hand)
     return Tile(f"seat{seat.seat}", rect, marks, intent, (str(seat.seat),) if intent else ())
 
 
-class BottomLine(NamedTuple):
-    """The one thing to know about a seat."""
-
-    verb: str
-    amount: int
-    colour: str
-    filled: bool  # Where chips must move now.
-
-    def box(self, rect: Rect) -> Box:
-        return Box(rect, self.colour if self.filled else None, self.colour, 8, 1.5)
-
-    @property
-    def ink(self) -> str:
-        return theme.INK if self.filled else self.colour
-
-
-def bottom_line(payout: Payout) -> BottomLine:
-    """Once chips have moved it never says PAY with the whole amount, which would invite paying twice."""
-    if payout.owed:
-        return BottomLine(
-            "PAY MORE" if payout.owed > 0 else "TAKE BACK", abs(payout.owed), theme.WARNING, True
-        )
-    verb, amount = (
-        ("pay", payout.pay) if payout.pay else ("take", payout.take) if payout.take else ("push", 0)
-    )
-    if payout.status in ("right", "confirmed") or payout.owed == 0:
-        return BottomLine(_DONE[verb], amount, theme.MUTED, False)
-    return BottomLine(verb.upper(), amount, VERB_COLOURS[verb], verb == "pay")
-
-
-def _empty(seat: SeatView, rect: Rect) -> list[Mark]:
+def _empty(seat: SeatView, rect: Rect, in_hand: bool) -> list[Mark]:
     ring = rect.centred(64, 64)
-    return [
-        Box(rect, "#66061511", "#30e9c46f", 14),
-        Box(ring, None, "#66e9c46f", 32, 2),
-        Text(ring, str(seat.seat), 30, "#a0e9c46f", bold=True, align="centre"),
-    ]
-
-
-def _occupied(seat: SeatView, rect: Rect, enlarged: bool, live: bool) -> list[Mark]:
-    payout = seat.payout
-    status = payout.status if payout and live else "waiting"
-    warned = bool(seat.problems) or status == "wrong" or (seat.folds and not payout)
-    edge = theme.WARNING if warned else theme.GOLD if enlarged else "#55e9c46f"
-    top, rest = rect.inset(8).cut_top(100, 1)
-    foot, rows = rest.cut_bottom(38, 3)
-    sign = STATUSES.get(status)
-    disc, cards, words, corner = _head(top, len(seat.cards), signed=sign is not None)
     marks: list[Mark] = [
-        Box(rect, "#1a2832" if enlarged else "#0c161d", edge, 14, 4 if warned or enlarged else 1),
-        Box(disc, theme.GOLD if enlarged else None, theme.GOLD, 19, 2),
-        Text(disc, str(seat.seat), 23, theme.INK if enlarged else theme.GOLD, bold=True, align="centre"),
+        Box(rect, "#66061511", _NEXT.edge if in_hand else "#30e9c46f", 14, _NEXT.thickness if in_hand else 1),
+        Box(ring, theme.GOLD if in_hand else None, "#66e9c46f", 32, 2),
+        Text(ring, str(seat.seat), 30, theme.INK if in_hand else "#a0e9c46f", bold=True, align="centre"),
+    ]
+    return [*marks, Icon(ring.centred(28, 28).moved(0, 56), "next", theme.GOLD)] if in_hand else marks
+
+
+def _look(seat: SeatView, in_hand: bool, live: bool) -> _Look:
+    payout = seat.payout if live else None
+    if seat.alarms or (payout and payout.signer):
+        return _ALARM
+    if seat.problems or (payout and payout.status == "wrong"):
+        return _WARNING
+    return _NEXT if in_hand else _FOLD if seat.folds and not seat.undecided else _PLAIN
+
+
+def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bool) -> list[Mark]:
+    payout, look = seat.payout, _look(seat, in_hand, live)
+    top, rest = rect.inset(8).cut_top(100, 1)
+    foot, rows = rest.cut_bottom(38, 3) if rect.height == SEAT_HEIGHT else (None, rest)
+    sign: tuple[IconName, str] | None = ("next", theme.GOLD) if in_hand else None
+    if payout and live:
+        sign = (
+            ("stop", theme.TEXT)
+            if payout.signer
+            else STATUSES[payout.status][:2]
+            if payout.status in STATUSES
+            else sign
+        )
+    disc, cards, words, corner = _head(top, len(seat.cards), signed=sign is not None)
+    ground = "#1a2832" if in_hand else "#070c10" if look is _FOLD else "#0c161d"
+    marks: list[Mark] = [
+        Box(rect, ground, look.edge, 14, look.thickness, dashed=look is _WARNING),
+        Box(disc, theme.GOLD if in_hand else None, theme.FAINT if look is _FOLD else theme.GOLD, 19, 2),
+        Text(disc, str(seat.seat), 23, theme.INK if in_hand else theme.GOLD, bold=True, align="centre"),
         *fitted_row(seat.cards, cards, min(_CARD, cards.height / ASPECT), seat.hand is not None),
+        *([Icon(corner, *sign)] if sign else []),
     ]
     # Many bets, or long names, get one line each. The game decides, so that all seats look alike.
     slim = len(seat.bets) > 4 or any(text_width(bet.label, 11) > _LABEL for bet in seat.bets)
-    if payout:
-        name = seat.hand.name if seat.hand else ""
+    name = seat.hand.name if seat.hand else ""
+    if payout and foot:
         if mind := "FOLDED" if seat.folds else "CAPPED" if payout.cap_deduction else "":
             name = f"{mind}: {name.lower()}" if name else mind
-        marks.append(Text(words, name, 16, theme.WARNING if mind else theme.TEXT, True, "centre"))
+        colour = theme.MUTED if seat.folds else theme.WARNING if mind else theme.TEXT
+        marks.append(Text(words, name, 17, colour, True, "centre"))
         for line, row in zip(payout.lines, rows.rows(len(payout.lines), 0, 36), strict=True):
-            marks += (_slim_payout_row if slim else _payout_row)(line, row, status in ("right", "confirmed"))
-        if sign:
-            marks.append(Icon(corner, *sign[:2]))
+            marks += (_slim_payout_row if slim else _payout_row)(line, row, verb_of(line, payout))
         return marks + _payout_foot(payout, foot)
-    marks += _status(seat, words.centred(words.width, 30))
     for bet, row in zip(seat.bets, rows.rows(len(seat.bets)), strict=True):
-        marks += (_slim_bet_row if slim else _bet_row)(bet, row)
-    label, total = foot.inset(2, 0).cut_left(44)
-    if slim and any(bet.by_hand and bet.amount for bet in seat.bets):
-        remark, label = label.inset(0, 3).cut_bottom(12)
-        marks.append(Text(remark, "by hand", 11, theme.FAINT))
-    marks += [rule(foot), Text(label, "Total", 15, theme.MUTED)]
+        marks += _slim_bet_row(bet, row) if slim else _bet_row(bet, row, bet.by_hand and not by_hand)
+    if name and foot:
+        return [
+            *marks,
+            Text(words, name, 17, bold=True, align="centre"),
+            *_status(seat, look, foot.inset(0, 4)),
+        ]
+    marks += _status(seat, look, words.centred(words.width, 30))
+    return marks + (_total(seat, foot, slim and not by_hand) if foot else [])
+
+
+def _total(seat: SeatView, rect: Rect, remarks: bool) -> list[Mark]:
+    marks: list[Mark] = [rule(rect)]
+    label, total = rect.inset(2, 0).cut_left(46)
+    if remarks and any(bet.by_hand and bet.amount for bet in seat.bets):
+        remark, label = label.inset(0, 3).cut_bottom(13)
+        marks.append(Text(remark, "by hand", 12, theme.MUTED))
+    marks.append(Text(label, "Total", 16, theme.MUTED))
     return [*marks, Text(total, money(seat.total), 26, theme.GOLD, bold=True, align="right")]
 
 
@@ -142,35 +168,42 @@ def _head(rect: Rect, cards: int, signed: bool) -> tuple[Rect, Rect, Rect, Rect]
     return disc, row.inset(1), words, corner.centred(22, 22)
 
 
-def _status(seat: SeatView, rect: Rect) -> list[Mark]:
-    if seat.problems or seat.folds:
+def _status(seat: SeatView, look: _Look, rect: Rect) -> list[Mark]:
+    text = "CHANGED" if seat.alarms else "FIX BET" if seat.problems else seat.status
+    if look.sign:
         sign, words = rect.inset(8, 0).cut_left(20, 4)
         return [
-            Box(rect, theme.WARNING, radius=7),
-            Icon(sign.centred(20, 20), "alert" if seat.problems else "cross", theme.INK),
-            Text(words, "FIX BET" if seat.problems else seat.status.upper(), 20, theme.INK, True, "centre"),
+            Box(rect, look.fill, None if look.fill else look.ink, 7),
+            Icon(sign.centred(20, 20), look.sign, look.ink),
+            Text(words, text.upper(), 20, look.ink, True, "centre"),
         ]
-    if not seat.status:
-        return []
-    return [
-        Box(rect, theme.RAISED, radius=7),
-        Text(rect.inset(4, 0), seat.status, 19, bold=True, align="centre"),
-    ]
+    colour = theme.MUTED if seat.undecided else theme.TEXT
+    words = rect.inset(4, 0)
+    ground = Box(rect, None if seat.undecided else look.fill, radius=7)
+    return [ground, Text(words, text, 19, colour, not seat.undecided, "centre")] if text else []
 
 
-def _bet_row(bet: BetView, rect: Rect) -> list[Mark]:
+def _flagged(bet: BetView, row: Rect, sign: Rect) -> list[Mark]:
+    if bet.alarm:
+        return [Box(row, theme.STOP, radius=5), Icon(sign, "stop", theme.TEXT)]
+    return [Box(row, "#33ffb23e", radius=5), Icon(sign, "alert", theme.WARNING)] if bet.wrong else []
+
+
+def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
     chip, rest = rect.inset(2, 0).cut_left(27, 6)
-    label, amount = rest.cut_left(_LABEL, 2)
+    label, amount = rest.cut_left(_LABEL + 4, 2)
     chip = chip.centred(27, 27).moved(0, 2)
     values = tuple(cut.value for cut in bet.chips for _ in range(min(cut.count, 4)))[:4]
-    marks: list[Mark] = [Chips(chip, values) if values else Box(chip.inset(2), None, theme.LINE, 12, 1.5)]
+    marks = _flagged(bet, rect, chip.inset(2).moved(0, -2)) or [
+        Chips(chip.moved(0, min(rect.bottom - chip.bottom, 0)), values)
+        if values
+        else Box(chip.inset(2), None, theme.LINE, 12, 1.5)
+    ]
     text, colour, label_colour = _stake(bet)
-    if bet.wrong:
-        marks = [Box(rect, "#33ffb23e", radius=6), Icon(chip.inset(2).moved(0, -2), "alert", colour)]
-    if bet.by_hand and bet.amount:
-        remark, label = label.inset(0, 2).cut_bottom(12)
-        marks.append(Text(remark, "by hand", 11, theme.FAINT))
-    marks.append(Text(label, bet.label, 15, label_colour))
+    if typed and bet.amount:
+        remark, label = label.inset(0, 1).cut_bottom(12)
+        marks.append(Text(remark, "by hand", 12, theme.MUTED))
+    marks.append(Text(label, bet.label, 16, label_colour))
     return [*marks, Text(amount, text, 22, colour, bold=True, align="right")]
 
 
@@ -179,11 +212,9 @@ def _slim_bet_row(bet: BetView, rect: Rect) -> list[Mark]:
     side = min(rect.height - 2, 20)
     chip, rest = rect.inset(2, 0).cut_left(side, 5)
     chip = chip.centred(side, side)
-    marks: list[Mark] = [Box(chip, None, theme.LINE, side / 2, 1.5)]
-    if bet.wrong:
-        marks = [Box(rect, "#33ffb23e", radius=4), Icon(chip, "alert", colour)]
-    elif bet.chips:
-        marks = [Chips(chip, (bet.chips[0].value,))]
+    marks = _flagged(bet, rect, chip) or [
+        Chips(chip, (bet.chips[0].value,)) if bet.chips else Box(chip, None, theme.LINE, side / 2, 1.5)
+    ]
     label, amount = _beside(rest, bet.label, text, colour, bold=True)
     return [*marks, Text(label, bet.label, 13, label_colour), amount]
 
@@ -191,8 +222,8 @@ def _slim_bet_row(bet: BetView, rect: Rect) -> list[Mark]:
 def _stake(bet: BetView) -> tuple[str, str, str]:
     """The amount as it is shown, its colour, and the colour of the bet's name."""
     text = "?" if bet.state == "unread" else money(bet.amount) if bet.amount else "–"
-    colour = theme.WARNING if bet.wrong else theme.TEXT if bet.amount else theme.FAINT
-    return text, colour, colour if bet.wrong or not bet.amount else theme.MUTED
+    colour = theme.WARNING if bet.wrong else theme.TEXT if bet.amount or bet.alarm else theme.FAINT
+    return text, colour, colour if bet.wrong or bet.alarm or not bet.amount else theme.MUTED
 
 
 def _beside(rect: Rect, label: str, amount: str, colour: str, bold: bool) -> tuple[Rect, Text]:
@@ -204,34 +235,32 @@ def _beside(rect: Rect, label: str, amount: str, colour: str, bold: bool) -> tup
     return rest, Text(place, amount, size, colour, bold, "right")
 
 
-def _payout_row(line: PayoutLine, rect: Rect, faded: bool) -> list[Mark]:
-    colour = theme.FAINT if faded else VERB_COLOURS[line.action]
-    words, amount = rect.inset(2, 1).cut_left(78)
-    label, verb = words.cut_top(words.height / 2)
+def _payout_row(line: PayoutLine, rect: Rect, verb: Verb) -> list[Mark]:
+    words, amount = rect.inset(2, 0).cut_left(84)
+    label, order = words.cut_top(words.height / 2)
     name = f"{line.label} {line.odds}" if line.action == "pay" and line.odds else line.label
     return [
         rule(rect),
-        Text(label.moved(0, 1), name, 13, theme.FAINT if faded else theme.MUTED),
-        Text(verb, line.action.upper(), 15, colour, bold=True),
-        Text(amount, money(line.amount), 23, colour, bold=line.action == "pay", align="right"),
+        Text(label.moved(0, 1), name, 15, theme.MUTED),
+        Text(order, verb.word, 15, verb.colour, bold=True),
+        Text(amount, money(line.amount), 23, verb.colour, bold=verb.lit, align="right"),
     ]
 
 
-def _slim_payout_row(line: PayoutLine, rect: Rect, faded: bool) -> list[Mark]:
+def _slim_payout_row(line: PayoutLine, rect: Rect, verb: Verb) -> list[Mark]:
     """Without the odds, which could pass for an amount here. The seat's large panel has them."""
-    colour, pays = theme.FAINT if faded else VERB_COLOURS[line.action], line.action == "pay"
-    verb, rest = rect.inset(1, 0).cut_left(31, 3)
-    label, amount = _beside(rest, line.label, money(line.amount), colour, bold=pays)
-    lit = pays and not faded
+    word, colour, lit = verb
+    order, rest = rect.inset(1, 0).cut_left(31, 3)
+    label, amount = _beside(rest, line.label, money(line.amount), colour, bold=lit)
     return [
         Box(rect.inset(-2, 0.5), "#2e4fdc9a", radius=3) if lit else rule(rect),
-        Text(verb, line.action.upper(), 11, colour, bold=True),
-        Text(label, line.label, 12, theme.TEXT if lit else theme.FAINT if faded else theme.MUTED),
+        Text(order, word, 11, colour, bold=True),
+        Text(label, line.label, 12, theme.TEXT if lit else theme.MUTED),
         amount,
     ]
 
 
 def _payout_foot(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
-    words = f"{total.verb} {money(total.amount)}" if total.amount else total.verb
+    words = f"{total.verb} {money(total.amount)}" if total.amount and not payout.signer else total.verb
     return [total.box(rect), Text(rect.inset(5, 6), words, 25, total.ink, True, "centre")]

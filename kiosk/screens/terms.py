@@ -5,15 +5,20 @@ from collections.abc import Sequence
 from dealer_assist.api import Line, Refused
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
+from kiosk.art.cards import ASPECT
 from kiosk.controller import Controller, Flow
 from kiosk.intents import Order
 from kiosk.screens.parts import banner, body, bottom_band, button, heading, message, panel, primary
-from kiosk.stage.marks import Mark
+from kiosk.stage.marks import Card, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 _LINES_A_PAGE = 12
+_ANSWERS = {
+    "count_again": ("The count stands", "Count again"),
+    "seen_unpaid": ("Confirm anyway", "Back to paying"),
+}
 _BLIND = Line(text="Neither the first count nor the expected amount is shown.")
 
 
@@ -42,7 +47,7 @@ def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) ->
         *banner(question, doubt.message, "warning", 32),
         *_lines(doubt.terms or [_BLIND], words, 44),
     ]
-    recount = doubt.why == "count_again"
+    stands_label, back_label = _ANSWERS.get(doubt.why, ("It is right", "Change it"))
     back, bar = bottom_band(area).cut_right(340, 10)
     stands, bar = bar.cut_left(300, 10)
     return [
@@ -51,13 +56,13 @@ def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) ->
         button(
             "stands",
             stands,
-            "The count stands" if recount else "It is right",
+            stands_label,
             Order.SUBMIT,
             size=26,
             keys=("F1",),
         ),
         *message(bar, controller.message),
-        primary(back, "Count again" if recount else "Change it", Order.CANCEL, keys=("Esc",)),
+        primary(back, back_label, Order.CANCEL, keys=("Esc",)),
     ]
 
 
@@ -80,14 +85,15 @@ def _entered(flow: Flow) -> list[Line]:
 
 
 def _lines(lines: Sequence[Line], rect: Rect, size: int) -> list[Mark]:
-    rows = rect.rows(len(lines), 2, size * 2.3)
-    return [
-        Text(
-            row,
-            line.text,
-            size if line.urgent else size * 4 // 5,
-            theme.WARNING if line.urgent else theme.TEXT,
-            line.urgent,
+    marks: list[Mark] = []
+    for line, row in zip(lines, rect.rows(len(lines), 2, size * 2.5), strict=True):
+        width = min((row.height - 2) / ASPECT, row.width / 2 / max(len(line.cards), 1) - 4)
+        cards, words = row.cut_right(len(line.cards) * (width + 4))
+        colour = theme.WARNING if line.urgent else theme.TEXT
+        marks.append(Text(words, line.text, size if line.urgent else size * 4 // 5, colour, line.urgent))
+        cells = cards.columns(len(line.cards))
+        marks += (
+            Card(cell.centred(width, width * ASPECT), card)
+            for card, cell in zip(line.cards, cells, strict=True)
         )
-        for line, row in zip(lines, rows, strict=True)
-    ]
+    return marks

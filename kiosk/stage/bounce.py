@@ -5,7 +5,7 @@ from math import dist
 
 from kiosk.stage.tiles import Tile
 
-_QUIET_S = 0.45
+_QUIET_S, _BEFORE_A_FINAL_ACT_S = 0.45, 1.5
 _FINGER = 70  # How far the second tap of a pair may stray, in stage units.
 
 Source = str | tuple[float, float]  # A key, or a spot on the stage.
@@ -19,7 +19,8 @@ class Bounce:
 
     def admits(self, source: Source, tile: Tile, double: bool = False) -> bool:
         """`double` is the window system's word for it, which holds even if this program was held up."""
-        if self._last and (double or self._now() - self._at < _QUIET_S):
+        quiet_s = _BEFORE_A_FINAL_ACT_S if tile.final else _QUIET_S
+        if self._last and (double or self._now() - self._at < quiet_s):
             before, tapped = self._last
             if _same(source, before) and not (tile.repeats and tapped.repeats):
                 return False

@@ -8,17 +8,32 @@ from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
-from kiosk.art.cards import paint_card, paint_suit
+from kiosk.art.cards import paint_card, paint_key, paint_suit
 from kiosk.art.chips import paint_stack
 from kiosk.stage.rect import Rect
 
-IconName = Literal["tick", "cross", "alert", "erase", "up"]
+IconName = Literal["tick", "cross", "alert", "erase", "up", "stop", "next"]
 
 # Strokes on a square of 10.
 _ICONS: dict[IconName, tuple[tuple[tuple[float, float], ...], ...]] = {
     "tick": (((1.2, 5.4), (3.9, 8), (8.8, 2.3)),),
     "cross": (((2, 2), (8, 8)), ((8, 2), (2, 8))),
     "alert": (((5, 0.8), (9.6, 9), (0.4, 9), (5, 0.8)), ((5, 4), (5, 5.8)), ((5, 7.4), (5, 7.45))),
+    "stop": (
+        (
+            (3.2, 0.6),
+            (6.8, 0.6),
+            (9.4, 3.2),
+            (9.4, 6.8),
+            (6.8, 9.4),
+            (3.2, 9.4),
+            (0.6, 6.8),
+            (0.6, 3.2),
+            (3.2, 0.6),
+        ),
+        ((3, 5), (7, 5)),
+    ),
+    "next": (((1.5, 1.5), (5, 4.5), (8.5, 1.5)), ((1.5, 5.5), (5, 8.5), (8.5, 5.5))),
     "erase": (((9.3, 5), (1, 5)), ((4, 2), (1, 5), (4, 8))),
     "up": (((1.5, 7), (5, 3), (8.5, 7)),),
 }
@@ -42,13 +57,15 @@ class Box(NamedTuple):
     radius: float = 10
     thickness: float = 1
     sheen: bool = False
+    dashed: bool = False
 
     @property
     def spoken(self) -> str:
         return ""
 
     def paint(self, painter: QPainter) -> None:
-        painter.setPen(QPen(QColor(self.edge), self.thickness) if self.edge else Qt.PenStyle.NoPen)
+        line = Qt.PenStyle.DashLine if self.dashed else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(QColor(self.edge), self.thickness, line) if self.edge else Qt.PenStyle.NoPen)
         if self.fill and self.sheen:
             gradient = QLinearGradient(0, self.rect.y, 0, self.rect.bottom)
             gradient.setColorAt(0, QColor(self.fill).lighter(110))
@@ -79,6 +96,19 @@ class Card(NamedTuple):
             Box(rect.inset(-2), theme.GOLD, radius=rect.width / 10 + 2).paint(painter)
         paint_card(painter, rect.qt(), self.card)
         painter.setOpacity(1)
+
+
+class CardKey(NamedTuple):
+    rect: Rect
+    card: str
+    free: bool
+
+    @property
+    def spoken(self) -> str:
+        return self.card
+
+    def paint(self, painter: QPainter) -> None:
+        paint_key(painter, self.rect.qt(), self.card, self.free)
 
 
 class Suit(NamedTuple):
@@ -117,7 +147,7 @@ class Icon(NamedTuple):
 
     def paint(self, painter: QPainter) -> None:
         x, y, unit = self.rect.x, self.rect.y, self.rect.width / 10
-        weight = 1.0 if self.name == "alert" else 1.5
+        weight = 1.1 if self.name in ("alert", "stop") else 1.5
         painter.setPen(QPen(QColor(self.colour), unit * weight, c=Qt.PenCapStyle.RoundCap))
         for stroke in _ICONS[self.name]:
             for (x1, y1), (x2, y2) in pairwise(stroke):

@@ -4,11 +4,21 @@ import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QEventPoint,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTouchEvent,
+)
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from kiosk.stage.backdrop import backdrop_image
 from kiosk.stage.bounce import Bounce
+from kiosk.stage.fingers import Fingers, Touch
 from kiosk.stage.rect import Rect
 from kiosk.stage.tiles import Screen, Tile
 
@@ -26,12 +36,14 @@ class Stage(QWidget):
     def __init__(self, compose: Callable[[Rect], Screen], now: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
         self.bounce = Bounce(now)
+        self._fingers = Fingers(self._press, now)
         self.shown = Screen("plain", ())
         self.scale, self.origin = 1.0, QPointF()
         self._area = Rect(0, 0, _NARROWEST, _HEIGHT)
         self._compose = compose
         self._widgets: dict[str, _TileWidget] = {}
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def refresh(self) -> None:
@@ -74,12 +86,45 @@ class Stage(QWidget):
             return
         key = QKeySequence(event.key()).toString()
         key = _SAME_KEY.get(key, key)
-        tile = next((tile for tile in reversed(self.shown.tiles) if key in tile.keys), None)
-        if tile and tile.intent and self.bounce.admits(key, tile):
-            self.chosen.emit(tile.intent)
+        tiles = (tile for tile in reversed(self.shown.tiles) if key in tile.keys or key in tile.shortcuts)
+        tile = next(tiles, None)
+        if tile and (intent := tile.shortcuts.get(key, tile.intent)) and self.bounce.admits(key, tile):
+            self.chosen.emit(intent)
         elif not tile and event.text() and event.text().isprintable():
             self.bounce.forget()
             self.typed.emit(event.text())
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QTouchEvent):
+            return super().event(event)
+        # Left to itself, Qt makes a mouse of the first finger and ignores the others.
+        if event.type() == QEvent.Type.TouchCancel:
+            self._fingers.lift()
+        tapped = self._fingers.follow([self._touch(point) for point in event.points()])
+        pressed = self._fingers.pressed
+        for name, widget in self._widgets.items():
+            widget.setDown(name in pressed)
+        for tile in tapped:
+            # The table may have moved on while the finger was down.
+            if any((now.name, now.intent) == (tile.name, tile.intent) for now in self.shown.tiles):
+                self.chosen.emit(tile.intent)
+        event.accept()
+        return True
+
+    def _touch(self, point: QEventPoint) -> Touch:
+        spot, size = (
+            (self.mapFromGlobal(point.globalPosition()) - self.origin) / self.scale,
+            point.ellipseDiameters(),
+        )
+        return Touch(
+            point.id(), point.state(), (spot.x(), spot.y()), max(size.width(), size.height()) / self.scale
+        )
+
+    def _press(self, spot: tuple[float, float]) -> Tile | None:
+        under = (
+            tile for tile in self.shown.tiles if tile.intent and tile.rect.inset(-_BLEED).qt().contains(*spot)
+        )
+        return next((tile for tile in under if self.bounce.admits(spot, tile)), None)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return False  # Tab is a key like any other.
@@ -118,7 +163,7 @@ class _TileWidget(QAbstractButton):
                 mark.paint(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = (QPointF(self.pos()) + event.position()) / self._stage.scale
+        spot = (QPointF(self.pos()) + event.position() - self._stage.origin) / self._stage.scale
         double = event.type() == QEvent.Type.MouseButtonDblClick
         if self._tile.intent and self._stage.bounce.admits((spot.x(), spot.y()), self._tile, double):
             self._pressed_for = self._tile.intent

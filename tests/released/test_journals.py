@@ -21,7 +21,7 @@ from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.events import EVENTS
-from dealer_assist.view.projection import alert_views
+from dealer_assist.view.alerts import alert_views
 from tests.support.commands import json_lines, run
 from tests.support.floors import hashes
 from tests.support.journals import entries_of, faults_in

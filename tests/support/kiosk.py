@@ -1,8 +1,10 @@
 """A person at the real kiosk: reads its widgets, and taps them."""
 
 from contextlib import contextmanager
+from functools import cache
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist.app.serving import running
@@ -13,6 +15,11 @@ from tests.support.tables import DEALER, PIN, SUPERVISOR
 PATIENCE_MS = 60_000
 
 
+@cache
+def _screen():
+    return QTest.createTouchDevice()
+
+
 def discard(qt_object):
     """At once. Left to Python's collector, it could be destroyed on one of the service's threads."""
     qt_object.deleteLater()
@@ -20,10 +27,10 @@ def discard(qt_object):
 
 
 class AtKiosk:
-    """The kiosk's clock stands still, but for a second before each tap that is not `hasty`."""
+    """The kiosk's clock stands still, but for two seconds before each tap that is not `hasty`."""
 
     def __init__(self, qtbot, url):
-        self.qtbot, self.seconds = qtbot, 0.0
+        self.qtbot, self.seconds, self.taps = qtbot, 0.0, 0
         self.window = KioskWindow(Client(url), now=lambda: self.seconds)
         self.window.show()
 
@@ -53,8 +60,19 @@ class AtKiosk:
 
     def tap(self, name, label="", hasty=False):
         self.until(lambda: self.widget(name) and self.widget(name).isEnabled() and label in self.read(name))
-        self.seconds += not hasty
-        self.qtbot.mouseClick(self.widget(name), Qt.MouseButton.LeftButton)
+        self.seconds += 2 * (not hasty)
+        self.taps += 1
+        spot = self.widget(name).geometry().center()
+        self.touch(press={0: spot})
+        self.touch(release={0: spot})
+
+    def touch(self, **points):
+        """One touch event: fingers by their number, under press, stationary, move or release."""
+        event = QTest.touchEvent(self.window.windowHandle(), _screen(), False)
+        for state, fingers in points.items():
+            for finger, spot in fingers.items():
+                getattr(event, state)(*(finger,) if state == "stationary" else (finger, spot))
+        event.commit()
 
     def do(self, name, label=""):
         """Tap, and wait for the service's answer."""
@@ -62,7 +80,7 @@ class AtKiosk:
         self.until(lambda: not self.window.busy)
 
     def press(self, key, hasty=False):
-        self.seconds += not hasty
+        self.seconds += 2 * (not hasty)
         self.qtbot.keyClick(self.window, key)
         self.until(lambda: not self.window.busy)
 
@@ -82,9 +100,8 @@ class AtKiosk:
         self.sign(SUPERVISOR)
 
     def pick(self, cards):
-        for rank, suit in cards.split():
-            self.tap(f"rank:{rank}")
-            self.do(f"suit:{suit}")
+        for card in cards.split():
+            self.do(f"card:{card}")
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from dealer_assist.games import default_rules
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Request
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.stacks import PayoutCheck
-from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.readings import PayoutsSeen, RaiseAlert
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.rows import parse_command
 from dealer_assist.view.books import paper_items
@@ -99,6 +100,11 @@ def scenes(game, antes):
     table.draw(BOARD, *HANDS[:3])
     yield scene("dealing")
     table.draw(*HANDS[3:], HOUSE)
+    added = Alert(kind="chips_added", round=1, seat=4, bet=ante, amount=25_00)
+    table.read(RaiseAlert(alert=added))
+    table.bet(4, **{ante: antes[3] + 25})
+    yield scene("alarm")
+    table.bet(4, **{ante: antes[3]})
     yield scene("deciding", devices=(*DEVICES, LOST_READER))
     yield scene("devices", "devices", devices=(*DEVICES, LOST_READER))
     yield scene("exposed", "menu", "expose_card")
@@ -113,8 +119,8 @@ def scenes(game, antes):
     for seat in (1, 3, 4):
         yield scene(f"showdown-{seat}", f"seat{seat}")
     yield scene("showdown-menu", "menu")
-    yield scene("correct-cards", "menu", "correct_cards", "rank:A")
-    swaps = [tap for card in islice(shuffled(), 21) for tap in (f"rank:{card[0]}", f"suit:{card[1]}")]
+    yield scene("correct-cards", "menu", "correct_cards", "card:Ac")
+    swaps = [f"card:{card}" for card in islice(shuffled(), 21)]
     yield scene("correct-approval", "menu", "correct_cards", *swaps, "choice:Misread card", "primary")
     yield scene("large-payout", "primary")
     yield scene("void", "menu", "void_round")
@@ -165,15 +171,46 @@ def scenes(game, antes):
     yield scene("capped", "seat1")
     yield "halted", project(table.table, "T1", halted="The disk is full."), None, ()
 
+    yield from by_hand_scenes(rules, antes, " ".join((BOARD, HOUSE, *HANDS[::-1])).split())
+
+
+def by_hand_scenes(rules, antes, cards):
+    """`cards` are typed in the order in which they are asked for."""
+    game, cards = rules.definition, iter(cards)
     table = Engine(rules, limits=WIDE_LIMITS, card_source="hand", chip_readers=False)
-    yield scene("by-hand-bets", "seat1", devices=())
-    table.do(c.EnterBets(seat=2, amounts={ante: 10_00, **({"blind": 10_00} if ultimate else {})}))
-    while table.table.phase != "entering":
-        table.tap()
-    table.enter("Kd")
-    yield scene("entering", "rank:K", devices=())
-    table.enter("9c 5s")
-    yield scene("correct-flop", "menu", "correct_cards", "rank:2", "suit:c", devices=())
+
+    def scene(name, *taps):
+        return name, table.view(DEALER), table, taps
+
+    yield scene("by-hand-empty")
+    for seat, ante in enumerate(antes, start=1):
+        own_limits = {bet.name: bet.limits.max // 100 for bet in game.bets if bet.limits}
+        amounts = {bet: stake * 100 for bet, stake in (stakes(game, ante) | own_limits).items()}
+        table.do(c.EnterBets(seat=seat, amounts=amounts))
+    yield scene("by-hand-bets", "seat3")
+    yield scene("by-hand-keypad", "seat3", f"bet:{game.ante}:other", "key:7")
+    table.tap()
+    for seat in (1, 2, 4, 6, 7):
+        table.do(
+            c.EnterBets(seat=seat, amounts={game.play: antes[seat - 1] * 100 * game.streets[0].multiples[0]})
+        )
+    while table.table.phase != "paying":
+        if table.table.phase == "deciding":
+            yield scene(f"by-hand-street-{table.table.round.stage}")
+            table.tap()
+        else:
+            place = table.table.places_to_enter[0]
+            if place.endswith(".1") or place == "board.2":
+                yield scene(f"entering-{place}")
+            table.enter(next(cards))
+    yield scene("by-hand-paying")
+    yield scene("change-a-card", "menu", "erase_card", "choice:house.1")
+    table.approved(c.Confirm(), MANAGER)
+    table.approved(
+        c.CorrectRound(round=1, seat=3, amounts=dict.fromkeys(game.bet_named, 0), reason="Empty"), MANAGER
+    )
+    yield scene("by-hand-owed")
+    yield scene("add-a-seat", "recall", "correct", "correct_round:1:3:add")
 
 
 def large_scenes(name, antes, cap=None):
@@ -207,7 +244,9 @@ def large_scenes(name, antes, cap=None):
     table.approved(c.Confirm(seat=5), MANAGER)
     for seat in range(1, 7):
         yield scene(f"showdown-{seat}", f"seat{seat}")
-    yield scene("correct-cards", "menu", "correct_cards", "rank:A", "suit:s", "rank:A", "suit:h")
+    yield scene("correct-cards", "menu", "correct_cards", "card:As", "card:Ah")
+    if cap is None:
+        yield from by_hand_scenes(rules, antes, shuffled())
 
 
 def _bet_names(rules):

@@ -16,7 +16,7 @@ from dealer_assist.wording.cards import card_sign, holder_name, place_name
 from dealer_assist.wording.formats import counted, seats_name, sentence
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
-from dealer_assist.wording.terms import answer_text, ask_text
+from dealer_assist.wording.terms import answer_text, ask_text, payout_text
 
 _OUTCOMES = {
     "approved": "Approval given",
@@ -47,7 +47,7 @@ def tell(event: e.Event, table: Table, hindsight: Hindsight) -> Told:
     return (
         _of_bets(event, table)
         or _of_cards(event, table, hindsight)
-        or _of_the_end(event)
+        or _of_the_end(event, table)
         or _of_oversight(event, table, hindsight)
         or Told(words(event.KIND), detail_of(event, lambda: table.rules) or getattr(event, "reason", ""))
     )
@@ -78,6 +78,8 @@ def _of_bets(event: e.Event, table: Table) -> Told | None:
             return Told("Bet for the dealer", stacks=(event.stack,))
         case e.WentByHand():
             return Told(f"{sentence(event.what)} by hand from here", irregular=True)
+        case e.RoundResumed(slip=True):
+            return Told("Stop taken back", "The dealer had tapped it by mistake.", irregular=True)
         case e.StepReopened() | e.RoundResumed():
             return Told(words(event.KIND), event.reason, irregular=True)
     return None
@@ -103,6 +105,9 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
         case e.CardEntered():
             detail = f"{place_name(event.place, table.game.layout)}: {card_sign(event.card)}"
             return Told("Card entered by hand", detail, irregular=table.settings.card_source != "hand")
+        case e.CardErased():
+            detail = f"{place_name(event.place, table.game.layout)}: {card_sign(event.card)}"
+            return Told("Typed card taken back", detail, irregular=True)
         case e.CardsCorrected():
             cards = "; ".join(
                 f"{place_name(place, table.game.layout)}: {card_sign(card)}"
@@ -119,17 +124,23 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
     return None
 
 
-def _of_the_end(event: e.Event) -> Told | None:
+def _of_the_end(event: e.Event, table: Table) -> Told | None:
     match event:
         case e.RoundStopped():
             return Told("Round stopped", f"{trouble_text(event.trouble)}.", irregular=True)
+        case e.SeatsSettled(result=result) if not result.seats:
+            return Told("House's hand shown", house_text(result))
+        case e.SeatsSettled(result=result):
+            return Told(f"Result shown for {seats_name(result.nets)}", _nets(result.nets))
+        case e.PayoutSigned():
+            return Told("Large payout signed for", payout_text(event.payout))
         case e.RoundSettled(result=result):
             return Told("Payouts shown", f"{house_text(result)} {_nets(result.nets)}")
         case e.PayoutChecked(check=check):
             title = f"Payout of seat {check.seat} checked"
-            return Told(title, _verdict(check), device="Chip readers", irregular=check.wrong)
+            return Told(title, _verdict(check, table), device="Chip readers", irregular=check.wrong)
         case e.PayoutOverridden(check=check):
-            detail = f"{_verdict(check)} {sentence(event.reason)}"
+            detail = f"{_verdict(check, table)} {sentence(event.reason)}"
             return Told(f"Check of seat {check.seat} overridden", detail, irregular=True)
         case e.DealerBetsSettled():
             return Told("Bets for the dealer settled", _nets(event.nets))
@@ -208,5 +219,5 @@ def _nets(nets: Mapping[int, int]) -> str:
     return sentence(", ".join(f"seat {seat} {signed(net)}" for seat, net in nets.items())) + "."
 
 
-def _verdict(check: PayoutCheck) -> str:
-    return f"{check_text(check) if check.wrong else words(check.verdict)}."
+def _verdict(check: PayoutCheck, table: Table) -> str:
+    return f"{check_text(check, table.rules) if check.wrong else words(check.verdict)}."

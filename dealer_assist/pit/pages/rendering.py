@@ -20,6 +20,7 @@ FLAGS: dict[SearchFlag, str] = {
     "void": "Void",
     "corrected": "Corrected",
     "by_hand": "Entered by hand",
+    "card_changed": "Card changed after a result",
     "alert": "Alert",
     "large_payout": "Large payout",
     "wrong_payout": "Wrong payout",

@@ -45,7 +45,7 @@ def recorded_view(table: Table, table_id: str) -> api.TableView:
         seat.model_copy(update=unknown) if seat.seat in waiting else seat for seat in view.felt.seats
     )
     held = OpenBets((), table.round.held_for, table.round.folds_shown)
-    prompt = step_of(table, held, ()).prompt if held.problems else view.prompt
+    prompt = step_of(table, held, (), {}).prompt if held.problems else view.prompt
     return view.model_copy(update={"felt": view.felt.model_copy(update={"seats": seats}), "prompt": prompt})
 
 
@@ -86,7 +86,7 @@ def _grouped(steps: Iterable[Step]) -> Iterator[list[Step]]:
 def _goes_on(last: Step, step: Step) -> bool:
     if last.table.phase == "closing":  # The scan belongs to the tap that asked for it.
         return isinstance(step.event, e.BetsLocked | e.StepHeld)
-    if isinstance(step.event, e.CardsTurned | e.RoundSettled | e.RoundEnded):
+    if isinstance(step.event, e.CardsTurned | e.SeatsSettled | e.RoundSettled | e.RoundEnded):
         return last.at_ms == step.at_ms
     if _is_right(last.event) and _is_right(step.event):
         return True

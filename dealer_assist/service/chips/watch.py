@@ -7,8 +7,7 @@ from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.chips.config import ReaderConfig
 from dealer_assist.service.chips.reader_device import ReaderDevice
 from dealer_assist.service.devices import Device, Surroundings
-from dealer_assist.table.format.stacks import Stack
-from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.format.stacks import PayoutCheck, Stack
 from dealer_assist.table.refusals import StillChecking
 from dealer_assist.tracking.lookout import Lookout
 from dealer_assist.tracking.tracker import Spot
@@ -39,11 +38,10 @@ class ChipWatch:
         """The live picture: empty spots are included, and unread ones left out."""
         return self._lookout.felt if self.devices else ()
 
-    def judge(self, seats: Iterable[int]) -> None:
-        """Put the seats' payout checks on the record, just before they are confirmed. Never blocks."""
+    def judge(self, seats: Iterable[int]) -> tuple[PayoutCheck, ...]:
+        """The seats' payout checks, just before they are confirmed. Never blocks."""
         with self._runner.lock:
             checks, waiting = self._lookout.judge(seats) if self.devices else ([], [])
-            if waiting:
-                raise StillChecking("still_checking", seats=sorted(waiting))
-            if checks:
-                self._runner.submit(PayoutsSeen(checks=tuple(checks)))
+        if waiting:
+            raise StillChecking("still_checking", seats=sorted(waiting))
+        return tuple(checks)

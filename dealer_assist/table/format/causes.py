@@ -18,6 +18,7 @@ TroubleKind = Literal[
     "board_card_exposed",
     "bad_stub",
     "several",
+    "called_misdeal",
 ]
 Misfit = Literal["gap", "fork", "twin", "damaged"]  # Why a floor set an entry aside.
 FaultCode = Literal[

@@ -13,7 +13,7 @@ from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
-from dealer_assist.table.format.terms import Terms
+from dealer_assist.table.format.terms import Payout, Terms
 
 EVENTS: dict[str, type["Event"]] = {}  # By kind.
 
@@ -57,7 +57,7 @@ class BetsLocked(RoundEvent, kind="bets_locked"):
 
 class BetsEntered(RoundEvent, kind="bets_entered"):
     stacks: tuple[Stack, ...]
-    replace_all: bool = False
+    replace_all: bool = False  # Formats 1 and 2.
 
 
 class BetAccepted(RoundEvent, kind="bet_accepted"):
@@ -124,6 +124,13 @@ class CardEntered(RoundEvent, kind="card_entered"):
     card: Card
 
 
+class CardErased(RoundEvent, kind="card_erased"):
+    """The dealer took back a card that they had typed."""
+
+    place: str
+    card: Card
+
+
 class CardsCorrected(RoundEvent, kind="cards_corrected"):
     cards: dict[str, Card]
     reason: str
@@ -144,10 +151,18 @@ class StubCounted(RoundEvent, kind="stub_counted"):
 
 class RoundStopped(RoundEvent, kind="round_stopped"):
     trouble: TroubleKind
+    by_one_tap: bool = added(False)  # Of the dealer's, which can be a slip.
 
 
 class RoundResumed(RoundEvent, kind="round_resumed"):
     reason: str
+    slip: bool = added(False)  # The dealer took the stop back.
+
+
+class SeatsSettled(RoundEvent, kind="seats_settled"):
+    """While cards are still being entered: the house's hand, and the seats that have just become known."""
+
+    result: Result
 
 
 class RoundSettled(RoundEvent, kind="round_settled"):
@@ -156,6 +171,10 @@ class RoundSettled(RoundEvent, kind="round_settled"):
 
 class PayoutChecked(RoundEvent, kind="payout_checked", passive=True):
     check: PayoutCheck
+
+
+class PayoutSigned(RoundEvent, kind="payout_signed"):
+    payout: Payout
 
 
 class PayoutOverridden(RoundEvent, kind="payout_overridden"):
@@ -288,6 +307,7 @@ class AlertRaised(Event, kind="alert_raised", version=2, passive=True):
 
 class AlertAcknowledged(Event, kind="alert_acknowledged", passive=True):
     id: int
+    withdrawn: bool = added(False)  # With the slip that raised it.
 
 
 class ApprovalAsked(Event, kind="approval_asked", version=2, passive=True):

@@ -9,8 +9,9 @@ from dealer_assist.table.format.causes import AlertCause
 from dealer_assist.table.format.stacks import Stack
 
 Flag = Literal[
-    "by_hand", "corrected", "alert", "large_payout", "tax", "accepted_bet", "override", "unverified"
-]
+    "by_hand", "corrected", "alert", "large_payout", "tax", "accepted_bet", "override", "unverified",
+    "card_changed",
+]  # fmt: skip
 AlertKind = Literal[
     "chips_added",
     "chips_removed",
@@ -34,7 +35,9 @@ AlertKind = Literal[
     "win_owed",
     "drop_variance",
     "config_waits",
+    "paid_unsigned",
 ]
+TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
 FOR_THE_PIT: tuple[AlertKind, ...] = ("play_pattern", "deal_pattern", "drop_variance")
 
@@ -62,6 +65,11 @@ class EndedRound(Model):
     @property
     def nets(self) -> dict[int, int]:
         return self.result.nets if self.result else {}
+
+    def differences_from(self, earlier: "EndedRound") -> dict[int, int]:
+        """What each seat gains by this revision, which may add or remove one."""
+        old, new = earlier.nets, self.nets
+        return {seat: gain for seat in new | old if (gain := new.get(seat, 0) - old.get(seat, 0))}
 
 
 class Alert(Model):

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 
 
 class Chip(Model):
@@ -64,6 +64,7 @@ class PayoutCheck(Model):
     seat: int
     verdict: PayoutVerdict
     difference: int = 0  # On the felt, less what should be there.
+    bets: tuple[str, ...] = added(())  # Lost and left standing, or taken though they did not lose.
 
     @property
     def wrong(self) -> bool:

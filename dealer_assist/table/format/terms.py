@@ -4,6 +4,8 @@ import hashlib
 from typing import Literal
 
 from dealer_assist.core.model import Model, added
+from dealer_assist.games import Result
+from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import TroubleKind
 from dealer_assist.table.format.records import Alert, ClosingReport, Debt, Paper, PaperKind
 from dealer_assist.table.format.stacks import PayoutCheck, Problem
@@ -35,6 +37,13 @@ class Payout(Model):
         return max(self.paid, self.for_dealer, abs(self.difference or 0))
 
 
+class Showdown(Model):
+    """Of the seats that are signed for."""
+
+    cards: dict[str, Card]  # By place.
+    result: Result
+
+
 class BlockedChip(Model):
     seat: int
     bet: str
@@ -50,6 +59,8 @@ class Terms(Model):
 
     changes: tuple[Change, ...] = added(())
     payouts: tuple[Payout, ...] = added(())
+    showdown: Showdown | None = added(None)
+    unpaid: tuple[int, ...] = added(())  # Seats that the readers do not see settled.
     debts: tuple[Debt, ...] = added(())  # As they will stand.
     paid: tuple[Debt, ...] = added(())
     written_off: tuple[Debt, ...] = added(())

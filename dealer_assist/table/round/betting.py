@@ -65,8 +65,14 @@ def enter_bets(decision: Decision, command: c.EnterBets) -> None:
     decision.emit(e.BetsEntered(stacks=stacks))
 
 
+def bets_to_repeat(table: Table) -> tuple[Stack, ...]:
+    """A seat that the dealer has just cleared stays clear."""
+    entered = {stack.seat for stack in table.round.entered}
+    return tuple(stack for stack in table.last_bets if stack.seat not in entered)
+
+
 def repeat_bets(decision: Decision, command: c.RepeatBets) -> None:
-    decision.emit(e.BetsEntered(stacks=decision.table.last_bets, replace_all=True))
+    decision.emit(e.BetsEntered(stacks=bets_to_repeat(decision.table)))
 
 
 def bets_by_hand(decision: Decision, command: c.BetsByHand) -> None:
@@ -89,6 +95,7 @@ def accept_bet(decision: Decision, command: c.AcceptBet) -> None:
     require(command.amount or is_blind, "no_bet_to_accept")
     stack = Stack(seat=command.seat, bet=command.bet, amount=command.amount, accepted=True)
     decision.emit(e.BetAccepted(stack=stack, reason=command.reason))
+    decision.close_alerts("blocked_chip", "unknown_chip", seat=command.seat, bet=command.bet)
 
 
 def _require_open(decision: Decision, seat: int, bet: str) -> None:

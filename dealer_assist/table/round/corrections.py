@@ -8,11 +8,11 @@ from dealer_assist.games.settlement import cards_matter, wrong_sizes
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.records import TAMPERING, EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealer_bets import tip_box_adjustments
-from dealer_assist.table.round.dealing import has_duplicate
+from dealer_assist.table.round.dealing import check_deal, has_duplicate
 from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
@@ -29,6 +29,11 @@ def can_correct_bets(table: Table) -> bool:
     return bool(table.round.stage) and table.phase not in ("closing", "stopped")
 
 
+def can_change_seats(table: Table) -> bool:
+    """A device's cards go to the seats by their order, so that is fixed once one of them is turned."""
+    return table.cards_by_hand or not table.round.revealed
+
+
 def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
     round_ = decision.table.round
     require(command.cards.keys() <= decision.table.face_up.keys(), "card_not_turned")
@@ -39,14 +44,16 @@ def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
     require(not has_duplicate(decision.table), "card_twice")
     if round_.trouble:
         decision.emit(e.RoundResumed(reason=command.reason))
+        decision.close_alerts("round_stopped")
 
 
 def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
     table, seat = decision.table, command.seat
-    require(seat in table.round.seats, "seat_not_in_round", seat=seat)
     before = table.round.bets(seat)
     bets, accepted = _corrected_bets(before, command.amounts, table.rules)
     require(bets != before, "no_bet_changed")
+    require((bets and before) or can_change_seats(table), "seats_are_fixed")
+    require(bets or table.round.seats != (seat,), "last_seat")
     old = {stack.bet: stack for stack in table.round.locked if stack.seat == seat}
     stacks = []
     for bet in dict.fromkeys((*bets, *accepted)):
@@ -55,7 +62,13 @@ def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
             stack = stack.model_copy(update={"amount": bets.get(bet, 0), "by_hand": True})
         stacks.append(stack.model_copy(update={"accepted": stack.accepted or bet in accepted}))
     confirm_ticked_seats(decision)
+    require(bets or seat not in decision.table.round.confirmed, "seat_is_settled", seat=seat)
     decision.emit(e.BetsCorrected(seat=seat, stacks=tuple(stacks), reason=command.reason))
+    for bet in {**before, **bets}:
+        if before.get(bet) != bets.get(bet):
+            decision.close_alerts(*TAMPERING, seat=seat, bet=bet)
+    if not (bets and before):
+        check_deal(decision)
 
 
 def correct_round(decision: Decision, command: c.CorrectRound) -> None:
@@ -68,8 +81,8 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     result = settle(deal, rules)
     flags = {*record.flags, "corrected", *payout_flags(result, decision.table.settings.controls)}
     changes = {"deal": deal, "result": result, "flags": tuple(sorted(flags)), "reason": command.reason}
-    owed = {seat: net - record.nets[seat] for seat, net in result.nets.items() if net != record.nets[seat]}
     revised = record.model_copy(update=changes | {"revision": record.revision + 1})
+    owed = revised.differences_from(record)
     decision.emit(e.RoundCorrected(record=revised, owed=owed))
     book_debts(decision, *tip_box_adjustments(decision.table, record.number, result, rules))
     flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in owed), command.round)
@@ -77,21 +90,27 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
 
 def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:
     cards, layout = record.deal.by_place, rules.definition.layout
+    dealt = {seat.seat: seat for seat in record.deal.seats}
+    if command.seat and command.seat not in dealt:
+        dealt[command.seat] = SeatDeal(seat=command.seat, cards=(), bets={})
+        cards |= dict.fromkeys(layout.seat_places(command.seat))
     require(command.cards.keys() <= cards.keys(), "no_such_card")
-    require(not command.amounts or command.seat in record.nets, "seat_was_not_in_round")
+    require(command.seat or not command.amounts, "which_seat")
     cards |= command.cards
     for known, times in Counter(filter(None, cards.values())).items():
         require(times == 1, "duplicate_card", card=known)
     card = cards.get
     seats = []
-    for seat in record.deal.seats:
+    for _, seat in sorted(dealt.items()):
         bets, accepted = seat.bets, seat.accepted
         if seat.seat == command.seat:
             bets, wrong = _corrected_bets(bets, command.amounts, rules)
             accepted = tuple(dict.fromkeys(accepted + wrong))
         own = tuple(map(card, layout.seat_places(seat.seat)))
         require(all(own) or not cards_matter(bets, rules), "cards_unknown", seat=seat.seat)
-        seats.append(SeatDeal(seat=seat.seat, cards=own, bets=bets, accepted=accepted))
+        if bets:
+            seats.append(SeatDeal(seat=seat.seat, cards=own, bets=bets, accepted=accepted))
+    require(seats, "last_seat")
     return Deal(
         board=tuple(map(card, layout.board_places)),
         house=tuple(map(card, layout.house_places)),
@@ -106,5 +125,5 @@ def _corrected_bets(
     game = rules.definition
     require(amounts.keys() <= game.bet_named.keys(), "no_such_bet", name=game.title)
     corrected = {bet: amount for bet, amount in {**bets, **amounts}.items() if amount}
-    require(game.ante in corrected, "ante_needed")
+    require(game.ante in corrected or not corrected, "ante_needed")
     return corrected, tuple(wrong_sizes(corrected, game))

@@ -43,7 +43,8 @@ def tip_box_adjustments(table: Table, number: int, result: Result, rules: Rules)
     seats = {seat.seat: seat for seat in result.seats}
     for debt in table.debts:
         if (debt.round, debt.seat) == (number, TIP_BOX):
-            due = sum(max(_net(stack, seats[stack.seat], rules), 0) for stack in debt.bets)
+            stacks = (stack for stack in debt.bets if stack.seat in seats)
+            due = sum(max(_net(stack, seats[stack.seat], rules), 0) for stack in stacks)
             if due != debt.amount:
                 yield debt.model_copy(update={"amount": due - debt.amount})
 

@@ -9,7 +9,6 @@ from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.phases import BETS_OPEN
 from dealer_assist.table.readings import CardMishap, CardsDrawn
-from dealer_assist.table.refusals import require
 from dealer_assist.table.state import Table
 
 
@@ -17,7 +16,8 @@ def draw_cards(decision: Decision, reading: CardsDrawn) -> None:
     table = decision.table
     resent = reading.token is not None and reading.token == table.last_token
     # The stub may be counted through the shoe, and is never recorded.
-    idle = table.cards_by_hand or table.phase in ("closed", "counting") or table.round.trouble == "bad_stub"
+    counting = can_count_the_stub(table) or table.round.trouble == "bad_stub"
+    idle = table.cards_by_hand or table.phase == "closed" or counting
     if resent or idle or len(table.round.drawn) > len(DECK):
         return
     sealed = {card.commitment: card for card in reading.cards}
@@ -50,7 +50,7 @@ def check_deal(decision: Decision) -> None:
     drawn, planned = len(round_.drawn), len(table.plan)
     packets = tuple(map(len, draws_of(table.plan, in_packets=True))) if table.settings.in_packets else None
     wrong_packets = packets and round_.packets != packets[: len(round_.packets)]
-    if drawn > planned and round_.result:
+    if drawn > planned and round_.shown:
         decision.stop("extra_card")
     elif drawn > planned or (drawn < planned and round_.unloaded) or wrong_packets:
         decision.stop("misdeal")
@@ -93,20 +93,19 @@ def has_duplicate(table: Table) -> bool:
     return len(set(table.round.cards.values())) < len(table.round.cards)
 
 
-def enter_card(decision: Decision, command: c.EnterCard) -> None:
-    table, round_ = decision.table, decision.table.round
-    require(command.place in table.places_to_enter + round_.just_entered, "card_not_asked")
-    others = (card for place, card in round_.cards.items() if place != command.place)
-    require(command.card not in others, "card_on_table")
-    decision.emit(e.CardEntered(place=command.place, card=command.card))
-
-
 def can_do_without_the_device(table: Table) -> bool:
     return table.round.trouble == "missed_card" or table.phase in (*BETS_OPEN, "doubt")
 
 
 def cards_by_hand(decision: Decision, command: c.CardsByHand) -> None:
     decision.emit(e.WentByHand(what="cards"))
+    decision.close_alerts("round_stopped")
+
+
+def can_count_the_stub(table: Table) -> bool:
+    """Before the seats' cards are entered too, since none is paid until it is counted."""
+    phase = table.phase
+    return phase == "counting" or (phase == "entering" and table.house_is_known and table.stub_is_due)
 
 
 def count_stub(decision: Decision, command: c.CountStub) -> None:

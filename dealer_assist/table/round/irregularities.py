@@ -11,13 +11,18 @@ from dealer_assist.table.state import Table
 
 def can_resume(table: Table) -> bool:
     """Whether a supervisor may find that the round was stopped for nothing."""
-    mendable = ("cards_differ", "extra_card", "board_card_exposed", "bad_stub")
+    mendable = ("cards_differ", "extra_card", "board_card_exposed", "bad_stub", "called_misdeal")
     return table.round.trouble in mendable and not has_duplicate(table)
 
 
 def can_reopen(table: Table) -> bool:
     round_ = table.round
-    if not round_.stage or round_.confirmed or table.phase in ("stopped", "closing", "doubt"):
+    if (
+        not round_.stage
+        or round_.confirmed
+        or round_.signed
+        or table.phase in ("stopped", "closing", "doubt")
+    ):
         return False
     if any(seat.paid or seat.outcome != "fold" for seat in ticked_seats(table)):
         return False
@@ -26,7 +31,16 @@ def can_reopen(table: Table) -> bool:
 
 
 def cards_differ(decision: Decision, command: c.CardsDiffer) -> None:
-    decision.stop("cards_differ")
+    decision.stop("cards_differ", by_one_tap=True)
+
+
+def call_misdeal(decision: Decision, command: c.CallMisdeal) -> None:
+    decision.stop("called_misdeal", by_one_tap=True)
+
+
+def take_back_stop(decision: Decision, command: c.TakeBackStop) -> None:
+    decision.emit(e.RoundResumed(reason="", slip=True))
+    decision.close_alerts("round_stopped", withdrawn=True)
 
 
 def expose_card(decision: Decision, command: c.ExposeCard) -> None:
@@ -42,6 +56,7 @@ def expose_card(decision: Decision, command: c.ExposeCard) -> None:
 
 def resume(decision: Decision, command: c.Resume) -> None:
     decision.emit(e.RoundResumed(reason=command.reason))
+    decision.close_alerts("round_stopped")
 
 
 def reopen_step(decision: Decision, command: c.ReopenStep) -> None:
@@ -50,6 +65,7 @@ def reopen_step(decision: Decision, command: c.ReopenStep) -> None:
 
 def void_round(decision: Decision, command: c.VoidRound) -> None:
     confirm_as_the_chips_lie(decision)
+    decision.close_alerts("round_stopped")
     end_round(decision, None, command.reason)
 
 

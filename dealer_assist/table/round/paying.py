@@ -10,6 +10,7 @@ from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import WrongPayout
 from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, Flag
+from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Stack
 from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.refusals import require
@@ -44,9 +45,16 @@ def payout_of(table: Table, seat: SeatResult) -> Payout:
 
 
 def large_payouts(table: Table, seats: Iterable[SeatResult]) -> tuple[Payout, ...]:
-    """Those that need a signature."""
+    """Those that still need a signature. One holds for the amounts that were signed for."""
     payouts = (payout_of(table, seat) for seat in seats)
-    return tuple(payout for payout in payouts if table.settings.controls.signer_of(payout.weight))
+    large = (payout for payout in payouts if table.settings.controls.signer_of(payout.weight))
+    return tuple(payout for payout in large if table.round.signed.get(payout.seat) != payout)
+
+
+def sign_payout(decision: Decision, command: c.SignPayout) -> None:
+    large = large_payouts(decision.table, unconfirmed_seats(decision.table, command.seat))
+    require(large, "nothing_to_sign", seat=command.seat)
+    decision.emit(e.PayoutSigned(payout=large[0]))
 
 
 def only_large_wins_remain(table: Table) -> bool:
@@ -54,8 +62,9 @@ def only_large_wins_remain(table: Table) -> bool:
 
 
 def unconfirmed_seats(table: Table, only: int | None = None) -> list[SeatResult]:
-    results = table.round.result.seats if table.round.result else ()
-    return [seat for seat in results if seat.seat in table.unconfirmed and only in (None, seat.seat)]
+    round_ = table.round
+    results = (seat for seat in (round_.shown.seats if round_.shown else ()) if only in (None, seat.seat))
+    return [seat for seat in results if round_.confirmed.get(seat.seat) != seat.net]
 
 
 def holds_round(table: Table, seat: int) -> bool:
@@ -65,10 +74,18 @@ def holds_round(table: Table, seat: int) -> bool:
 
 
 def see_payouts(decision: Decision, reading: PayoutsSeen) -> None:
-    require(decision.table.phase == "paying", "wrong_step")
+    require(decision.table.is_paying, "wrong_step")
     for check in reading.checks:
-        if check.seat in decision.table.unconfirmed and check != decision.table.round.checks.get(check.seat):
+        table = decision.table
+        if (seats := unconfirmed_seats(table, check.seat)) and check != table.round.checks.get(check.seat):
             decision.emit(e.PayoutChecked(check=check))
+            if (
+                seats[0].paid
+                and check.verdict != "unverified"
+                and check.difference >= 0
+                and large_payouts(table, seats)
+            ):
+                decision.alert("paid_unsigned", check.seat, amount=seats[0].paid)
             if check.wrong:
                 decision.alert(
                     "wrong_payout",
@@ -76,6 +93,22 @@ def see_payouts(decision: Decision, reading: PayoutsSeen) -> None:
                     amount=check.difference,
                     cause=WrongPayout(verdict=check.verdict),
                 )
+
+
+def seen_unpaid(table: Table, felt: Iterable[Stack], checks: Iterable[PayoutCheck]) -> tuple[int, ...]:
+    """Of the seats with these fresh checks, those that a confirm would pass over or raise an alarm for."""
+    round_, lying = table.round, {stack.spot: stack.amount for stack in felt}
+
+    def is_unpaid(check: PayoutCheck, seat: SeatResult) -> bool:
+        ticked = seat in ticked_seats(table) and not check.wrong
+        if ticked or holds_round(table, seat.seat) or seat.seat in round_.confirmed:
+            return False
+        untouched = all(lying.get(BetSpot(seat.seat, bet.bet)) == bet.stake for bet in seat.bets)
+        let_through = check.wrong and not table.settings.controls.hold_wrong_payout
+        return let_through or (untouched and bool(seat.paid or seat.taken))
+
+    pairs = ((check, seat) for check in checks for seat in unconfirmed_seats(table, check.seat))
+    return tuple(sorted(seat.seat for check, seat in pairs if is_unpaid(check, seat)))
 
 
 def confirm(decision: Decision, command: c.Confirm) -> None:
@@ -157,6 +190,7 @@ def _settle_dealer_bets(decision: Decision, seats: list[SeatResult]) -> None:
 def override_payout(decision: Decision, command: c.OverridePayout) -> None:
     require(holds_round(decision.table, command.seat), "nothing_held", seat=command.seat)
     decision.emit(e.PayoutOverridden(check=decision.table.round.checks[command.seat], reason=command.reason))
+    decision.close_alerts("wrong_payout", seat=command.seat)
 
 
 def end_if_all_confirmed(decision: Decision) -> None:

@@ -1,6 +1,7 @@
 """What the table does by itself after every request."""
 
 from dealer_assist.games import settle
+from dealer_assist.games.settlement import settle_known
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.round.betting import close_step
@@ -32,10 +33,21 @@ def _step(decision: Decision) -> None:
         decision.stop("duplicate_card")
     elif phase == "counting" and not table.stub_is_due:
         decision.emit(e.RoundSettled(result=settle(table.deal, table.rules)))
+    elif phase == "entering":
+        _settle_known_seats(decision)
     elif phase == "paying":
         end_if_all_confirmed(decision)
     elif phase in ("betting", "deciding") and table.cards_to_draw < 0:
         _close_by_card(decision)
+
+
+def _settle_known_seats(decision: Decision) -> None:
+    table, early = decision.table, decision.table.round.early
+    if table.house_is_known and not table.stub_is_due:
+        known = settle_known(table.deal, table.rules)
+        new = known.nets.keys() - (early.nets if early else ())
+        if new or not early:
+            decision.emit(e.SeatsSettled(result=known.only(new)))
 
 
 def _close_by_card(decision: Decision) -> None:

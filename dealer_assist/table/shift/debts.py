@@ -5,7 +5,7 @@ from itertools import product
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.records import Debt
+from dealer_assist.table.format.records import TIP_BOX, Debt
 from dealer_assist.table.refusals import require
 
 
@@ -21,12 +21,20 @@ def book_debts(decision: Decision, *adjustments: Debt) -> None:
 
 def mark_paid(decision: Decision, command: c.MarkPaid) -> None:
     for debt in _named(decision, command):
-        decision.emit(e.DebtSettled(debt=debt))
+        _settle(decision, e.DebtSettled(debt=debt))
 
 
 def write_off(decision: Decision, command: c.WriteOff) -> None:
     for debt in _named(decision, command):
-        decision.emit(e.DebtSettled(debt=debt, written_off=True, reason=command.reason))
+        _settle(decision, e.DebtSettled(debt=debt, written_off=True, reason=command.reason))
+
+
+def _settle(decision: Decision, settled: e.DebtSettled) -> None:
+    debt = settled.debt
+    decision.emit(settled)
+    for number, alert in decision.table.alerts.items():
+        if (alert.kind, alert.round, alert.seat or TIP_BOX) == ("win_owed", debt.round, debt.seat):
+            decision.emit(e.AlertAcknowledged(id=number))
 
 
 def _named(decision: Decision, command: c.MarkPaid | c.WriteOff) -> list[Debt]:

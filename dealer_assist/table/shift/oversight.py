@@ -13,10 +13,15 @@ def raise_alert(decision: Decision, reading: RaiseAlert) -> None:
 
 
 def acknowledge(decision: Decision, command: c.Acknowledge) -> None:
-    alert, author = decision.table.alerts.get(command.alert), decision.author
-    at_kiosk = author is not None and decision.table.is_dealt_by(author)
-    require(alert and not (at_kiosk and alert.kind in FOR_THE_PIT), "alert_not_open")
-    decision.emit(e.AlertAcknowledged(id=command.alert))
+    """Those of several that were closed meanwhile are passed over."""
+    table, named = decision.table, {command.alert, *command.others}
+    hidden = FOR_THE_PIT if decision.author and table.is_dealt_by(decision.author) else ()
+    numbers = [
+        number for number, alert in table.alerts.items() if number in named and alert.kind not in hidden
+    ]
+    require(numbers, "alert_not_open")
+    for number in numbers:
+        decision.emit(e.AlertAcknowledged(id=number))
 
 
 def answer_ask(decision: Decision, command: c.AnswerAsk) -> None:

@@ -1,0 +1,87 @@
+"""The menu. Each item has its place, whether or not it can be chosen now."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+
+from dealer_assist import api
+from dealer_assist.table import commands as c
+from dealer_assist.table.readings import Offer
+from dealer_assist.table.rows import is_open
+from dealer_assist.table.state import Table
+from dealer_assist.view.card_entry import change_a_card
+from dealer_assist.view.inputs import action, amount
+from dealer_assist.view.table_actions import correct_cards, tray_count, void_round
+from dealer_assist.wording.commands import WORDS
+from dealer_assist.wording.language import N_, say
+
+_USUAL_BUY_INS = (20_00, 50_00, 100_00, 200_00, 500_00, 1_000_00)
+_MENUS: dict[str, tuple[type[c.Command], ...]] = {
+    N_("Irregularity"): (
+        c.CallSupervisor, c.CallMisdeal, c.ExposeCard, c.CardsDiffer, c.EraseCard, c.ReopenStep,
+        c.CorrectCards, c.VoidRound, c.Resume, c.BetsByHand, c.CardsByHand,
+    ),
+    N_("Tray"): (c.BuyIn, c.Fill, c.Credit, c.OpenTable, c.CloseTable),
+    N_("Table"): (c.ChangeDeck, c.ChangeLimits, c.ChangeGame, c.FollowClock),
+}  # fmt: skip
+
+
+def menus(table: Table, offers: Mapping[str, Offer], today: date | None) -> Iterator[api.Menu]:
+    def item(kind: type[c.Command]) -> api.Action | None:
+        if not is_open(kind, table) or (kind is c.FollowClock and not (today and today < table.day)):
+            return None
+        if kind is c.ChangeGame:
+            return _change_game(table, offers)
+        if kind in (c.OpenTable, c.Fill, c.Credit, c.CloseTable):
+            return tray_count(kind, table)
+        return _WITH_INPUTS[kind](table) if kind in _WITH_INPUTS else action(kind)
+
+    for title, kinds in _MENUS.items():
+        places = tuple((kind.model_fields["type"].default, say(WORDS[kind].label)) for kind in kinds)
+        yield api.Menu(title=say(title), actions=tuple(filter(None, map(item, kinds))), places=places)
+
+
+def _expose_card(table: Table) -> api.Action:
+    holders = [api.Choice(label=say("House"), value="house")]
+    holders += [api.Choice(label=say("Board"), value="board")] if table.game.layout.board else []
+    holders += (api.Choice(label=say("Seat {seat}", seat=seat), value=seat) for seat in table.round.seats)
+    whose = api.Input(kind="choice", label=say("Whose card"), path=("holder",), choices=tuple(holders))
+    return action(c.ExposeCard, whose)
+
+
+def _buy_in(table: Table) -> api.Action:
+    return action(c.BuyIn, amount(say("Amount"), "amount", usual=_USUAL_BUY_INS))
+
+
+def _change_game(table: Table, offers: Mapping[str, Offer]) -> api.Action | None:
+    others = tuple(
+        api.Choice(label=f"{offer.rules.definition.title} ({name})", value=name)
+        for name, offer in offers.items()
+        if offer.rules != table.rules
+    )
+    game = api.Input(kind="choice", label=say("Game"), path=("offer",), choices=others)
+    return action(c.ChangeGame, game) if others else None
+
+
+def _change_limits(table: Table) -> api.Action:
+    limits, label = table.settings.limits, table.rules.label
+    sharing = [label(bet.name) for bet in table.game.side_bets if not bet.limits]
+    groups = {"ante": (label(table.game.ante), limits.ante)}
+    if sharing:
+        groups["side"] = say("Side bet") if sharing[1:] else sharing[0], limits.side
+    inputs = []
+    for key, (bet, limit) in groups.items():
+        inputs.append(amount(say("{bet} minimum", bet=bet), f"{key}_min", value=limit.min))
+        inputs.append(amount(say("{bet} maximum", bet=bet), f"{key}_max", value=limit.max))
+    if sharing:
+        return action(c.ChangeLimits, *inputs)
+    return action(c.ChangeLimits, *inputs, side_min=limits.side.min, side_max=limits.side.max)
+
+
+_WITH_INPUTS: dict[type[c.Command], Callable[[Table], api.Action]] = {
+    c.ExposeCard: _expose_card,
+    c.EraseCard: change_a_card,
+    c.CorrectCards: correct_cards,
+    c.VoidRound: void_round,
+    c.BuyIn: _buy_in,
+    c.ChangeLimits: _change_limits,
+}
