@@ -20,9 +20,8 @@ def measure(bench: Bench) -> Iterator[Measure]:
         for number in range(1, rounds + 1):
             in_full = number % _IN_FULL_EVERY == 0
             while rig.view.round == number:
-                if card := rig.prepare(to_showdown=not in_full):
-                    rig.tap(f"rank:{card[0]}")
-                rig.command(f"suit:{card[1]}" if card else "primary")
+                card = rig.prepare(to_showdown=not in_full)
+                rig.command(f"card:{card}" if card else "primary")
             if in_full:
                 _look_around(rig)
             megabytes.append(psutil.Process().memory_info().rss / 1e6)

@@ -52,7 +52,7 @@ class Rig:
         button = self.window.findChild(QAbstractButton, name)
         if button is None or not button.isEnabled():
             raise LookupError(f"the kiosk offers no {name}")
-        QTest.mouseClick(button, Qt.MouseButton.LeftButton)
+        QTest.mouseClick(self.window, Qt.MouseButton.LeftButton, pos=button.geometry().center())
 
     def command(self, name: str) -> None:
         """A tap that goes to the service, up to its painted result."""
@@ -71,8 +71,8 @@ def kiosk_rig(folder: Path, game: str) -> Iterator[Rig]:
     theirs.close()
     try:
         url, token = ours.recv()
-        # A clock that leaps a second at each look, so that no tap is taken for a bounce.
-        window = KioskWindow(Client(url, token), now=itertools.count().__next__)
+        # A clock that leaps two seconds at each look, so that no tap is taken for a bounce.
+        window = KioskWindow(Client(url, token), now=itertools.count(step=2).__next__)
         window.show()
         yield Rig(window, ours)
         window.close()

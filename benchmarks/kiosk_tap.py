@@ -42,9 +42,7 @@ def measure(bench: Bench) -> Iterator[Measure]:
             while rig.view.round < last:
                 name = "confirm" if rig.view.phase == "paying" else "primary"
                 if card := rig.prepare():
-                    rig.tap(f"rank:{card[0]}")
-                    rig.until(lambda: True)
-                    name = f"suit:{card[1]}"
+                    name = f"card:{card}"
                 times = {"to painted result": _ms(partial(rig.command, name))}
                 rig.until(lambda: not rig.window.busy)
                 # Each tap has its own floor, with a repaint of the screen that it led to.
@@ -59,7 +57,7 @@ def _results(kind: str, taps: list[dict[str, float]]) -> Iterator[Measure]:
     medians = {part: median(tap[part] for tap in taps) for part in taps[0]}
     yield from (Measure(f"{kind}: {part}", taken, "ms") for part, taken in medians.items())
     taken, *floor = medians.values()
-    yield Measure(f"{kind}: over the floor", taken / sum(floor), "x", at_most=3)
+    yield Measure(f"{kind}: over the floor", taken / sum(floor), "x", at_most=2)
 
 
 def _ms(work: Callable[[], object]) -> float:

@@ -74,7 +74,7 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
             before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
             out = len(now.drawn) if locked else None
-            return replace(before, drawn_at_reopening=out, locked=locked, entered=entered)
+            return replace(before, drawn_at_reopening=out, locked=locked, entered=entered, shown_before={})
 
         case e.CardsDealt():
             return replace(
@@ -225,7 +225,8 @@ def _lock(now: Round, stacks: tuple[Stack, ...]) -> Round:
 
 
 def _unsettle(now: Round) -> Round:
-    return replace(now, result=None, early=None, checks={}, overridden=frozenset())
+    before = (now.shown.nets if now.shown else {}) | now.shown_before
+    return replace(now, result=None, early=None, shown_before=before, checks={}, overridden=frozenset())
 
 
 def _without_results(now: Round, seat: int | None) -> Round:

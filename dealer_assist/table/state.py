@@ -72,7 +72,7 @@ class Round:
 
     result: Result | None = None
     early: Result | None = None  # Until then: the house, and the seats whose cards are in.
-    shown_before: dict[int, int] = field(default_factory=dict)  # Nets, until the dealer changed a card.
+    shown_before: dict[int, int] = field(default_factory=dict)  # Nets, ahead of a change or correction.
     signed: dict[int, Payout] = field(default_factory=dict)
     checks: dict[int, PayoutCheck] = field(default_factory=dict)
     overridden: frozenset[int] = frozenset()

@@ -30,6 +30,8 @@ def terms_of(before: Decision, after: Decision) -> Terms:
             fields[name] = value
     if any(isinstance(event, e.RoundEvent | e.DealerChanged) for event in after.events):
         fields["dealt_by"] = before.table.round.relieved
+    if fields.get("changes"):  # The cards as they were would only confuse.
+        fields.pop("showdown", None)
     return Terms(**fields)
 
 
@@ -72,7 +74,9 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
                     Change(what="net", seat=s, before=net, after=0) for s, net in nets.items() if net
                 ),
                 "returned": sum(stack.amount for stack in round_.locked if stack.seat not in event.owed),
-                "weight": max(map(abs, event.owed.values()), default=0),
+                "weight": max(
+                    [*map(abs, event.owed.values()), *(p.weight for p in round_.signed.values())], default=0
+                ),
             }
         case e.RoundCorrected() if past := before.context.past_round(event.record.number):
             return _revision(past[0], event) | _in_currency(event.record.currency, table)
@@ -113,7 +117,7 @@ def _in_mid_round(changes: tuple[Change, ...], table: Table, after: Table) -> Pa
     unknown = set(map(seat_at, after.places_to_enter))
     nets = tuple(net for net in _nets(*results) if net.seat not in unknown)
     stakes = (amount for each in changes for amount in (each.before, each.after) if isinstance(amount, int))
-    settled = {net.seat for net in nets} & after.round.confirmed.keys()
+    settled = {net.seat for net in nets} & {*after.round.confirmed, *after.round.signed}
     return {"changes": changes + nets, "weight": max([*stakes, *_in_full(results, settled)], default=0)}
 
 

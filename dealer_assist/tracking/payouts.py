@@ -17,6 +17,7 @@ class PayoutWatch:
     def __init__(self, picture: Picture) -> None:
         self._picture, self._tracker = picture, picture.tracker
         self._seats: dict[int, SeatPayout] = {}
+        self._checks: dict[int, PayoutCheck] = {}  # As recorded.
         self._asked: dict[int, tuple[int, int]] = {}  # The moment of the confirm, and the looks since.
         self._answers: dict[int, PayoutCheck] = {}
 
@@ -26,6 +27,9 @@ class PayoutWatch:
         moment = self._tracker.mark() if len(self._seats) < len(result.seats) else 0
         for each in (seat for seat in result.seats if seat.seat not in self._seats):
             self._seats[each.seat] = SeatPayout(each, table.round, self._picture, moment)
+        for number, check in table.round.checks.items():
+            if check.wrong and check != self._checks.get(number):
+                self._seats[number].condemn(check)
         self._checks = table.round.checks
         self._open = [n for n in table.unconfirmed if n in self._seats and n not in table.round.overridden]
         self._asked = {seat: asked for seat, asked in self._asked.items() if seat in self._open}
@@ -52,11 +56,7 @@ class PayoutWatch:
         if check.verdict == "right":
             return check if seat.ticks or (recorded and recorded.wrong) else None
         due = seat.left_behind or seat.is_past_mending or not check.wrong or (recorded and recorded.wrong)
-        if not (due and seat.rested) and self._answers.get(number) != check:
-            return None
-        if check.wrong:
-            seat.condemn(check)
-        return check
+        return check if due and seat.rested else None
 
     def judge(self, numbers: Iterable[int]) -> tuple[list[PayoutCheck], list[int]]:
         """The verdicts for a confirm, and the seats that must be scanned again first.

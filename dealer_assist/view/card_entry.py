@@ -7,7 +7,7 @@ from dealer_assist.table.round.card_entry import changeable_places
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
-from dealer_assist.wording.cards import card_sign, place_name
+from dealer_assist.wording.cards import card_name, place_name
 from dealer_assist.wording.language import say
 
 
@@ -36,7 +36,7 @@ def take_back_last(table: Table) -> tuple[api.Action, ...]:
     places = [place for place in changeable_places(table) if place in table.round.just_entered]
     if not (places and is_open(c.EraseCard, table)):
         return ()
-    label = say("Take back {card}", card=card_sign(table.round.cards[places[-1]]))
+    label = say("Take back {card}", card=card_name(table.round.cards[places[-1]]))
     return (action(c.EraseCard, key="last", label=label, place=places[-1]),)
 
 

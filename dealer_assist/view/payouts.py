@@ -92,8 +92,8 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
 
 def _cautions(seat: SeatResult, table: Table) -> Iterator[str]:
     before = table.round.shown_before.get(seat.seat, seat.net)
-    if before != seat.net:
-        yield say("A card was changed: if {net} was settled, undo that first", net=signed_money(before))
+    if before != seat.net and seat.seat not in table.round.confirmed:
+        yield say("It read {net} before: undo that first, if chips moved", net=signed_money(before))
     tampered = tampered_spots(table)
     for bet in table.game.bets:
         if (seat.seat, bet.name) in tampered:

@@ -16,6 +16,7 @@ from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 _COLUMN = 7  # More fields than this stand in pairs.
+_NARROWEST_LABEL = 36
 _MOST_CARDS = 6  # In a row.
 
 
@@ -74,6 +75,8 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         label, colour = (
             (f"{field.label}: NEW", theme.GOLD) if form.changed(field) else (field.label, theme.MUTED)
         )
+        if words.width < _NARROWEST_LABEL:  # Its row says whose card it is.
+            label = label.rpartition(", ")[2].removesuffix(" card")
         marks.append(Text(words, label, 12 if small else 16, colour))
         marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
     elif field.chip:

@@ -69,8 +69,11 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
         ]
         tiles.append(Tile("total", foot, marks))
     finish = "Approve" if flow.signature else "Get approval" if action.approver else action.label
-    tiles += fields(form, left) + _editor(controller, form, right) + message(bar, controller.message)
-    return [*tiles, onward(form, go, finish)]
+    if (choices := form.current.choices) and choices[0].card:  # Up to a whole table of cards.
+        tiles += _choices(form, form.current, rest, 4 if len(choices) <= 28 else 6, 100)
+    else:
+        tiles += fields(form, left) + _editor(controller, form, right)
+    return [*tiles, *message(bar, controller.message), onward(form, go, finish)]
 
 
 def onward(form: Form, rect: Rect, finish: str) -> Tile:
@@ -88,9 +91,7 @@ def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
     if field.kind == "card":
         return deck(rect.cut_top(380)[0], field.label, controller.rank, ())
     if field.kind == "choice":
-        return _choices(
-            form, field, rect, 1 if len(field.choices) <= 4 else 3 if len(field.choices) <= 24 else 6, 100
-        )
+        return _choices(form, field, rect, 1 if len(field.choices) <= 4 else 3, 100)
     tiles = []
     if field.choices:
         across = min(len(field.choices), 2 if field.kind == "text" else 8)

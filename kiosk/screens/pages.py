@@ -68,7 +68,7 @@ def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
     for (title, actions), column in zip(columns, rect.columns(len(columns), 20, 420), strict=True):
         head, rest = column.cut_top(30, 6)
         tiles.append(Tile(f"menu{first}", head, [Text(head, title.upper(), 17, theme.MUTED, bold=True)]))
-        tiles += _actions(actions, rest.rows(len(actions), 8, 76), first)
+        tiles += _actions(actions, rest.rows(_ACTIONS_A_COLUMN, 8)[: len(actions)], first)
         first += len(actions)
     return "Menu", f"{view.dealer.name} is dealing." if view.dealer else "", tiles
 

@@ -16,6 +16,7 @@ from kiosk.stage.tiles import Tile
 
 _DONE = {"right": 1, "overridden": 1, "confirmed": 2}
 _SMALLEST_CHIP = 30
+_NARROW_LINES = 6
 _TWO_LINES = 36  # The least height for a bet above its reason.
 
 
@@ -83,7 +84,11 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
         for cards, row in ((felt.board, board), (felt.house.cards, house))
         for mark in fitted_row(cards, row.inset(0, 4), 33, False)
     ]
-    return Tile("payout", rect, marks + _bets(seat.payout, bets))
+    # The seat itself shows every bet. Of many, this has room for those that are paid.
+    lines = seat.payout.lines
+    choices = (lines, tuple(line for line in lines if line.action == "pay"), ())
+    fitting = next(each for each in choices if len(each) + bool(seat.payout.cap_deduction) <= _NARROW_LINES)
+    return Tile("payout", rect, marks + _bets(seat.payout.model_copy(update={"lines": fitting}), bets))
 
 
 def _frame(payout: Payout, rect: Rect) -> Box:
@@ -128,9 +133,9 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     lines = zip(payout.lines, cells, strict=False)
     marks: list[Mark] = []
     for line, row in lines:
-        marks += (_line if row.height >= _TWO_LINES else _slim_line)(
-            line, row, verb_of(line, payout), not payout.cap_deduction
-        )
+        verb = verb_of(line, payout)
+        draw = _line if row.height >= _TWO_LINES else _slim_line
+        marks += draw(line, row, verb, verb.lit and not payout.cap_deduction)
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)

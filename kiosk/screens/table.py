@@ -103,7 +103,8 @@ def _seat_intent(view: TableView, seat: SeatView, in_front: tuple[SeatView | Non
 
 def _limits(view: TableView, rect: Rect) -> Tile:
     facts = [(f"BETS, {view.game.currency}", money(view.felt.total), theme.GOLD)]
-    for limit in view.game.limits:
+    # The rest are under Pay tables.
+    for limit in view.game.limits[: int(rect.width // 110) - 1]:
         span = f"{money(limit.min)} – {money(limit.max)}"
         facts.append((limit.label.upper(), span, theme.MUTED))
     marks: list[Mark] = []

@@ -8,9 +8,9 @@ from PySide6.QtGui import (
     QEventPoint,
     QKeyEvent,
     QKeySequence,
-    QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPointerEvent,
     QResizeEvent,
     QTouchEvent,
 )
@@ -24,6 +24,11 @@ from kiosk.stage.tiles import Screen, Tile
 
 _NARROWEST, _WIDEST, _HEIGHT = 1280, 1500, 800
 _BLEED = 3  # Room for a card's gold edge at the rim of a tile.
+_MOUSE = {
+    QEvent.Type.MouseButtonPress: QEventPoint.State.Pressed,
+    QEvent.Type.MouseButtonDblClick: QEventPoint.State.Pressed,
+    QEvent.Type.MouseButtonRelease: QEventPoint.State.Released,
+}
 _SAME_KEY = {"Enter": "Return"}
 
 
@@ -37,6 +42,7 @@ class Stage(QWidget):
         super().__init__()
         self.bounce = Bounce(now)
         self._fingers = Fingers(self._press, now)
+        self._double = False
         self.shown = Screen("plain", ())
         self.scale, self.origin = 1.0, QPointF()
         self._area = Rect(0, 0, _NARROWEST, _HEIGHT)
@@ -95,36 +101,38 @@ class Stage(QWidget):
             self.typed.emit(event.text())
 
     def event(self, event: QEvent) -> bool:
-        if not isinstance(event, QTouchEvent):
-            return super().event(event)
         # Left to itself, Qt makes a mouse of the first finger and ignores the others.
+        if isinstance(event, QTouchEvent) or event.type() in _MOUSE:
+            assert isinstance(event, QPointerEvent)
+            self._follow(event)
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _follow(self, event: QPointerEvent) -> None:
         if event.type() == QEvent.Type.TouchCancel:
             self._fingers.lift()
-        tapped = self._fingers.follow([self._touch(point) for point in event.points()])
+        self._double = event.type() == QEvent.Type.MouseButtonDblClick
         pressed = self._fingers.pressed
-        for name, widget in self._widgets.items():
-            widget.setDown(name in pressed)
+        tapped = self._fingers.follow([self._touch(point, event) for point in event.points()])
+        for name in (pressed ^ self._fingers.pressed) & self._widgets.keys():
+            self._widgets[name].setDown(name not in pressed)
         for tile in tapped:
             # The table may have moved on while the finger was down.
             if any((now.name, now.intent) == (tile.name, tile.intent) for now in self.shown.tiles):
                 self.chosen.emit(tile.intent)
-        event.accept()
-        return True
 
-    def _touch(self, point: QEventPoint) -> Touch:
-        spot, size = (
-            (self.mapFromGlobal(point.globalPosition()) - self.origin) / self.scale,
-            point.ellipseDiameters(),
-        )
-        return Touch(
-            point.id(), point.state(), (spot.x(), spot.y()), max(size.width(), size.height()) / self.scale
-        )
+    def _touch(self, point: QEventPoint, event: QPointerEvent) -> Touch:
+        spot = (self.mapFromGlobal(point.globalPosition()) - self.origin) / self.scale
+        size, state = point.ellipseDiameters() / self.scale, _MOUSE.get(event.type(), point.state())
+        return Touch(point.id(), state, (spot.x(), spot.y()), max(size.width(), size.height()))
 
     def _press(self, spot: tuple[float, float]) -> Tile | None:
         under = (
-            tile for tile in self.shown.tiles if tile.intent and tile.rect.inset(-_BLEED).qt().contains(*spot)
+            tile for tile in self.shown.tiles if tile.intent and tile.rect.inset(-2).qt().contains(*spot)
         )
-        return next((tile for tile in under if self.bounce.admits(spot, tile)), None)
+        tile = next(under, None)
+        return tile if tile and self.bounce.admits(spot, tile, self._double) else None
 
     def focusNextPrevChild(self, next: bool) -> bool:
         return False  # Tab is a key like any other.
@@ -134,8 +142,8 @@ class _TileWidget(QAbstractButton):
     def __init__(self, stage: Stage, tile: Tile) -> None:
         super().__init__(stage)
         self._stage, self._tile = stage, tile
-        self._pressed_for: object = None
         self.setObjectName(tile.name)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.clicked.connect(self._choose)
         self._describe()
@@ -162,18 +170,9 @@ class _TileWidget(QAbstractButton):
             for mark in self._tile.marks:
                 mark.paint(painter)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        spot = (QPointF(self.pos()) + event.position() - self._stage.origin) / self._stage.scale
-        double = event.type() == QEvent.Type.MouseButtonDblClick
-        if self._tile.intent and self._stage.bounce.admits((spot.x(), spot.y()), self._tile, double):
-            self._pressed_for = self._tile.intent
-            super().mousePressEvent(event)
-
     def _choose(self) -> None:
-        pressed_for, self._pressed_for = self._pressed_for, None
-        # The table may have moved on while the finger was down.
-        if self._tile.intent and pressed_for in (None, self._tile.intent):
-            self._stage.chosen.emit(self._tile.intent)
+        """By a screen reader. Fingers and the mouse go to the stage."""
+        self._stage.chosen.emit(self._tile.intent)
 
     def _describe(self) -> None:
         self.setAccessibleName(self._tile.spoken)

@@ -260,7 +260,7 @@ def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment():
         scan(place, *uids, times=6)
     locked = tuple(stack for stack in picture.felt if stack.seat == 1 and stack.amount)
     round_ = replace(engine.table.round, locked=locked)
-    seat = SeatPayout(round_.result.seats[0], round_, picture)
+    seat = SeatPayout(round_.result.seats[0], round_, picture, picture.tracker.mark())
     scan(ante, "ante", "theirs", seat=seat)
     scan(theirs, times=6)
     for place, uids in {play: ["call", "paid"], ante: ["ante"], side: []}.items():

@@ -54,6 +54,7 @@ def test_a_misread_card_is_corrected_before_and_after_confirming(kiosk, service)
 
     play_by_hand(service, confirm=False)
     kiosk.see("payout", "PAY | 50")
+    kiosk.tap("menu")
     kiosk.do("cards_differ")
     kiosk.see("cue", "The cards differ")
     assert kiosk.widget("payout") is None
@@ -102,17 +103,24 @@ def test_the_pit_is_asked_and_answers(kiosk, service):
     assert service.runner.table.tray.fills == 3_000_00
 
 
-def test_a_large_payout_is_signed(qtbot, tmp_path):
+def test_a_large_payout_is_signed_before_it_says_pay(qtbot, tmp_path):
     with (
         hand_table(tmp_path, controls={"supervisor_payout": 50}) as service,
         kiosk_at(qtbot, service) as kiosk,
     ):
         play_by_hand(service, confirm=False)
-        kiosk.see("payout", "a supervisor signs")
-        kiosk.tap("primary", "Confirm")
+        kiosk.see("cue", "Do not pay: call the supervisor")
+        shown = " ".join(tile.spoken for tile in kiosk.window.shown.tiles)
+        assert "PAY" not in shown.replace("DO NOT PAY", "")
+        assert kiosk.widget("confirm") is None
+        kiosk.tap("primary", "Signature for seat 1")
+        kiosk.see("summary", "Seat 1 is paid 50", "pair of kings | Ks | Qh", "Board | Kd | 9c | 5s | 3h | 2d")
         kiosk.approve()
+        kiosk.see("payout", "PAY | 50")
+        kiosk.do("primary", "Confirm")
         kiosk.see("title", "Round 2")
-        assert signatures(service, "seats_confirmed") == [(DEALER.id, SUPERVISOR.id)]
+        assert signatures(service, "payout_signed") == [(DEALER.id, SUPERVISOR.id)]
+        assert signatures(service, "seats_confirmed") == [(DEALER.id, None)]
 
 
 def test_an_alert_stays_until_acknowledged_and_its_text_is_only_text(kiosk):
@@ -124,6 +132,33 @@ def test_an_alert_stays_until_acknowledged_and_its_text_is_only_text(kiosk):
     kiosk.see("alert:1", "<b>Seat 2</b> &amp")
     kiosk.tap("acknowledge:1")
     kiosk.approve()
+    kiosk.see("alerts", "No alerts")
+
+
+def test_one_signature_acknowledges_all_alerts(kiosk, service):
+    for reason in ("Dispute", "Relief", "Fill needed"):
+        service.command(c.CallSupervisor(reason=reason), author=DEALER)
+    kiosk.tap("alerts", "3 alerts")
+    kiosk.do("acknowledge:all")
+    kiosk.see("summary", "Dispute", "Relief", "Fill needed")
+    kiosk.approve()
+    kiosk.see("alerts", "No alerts")
+
+
+def test_menu_items_keep_their_places_and_keys(kiosk, service):
+    def items():
+        return {tile.name: (tile.rect, tile.keys) for tile in kiosk.window.shown.tiles if tile.keys}
+
+    kiosk.tap("menu")
+    between_rounds = items()
+    assert not kiosk.widget("call_misdeal").isEnabled()
+    play_by_hand(service, confirm=False)
+    kiosk.until(lambda: kiosk.window.client.view.phase == "paying")
+    assert items() == between_rounds
+    kiosk.do("call_misdeal", "Misdeal")
+    kiosk.see("cue", "misdeal")
+    kiosk.do("take_back_stop")
+    kiosk.see("payout", "PAY | 50")
     kiosk.see("alerts", "No alerts")
 
 

@@ -13,10 +13,9 @@ from kiosk.screens.fields import fields
 from kiosk.stage.marks import Box
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
-from kiosk.window import KioskWindow
 from tests.support.kiosk import discard
 from tests.support.large_games import LARGE_GAMES, large_rules
-from tests.support.scenes import StillClient, large_scenes, scenes
+from tests.support.scenes import large_scenes, opened, scenes
 from tests.support.tables import Engine
 
 LARGE_ANTES = (9_995, 7_775, 10_000, 2_525, 5_000, 8_885, 9_999)
@@ -48,16 +47,6 @@ def faults(window):
         yield from (
             f"{a.spoken} lies on {b.spoken}" for a, b in combinations(content, 2) if overlap(a.rect, b.rect)
         )
-
-
-def opened(view, engine=None, taps=(), size=(1280, 800)):
-    window = KioskWindow(StillClient(view, engine))
-    window.resize(*size)
-    window.show()
-    for tap in taps:
-        window.findChild(QAbstractButton, tap).click()
-    window.repaint()
-    return window
 
 
 def faults_of(screens, size=(1280, 800)):

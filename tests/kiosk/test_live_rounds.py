@@ -68,7 +68,8 @@ def test_a_round_of_ultimate(qtbot, tmp_path):
         table.bet(7, play=50)
         kiosk.see("seat7", "Play 2x")
         kiosk.do("primary")
-        kiosk.see("seat4", "FOLDS")
+        kiosk.see("primary", "Seat 4 folds")
+        assert "To decide" in kiosk.read("seat4")
         kiosk.do("primary", "Seat 4 folds")
 
         kiosk.see("announcement", "Pair of kings", "<tick> | QUALIFIES")
@@ -109,7 +110,7 @@ def test_a_round_of_casino_holdem_with_a_wrong_bet_and_a_wrong_payout(qtbot, tmp
         kiosk.see("limits", "BETS, EUR | 15")
         table.deal("As 9h 5c Jd 3s  Ad 7h  3d Qc")
 
-        kiosk.see("seat2", "Ad | 7h")
+        kiosk.see("seat2", "[Ad] | [7h]", "Pair of aces")
         table.bet(2, play=15)
         kiosk.see("cue", "Seat 2: Call is 15: make it 20")
         table.bet(2, play=5)

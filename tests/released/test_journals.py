@@ -74,8 +74,8 @@ def test_the_first_format_is_kept_with_all_its_kinds_of_event(tmp_path):
     assert len({entry.kind for entry in entries_of(kept_journal("format1/table", tmp_path))}) == 47
 
 
-def test_the_second_format_is_kept_with_all_that_it_writes(tmp_path):
-    kinds = {entry.kind for entry in entries_of(kept_journal("format2/table", tmp_path))}
+def test_the_newest_format_is_kept_with_all_that_it_writes(tmp_path):
+    kinds = {entry.kind for entry in entries_of(kept_journal(JOURNALS[-1], tmp_path))}
     assert kinds == EVENTS.keys() - {"differences_paid"}
 
 

@@ -12,7 +12,7 @@ from kiosk.client import Client
 from kiosk.window import KioskWindow
 from tests.support.tables import DEALER, PIN, SUPERVISOR
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 @cache
@@ -33,6 +33,7 @@ class AtKiosk:
         self.qtbot, self.seconds, self.taps = qtbot, 0.0, 0
         self.window = KioskWindow(Client(url), now=lambda: self.seconds)
         self.window.show()
+        self._touches = QTest.touchEvent(self.window.windowHandle(), _screen(), False)
 
     def __enter__(self):
         return self
@@ -52,7 +53,8 @@ class AtKiosk:
         try:
             self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
         except self.qtbot.TimeoutError:
-            shown = "\n".join(f"{tile.name}: {tile.spoken}" for tile in self.window.shown.tiles)
+            tiles = (tile for tile in self.window.shown.tiles if not tile.name.startswith(("card:", "key:")))
+            shown = "\n".join(f"{tile.name}: {tile.spoken}" for tile in tiles)
             raise AssertionError(f"The screen stayed at:\n{shown}") from None
 
     def see(self, name, *texts):
@@ -67,11 +69,11 @@ class AtKiosk:
         self.touch(release={0: spot})
 
     def touch(self, **points):
-        """One touch event: fingers by their number, under press, stationary, move or release."""
-        event = QTest.touchEvent(self.window.windowHandle(), _screen(), False)
+        """One touch event: fingers by their number, under press, move or release."""
+        event = self._touches
         for state, fingers in points.items():
             for finger, spot in fingers.items():
-                getattr(event, state)(*(finger,) if state == "stationary" else (finger, spot))
+                getattr(event, state)(finger, spot)
         event.commit()
 
     def do(self, name, label=""):

@@ -4,6 +4,7 @@ from itertools import islice
 
 import pytest
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist import api
 from dealer_assist.games import default_rules
@@ -17,6 +18,7 @@ from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.rows import parse_command
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project, staff_member
+from kiosk.window import KioskWindow
 from tests.support.large_games import large_rules, shuffled, stakes
 from tests.support.tables import DEALER, MANAGER, NOON_MS, OPENING_COUNT, Engine
 
@@ -254,3 +256,13 @@ def _bet_names(rules):
         next(bet.name for bet in rules.definition.bets if bet.spot == spot)
         for spot in ("ante", "side", "play")
     )
+
+
+def opened(view, engine=None, taps=(), size=(1280, 800)):
+    window = KioskWindow(StillClient(view, engine))
+    window.resize(*size)
+    window.show()
+    for tap in taps:
+        window.findChild(QAbstractButton, tap).click()
+    window.repaint()
+    return window

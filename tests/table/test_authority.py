@@ -20,11 +20,12 @@ from tests.support.tables import AUDITOR, DEALER, MANAGER, RELIEF, SUPERVISOR, E
 # "-" may not, "." may, and "s" or "m" may with a supervisor's or a manager's signature.
 HOUSE_RULES = {
     ".---": """tap enter_bets repeat_bets bets_by_hand enter_card answer_doubt count_stub confirm cards_differ
-        expose_card change_deck mark_paid buy_in defer_wins bet_for_dealer""",
+        expose_card change_deck mark_paid buy_in defer_wins bet_for_dealer erase_card call_misdeal
+        take_back_stop""",
     "....": "take_table call_supervisor withdraw_ask",
     "s-ss": """accept_bet cards_by_hand override_payout resume reopen_step void_round correct_cards
         correct_bets correct_round write_off""",
-    "s---": "open_table fill credit close_table reverse_paper",
+    "s---": "open_table fill credit close_table reverse_paper sign_payout",
     "s-..": "change_limits change_game acknowledge follow_clock",
     "m-m.": "approve_rules",
     "--..": "answer_ask add_note mark_reviewed count_drop",

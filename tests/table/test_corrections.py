@@ -76,7 +76,8 @@ def test_only_the_named_seat_changes():
         (of_round(cards={"seat1.1": "Ks"}), "Nothing was changed"),
         (of_round(cards={"seat3.1": "4s"}), "no such card"),
         (of_round(cards={"seat1.1": "Kd"}), "duplicate card Kd"),
-        (of_round(seat=3, amounts={"ante": 5_00}), "not in the round"),
+        (of_round(seat=3, amounts={"ante": 5_00, "play": 20_00}), "seat 3 needs its cards"),
+        (of_round(amounts={"ante": 5_00}), "Name the seat"),
         (of_round(seat=1, amounts={"aa": 5_00}), "Ultimate Poker has no such bet"),
         (of_round(seat=1, amounts={"ante": 0}), "needs an Ante"),
         (of_round(seat=2, amounts={"play": 10_00}), "seat 2 needs its cards"),
@@ -103,7 +104,7 @@ def test_a_void_round_cannot_be_corrected():
         (c.CorrectCards(cards={"house.1": "4s"}, reason="x"), "Only turned cards"),
         (c.CorrectCards(cards={"board.1": "Kd"}, reason="x"), "No card was changed"),
         (c.CorrectCards(cards={"board.1": "9c"}, reason="x"), "on the table twice"),
-        (c.CorrectBets(seat=2, amounts={"ante": 5_00}, reason="x"), "Seat 2 is not in this round"),
+        (c.CorrectBets(seat=2, amounts={"ante": 5_00}, reason="x"), "would go to other seats"),
         (c.CorrectBets(seat=1, amounts={"ante": 10_00}, reason="x"), "No bet was changed"),
         (of_round(cards={"seat1.1": "4s"}), "Round 1 was never settled"),
     ],
@@ -133,7 +134,8 @@ def test_every_turned_card_can_be_corrected_at_once_and_only_the_changes_are_rec
     events = engine.approved(
         c.CorrectCards(cards={"board.1": "4s", "board.2": "9c", "board.3": "5s"}, reason="Seen")
     )
-    assert events == [e.CardsCorrected(cards={"board.1": "4s"}, reason="Seen"), e.RoundResumed(reason="Seen")]
+    corrected = e.CardsCorrected(cards={"board.1": "4s"}, reason="Seen")
+    assert events == [corrected, e.RoundResumed(reason="Seen"), e.AlertAcknowledged(id=1)]
 
 
 def test_a_corrected_seat_keeps_the_chips_and_rulings_of_its_other_bets():

@@ -147,7 +147,13 @@ def test_a_win_that_nobody_may_sign_is_owed_until_somebody_does():
     assert view.debts[0].actions[-1].approver == "manager"
 
     engine.approved(c.CorrectRound(round=1, seat=1, amounts={"play": 150_00}, reason="3x"), MANAGER)
-    assert engine.needs(c.MarkPaid()) == ("manager", ["Round 1: seat 1 is owed 25,200 EUR: it is paid now."])
+    assert engine.needs(c.MarkPaid()) == (
+        "manager",
+        [
+            "Round 1: seat 1 is owed 25,200 EUR: it is paid now.",
+            "Closes the alert. Seat 1: a win of 25,250 was recorded as owed: No manager",
+        ],
+    )
     with refused(NeedsApproval, "not a manager"):
         engine.approved(c.MarkPaid())
     engine.approved(c.MarkPaid(), MANAGER)

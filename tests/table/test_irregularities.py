@@ -303,7 +303,11 @@ def test_a_correction_to_a_royal_flush_needs_a_tax_form():
 def test_the_pit_sees_what_it_signs_for():
     engine = at_showdown(("Qh Jh Th 4c 4d", "Ah Kh", "9d 7c"))
     engine.do(c.Confirm(), ask_pit=True)
-    assert engine.view().asks[0].text == "Large payout: Seat 1 is paid 5,050."
+    assert engine.view().asks[0].text == (
+        "Large payout: Seat 1 is paid 5,050. Seat 1: royal flush (A♥ K♥). Board (Q♥ J♥ 10♥ 4♣ 4♦). "
+        "House: pair of fours, qualifies (9♦ 7♣). "
+        "Seat 1: Play 40 at 1:1, Ante 10 at 1:1 and Blind 10 at 500:1"
+    )
 
 
 def test_a_card_drawn_after_a_reopening_closes_the_step_again():

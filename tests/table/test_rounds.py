@@ -30,7 +30,7 @@ def test_ultimate_costs_one_tap_a_step_and_one_to_confirm():
     view = engine.view()
     assert view.prompt.cue == "Turn the flop"
     assert shown(view.felt.board) == ["Kd", "9c", "5s", "face_down", "face_down"]
-    assert (view.felt.seats[0].status, view.felt.seats[3].status) == ("Play 4x", "Checks")
+    assert (view.felt.seats[0].status, view.felt.seats[3].status) == ("Play 4x", "To decide")
 
     engine.tap()
     view = engine.view()

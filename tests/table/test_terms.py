@@ -96,7 +96,8 @@ def test_a_correction_in_mid_round_shows_the_new_result_and_its_confirmation_the
     )
     engine.approved(misread, MANAGER)
     told = "Seat 1 was settled before the correction. Take 24,950 back from seat 1."
-    assert engine.needs(c.Confirm(seat=1)) == ("supervisor", [told])
+    signer, lines = engine.needs(c.Confirm(seat=1))
+    assert (signer, lines[:2]) == ("supervisor", [told, "Seat 1: straight, ace high"])
 
 
 def test_a_stake_cannot_be_raised_past_the_threshold_in_mid_round_either():
@@ -154,7 +155,11 @@ def test_an_override_shows_and_weighs_the_difference(over, signer):
     wrong = "Seat 1: Overpaid: take back 5" if over > 0 else "Seat 1: Underpaid: pay 25,000"
     assert engine.needs(c.OverridePayout(seat=1, reason="Left")) == (
         signer,
-        [wrong, "Seat 1 is paid 25,250."],
+        [
+            wrong,
+            "Seat 1 is paid 25,250.",
+            f"Closes the alert. Seat 1: wrong payout by {abs(over) // 100:,}: {verdict}",
+        ],
     )
 
 
@@ -174,10 +179,15 @@ def test_rulings_and_the_set_up_show_what_they_are_about():
         ["The player may have the edge on AA."],
     )
     engine.do(c.CallSupervisor(reason="Dispute"))
-    assert engine.needs(c.Acknowledge(alert=1))[1] == ["The dealer calls the supervisor: Dispute"]
+    assert engine.needs(c.Acknowledge(alert=1))[1] == [
+        "Closes the alert. The dealer calls the supervisor: Dispute"
+    ]
     engine = at_showdown()
     engine.do(c.CardsDiffer())
-    assert engine.needs(c.Resume(reason="Checked"))[1] == ["The cards differ from the screen"]
+    assert engine.needs(c.Resume(reason="Checked"))[1] == [
+        "The cards differ from the screen",
+        "Closes the alert. Round stopped: The cards differ from the screen",
+    ]
     assert "The cards differ from the screen" in engine.needs(VOID)[1]
 
 

@@ -218,7 +218,8 @@ def test_a_bet_for_the_dealer_is_rounded_as_the_players_is():
 
 def test_a_large_win_for_the_dealer_is_signed_for_or_owed():
     engine = for_the_dealer(ROYAL, most=50, blind=50)
-    assert engine.needs(c.Confirm()) == ("manager", ["Seat 1 is paid 5,050, and the dealer 25,000."])
+    signer, [first, *_] = engine.needs(c.Confirm())
+    assert (signer, first) == ("manager", "Seat 1 is paid 5,050, and the dealer 25,000.")
     engine.do(c.DeferWins(reason="No manager"))
     assert (engine.debts, engine.table.tray.expected) == ({(1, 1): 5_050_00, (1, 0): 25_000_00}, OPENING)
     engine.approved(c.MarkPaid(seat=0), MANAGER)
