@@ -40,6 +40,11 @@ def storage_errors(path: Path) -> Iterator[None]:
         raise StorageError(f"{path}: {error}") from error
 
 
+def is_damage(error: StorageError) -> bool:
+    """Whether SQLite found its own file broken, as when a copy was cut short."""
+    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+
+
 def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):

@@ -89,6 +89,11 @@ def entry_at(db: Database, table_id: str, epoch: int, sequence: int) -> Entry | 
     )
 
 
+def entry_hashed(db: Database, digits: str) -> Entry | None:
+    """By the first digits of its hash. This reads the whole journal."""
+    return next(select_entries(db, "WHERE substr(hash, 1, ?) = ? LIMIT 1", (len(digits), digits)), None)
+
+
 def last_entry_until(db: Database, table_id: str, epoch: int, sequence: int = _END) -> Entry | None:
     """Of this epoch alone."""
     clauses = "WHERE table_id = ? AND epoch = ? AND sequence <= ? ORDER BY sequence DESC LIMIT 1"
