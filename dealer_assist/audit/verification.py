@@ -1,6 +1,5 @@
 """The whole journal checked: its chains, its rounds, and all that is derived from them."""
 
-import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
@@ -11,13 +10,13 @@ from typing import Literal
 from sqlite_utils import Database
 
 from dealer_assist.audit.chain import Chain, ChainFault
+from dealer_assist.audit.heads import KeptHead, entry_for, heads_in, why_missing
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
 from dealer_assist.audit.search_check import disagreements, shadow_search_tables
-from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
 from dealer_assist.journal.checkpoints import load_checkpoint, orphaned_checkpoints
-from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.entries import GENESIS, Entry, Head, count_entries, hash_at, table_ids
+from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
+from dealer_assist.journal.entries import GENESIS, Entry, Head, count_entries, hash_at
 from dealer_assist.journal.epochs import branch_hashes, records_so_far
 from dealer_assist.journal.lookups import rules_named
 from dealer_assist.journal.reading import event_in, numbered_entries, record_in
@@ -32,7 +31,6 @@ FaultKind = Literal[
 ]
 Progress = Callable[[int, int], object]  # Entries done, and in all.
 
-_HEAD = re.compile(r"(?:(.+):)?([0-9]{1,15}):([0-9]{1,15}):([0-9a-fA-F]{16,64})")
 _ENTRIES_PER_PROGRESS = 1000
 
 
@@ -56,37 +54,33 @@ class Summary(Model):
     rounds: int
     faults: int
     heads: dict[str, str]  # Each table's last entry, as "epoch:sequence:hash".
+    held: tuple[str, ...] = ()  # The given heads that the journal holds, as "table:epoch:sequence:hash".
 
 
 def verify(
     path: Path, found: Callable[[Fault], object], heads: Iterable[str] = (), progress: Progress | None = None
 ) -> Summary:
-    """Gives each fault to `found` as it is met. `heads` are "[table:]epoch:sequence:hash", kept elsewhere.
+    """Gives each fault to `found` as it is met. `heads` are texts with heads that were kept elsewhere.
 
     It reads one snapshot on a connection of its own, so a table can go on dealing.
     """
-    witnesses = [_parse_head(head) for head in heads]
-    with open_for_reading(path) as db:
-        db.conn.text_factory = lambda data: data.decode(errors="replace")
-        walk, faults = _Walk(db, progress), 0
-        for fault in walk.faults(witnesses):
-            faults += 1
-            found(fault)
-        return Summary(entries=walk.entries, rounds=walk.rounds, faults=faults, heads=walk.heads)
-
-
-def _parse_head(text: str) -> tuple[str | None, Head]:
-    parts = _HEAD.fullmatch("".join(text.split()))
-    if parts is None:
-        raise InputError(f"{text[:100]!r} is not a head: copy epoch:sequence:hash from a closing report")
-    return parts[1], Head(int(parts[2]), int(parts[3]), parts[4].lower())
-
-
-def _has_head(db: Database, table_id: str | None, head: Head) -> bool:
-    stored = (
-        hash_at(db, table, head.epoch, head.sequence) for table in ([table_id] if table_id else table_ids(db))
+    kept = list(dict.fromkeys(head for text in heads for head in heads_in(text)))
+    faults = 0
+    try:
+        with open_for_reading(path) as db:
+            db.conn.text_factory = lambda data: data.decode(errors="replace")
+            walk = _Walk(db, progress)
+            for fault in walk.faults(kept):
+                faults += 1
+                found(fault)
+    except StorageError as error:
+        if not is_damage(error):
+            raise
+        found(Fault(kind="file", message=f"the file is too damaged to be checked: {error.__cause__}"))
+        return Summary(entries=0, rounds=0, faults=faults + 1, heads={})
+    return Summary(
+        entries=walk.entries, rounds=walk.rounds, faults=faults, heads=walk.heads, held=tuple(walk.held)
     )
-    return any(str(hash_).startswith(head.hash) for hash_ in stored if hash_)
 
 
 class _Walk:
@@ -94,21 +88,20 @@ class _Walk:
         self._db, self._progress = db, progress
         self.entries = self.rounds = 0
         self.heads: dict[str, str] = {}
+        self.held: list[str] = []
         self._epoch: tuple[str, int] | None = None
         self._chain, self._table, self._last_id = Chain(GENESIS), Table(), 0
         self._checkpoint = Table(), Head()
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
 
-    def faults(self, witnesses: list[tuple[str | None, Head]]) -> Iterator[Fault]:
+    def faults(self, kept: list[KeptHead]) -> Iterator[Fault]:
         db = self._db
         try:
             shadow_search_tables(db)
             db.execute("BEGIN")
+            missing = list(self._head_faults(kept))  # First, so that a slip in one is told at once.
             yield from self._entry_faults()
-            for table, head in witnesses:
-                if not _has_head(db, table, head):
-                    message = f"the head {head} is not in this journal: it was cut short or rewritten"
-                    yield Fault(kind="head", table=table, message=message)
+            yield from missing
             for table, epoch, sequence in orphaned_checkpoints(db):
                 message = f"its checkpoint was made at entry {epoch}:{sequence}, which is gone"
                 yield Fault(kind="checkpoint", table=str(table), message=message)
@@ -118,6 +111,17 @@ class _Walk:
                     yield Fault(kind="file", message=f"the file is damaged: {message}")
         except sqlite3.Error as error:
             yield Fault(kind="file", message=f"the check could not go on: {error}")
+
+    def _head_faults(self, kept: list[KeptHead]) -> Iterator[Fault]:
+        for each in kept:
+            try:
+                if (entry := entry_for(self._db, each.head)) is None:
+                    table, message = why_missing(self._db, each)
+                    yield Fault(kind="head", table=table, message=message)
+                elif (name := f"{entry.table_id}:{entry.head}") not in self.held:
+                    self.held.append(name)
+            except sqlite3.Error as error:  # The entries before the damage must still be checked.
+                yield Fault(kind="file", message=f"the head {each.head} could not be looked for: {error}")
 
     def _entry_faults(self) -> Iterator[Fault]:
         total = count_entries(self._db)
@@ -200,7 +204,8 @@ class _Walk:
             case e.TableClosed(report=report):
                 if report.tray != before.tray:
                     yield "closing", "the closing report's tray is not what the shift's entries add up to"
-                if not _has_head(self._db, entry.table_id, _parse_head(report.head)[1]):
+                epoch, sequence, digits = report.head.split(":")
+                if hash_at(self._db, entry.table_id, int(epoch), int(sequence)) != digits:
                     yield "closing", "the head in the closing report is not in this journal"
             case _:
                 yield from (("round", fault) for fault in round_faults(before, event))

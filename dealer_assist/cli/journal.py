@@ -39,7 +39,7 @@ def export(
 def verify(
     path: _Journal,
     head: Annotated[
-        list[str] | None, typer.Option(help="From a closing report, as epoch:sequence:hash. May be repeated.")
+        list[str] | None, typer.Option(help="The journal head of a closing report. May be repeated.")
     ] = None,
     witness: Annotated[
         Path | None, typer.Option(help="The floor's journal, or a backup, whose entries this one must hold.")
@@ -63,6 +63,8 @@ def verify(
     elif summary.faults:
         typer.secho(f"{counted(summary.faults, 'fault')} in {checked}.", fg="red", bold=True)
     else:
+        for held in summary.held:
+            print(printable(f"The journal holds {held}"))
         for table, last in summary.heads.items():
             print(printable(f"Head of table {table}: {last}"))
         typer.secho(f"No fault in {checked}.", fg="green", bold=True)

@@ -242,6 +242,7 @@ def test_any_vandalism_is_a_fault_and_no_traceback(journal, script):
     with forging(journal) as connection:
         connection.executescript(script)
     assert [json.loads(fault.model_dump_json()) for fault in faults_in(journal)]
+    assert faults_in(journal, [f"T1:1:9:{'a' * 64}"])
 
 
 def test_a_damaged_file(journal):
@@ -249,6 +250,11 @@ def test_a_damaged_file(journal):
     data[len(data) // 2 : len(data) // 2 + 9000] = random.Random(1).randbytes(9000)
     journal.write_bytes(data)
     assert "file" in {fault.kind for fault in faults_in(journal)}
+
+
+def test_a_file_that_was_cut_short(journal):
+    journal.write_bytes(journal.read_bytes()[:100_000])
+    assert [fault.kind for fault in faults_in(journal)] == ["file"]
 
 
 def test_the_command_names_the_fault_and_exits_1(journal):

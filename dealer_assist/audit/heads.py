@@ -1,0 +1,87 @@
+"""Heads that were kept elsewhere: picked out of whatever was pasted, and looked for in a journal."""
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.text import as_seen
+from dealer_assist.journal.entries import Entry, Head, entry_at, entry_hashed, table_ids
+
+# A whole hash may be wrapped or written in groups, and a shortened one has at least 16 digits.
+_HEAD = re.compile(
+    r"""(?<![0-9]) ([0-9]{1,15}) \ *:\ * ([0-9]{1,15}) \ *:\s*
+    ( (?:[0-9a-f]\s*){63}[0-9a-f] | (?:[0-9a-f]\s*){15}[0-9a-f]{1,49} ) (?!\w|:[0-9])""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# What was meant for a head must not be passed over with the text around it. A time of day is none.
+_BROKEN_HEAD = re.compile(r"[0-9]:[0-9]+:(?![0-5][0-9](?![0-9a-f]))|[0-9a-f]{16}", re.IGNORECASE)
+_LABEL_WORDS = {"journal", "head", "of", "table"}
+_SLIP_LIKENESS = 7 / 8  # A rewritten entry has a wholly different hash.
+
+
+class KeptHead(NamedTuple):
+    table: str | None  # As its label has it.
+    head: Head
+
+
+def heads_in(text: str) -> list[KeptHead]:
+    """One or more, each with or without its label, or amid the rest of a closing report."""
+    *parts, rest = _HEAD.split(as_seen(text))
+    lines = (line for around in (*parts[::4], rest) for line in around.splitlines())
+    if broken := [line for line in lines if _BROKEN_HEAD.search(line)] or [text] * (not parts):
+        raise InputError(*map(_not_a_head, broken[:10]))
+    found = zip(*(parts[start::4] for start in range(4)), strict=True)
+    return [
+        KeptHead(_table_in(before), Head(int(epoch), int(sequence), "".join(digits.split()).lower()))
+        for before, epoch, sequence, digits in found
+    ]
+
+
+def entry_for(db: Database, head: Head) -> Entry | None:
+    """A hash covers its entry's table and number, so it counts wherever it is, whatever they were given as.
+
+    Raises `InputError` for a hash that was copied with a slip.
+    """
+    at_its_place = list(_at_place_of(db, head))
+    for entry in at_its_place:
+        if str(entry.hash).startswith(head.hash):
+            return entry
+    for entry in at_its_place:
+        likeness = SequenceMatcher(None, head.hash, str(entry.hash)[: len(head.hash)]).ratio()
+        if likeness >= _SLIP_LIKENESS and entry.hash == entry.digest():
+            raise InputError(
+                f"{head} differs by a digit or two from {entry.head} of table {entry.table_id}: "
+                "compare it with the copy that you kept"
+            )
+    return entry_hashed(db, head.hash)
+
+
+def why_missing(db: Database, kept: KeptHead) -> tuple[str | None, str]:
+    """The table that it is about, and what follows from a head that no table has."""
+    tables = {str(table).casefold(): str(table) for table in table_ids(db)}
+    missing = f"the head {kept.head} is not in this journal"
+    if kept.table and kept.table.casefold() not in tables:
+        return kept.table, f"{missing}, which has no table {kept.table}: check the name, and the file"
+    return kept.table and tables[kept.table.casefold()], f"{missing}: it was cut short or rewritten"
+
+
+def _at_place_of(db: Database, head: Head) -> Iterator[Entry]:
+    return filter(None, (entry_at(db, table, head.epoch, head.sequence) for table in table_ids(db)))
+
+
+def _table_in(before: str) -> str | None:
+    """As in "T1:" or "Head of table T1: "."""
+    label = re.findall(r"[\w-]+", before.rpartition("\n")[2])
+    names = [word for word in label if word.lower() not in _LABEL_WORDS]
+    return names[0] if len(names) == 1 else None
+
+
+def _not_a_head(text: str) -> str:
+    return (
+        f"{text.strip()[:100]!r} is not a head: copy the line Journal head from a closing report, "
+        "with at least the first 16 digits of its hash"
+    )
