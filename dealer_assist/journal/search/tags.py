@@ -21,7 +21,7 @@ def tag(name: str, value: object) -> str:
 
 
 def chip_tag(uid: str) -> str:
-    return tag("chip", re.sub(r"[\s:-]", "", uid).upper())
+    return tag("chip", re.sub(r"^\s*UID|0X|[\s:.,-]", "", uid.upper()))
 
 
 def payout_tags(amount: int) -> list[str]:
