@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 
 from sqlite_utils import Database
 
@@ -12,6 +12,7 @@ from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import head_of
 from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.journal.search.rounds import dealer_name, latest_rules
+from dealer_assist.table.settings import GamingDay
 
 
 class Directory:
@@ -19,7 +20,7 @@ class Directory:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._zones: dict[str | None, tzinfo] = {}
+        self._days: dict[str | None, GamingDay] = {}
         self._games: dict[str, Game | None] = {}
 
     def name(self, staff_id: str) -> str:
@@ -27,16 +28,19 @@ class Directory:
         return str(account[0]) if account else dealer_name(self._db, staff_id)
 
     def zone(self, table_id: str | None = None) -> tzinfo:
+        return self.gaming_day(table_id).zone
+
+    def gaming_day(self, table_id: str | None = None) -> GamingDay:
         """As the table is set now. With no table, that of the one that dealt last."""
-        if table_id not in self._zones:
-            self._zones[table_id] = UTC
+        if table_id not in self._days:
+            self._days[table_id] = GamingDay()
             # A damaged entry must not close the page that reports it.
             with suppress(sqlite3.Error, StorageError):
                 last = self._db.execute("SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1").fetchone()
                 table = table_id or (last[0] if last else "")
                 if configured := configuration_at(self._db, table, *head_of(self._db, table)[:2]):
-                    self._zones[table_id] = configured.settings.live().gaming_day.zone
-        return self._zones[table_id]
+                    self._days[table_id] = configured.settings.live().gaming_day
+        return self._days[table_id]
 
     def game_title(self, name: str) -> str:
         game = self._game(name)
