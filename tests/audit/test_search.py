@@ -41,6 +41,12 @@ def has_amount(record, amount):
     return amount in [*stakes, *wins, *map(paid, seats(record))]
 
 
+def nets(record, number=None):
+    """Each seat's, and without a seat the house's too."""
+    each = [sum(map(Decimal, s["net"].values())) - Decimal(s["cap_deduction"]) for s in seats(record, number)]
+    return {abs(net) for net in (each if number else [*each, sum(each)])}
+
+
 @pytest.mark.parametrize(
     ("wanted", "holds"),
     [
@@ -74,6 +80,15 @@ def test_a_filter_finds_exactly_its_rounds(db, records, wanted, holds):
     assert found(db, **wanted) == expected
 
 
+@pytest.mark.parametrize("seat", [None, 3])
+def test_an_amount_may_be_what_was_won_or_lost_in_all(db, records, seat):
+    amounts = sorted({net for record in records for net in nets(record, seat)})
+    for amount in amounts[:: len(amounts) // 12]:
+        expected = {(each["table"], each["round"]) for each in records if amount in nets(each, seat)}
+        expected |= set(found(db, amount=str(amount), seat=seat))
+        assert found(db, amount=str(amount), seat=seat, or_net=True) == sorted(expected)
+
+
 def test_pages_miss_nothing_and_repeat_nothing(db, records):
     assert found(db, limit=1) == found(db, limit=200) == [(each["table"], each["round"]) for each in records]
 
@@ -90,6 +105,9 @@ def test_by_chip_however_its_uid_is_typed(db, floor):
     uid, seat, *first = uses[0]
     typed = ":".join(uid[at : at + 2] for at in range(0, len(uid), 2)).lower()
     assert found(db, chip=typed) == sorted({use[2:] for use in uses if use[0] == uid})
+    each_byte = ", ".join(f"0x{uid[at : at + 2]}" for at in range(0, len(uid), 2))
+    for written in (f"0x{uid}", f"UID: {typed.replace(':', ' ')}", typed.replace(":", "."), each_byte):
+        assert found(db, chip=written) == found(db, chip=uid)
     assert tuple(first) in found(db, chip=uid, seat=seat)
     assert tuple(first) not in found(db, chip=uid, seat=seat % 7 + 1)
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AwareDatetime, Field
 from sqlite_utils import Database
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 from dealer_assist.core.money import WrittenAmount
 from dealer_assist.journal.search.tags import EVERY_ROUND, SearchFlag, chip_tag, payout_tags, tag
 from dealer_assist.poker import HandKind
@@ -35,6 +35,7 @@ class RoundFilter(Model):
     seat: Annotated[int, Field(ge=1, le=7)] | None = None
     hand: HandKind | None = None
     amount: WrittenAmount | None = None  # Exactly a bet's stake, its winnings, or a seat's payout.
+    or_net: bool = added(False)  # Or else `amount` is what a seat, or the house, won or lost in all.
     min_payout: WrittenAmount | None = None
     chip: _Text | None = None
     flag: Annotated[tuple[SearchFlag, ...], Field(max_length=16)] = ()
@@ -64,6 +65,16 @@ _SEAT_WAS_PAID = """EXISTS (SELECT 1 FROM journal j, json_each(j.body, '$.record
     AND :min_payout + json_extract(seat.value, '$.cap_deduction') <=
         (SELECT sum(max(json_extract(bet.value, '$.net'), 0)) FROM json_each(seat.value, '$.bets') bet))"""
 
+# No tag holds a net, so the round's sums go first: they spare the reading of most records.
+_AMOUNT_OR_NET = """(EXISTS (SELECT 1 FROM round_tags WHERE (tag, ended_ms, round_id) =
+        (:amount_tag, t.ended_ms, t.round_id) AND seats & :seat_bit = :seat_bit)
+    OR (:seat IS NULL AND abs(r.win) = :amount)
+    OR (:amount <= max(r.wagered, r.largest_payout) AND EXISTS (
+        SELECT 1 FROM journal j, json_each(j.body, '$.record.result.seats') seat
+        WHERE j.id = r.record_id AND (:seat IS NULL OR json_extract(seat.value, '$.seat') = :seat)
+        AND :amount = abs(json_extract(seat.value, '$.cap_deduction') -
+            (SELECT sum(json_extract(bet.value, '$.net')) FROM json_each(seat.value, '$.bets') bet)))))"""
+
 
 def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS) -> Matching:
     """It walks the rarest tag `t` within the times that the filter allows, and looks the others up."""
@@ -87,7 +98,11 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
             parameters[name] = value.isoformat() if isinstance(value, date) else value
     if wanted.seat and wanted.min_payout:
         conditions.append(_SEAT_WAS_PAID)
-        parameters["seat"] = wanted.seat
+    if wanted.or_net and wanted.amount is not None:
+        conditions.append(_AMOUNT_OR_NET)
+        amount_tag = tag("amount", wanted.amount)
+        parameters |= {"amount": wanted.amount, "amount_tag": amount_tag, "seat_bit": _seat_bit(wanted)}
+    parameters["seat"] = wanted.seat
     return Matching(
         "round_tags t CROSS JOIN rounds r ON r.id = t.round_id", " AND ".join(conditions), parameters
     )
@@ -95,14 +110,18 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
 
 def _tags(wanted: RoundFilter) -> Iterator[tuple[str, int]]:
     """Each with the seat bits that it must have."""
-    seat = 1 << wanted.seat if wanted.seat else 0
+    seat = _seat_bit(wanted)
     for name in ("table", "round", "shift", "dealer", "game", "seat", "hand", "amount"):
-        if (value := getattr(wanted, name)) is not None:
+        if (value := getattr(wanted, name)) is not None and not (name == "amount" and wanted.or_net):
             yield tag(name, value), seat if name in ("hand", "amount") else 0
     yield from ((tag("flag", flag), 0) for flag in wanted.flag)
     yield from ((name, seat) for name in payout_tags(wanted.min_payout or 0)[-1:])
     if wanted.chip is not None:
         yield chip_tag(wanted.chip), seat
+
+
+def _seat_bit(wanted: RoundFilter) -> int:
+    return 1 << wanted.seat if wanted.seat else 0
 
 
 def _times(db: Database, wanted: RoundFilter) -> tuple[int, int]:

@@ -11,10 +11,15 @@ from sqlite_utils import Database
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import select_entries
 from dealer_assist.journal.lookups import rules_named
+from dealer_assist.journal.reading import record_in
 from dealer_assist.journal.search.filters import RoundFilter, matching
+from dealer_assist.journal.search.incidents import CLOSING
 from dealer_assist.journal.search.tags import SearchFlag, tag
 from dealer_assist.poker import HandKind
+from dealer_assist.table.format.records import EndedRound
 
 MAX_PAGE = 200
 _SETTLED = "json_each(?) CROSS JOIN rounds r ON r.id = value AND r.status = 'settled'"
@@ -92,6 +97,13 @@ def summary_of(db: Database, table_id: str, number: int, epoch: int | None = Non
     return _summary(row) if row else None
 
 
+def latest_record(db: Database, key: RoundKey) -> EndedRound:
+    clauses = "WHERE id = (SELECT record_id FROM rounds WHERE (table_id, number, epoch) = (?, ?, ?))"
+    for entry in select_entries(db, clauses, (key.table, key.number, key.epoch)):
+        return record_in(entry)
+    raise StorageError(f"the record of round {key.number} of table {key.table} is gone")
+
+
 def choices(db: Database) -> Choices:
     days = db.execute("SELECT (SELECT min(day) FROM days), (SELECT max(day) FROM days)").fetchone()
     dealers = {dealer: dealer_name(db, dealer) for dealer in _values(db, "dealer")}
@@ -113,6 +125,13 @@ def latest_rules(db: Database, game: str) -> Rules | None:
     return next(
         (rules_named(db, name) for (name,) in db.execute(query, (tag("game", game),)).fetchall()), None
     )
+
+
+def latest_closings(db: Database, count: int) -> list[tuple[int, str, int, str]]:
+    """The time, table, shift and head of each, newest first."""
+    query = """SELECT at_ms, table_id, shift, detail FROM incidents
+        WHERE kind = ? ORDER BY at_ms DESC, id DESC LIMIT ?"""
+    return db.execute(query, (CLOSING, count)).fetchall()
 
 
 def settled_under(db: Database, round_ids: list[int]) -> list[str]:
