@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dealer_assist.core.money import format_amount
 from dealer_assist.journal.search.tags import SearchFlag
+from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
@@ -111,6 +112,7 @@ def _templates() -> Environment:
         "number": number,
         "words": words,
         "counted": counted,
+        "labelled": labelled,
         "card_name": card_name,
         "card_sign": card_sign,
         "options": _options,

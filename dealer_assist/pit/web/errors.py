@@ -7,21 +7,23 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from dealer_assist import api
-from dealer_assist.core.errors import ExplainedError, InputError, faults_of
+from dealer_assist.core.errors import ExplainedError, InputError
 from dealer_assist.journal.database import StorageError
 from dealer_assist.pit.pages.rendering import render, url
 from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.pit.queries import Unanswered
+from dealer_assist.pit.typed.faults import labelled, worded
 from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal, SignedOut
 from dealer_assist.wording.refusals import refusal_text
 
-_TITLES = {403: "Not allowed", 404: "Not found", 503: "No answer"}
+_TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "No answer"}
+_NO_PAGE = "There is no such page."
 
 
 def answer_people(app: FastAPI) -> None:
-    for kind in (Refusal, ExplainedError, ValidationError, RequestValidationError, HTTPException):
+    for kind in (Refusal, ExplainedError, ValidationError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _page)
 
 
@@ -45,7 +47,11 @@ def _page(request: Request, error: Exception) -> Response:
         here = request.url.path + f"?{request.url.query}" * bool(request.url.query)
         return go_to(url("/sign-in", then=here if request.method == "GET" and here != "/" else None))
     frame, title = getattr(request.state, "frame", None), _TITLES.get(status, "That did not work")
-    return HTMLResponse(render("problem.html", frame, title=title, message=message), status)
+    if isinstance(error, StorageError):
+        title = "There is trouble with the journal"
+    html = render("problem.html", frame, title=title, message=message, to_proof=status >= 500)
+    # The answer to a fault of the program does not pass the gate, which sets this for all others.
+    return HTMLResponse(html, status, {"Cache-Control": "no-store"})
 
 
 def _explain(error: Exception) -> tuple[int, str]:
@@ -59,12 +65,13 @@ def _explain(error: Exception) -> tuple[int, str]:
         case NotInJournal():
             return 404, str(error)
         case InputError():
-            return 422, str(error)
-        case ValidationError():
-            return 422, "\n".join(faults_of(error))
-        case RequestValidationError():
-            # Without the inputs, since one can be a PIN.
-            return 422, "\n".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+            return 422, "\n".join(map(labelled, error.faults))
+        case RequestValidationError() if any(fault["loc"][0] == "path" for fault in error.errors()):
+            return 404, _NO_PAGE
+        case ValidationError() | RequestValidationError():
+            return 422, "\n".join(worded(error.errors()))
         case HTTPException():
-            return error.status_code, "There is no such page." if error.status_code == 404 else error.detail
-    return 503, str(error)
+            return error.status_code, _NO_PAGE if error.status_code in (404, 405) else error.detail
+        case ExplainedError():
+            return 503, str(error)
+    return 500, "The page could not be made. Run the check under Proof, and see the service's log."
