@@ -15,6 +15,7 @@ from dealer_assist.pit.web.console import Console
 from dealer_assist.pit.web.errors import answer_people
 from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES, RequestGate
 from dealer_assist.pit.web.json_api import json_app
+from dealer_assist.pit.web.pasted import PastedText
 from dealer_assist.runtime.listener import listening
 
 
@@ -27,6 +28,7 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     # The kiosk's font too, so that both screens are of one family.
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
     app.mount("/pit", json_app(console))
+    app.add_middleware(PastedText)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(RequestGate, hosts=config.allowed_hosts)
     return app

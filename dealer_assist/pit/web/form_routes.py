@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import HTMLResponse
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.money import parse_amount
 from dealer_assist.pit.pages.rendering import Frame, render, round_url, shift_url, url
+from dealer_assist.pit.typed.amounts import read_amount
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
 from dealer_assist.table import commands as c
@@ -31,7 +31,7 @@ async def _changed_fields(request: Request) -> dict[str, str]:
 
 def _amount(text: str) -> int:
     try:
-        return parse_amount(text)
+        return read_amount(text)
     except ValueError as error:
         raise InputError(str(error)) from None
 
