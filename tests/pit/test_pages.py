@@ -59,7 +59,7 @@ def test_times_are_typed_on_the_tables_clock(session):
 
 @pytest.mark.parametrize(
     "query",
-    ["amount=1,250", "seat=8", "since=soon", "hand=<b>", "before=x", "x=1"],
+    ["amount=1,2,5", "seat=8", "since=soon", "hand=<b>", "before=x", "x=1"],
 )
 def test_a_search_that_makes_no_sense_says_so(session, query):
     answer = session.get(f"/find?{query}")

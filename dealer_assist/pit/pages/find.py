@@ -1,21 +1,48 @@
 """The search for rounds."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic import ValidationError
+from sqlite_utils import Database
 
-from dealer_assist.core.errors import faults_of
-from dealer_assist.journal.database import open_for_reading
+from dealer_assist import api
+from dealer_assist.core.errors import InputError
+from dealer_assist.games.layout import places_of
+from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.search.filters import RoundFilter
-from dealer_assist.journal.search.rounds import choices, find_rounds
+from dealer_assist.journal.search.rounds import RoundSummary, choices, find_rounds, latest_record
+from dealer_assist.journal.search.tags import chip_tag
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
+from dealer_assist.pit.typed.faults import label
+from dealer_assist.pit.typed.search import TypedSearch
+from dealer_assist.pit.typed.times import comes_twice
 from dealer_assist.poker import HandKind
+from dealer_assist.registries.chips import parse_uid
+from dealer_assist.view.cards import card_views
+from dealer_assist.wording.formats import moment, sentence
+from dealer_assist.wording.hands import hand_name
 
-_TIMES = ("since", "until")
+_PERIODS = ("last 15 minutes", "last hour", "last 4 hours", "last 24 hours")
+_LABELS = {"amount": "Amount bet or paid"}
+
+
+class SoughtSeat(NamedTuple):
+    seat: int
+    cards: tuple[api.CardView, ...]
+    hand: str
+    bet: int
+    paid: int
+    net: int
+
+
+class Found(NamedTuple):
+    round: RoundSummary
+    zone: tzinfo
+    zone_name: str  # Only where the time alone would mislead.
+    seats: list[SoughtSeat]
 
 
 def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str, bool]:
@@ -23,37 +50,113 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
     typed: dict[str, Any] = {name: value.strip() for name, value in query if value.strip()}
     typed["flag"] = [value for name, value in query if name == "flag" and value]
     before = typed.pop("before", None)
+    if period := typed.pop("period", None):
+        typed["since"] = period
+        typed = {name: typed[name] for name in typed if name not in ("until", "first_day", "last_day")}
     with open_for_reading(journal) as db:
         directory = Directory(db)
-        zone = directory.zone(typed.get("table"))
-        times = {name: _moment(typed[name], zone, name == "until") for name in _TIMES if name in typed}
-        found, faults = None, []
-        try:
-            found = find_rounds(db, RoundFilter.model_validate(typed | times), before)
-        except ValidationError as error:
-            faults = faults_of(error)
-        shown = {name: f"{at:%Y-%m-%dT%H:%M}" for name, at in times.items() if isinstance(at, datetime)}
+        gaming_day = directory.gaming_day(typed.get("table"))
+        search = TypedSearch(typed, gaming_day, datetime.now(UTC), _last_dealt(db, typed.get("table")))
+        wanted, faults, zone = search.wanted, search.faults, gaming_day.zone
+        rows, older = [], None
+        if wanted:
+            found = find_rounds(db, wanted, before)
+            rows = [_found(db, each, wanted, directory.zone(each.table), zone) for each in found.rounds]
+            # As it was understood, so that "last hour" stands still while the pages are turned.
+            older = found.older and url("/find", **wanted.query(), before=found.older)
+            if wanted.chip and not rows:
+                faults |= _uid_fault(wanted.chip)
         html = render(
             "find.html",
             frame,
-            typed=typed | shown,
-            faults=faults,
-            found=found,
-            newest=url("/find", **typed) if before else None,
-            older=url("/find", **typed, before=found.older) if found and found.older else None,
+            typed=_shown(typed, search, zone),
+            label=_label,
+            faults=[f"{_label(name)}: {words}" for name, words in faults.items()],
+            faulty=faults,
+            wanted=wanted,
+            span=wanted and _span(wanted, zone),
+            rows=rows,
+            newest=url("/find", **wanted.query()) if wanted and before else None,
+            older=older,
             choices=choices(db),
             hands=[kind.value for kind in HandKind],
+            periods=_PERIODS,
             directory=directory,
             zone=zone,
         )
     return html, not faults
 
 
-def _moment(text: str, zone: tzinfo, is_end: bool) -> datetime | str:
-    """A form gives whole minutes on the table's clock. The last of them counts in full."""
-    with suppress(ValueError, OverflowError):
-        moment = datetime.fromisoformat(text)
-        if moment.tzinfo:
-            return moment.astimezone(zone)
-        return moment.replace(tzinfo=zone) + timedelta(seconds=59.999 if is_end and not moment.second else 0)
-    return text
+def _label(field: str) -> str:
+    return _LABELS.get(field) or label(field)
+
+
+def _last_dealt(db: Database, table: str | None) -> datetime | None:
+    newest = find_rounds(db, RoundFilter(table=table and table[:100]), limit=1).rounds
+    return datetime.fromtimestamp(newest[0].ended_ms / 1000, UTC) if newest else None
+
+
+def _uid_fault(chip: str) -> dict[str, str]:
+    """Asked only after a miss, since an alert can name a tag that is no chip."""
+    try:
+        parse_uid(chip_tag(chip).partition(":")[2])
+    except InputError as error:
+        return {"chip": str(error)}
+    return {}
+
+
+def _shown(typed: dict[str, Any], search: TypedSearch, zone: tzinfo) -> dict[str, Any]:
+    """People's words stay. What a link wrote for the program is put as the console writes it."""
+    shown = typed | {
+        name: str(search.values[name]) for name in ("first_day", "last_day") if name in search.values
+    }
+    for name in ("since", "until"):
+        with suppress(KeyError, ValueError):
+            if datetime.fromisoformat(typed[name]).tzinfo:
+                shown[name] = _written(search.values[name], zone)
+    if search.wanted and search.wanted.or_net and "or_net" in typed and "amount" in typed:
+        shown["amount"] = f"+{typed['amount'].lstrip('+')}"
+    return shown
+
+
+def _written(at: datetime, zone: tzinfo) -> str:
+    local = at.astimezone(zone)
+    return moment(int(at.timestamp() * 1000), zone) + f" {local.tzname()}" * comes_twice(local)
+
+
+def _span(wanted: RoundFilter, zone: tzinfo) -> str:
+    """How the times were understood."""
+    ends = (("from", wanted.since), ("until", wanted.until))
+    return " ".join(f"{word} {_written(at, zone)}" for word, at in ends if at)
+
+
+def _found(db: Database, summary: RoundSummary, wanted: RoundFilter, zone: tzinfo, usual: tzinfo) -> Found:
+    ended = datetime.fromtimestamp(summary.ended_ms // 1000, zone)
+    misleads = comes_twice(ended) or ended.utcoffset() != ended.astimezone(usual).utcoffset()
+    seats = []
+    if wanted.seat or wanted.hand:
+        with suppress(StorageError):  # The round's own page says that it is damaged.
+            seats = _sought_seats(db, summary, wanted)
+    return Found(summary, zone, f"{ended:%Z}" if misleads else "", seats)
+
+
+def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> list[SoughtSeat]:
+    """The seat that was asked for, or else those that have the hand."""
+    record, seats = latest_record(db, summary), []
+    results = {seat.seat: seat for seat in record.result.seats} if record.result else {}
+    for dealt in record.deal.seats:
+        result = results.get(dealt.seat)
+        hand = result.hand if result else None
+        if dealt.seat == wanted.seat or (not wanted.seat and hand and hand.kind == wanted.hand):
+            places = places_of(f"seat{dealt.seat}", len(dealt.cards))
+            seats.append(
+                SoughtSeat(
+                    dealt.seat,
+                    card_views(places, record.deal.by_place),
+                    sentence(hand_name(hand)) if hand else "Folded" if result else "Bets returned",
+                    sum(dealt.bets.values()),
+                    result.paid if result else 0,
+                    result.net if result else 0,
+                )
+            )
+    return seats
