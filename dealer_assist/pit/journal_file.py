@@ -1,18 +1,19 @@
 """The console on a journal file that it never writes to."""
 
 import secrets
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from sqlite_utils import Database
 
 from dealer_assist import api
 from dealer_assist.journal.checkpoints import recover
-from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
 from dealer_assist.journal.entries import Head, head_of
 from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.recorder import Recorder
@@ -45,10 +46,11 @@ class FilePit:
 
     def __init__(self, journal: Path, scratch: Store) -> None:
         self.journal = journal
-        with open_for_reading(journal) as db:
-            accounts = db.execute(f"SELECT {_ACCOUNT_COLUMNS} FROM staff").fetchall()
+        accounts = _accounts_in(journal)
         with scratch.transaction() as db:
-            db.conn.executemany(f"INSERT INTO staff ({_ACCOUNT_COLUMNS}) VALUES (?{', ?' * 7})", accounts)
+            for account in accounts:
+                with suppress(sqlite3.IntegrityError):  # A damaged account admits nobody.
+                    db.execute(f"INSERT INTO staff ({_ACCOUNT_COLUMNS}) VALUES (?{', ?' * 7})", account)
         self.staff = Staff(Runner(Recorder(scratch, "pit"), lambda: time.time_ns() // 1_000_000))
         self._tiles: dict[str, tuple[Head, Tile]] = {}
 
@@ -79,6 +81,17 @@ def journal_file(path: Path) -> Iterator[FilePit]:
         Store(Path(folder, "sign-ins.db")) as store,
     ):
         yield FilePit(path, store)
+
+
+def _accounts_in(journal: Path) -> list[tuple[Any, ...]]:
+    """None where they cannot be read, so that a guest can still run the proof."""
+    try:
+        with open_for_reading(journal) as db, suppress(sqlite3.DatabaseError):
+            return db.execute(f"SELECT {_ACCOUNT_COLUMNS} FROM staff").fetchall()
+    except StorageError as error:
+        if not is_damage(error):
+            raise
+    return []
 
 
 def _as_recorded(db: Database, table_id: str) -> Tile:

@@ -61,6 +61,8 @@ def test_a_guest_audits_a_journal_that_was_tampered_with(tmp_path):
         assert "is not a head" in proof("nonsense")
         page = proof(f"1:999:{'a' * 64}")
         assert ">Changed<" in page and 'href="/rounds/T1/2"' in page and "cut short or rewritten" in page
+        page = proof("Journal head")
+        assert "is not a head" in page and "This is the check before" in page and ">Changed<" in page
 
 
 def test_bad_arguments_are_named(tmp_path):

@@ -17,9 +17,12 @@ class Prover:
         self._journal, self._queries = journal, queries
         self._starting = threading.Lock()
         self.latest = Proof()
+        self.verdict = Proof()  # The last check that ran to its end. A mistyped head does not undo it.
 
     def start(self, heads: Sequence[str], by: Person) -> Proof:
         with self._starting:
+            if self.latest.state == "running" and self.latest.heads == tuple(heads):  # A double click.
+                return self.latest
             require(self.latest.state != "running", "check_running")
             self.latest = begun = Proof.begun(heads, by)
         start_thread("proof", lambda: self._check(begun))
@@ -30,6 +33,7 @@ class Prover:
             self.latest = begun.model_copy(update={"percent": 100 * done // (total + 1)})
 
         try:
-            self.latest = self._queries.run(check_journal, self._journal, begun, progress=progress)
+            done = self._queries.run(check_journal, self._journal, begun, progress=progress)
+            self.verdict = self.latest = done
         except (ExplainedError, OSError) as error:
             self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})
