@@ -98,12 +98,12 @@ def report_csv(request: Request, frame: Reader, console: TheConsole, name: Repor
 
 @router.get("/proof")
 def proof_page(frame: Reader, console: TheConsole) -> Response:
-    return HTMLResponse(console.query(proof.page, frame, console.prover.latest))
+    return HTMLResponse(console.query(proof.page, frame, console.prover.latest, console.prover.verdict))
 
 
 @router.post("/proof")
 def start_proof(frame: Reader, console: TheConsole, heads: Annotated[str, Form()] = "") -> Response:
-    console.prover.start([line for line in heads.splitlines() if line.strip()], frame.viewer)
+    console.prover.start([heads] if heads.strip() else [], frame.viewer)
     return go_to("/proof")
 
 
