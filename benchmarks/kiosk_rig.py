@@ -1,6 +1,5 @@
 """The real kiosk in this process, at a full table whose service runs in another."""
 
-import itertools
 import multiprocessing
 import os
 import random
@@ -52,6 +51,7 @@ class Rig:
         button = self.window.findChild(QAbstractButton, name)
         if button is None or not button.isEnabled():
             raise LookupError(f"the kiosk offers no {name}")
+        self.window.bounce.forget()
         QTest.mouseClick(self.window, Qt.MouseButton.LeftButton, pos=button.geometry().center())
 
     def command(self, name: str) -> None:
@@ -71,8 +71,7 @@ def kiosk_rig(folder: Path, game: str) -> Iterator[Rig]:
     theirs.close()
     try:
         url, token = ours.recv()
-        # A clock that leaps two seconds at each look, so that no tap is taken for a bounce.
-        window = KioskWindow(Client(url, token), now=itertools.count(step=2).__next__)
+        window = KioskWindow(Client(url, token))
         window.show()
         yield Rig(window, ours)
         window.close()

@@ -16,7 +16,6 @@ from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 _COLUMN = 7  # More fields than this stand in pairs.
-_NARROWEST_LABEL = 36
 _MOST_CARDS = 6  # In a row.
 
 
@@ -69,14 +68,13 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
     marks: list[Mark] = [Box(rect, theme.RAISED if current else theme.PANEL, edge, 10, 3 if current else 1)]
     inner, shown = rect.inset(14, 6), form.shown(field)
     if field.kind == "card":
-        small = rect.height < 64
+        small = rect.height < 64 or rect.width < 100
         room = rect.inset(6, 4) if small else rect.inset(10, 6)
-        face, words = room.cut_right(room.height / ASPECT, 4)
+        face, words = room.cut_right(min(room.height / ASPECT, room.width * 0.45), 4)
+        face = face.centred(face.width, face.width * ASPECT)
         label, colour = (
             (f"{field.label}: NEW", theme.GOLD) if form.changed(field) else (field.label, theme.MUTED)
         )
-        if words.width < _NARROWEST_LABEL:  # Its row says whose card it is.
-            label = label.rpartition(", ")[2].removesuffix(" card")
         marks.append(Text(words, label, 12 if small else 16, colour))
         marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
     elif field.chip:
