@@ -23,11 +23,10 @@ class PlaceChip(Message):
 
 
 class LiftChips(Message):
-    """The top chip, or all, leave a spot: for another spot, or for the player's pocket."""
+    """The top chip leaves a spot: for another spot, or for the player's pocket."""
 
     type: Literal["lift"] = "lift"
     spot: SpotName
-    all: bool = False
     onto: SpotName | None = None
 
 
@@ -115,6 +114,7 @@ class PracticeView(Message):
     house_qualifies: bool | None = None
     cards: tuple[CardView, ...]
     hand: HandView | None = None
+    winning_cards: tuple[str, ...] = ()  # The player's hand or the house's, once one has beaten the other.
     stacks: tuple[Stack, ...]
     net: int | None = None
     winnings: int = 0  # Over all confirmed rounds.

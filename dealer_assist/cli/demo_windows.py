@@ -1,4 +1,4 @@
-"""The demo's two windows, each a process of its own."""
+"""The kiosk and the practice window, each a process of its own."""
 
 import os
 import signal
@@ -21,13 +21,13 @@ _RUN_MODULE = (sys.executable, "-P", "-m")
 def show(table: DemoTable, url: str, pit_url: str, seed: int) -> None:
     """Until either window is closed."""
     screen = subprocess.check_output([*_RUN_MODULE, "kiosk.practice.placement"], text=True)
-    kiosk_place, practice_place = screen.split()[-2:]
+    kiosk_place, *practice_places = screen.splitlines()[-1].split()
     token = table.service.staff.sign_in(DEALER)
     with (
         playing(Session(table, pit_url, seed)) as door,
         _window("kiosk", "--url", url, "--geometry", kiosk_place, DEALER_ASSIST_TOKEN=token) as kiosk,
         _window(
-            "kiosk.practice", practice_place, **{URL_VARIABLE: door.url, TOKEN_VARIABLE: door.token}
+            "kiosk.practice", *practice_places, **{URL_VARIABLE: door.url, TOKEN_VARIABLE: door.token}
         ) as practice,
     ):
         while kiosk.poll() is None and practice.poll() is None:

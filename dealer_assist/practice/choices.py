@@ -8,9 +8,7 @@ from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import listing, money
 from dealer_assist.wording.problems import problem_text
 
-_HOW_TO_BET = (
-    "Pick a chip and click a spot, or drag it there. Drag it off, Ctrl-click or use the X chip to undo."
-)
+_HOW_TO_BET = "Pick a chip and click a spot, or drag it there. The X chip takes one chip back."
 
 
 def decisions(table: Table, live: bool) -> tuple[Button, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dealer_assist.files.floor_section import FloorLink
-from dealer_assist.games import GAMES, default_rules
+from dealer_assist.games import GAMES, Rules, default_rules
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.practice import staff
@@ -33,7 +33,7 @@ class DemoTable:
 @contextmanager
 def demo_table(
     journal: Path,
-    game: str,
+    game: str | Rules,
     cards: CardSourceKind = "shuffler",
     *,
     table_id: str = "demo",
@@ -44,10 +44,9 @@ def demo_table(
 ) -> Iterator[DemoTable]:
     """Ready for bets, and to be served on a free port. `past_rounds` go into a new journal only."""
     staff.require_demo_journal(journal)
-    emulated = EmulatedTable(
-        journal, default_rules(game), cards, table_id=table_id, seed=seed, real_time=real_time
-    )
-    offers = {name: default_rules(name) for name in (game, *GAMES)}
+    rules = default_rules(game) if isinstance(game, str) else game
+    emulated = EmulatedTable(journal, rules, cards, table_id=table_id, seed=seed, real_time=real_time)
+    offers = {rules.game: rules} | {name: default_rules(name) for name in GAMES if name != rules.game}
     emulated.config = replace(emulated.config, offers=offers, floor=floor)
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     # On a floor, chips and accounts come from its desk.

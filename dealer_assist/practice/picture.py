@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from dealer_assist.api import CardView, HandView, SeatView, TableView
+from dealer_assist.api import CardView, HandView, HouseView, SeatView, TableView
 from dealer_assist.api.practice import SeatInSight, SpotName, Stack
 from dealer_assist.games.game import Game
 from dealer_assist.poker import Card, Hand, HandKind
@@ -39,6 +39,18 @@ def own_hand(own: Iterable[CardView], board: Iterable[CardView], game: Game) -> 
     # Too few for a whole hand. Two can be named all the same.
     kind = HandKind.PAIR if len({card[0] for card in cards}) == 1 else HandKind.HIGH_CARD
     return hand_view(Hand(kind=kind, cards=tuple(cards))) if len(known) == len(cards) == 2 else None
+
+
+def winning_cards(seat: SeatView, house: HouseView) -> tuple[str, ...]:
+    if not (payout := seat.payout):
+        return ()
+    # A house that does not qualify may pay even the lower hand.
+    ante = next(bet.name for bet in seat.bets if bet.spot == "ante")
+    paid = any(line.bet == ante and line.action == "pay" for line in payout.lines)
+    winner = (
+        seat.hand if paid or payout.outcome == "higher" else None if payout.outcome == "tie" else house.hand
+    )
+    return winner.cards if winner else ()
 
 
 def seat_in_sight(seat: SeatView, view: TableView, lying: Lying, hands: Hands, thinking: bool) -> SeatInSight:

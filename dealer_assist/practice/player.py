@@ -46,7 +46,7 @@ class Player:
         felt, spot = self._hands.felt, Spot(self.seat, move.spot)
         if move.onto:
             self._make_room(table, move.onto)
-        uids = felt.chips_on(spot)[0 if move.all else -1 :]
+        uids = felt.chips_on(spot)[-1:]
         if move.onto:
             felt.put(Spot(self.seat, move.onto), felt.take(spot, uids))
         else:

@@ -209,6 +209,7 @@ class Session:
             house_qualifies=view.felt.house.qualifies,
             cards=cards,
             hand=picture.own_hand(cards, board, table.game),
+            winning_cards=picture.winning_cards(seat, view.felt.house),
             stacks=tuple(
                 picture.stack_on(spot, seat, table, player, bets.problems) for spot in table.game.bet_on
             ),

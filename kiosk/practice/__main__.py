@@ -1,4 +1,4 @@
-"""Started by `dealer-assist demo`, with the window's place as its argument."""
+"""Started by `dealer-assist demo`, with the window's place as its argument, or a strip's and a column's."""
 
 import os
 import sys
@@ -6,11 +6,11 @@ import sys
 from dealer_assist.api.practice import TOKEN_VARIABLE, URL_VARIABLE
 from kiosk.application import geometry, report_faults, start
 from kiosk.practice.client import PracticeClient
-from kiosk.practice.window import PracticeWindow
+from kiosk.practice.shapes import opened
 
 application = start("Dealer Assist practice")
-window = PracticeWindow(PracticeClient(os.environ[URL_VARIABLE], os.environ[TOKEN_VARIABLE], application))
+client = PracticeClient(os.environ[URL_VARIABLE], os.environ[TOKEN_VARIABLE], application)
+window = opened(client.send, *map(geometry, sys.argv[1:]))
+client.changed.connect(window.show_view)
 report_faults(lambda: window.show_view(None))
-window.setGeometry(geometry(sys.argv[1]))
-window.show()
 sys.exit(application.exec())

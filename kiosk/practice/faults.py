@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QWi
 from dealer_assist.api.practice import Fault, SwitchFault
 from kiosk.practice.controls import label, toggle
 
-_COLUMNS = 2
 _NOTE = "Switch a fault on, play on, and watch the kiosk. Switch it off to put it right."
 
 
 class FaultPanel(QScrollArea):
     moved = Signal(object)  # A `Move`.
 
-    def __init__(self) -> None:
+    def __init__(self, columns: int) -> None:
         super().__init__(widgetResizable=True)
+        self._columns = columns
         self.setFrameShape(QFrame.Shape.NoFrame)
         self._switches: dict[str, QPushButton] = {}
 
@@ -34,13 +34,13 @@ class FaultPanel(QScrollArea):
         grid = QGridLayout(sheet)
         note = label("note", _NOTE)
         note.setWordWrap(True)
-        grid.addWidget(note, 0, 0, 1, _COLUMNS)
+        grid.addWidget(note, 0, 0, 1, self._columns)
         self._switches = {}
         for group, members in groupby(faults, key=lambda fault: fault.group):
             top = grid.rowCount()
-            grid.addWidget(label("group", group), top, 0, 1, _COLUMNS)
+            grid.addWidget(label("group", group), top, 0, 1, self._columns)
             for index, fault in enumerate(members):
-                grid.addWidget(self._switch(fault), top + 1 + index // _COLUMNS, index % _COLUMNS)
+                grid.addWidget(self._switch(fault), top + 1 + index // self._columns, index % self._columns)
         grid.setRowStretch(grid.rowCount(), 1)
         self.setWidget(sheet)
 

@@ -1,16 +1,20 @@
 """The felt under the player's mouse or finger."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTransform
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from dealer_assist.api.practice import LiftChips, PlaceChip, PracticeView, Sit, SpotName
-from kiosk.practice import layout
-from kiosk.practice.painting import paint_cloth, paint_rack_chip, paint_table
+from kiosk.practice import picture
+from kiosk.practice.canvas import Canvas
+from kiosk.practice.layout import ERASER, Layout
+from kiosk.practice.marks import Cloth
+from kiosk.stage.marks import Mark
+from kiosk.stage.rect import Rect
 
 _Key = TypeVar("_Key")
 
@@ -25,13 +29,14 @@ class _Grip:
     dragging: bool = False
 
 
-class FeltWidget(QWidget):
+class FeltWidget(Canvas):
     moved = Signal(object)  # A `Move`.
 
-    def __init__(self) -> None:
+    def __init__(self, lay_out: Callable[[Rect, PracticeView], Layout]) -> None:
         super().__init__()
         self.view: PracticeView | None = None
-        self.chosen = layout.ERASER
+        self.chosen = ERASER
+        self._lay_out = lay_out
         self._grip: _Grip | None = None
         self._pointer = QPointF()
         self.setMouseTracking(True)
@@ -43,30 +48,28 @@ class FeltWidget(QWidget):
         self.view = view
         self.update()
 
-    @property
-    def canvas_to_widget(self) -> QTransform:
-        scale = min(self.width() / layout.CANVAS.width(), self.height() / layout.CANVAS.height())
-        left = (self.width() - scale * layout.CANVAS.width()) / 2
-        top = (self.height() - scale * layout.CANVAS.height()) / 2
-        return QTransform(scale, 0, 0, scale, left, top)
+    def places(self, view: PracticeView) -> Layout:
+        return self._lay_out(self.area, view)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setTransform(self.canvas_to_widget)
-            paint_cloth(painter, self.canvas_to_widget.inverted()[0].mapRect(QRectF(self.rect())))
-            if self.view:
-                paint_table(painter, self.view, self.chosen, self._open_spot(self.view))
-            if self._grip and self._grip.dragging and self._grip.value is not None:
-                paint_rack_chip(painter, layout.square(self._pointer, layout.CHIP_SIZE), self._grip.value)
+    def marks(self) -> Sequence[Mark]:
+        marks: list[Mark] = [Cloth(self.area)]
+        if view := self.view:
+            places = self.places(view)
+            marks += picture.felt(view, places, self.chosen, self._open_spot(view))
+            if (grip := self._grip) and grip.dragging and grip.value is not None:
+                size = places.rack[ERASER].width
+                held = Rect(self._pointer.x(), self._pointer.y(), 0, 0).centred(size, size)
+                marks += picture.chip(held, grip.value)
+        return marks
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._follow(event)
         if not (view := self.view):
             return
-        if (value := self._under(layout.rack_rects(view))) is not None:
+        places = self.places(view)
+        if (value := self._under(places.rack)) is not None:
             self.chosen, self._grip = value, _Grip(event.position(), value)
-        elif spot := self._under(layout.spot_rects(view)):
+        elif spot := self._under(places.spots):
             chips = next(stack.chips for stack in view.stacks if stack.spot == spot)
             self._grip = _Grip(event.position(), chips[-1] if chips else None, spot)
         elif seat := self._seat(view):
@@ -82,7 +85,8 @@ class FeltWidget(QWidget):
             grip.dragging |= (
                 event.position() - grip.start
             ).manhattanLength() > QApplication.startDragDistance()
-        inviting = self._open_spot(view) or self._seat(view) or self._pointer.y() > layout.RAIL_Y
+        on_a_chip = self._under(self.places(view).rack) is not None
+        inviting = on_a_chip or self._open_spot(view) or self._seat(view)
         self.setCursor(Qt.CursorShape.PointingHandCursor if inviting else Qt.CursorShape.ArrowCursor)
         if self._grip or aimed_at != self._open_spot(view):
             self.update()
@@ -93,29 +97,27 @@ class FeltWidget(QWidget):
         self.update()
         if not grip or not self.view:
             return
-        target = self._under(layout.spot_rects(self.view))
+        target = self._under(self.places(self.view).spots)
         if grip.spot and grip.spot != target:
             if grip.dragging:
                 self.moved.emit(LiftChips(spot=grip.spot, onto=target))
         elif target:
             control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if control or event.button() == Qt.MouseButton.RightButton:
+            if self.chosen == ERASER or control or event.button() == Qt.MouseButton.RightButton:
                 self.moved.emit(LiftChips(spot=target))
-            elif self.chosen == layout.ERASER:
-                self.moved.emit(LiftChips(spot=target, all=True))
             elif not (grip.spot and grip.dragging):
                 self.moved.emit(PlaceChip(spot=target, value=self.chosen))
 
     def _follow(self, event: QMouseEvent) -> None:
-        self._pointer = self.canvas_to_widget.inverted()[0].map(event.position())
+        self._pointer = event.position() / self.scale
 
-    def _under(self, rects: Mapping[_Key, QRectF]) -> _Key | None:
-        return next((key for key, rect in rects.items() if rect.contains(self._pointer)), None)
+    def _under(self, rects: Mapping[_Key, Rect]) -> _Key | None:
+        return next((key for key, rect in rects.items() if rect.qt().contains(self._pointer)), None)
 
     def _open_spot(self, view: PracticeView) -> SpotName | None:
-        spot = self._under(layout.spot_rects(view))
+        spot = self._under(self.places(view).spots)
         return next((spot for stack in view.stacks if stack.spot == spot and stack.open), None)
 
     def _seat(self, view: PracticeView) -> int | None:
-        free = [place.seat for place in view.seats if view.can_change_seat and place.seat != view.seat]
-        return self._under({seat: layout.seat_rect(seat) for seat in free})
+        seat = self._under(self.places(view).seats)
+        return seat if view.can_change_seat and seat != view.seat else None

@@ -1,108 +1,93 @@
-"""The felt, with what to do next and the buttons beneath it."""
+"""The parts of the practice window, and what each shows of the view. `shapes` puts them together."""
 
+from collections.abc import Callable
+from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
 
-from dealer_assist.api.practice import InviteOthers, PracticeView, Press
-from kiosk.art.theme import GOLD
-from kiosk.practice.client import PracticeClient
-from kiosk.practice.controls import ButtonRow, label, mark, style_sheet, toggle
+from dealer_assist.api.practice import InviteOthers, Move, PracticeView, Press
+from kiosk.art import theme
+from kiosk.practice.canvas import Canvas
+from kiosk.practice.controls import ButtonRow, Words, style_sheet, toggle
 from kiosk.practice.faults import FaultPanel
 from kiosk.practice.felt import FeltWidget
-from kiosk.practice.strokes import signed
+from kiosk.practice.marks import SMALL
+from kiosk.practice.picture import signed
+from kiosk.practice.placement import scale_within
+from kiosk.practice.sign import Sign
 
-WIDTH, HEIGHT = 720, 1020  # At a scale of one.
-_SMALLEST_TEXT_SCALE = 0.8
+Send = Callable[[Move], object]
 
 
 class PracticeWindow(QFrame):
-    def __init__(self, client: PracticeClient) -> None:
+    def __init__(self, send: Send, felt: FeltWidget, faults: FaultPanel, drawn_for: QSize) -> None:
         super().__init__()
         self.setObjectName("practice")
-        self.setMinimumSize(420, 520)
-        self.felt, self._faults = FeltWidget(), FaultPanel()
-        self._title, self._winnings = label("title"), label("winnings")
-        self._others, self._show_faults = toggle("others", "Other players"), toggle("show-faults", "Faults")
-        self._headline, self._detail, self._accounts = label("headline"), label("detail"), label("accounts")
-        self._pit = QLabel(openExternalLinks=True)
+        self.felt, self.sign, self._faults, self._drawn_for = felt, Sign(), faults, drawn_for
+        self._title, self._winnings = Words("title", 18, bold=True), Words("winnings", SMALL)
+        self._headline, self._detail = Words("headline", 19, bold=True), Words("detail", 15)
+        self._others = toggle("others", "Other players")
+        self._show_faults = toggle("show-faults", "Faults")
+        self._show_accounts = toggle("show-accounts", "Accounts")
+        self._accounts = QLabel(openExternalLinks=True, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._accounts.setObjectName("accounts")
         self._way_on, self._decisions, self._controls = (
-            ButtonRow(lambda button: client.send(Press(button=button))) for _ in range(3)
+            ButtonRow(lambda button: send(Press(button=button))) for _ in range(3)
         )
-        self._lay_out()
-        self.felt.moved.connect(client.send)
-        self._faults.moved.connect(client.send)
-        self._others.clicked.connect(lambda play: client.send(InviteOthers(play=play)))
-        client.changed.connect(self.show_view)
-        self.show_view(None)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(felt)
+        self._page_of = {self._show_faults: faults, self._show_accounts: self._accounts}
+        for switch, page in self._page_of.items():
+            self._pages.addWidget(page)
+            switch.clicked.connect(partial(self._turn_to, switch, page))
+        felt.moved.connect(send)
+        faults.moved.connect(send)
+        self._others.clicked.connect(lambda play: send(InviteOthers(play=play)))
 
     def show_view(self, view: PracticeView | None) -> None:
         self.felt.show_view(view)
+        self.sign.show_view(view)
         self.setEnabled(view is not None)
         if view is None:
-            self._headline.setText("Waiting for the table")
-            self._detail.clear()
+            self._headline.say("Waiting for the table")
+            self._detail.say("")
             return
-        self._title.setText(view.game.title)
-        self._winnings.setText(f"Round {view.round}  ·  So far {signed(view.winnings)} {view.game.currency}")
+        self._title.say(view.game.title, theme.GOLD)
+        so_far = f"{signed(view.winnings)} {view.game.currency}"
+        self._winnings.say(f"Round {view.round} · So far {so_far}", theme.MUTED)
         self._others.setChecked(view.others_play)
         faults_on = sum(fault.state != "off" for fault in view.faults)
-        self._show_faults.setText(f"Faults ({faults_on} on)" if faults_on else "Faults")
+        self._show_faults.setText(f"Faults ({faults_on})" if faults_on else "Faults")
         self._faults.show_faults(view.faults)
-        self._headline.setText(view.headline)
-        mark(self._headline, "attention", view.needs_attention)
-        self._detail.setText(view.detail)
+        self._headline.say(view.headline, theme.WARNING if view.needs_attention else theme.TEXT)
+        self._detail.say(view.detail, theme.MUTED)
         self._way_on.show_buttons([view.way_on] if view.way_on else [])
         self._decisions.show_buttons(view.decisions)
         self._controls.show_buttons(view.controls)
-        accounts = "  ·  ".join(f"{account.id}\u00a0{account.pin}" for account in view.accounts)
-        self._accounts.setText(f"Id and PIN:  {accounts}")
-        url = escape(view.pit_url)
-        self._pit.setText(f'Pit console: <a href="{url}" style="color: {GOLD}">{url}</a>')
+        self._accounts.setText(_accounts_page(view))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        scale = max(min(self.width() / WIDTH, self.height() / HEIGHT), _SMALLEST_TEXT_SCALE)
+        scale = scale_within(self.size(), self._drawn_for)
         self.setStyleSheet(style_sheet(scale))
+        for canvas in self.findChildren(Canvas):
+            canvas.set_scale(scale)
 
-    def _lay_out(self) -> None:
-        pages = QStackedWidget()
-        pages.addWidget(self.felt)
-        pages.addWidget(self._faults)
-        self._show_faults.toggled.connect(lambda shown: pages.setCurrentIndex(int(shown)))
-        for wrapping in (self._detail, self._accounts):
-            wrapping.setWordWrap(True)
-            wrapping.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._pit.setObjectName("pit")
+    def _turn_to(self, switch: QPushButton, page: QWidget) -> None:
+        for other in self._page_of.keys() - {switch}:
+            other.setChecked(False)
+        self._pages.setCurrentWidget(page if switch.isChecked() else self.felt)
 
-        top, words, message, footer = QHBoxLayout(), QVBoxLayout(), QHBoxLayout(), QVBoxLayout()
-        top.setContentsMargins(12, 6, 12, 6)
-        top.setSpacing(8)
-        top.addWidget(self._title)
-        top.addWidget(self._winnings, 1)
-        top.addWidget(self._others)
-        top.addWidget(self._show_faults)
-        words.setSpacing(0)
-        words.addWidget(self._headline)
-        words.addWidget(self._detail)
-        message.addLayout(words, 1)
-        message.addWidget(self._way_on)
-        footer.setSpacing(0)
-        footer.addWidget(self._accounts)
-        footer.addWidget(self._pit)
 
-        bottom = QVBoxLayout()
-        bottom.setContentsMargins(12, 6, 12, 8)
-        bottom.setSpacing(6)
-        bottom.addLayout(message)
-        for row in (self._decisions, self._controls):
-            bottom.addWidget(row)
-        bottom.addLayout(footer)
-
-        whole = QVBoxLayout(self)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.setSpacing(0)
-        whole.addLayout(top)
-        whole.addWidget(pages, 1)
-        whole.addLayout(bottom)
+def _accounts_page(view: PracticeView) -> str:
+    rows = "".join(
+        f"<tr><td>{escape(account.id)}&emsp;</td><td><b>{escape(account.pin)}</b></td></tr>"
+        for account in view.accounts
+    )
+    url = escape(view.pit_url)
+    return (
+        f'<table align="center"><tr style="color: {theme.GOLD}"><td>Id</td><td>PIN</td></tr>{rows}</table>'
+        f'<p>Pit console: <a href="{url}" style="color: {theme.GOLD}">{url}</a></p>'
+    )

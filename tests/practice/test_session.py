@@ -7,6 +7,9 @@ from dealer_assist.table.refusals import Refusal
 from tests.support.practice import ACES_UP, LOSER, ROYAL, sitting
 from tests.support.refusals import refused
 
+ROYAL_ON_THE_BOARD = "As Ks Qs Js Ts  7h 2h  8d 3c".split()
+LOWER_BUT_UNQUALIFIED = "Kd 9c 5s 3h Jd  7s 2h  As Qc".split()
+
 
 @pytest.fixture
 def at(tmp_path):
@@ -54,6 +57,29 @@ def test_a_bet_runs_to_the_showdown_and_the_result_stays(at):
     assert at.totals() == {"ante": 10, "blind": 5, "play": 40}
     assert at.kiosk.felt.seats[3].payout.status == "right"
     assert not at.kiosk.alerts
+
+
+@pytest.mark.parametrize(
+    ("game", "deck", "button", "winning"),
+    [
+        ("ultimate", ACES_UP, "bet-4", "As Ad 9c 9h Qh"),
+        ("ultimate", LOSER, "bet-4", "Ks Kd Qc Jd 9c"),
+        ("casino-holdem", ACES_UP, "fold", "9c 9h Ad Kd 7c"),
+        ("casino-holdem", ROYAL_ON_THE_BOARD, "bet-2", ""),
+        ("casino-holdem", LOWER_BUT_UNQUALIFIED, "bet-2", "Kd Jd 9c 7s 5s"),
+        ("ultimate", LOWER_BUT_UNQUALIFIED, "bet-4", "As Kd Qc Jd 9c"),
+    ],
+)
+def test_the_winning_cards_are_those_of_whoever_wins(tmp_path, game, deck, button, winning):
+    with sitting(tmp_path, game) as at:
+        at.alone(deck)
+        at.bet(ante=5, **({"blind": 5} if game == "ultimate" else {}))
+        at.press("deal")
+        at.wait(lambda: button in at.live)
+        assert at.view.winning_cards == ()
+        at.press(button)
+        at.wait(lambda: at.view.net is not None)
+        assert set(at.view.winning_cards) == set(winning.split())
 
 
 def test_the_hands_follow_a_round_that_is_tapped_on_the_kiosk(at):

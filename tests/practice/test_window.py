@@ -2,22 +2,24 @@
 
 import httpx
 import pytest
-from PySide6.QtCore import QPointF, QRect, Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from dealer_assist.app.serving import running
 from dealer_assist.practice.demo import demo_table
 from dealer_assist.practice.server import playing
 from dealer_assist.practice.session import Session
 from drivers.emulation.felt import Spot
-from kiosk.practice import layout
 from kiosk.practice.client import PracticeClient
-from kiosk.practice.placement import side_by_side
-from kiosk.practice.window import PracticeWindow
+from kiosk.practice.layout import ERASER
+from kiosk.practice.placement import places_on
+from kiosk.practice.shapes import opened
+from kiosk.stage.rect import Rect
 from tests.support.practice import ACES_UP
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 90_000
+UPRIGHT_ULTIMATE, SMALL_HOLDEM = ("ultimate", (1920, 1080)), ("casino-holdem", (1024, 768))
 
 
 class User:
@@ -25,11 +27,13 @@ class User:
         self.qtbot, self.window, self.felt, self.table, self.door = qtbot, window, window.felt, table, door
 
     def point(self, thing):
-        """A spot by its name, a chip of the rack by its value, or a point of the canvas."""
-        view = self.felt.view
-        rects = layout.spot_rects(view) | layout.rack_rects(view)
-        centre = thing if isinstance(thing, QPointF) else rects[thing].center()
-        return self.felt.canvas_to_widget.map(centre).toPoint()
+        """A spot by its name, a chip of the rack by its value, or any place on the felt."""
+        rect = thing if isinstance(thing, Rect) else (self.places.spots | self.places.rack)[thing]
+        return (rect.qt().center() * self.felt.scale).toPoint()
+
+    @property
+    def places(self):
+        return self.felt.places(self.felt.view)
 
     def click(self, *things, keys=Qt.KeyboardModifier.NoModifier):
         for thing in things:
@@ -57,17 +61,16 @@ class User:
 
 @pytest.fixture
 def user(request, qtbot, tmp_path):
-    game = getattr(request, "param", "ultimate")
+    game, screen = getattr(request, "param", UPRIGHT_ULTIMATE)
     with (
         demo_table(tmp_path / "demo.db", game, past_rounds=0, seed=1) as table,
         running(table.service) as url,
         playing(Session(table, url, seed=1)) as door,
     ):
         client = PracticeClient(*door)
-        window = PracticeWindow(client)
+        window = opened(client.send, *places_on(QRect(0, 0, *screen))[1:])
+        client.changed.connect(window.show_view)
         qtbot.addWidget(window)
-        window.resize(560, 800)
-        window.show()
         user = User(qtbot, window, table, door)
         user.until(lambda: True)
         yield user
@@ -83,12 +86,16 @@ def test_chips_are_placed_and_taken_off_in_every_way(user):
     user.drag("ante", "blind")
     user.sees(ante=[25_00, 5_00], blind=[5_00], side=[1_00])
     user.click("ante", keys=Qt.KeyboardModifier.ControlModifier)
-    user.drag("side", QPointF(360, 200))
+    user.drag("side", user.places.banner)
     user.sees(ante=[25_00], blind=[5_00])
-    user.click(5_00, "blind", layout.ERASER, "blind")
+    user.click(1_00, "blind", 25_00, "blind", ERASER, "blind")
+    user.sees(ante=[25_00], blind=[5_00, 1_00])
+    user.drag(ERASER, "blind")
+    user.sees(ante=[25_00], blind=[5_00])
+    user.click("blind", "blind")  # The second finds nothing.
     user.sees(ante=[25_00])
 
-    user.click(layout.seat_rect(2).center())
+    user.click(user.places.seats[2])
     user.until(lambda: user.felt.view.seat == 2)
     assert not user.button("repeat").isEnabled()
     assert not user.button("deal").isEnabled()
@@ -99,8 +106,8 @@ def test_chips_are_placed_and_taken_off_in_every_way(user):
 @pytest.mark.parametrize(
     ("user", "spots", "button", "label", "net"),
     [
-        ("ultimate", ("ante", "blind"), "bet-3", "Bet 3x", 20_00),
-        ("casino-holdem", ("ante",), "bet-2", "Call 2x", 15_00),
+        (UPRIGHT_ULTIMATE, ("ante", "blind"), "bet-3", "Bet 3x", 20_00),
+        (SMALL_HOLDEM, ("ante",), "bet-2", "Call 2x", 15_00),
     ],
     indirect=["user"],
 )
@@ -120,9 +127,17 @@ def test_a_round_is_played_and_stored(user, spots, button, label, net):
 def test_a_fault_is_switched_from_the_panel(user):
     user.press("show-faults", "readers.unplug")
     user.until(lambda: not all(device.ok for device in user.table.service.view().devices))
-    user.until(lambda: user.button("show-faults").text() == "Faults (1 on)")
+    user.until(lambda: user.button("show-faults").text() == "Faults (1)")
     user.press("readers.unplug")
     user.until(lambda: all(device.ok for device in user.table.service.view().devices))
+
+    user.press("show-accounts")
+    accounts = user.window.findChild(QLabel, "accounts")
+    assert accounts.isVisible()
+    assert "3333" in accounts.text()
+    assert not user.button("show-faults").isChecked()
+    user.press("show-accounts")
+    assert user.felt.isVisible()
 
 
 def test_the_session_serves_its_own_window_alone(user):
@@ -132,12 +147,3 @@ def test_the_session_serves_its_own_window_alone(user):
         assert http.post("/moves", json=move, headers={"Authorization": "Bearer no"}).status_code == 401
         answer = http.post("/moves", json=move, headers={"Authorization": f"Bearer {user.door.token}"})
     assert (answer.status_code, answer.json()["message"]) == (409, "This table has no 0.07 chip.")
-
-
-@pytest.mark.parametrize("size", [(1280, 720), (1366, 768), (1920, 1080), (3440, 1440), (1080, 1920)])
-def test_both_windows_fit_on_one_screen(size):
-    screen = QRect(0, 0, *size)
-    kiosk, practice = side_by_side(screen)
-    assert screen.contains(kiosk)
-    assert screen.contains(practice)
-    assert not kiosk.intersects(practice)

@@ -93,6 +93,28 @@ class Sitting:
         return self.ended
 
 
+def views_of_a_round(folder, game):
+    """An empty felt, every bet at its limit, the first decision, the result, and the seat settled."""
+    with sitting(folder, game) as at:
+        at.rest(1)
+        if "way-on" in at.live:
+            at.press("way-on")  # A manager approves a house's own game.
+        views, limits = [at.view], {limit.spot: limit.max for limit in at.view.game.limits}
+        for spot in (stack.spot for stack in at.view.stacks if stack.spot != "play"):
+            for value, count in at.table.emulated.hands.bank.cut(limits.get(spot, limits["ante"])).items():
+                for _ in range(count):
+                    at.session.make(p.PlaceChip(spot=spot, value=value))
+        views.append(at.view)
+        at.press("deal")
+        at.wait(lambda: any(button.startswith("bet-") for button in at.live))
+        views.append(at.view)
+        at.press(max(button for button in at.live if button.startswith("bet-")))
+        at.wait(lambda: at.view.net is not None)
+        views.append(at.view)
+        at.wait(lambda: at.view.stacks != views[-1].stacks)
+        return [*views, at.view]
+
+
 @contextmanager
 def sitting(folder, game="ultimate", cards="shuffler"):
     with demo_table(folder / "demo.db", game, cards, past_rounds=0, seed=1, real_time=False) as table:
