@@ -64,7 +64,9 @@ def upright(area: Rect, view: PracticeView) -> Layout:
 def strip(area: Rect, view: PracticeView) -> Layout:
     names = _spot_names(view)
     bottom, top = area.cut_bottom(_BANNER_HEIGHT + _SEATS_HEIGHT + 2)
-    rail, cards = top.cut_right((_CHIP_SIZE + _GAP) * (len(view.game.denominations) // 2 + 1), _GAP)
+    rail, cards = top.cut_left(_GAP)[1].cut_right(
+        (_CHIP_SIZE + _GAP) * (len(view.game.denominations) // 2 + 1), _GAP
+    )
     spots, rest = bottom.inset(4, 2).cut_right(min(_SPOT_WIDTH * len(names), area.width * 0.57), _GAP)
     seats, banner = rest.cut_bottom(_SEATS_HEIGHT)
     count = len(view.house) + len(view.board) + len(view.cards)
