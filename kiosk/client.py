@@ -1,6 +1,7 @@
 """The table service as a screen sees it: sign-in, the live view, and commands."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 from uuid import uuid4
 
@@ -11,10 +12,16 @@ from dealer_assist.api import Item, PastRound, Refused, SignedIn, StaffMember, T
 from kiosk.link import Link
 
 _COMMAND_ATTEMPTS = 3
-_VIEW, _SIGNED_IN, _PERSON = TypeAdapter(TableView), TypeAdapter(SignedIn), TypeAdapter(StaffMember)
+_SIGNED_IN, _PERSON = TypeAdapter(SignedIn), TypeAdapter(StaffMember)
 _ROUNDS, _ITEMS, _ANYTHING = TypeAdapter(list[PastRound]), TypeAdapter(list[Item]), TypeAdapter(object)
 
 Done = Callable[[Refused | None], object]
+
+
+class _Views:
+    """Each view comes twice, as a command's answer and on the stream, and is read once."""
+
+    validate_json = staticmethod(lru_cache(maxsize=1)(TableView.model_validate_json))
 
 
 class Client(QObject):
@@ -75,11 +82,11 @@ class Client(QObject):
         def answered(answer: TableView | Refused) -> None:
             if isinstance(answer, TableView) and self.view:
                 overtaken = self.view is not acted_on and answer.version <= self.view.version
-                if not overtaken:
+                if not overtaken and answer is not self.view:
                     self._show(answer)
             done(answer if isinstance(answer, Refused) else None)
 
-        self._link.call("/commands", body, _VIEW, answered, _COMMAND_ATTEMPTS)
+        self._link.call("/commands", body, _Views, answered, _COMMAND_ATTEMPTS)
 
     def recent(self, done: Callable[[list[PastRound] | Refused], object]) -> None:
         self._link.call("/rounds/recent", None, _ROUNDS, done)
@@ -95,10 +102,12 @@ class Client(QObject):
         self._link.close()
 
     def _on_view(self, event: bytes) -> None:
-        view = TableView.model_validate_json(event)
+        view = _Views.validate_json(event)
         if not self.view and not self.person:
             self._link.call("/me", None, _PERSON, self._on_person)
-        if not self.view or (view.version >= self.view.version and view != self.view):
+        if not self.view or (
+            view.version >= self.view.version and view is not self.view and view != self.view
+        ):
             self._show(view)
 
     def _on_person(self, answer: StaffMember | Refused) -> None:

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtNetwork import QNetworkAccessManager, QNetworkProxy, QNetworkReply, QNetworkRequest
 
@@ -16,7 +16,13 @@ _ANSWER_MS = 10_000
 _LARGEST_EVENT_BYTES = 8_000_000
 _NO_ANSWER = Refused(code="no_answer", message="The table service did not answer. Try again.")
 
-_Answer = TypeVar("_Answer")
+_Answer = TypeVar("_Answer", covariant=True)
+
+
+class Shape(Protocol[_Answer]):
+    """As a pydantic `TypeAdapter`."""
+
+    def validate_json(self, data: bytes, /) -> _Answer: ...
 
 
 class Link(QObject):
@@ -42,7 +48,7 @@ class Link(QObject):
         self,
         path: str,
         body: object,
-        shape: TypeAdapter[_Answer],
+        shape: Shape[_Answer],
         done: Callable[[_Answer | Refused], object],
         attempts: int = 1,
     ) -> None:
@@ -97,7 +103,7 @@ class Link(QObject):
         if len(self._unread) > _LARGEST_EVENT_BYTES:
             self.reconnect()
         elif events := [line for line in lines if line.startswith(b"data:")]:
-            self.received.emit(events[-1].removeprefix(b"data:"))
+            self.received.emit(events[-1].removeprefix(b"data:").strip())
 
     def _on_stream_end(self) -> None:
         if self._stream:
@@ -126,7 +132,7 @@ def _status(reply: QNetworkReply) -> int | None:
     return status
 
 
-def _answer(reply: QNetworkReply, shape: TypeAdapter[_Answer]) -> _Answer | Refused:
+def _answer(reply: QNetworkReply, shape: Shape[_Answer]) -> _Answer | Refused:
     if not (status := _status(reply)):
         return _NO_ANSWER
     content = bytes(reply.readAll().data()) or b"null"

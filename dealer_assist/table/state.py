@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from dealer_assist.games import Deal, Result, Rules, SeatDeal
@@ -34,7 +34,7 @@ from dealer_assist.table.settings import Settings
 WAITING = "waiting:"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Round:
     number: int = 1
     stage: int = 0  # See `deal_plan`.
@@ -86,12 +86,19 @@ class Round:
     def shown(self) -> Result | None:
         return self.result or self.early
 
-    @property
+    @cached_property
     def seats(self) -> tuple[int, ...]:
         return tuple(sorted({stack.seat for stack in self.locked}))
 
     def bets(self, seat: int) -> dict[str, int]:
-        return {stack.bet: stack.amount for stack in self.locked if stack.seat == seat and stack.amount}
+        return self._bets.get(seat, {}).copy()
+
+    @cached_property
+    def _bets(self) -> dict[int, dict[str, int]]:
+        bets: dict[int, dict[str, int]] = {}
+        for stack in (each for each in self.locked if each.amount):
+            bets.setdefault(stack.seat, {})[stack.bet] = stack.amount
+        return bets
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +116,7 @@ def _no_rules_yet() -> Rules:
     return rules_for(released_games()["ultimate"], {})
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     version: int = 0  # Changes whenever the dealer's step may have.
     rules: Rules = field(default_factory=_no_rules_yet)
@@ -191,7 +198,7 @@ class Table:
     def showdown(self) -> bool:
         return self.round.stage > len(self.game.streets)
 
-    @property
+    @cached_property
     def plan(self) -> tuple[Slot, ...]:
         if not self.round.stage:
             return ()
@@ -204,7 +211,7 @@ class Table:
             return 0
         return sum(slot.drawn_at <= self.round.stage for slot in self.plan) - len(self.round.drawn)
 
-    @property
+    @cached_property
     def places_to_enter(self) -> tuple[str, ...]:
         """Cards that lie face up, count, and are not known, as the dealer's hands come to them.
 
@@ -237,7 +244,7 @@ class Table:
         # By hand, face-up seats wait for the showdown, where those that folded need no entering.
         return not self.cards_by_hand
 
-    @property
+    @cached_property
     def face_up(self) -> dict[str, Card]:
         """The known cards, less those that a reopened step has turned back."""
         due = (slot.place for slot in self.plan if slot.turned_at <= self.round.stage)
@@ -250,14 +257,14 @@ class Table:
             return False
         return self.rounds_since_stub_count + 1 >= every
 
-    @property
+    @cached_property
     def phase(self) -> Phase:
         for name, row in PHASES.items():
             if row.holds(self):
                 return name
         raise AssertionError("the last phase always holds")
 
-    @property
+    @cached_property
     def open_spots(self) -> tuple[BetSpot, ...]:
         """The spots that the next tap closes. Play spots are read at the start too: they must be empty."""
         if not self.round.stage:
@@ -278,7 +285,7 @@ class Table:
         # Seat 1 is at the dealer's far left.
         return self.round.seats[:: -1 if self.rules.dealing.settle_from == "right" else 1]
 
-    @property
+    @cached_property
     def unconfirmed(self) -> tuple[int, ...]:
         """In paying order. A correction that changes a confirmed seat's net puts it back here."""
         nets = self.round.shown.nets if self.round.shown else {}

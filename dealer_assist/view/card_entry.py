@@ -1,14 +1,14 @@
 """The cards that the dealer is asked for, and the ways to change one."""
 
 from dealer_assist import api
-from dealer_assist.games.layout import seat_at
+from dealer_assist.games.layout import CardLayout, seat_at
 from dealer_assist.table import commands as c
 from dealer_assist.table.round.card_entry import changeable_places
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
 from dealer_assist.wording.cards import card_name, place_name
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import remembered, say
 
 
 def card_requests(table: Table) -> list[api.CardRequest]:
@@ -42,11 +42,13 @@ def take_back_last(table: Table) -> tuple[api.Action, ...]:
 
 def change_a_card(table: Table) -> api.Action:
     cards, layout = table.round.cards, table.game.layout
-    choices = tuple(
-        api.Choice(label=place_name(place, layout), value=place, card=cards[place])
-        for place in sorted(changeable_places(table))
-    )
+    choices = tuple(_choice(place, cards[place], layout) for place in sorted(changeable_places(table)))
     return action(c.EraseCard, api.Input(kind="choice", label=say("Card"), path=("place",), choices=choices))
+
+
+@remembered
+def _choice(place: str, card: str, layout: CardLayout) -> api.Choice:
+    return api.Choice(label=place_name(place, layout), value=place, card=card)
 
 
 def seat_in_hand(table: Table) -> int | None:

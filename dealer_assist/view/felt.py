@@ -1,10 +1,11 @@
 """The seats, the board and the house: of the round in hand, and of an ended one."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
+from functools import lru_cache
 
 from dealer_assist import api
 from dealer_assist.games import Rules
-from dealer_assist.games.bets import Bet
 from dealer_assist.games.layout import SEATS
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.format.records import EndedRound
@@ -23,11 +24,12 @@ from dealer_assist.view.cards import (
     house_view,
     lying_on,
 )
-from dealer_assist.view.payouts import chip_cut, live_payout, payout
+from dealer_assist.view.payouts import as_cut, chip_cut, live_payout, payout
 from dealer_assist.view.seat_actions import confirm_seat, play_buttons, seat_actions
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import problem_text
 
+_AS_LOCKED = {"state": "locked", "wrong": False, "alarm": False}
 _OUTCOMES = {"higher": N_("Wins"), "tie": N_("Ties"), "lower": N_("Loses"), "fold": N_("Folded")}
 
 
@@ -67,14 +69,22 @@ def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt
             status=say("Returned"),
             cards=card_views(layout.seat_places(dealt.seat), lying),
             bets=tuple(
-                _bet(bet, stacks.get(bet.name), ante, rules, settings) for bet in rules.definition.bets
+                _bet(
+                    bet.name,
+                    bet.spot,
+                    rules.label(bet.name),
+                    stacks.get(bet.name),
+                    ante,
+                    settings.denominations,
+                )
+                for bet in rules.definition.bets
             ),
             total=sum(dealt.bets.values()),
         )
         if result:
             shown = _result_of(result.seats[index], lying, rules)
             view = view.model_copy(
-                update=shown | {"payout": payout(result.seats[index], result, rules, settings)}
+                update=shown | {"payout": payout(result.seats[index], result.house, rules, settings)}
             )
         seats[dealt.seat] = view
     return api.Felt(
@@ -112,9 +122,16 @@ def _live_seat(
     for bet in game.bets:
         is_open = BetSpot(seat, bet.name) in open_spots
         state = "unread" if kinds.get(bet.name) == "unread" else "open" if is_open else "locked"
-        view = _bet(bet, own.get(bet.name), ante, table.rules, table.settings)
+        view = _bet(
+            bet.name,
+            bet.spot,
+            table.rules.label(bet.name),
+            own.get(bet.name),
+            ante,
+            table.settings.denominations,
+        )
         marks = {"state": state, "wrong": bet.name in kinds, "alarm": (seat, bet.name) in alarms}
-        views.append(view.model_copy(update=marks))
+        views.append(view if marks == _AS_LOCKED else view.model_copy(update=marks))
 
     playing = seat in table.round.seats if table.round.stage else bool(own)
     folds = seat in table.folded or (seat in bets.folds and table.phase in ("deciding", "closing"))
@@ -130,7 +147,7 @@ def _live_seat(
             f"{play.label} {play.note}".strip() if play.amount else "" if table.last_street else say("Checks")
         )
     amounts, places = {bet: stack.amount for bet, stack in own.items()}, game.layout.seat_places(seat)
-    hand = hand_so_far(game, places, lying) if playing else None
+    hand = hand_so_far(game, places, lying) if playing and not table.showdown else None
     return api.SeatView(
         seat=seat,
         playing=playing,
@@ -156,25 +173,26 @@ def _is_undecided(table: Table, seat: int, placed: Container[str]) -> bool:
     return table.street is not None and play not in placed and not (entered or tapped)
 
 
-def _bet(bet: Bet, stack: Stack | None, ante: int, rules: Rules, settings: Settings) -> api.BetView:
+@lru_cache(maxsize=256)
+def _bet(
+    name: str, spot: str, label: str, stack: Stack | None, ante: int, denominations: tuple[int, ...]
+) -> api.BetView:
     if stack is None:
-        return api.BetView(name=bet.name, label=rules.label(bet.name), spot=bet.spot, state="locked")
-    multiple = bet.role == "play" and ante and not stack.amount % ante
+        return api.BetView(name=name, label=label, spot=spot, state="locked")
+    multiple = spot == "play" and ante and not stack.amount % ante
     return api.BetView(
-        name=bet.name,
-        label=rules.label(bet.name),
-        spot=bet.spot,
+        name=name,
+        label=label,
+        spot=spot,
         amount=stack.amount,
-        chips=_chips(stack, settings),
+        chips=_chips(stack, denominations),
         state="locked",
         by_hand=stack.by_hand,
         note=f"{stack.amount // ante}x" if multiple else "",
     )
 
 
-def _chips(stack: Stack, settings: Settings) -> tuple[api.ChipCut, ...]:
+def _chips(stack: Stack, denominations: tuple[int, ...]) -> tuple[api.ChipCut, ...]:
     """The chips as they lie where the readers know them, and otherwise as they would be cut."""
     values = [chip.value for chip in stack.chips if chip.value]
-    if sum(values) != stack.amount:
-        return chip_cut(stack.amount, settings)
-    return tuple(api.ChipCut(value=value, count=values.count(value)) for value in sorted(set(values))[::-1])
+    return as_cut(Counter(values)) if sum(values) == stack.amount else chip_cut(stack.amount, denominations)

@@ -9,7 +9,7 @@ from dealer_assist.games.pay_tables import lines_of
 from dealer_assist.table.settings import Settings
 from dealer_assist.wording.formats import listing, money, sentence
 from dealer_assist.wording.hands import line_name
-from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.language import N_, remembered, say, say_counted
 
 _RANKED_APART = {
     "five_card": N_("{bet} uses {cards}, as a five-card hand"),
@@ -17,6 +17,7 @@ _RANKED_APART = {
 }
 
 
+@remembered
 def game_view(rules: Rules, settings: Settings) -> api.GameView:
     game = rules.definition
     return api.GameView(

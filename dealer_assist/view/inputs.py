@@ -12,7 +12,7 @@ from dealer_assist.table.rows import ROWS
 from dealer_assist.wording.cards import place_name
 from dealer_assist.wording.commands import WORDS
 from dealer_assist.wording.formats import money
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import remembered, say
 
 
 def action(
@@ -44,6 +44,12 @@ def action(
     )
 
 
+@remembered
+def plain_action(kind: type[Command]) -> api.Action:
+    """Of a command that asks for a reason at most."""
+    return action(kind)
+
+
 def amount(label: str, *path: str, value: int | None = None, usual: Iterable[int] = ()) -> api.Input:
     choices = tuple(api.Choice(label=money(each), value=each) for each in usual)
     return api.Input(kind="amount", label=label, path=path, value=value, choices=choices)
@@ -64,9 +70,10 @@ def chip_count(denominations: Iterable[int]) -> list[api.Input]:
 
 
 def cards(by_place: Mapping[str, Card | None], layout: CardLayout) -> list[api.Input]:
-    return [
-        api.Input(
-            kind="card", label=place_name(place, layout), path=("cards", place), value=card, optional=not card
-        )
-        for place, card in sorted(by_place.items())
-    ]
+    return [_card(place, card, layout) for place, card in sorted(by_place.items())]
+
+
+@remembered
+def _card(place: str, card: Card | None, layout: CardLayout) -> api.Input:
+    label = place_name(place, layout)
+    return api.Input(kind="card", label=label, path=("cards", place), value=card, optional=not card)

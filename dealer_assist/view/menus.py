@@ -9,10 +9,10 @@ from dealer_assist.table.readings import Offer
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.card_entry import change_a_card
-from dealer_assist.view.inputs import action, amount
+from dealer_assist.view.inputs import action, amount, plain_action
 from dealer_assist.view.table_actions import correct_cards, tray_count, void_round
 from dealer_assist.wording.commands import WORDS
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.language import N_, remembered, say
 
 _USUAL_BUY_INS = (20_00, 50_00, 100_00, 200_00, 500_00, 1_000_00)
 _MENUS: dict[str, tuple[type[c.Command], ...]] = {
@@ -33,11 +33,15 @@ def menus(table: Table, offers: Mapping[str, Offer], today: date | None) -> Iter
             return _change_game(table, offers)
         if kind in (c.OpenTable, c.Fill, c.Credit, c.CloseTable):
             return tray_count(kind, table)
-        return _WITH_INPUTS[kind](table) if kind in _WITH_INPUTS else action(kind)
+        return _WITH_INPUTS[kind](table) if kind in _WITH_INPUTS else plain_action(kind)
 
     for title, kinds in _MENUS.items():
-        places = tuple((kind.model_fields["type"].default, say(WORDS[kind].label)) for kind in kinds)
-        yield api.Menu(title=say(title), actions=tuple(filter(None, map(item, kinds))), places=places)
+        yield api.Menu(title=say(title), actions=tuple(filter(None, map(item, kinds))), places=_places(kinds))
+
+
+@remembered
+def _places(kinds: tuple[type[c.Command], ...]) -> tuple[tuple[str, str], ...]:
+    return tuple((kind.model_fields["type"].default, say(WORDS[kind].label)) for kind in kinds)
 
 
 def _expose_card(table: Table) -> api.Action:

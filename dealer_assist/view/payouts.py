@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from dealer_assist import api
 from dealer_assist.core.money import cut_chips, cut_from
 from dealer_assist.games import Result, Rules
 from dealer_assist.games.settlement import SeatResult
+from dealer_assist.poker import Hand
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.round.dealer_bets import dealer_results
 from dealer_assist.table.round.paying import large_payouts, taxable
@@ -15,20 +17,22 @@ from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import tampered_spots
 from dealer_assist.wording.formats import money, sentence, signed_money
 from dealer_assist.wording.hands import bet_reason, seat_reason
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.problems import check_text, owed_texts
 from dealer_assist.wording.refusals import role_name
 
 
-def chip_cut(amount: int, settings: Settings) -> tuple[api.ChipCut, ...]:
-    return _shown(cut_chips(amount, settings.denominations)[0])
+@lru_cache(maxsize=1024)
+def chip_cut(amount: int, denominations: tuple[int, ...]) -> tuple[api.ChipCut, ...]:
+    return as_cut(cut_chips(amount, denominations)[0])
 
 
-def _shown(chips: Mapping[int, int]) -> tuple[api.ChipCut, ...]:
+def as_cut(chips: Mapping[int, int]) -> tuple[api.ChipCut, ...]:
     return tuple(api.ChipCut(value=value, count=chips[value]) for value in sorted(chips, reverse=True))
 
 
-def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -> api.Payout:
+@remembered
+def payout(seat: SeatResult, house: Hand, rules: Rules, settings: Settings) -> api.Payout:
     lines = tuple(
         api.PayoutLine(
             bet=bet.bet,
@@ -38,7 +42,7 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
             amount=bet.net if bet.action == "pay" else bet.stake,
             odds=str(bet.odds) if bet.odds else None,
             reason=bet_reason(bet, seat),
-            cut=chip_cut(max(bet.net, 0), settings),
+            cut=chip_cut(max(bet.net, 0), settings.denominations),
             rounding=bet.rounding,
         )
         for bet in seat.bets
@@ -46,13 +50,13 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
     taxed = taxable(seat, settings.controls)
     return api.Payout(
         outcome=seat.outcome,
-        reason=sentence(seat_reason(seat, result.house)),
+        reason=sentence(seat_reason(seat, house)),
         lines=lines,
         cap_deduction=seat.cap_deduction,
         pay=seat.paid,
         take=seat.taken,
         net=seat.net,
-        cut=chip_cut(seat.paid, settings),
+        cut=chip_cut(seat.paid, settings.denominations),
         uncuttable=cut_chips(seat.paid, settings.denominations)[1],
         status="confirmed",
         notes=(say("Tax form for {amount}", amount=money(taxed)),) if taxed else (),
@@ -61,7 +65,7 @@ def payout(seat: SeatResult, result: Result, rules: Rules, settings: Settings) -
 
 def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     """With how far its settlement has come."""
-    round_, shown = table.round, payout(seat, result, table.rules, table.settings)
+    round_, shown = table.round, payout(seat, result.house, table.rules, table.settings)
     if seat.seat not in table.unconfirmed:
         return shown
     check, notes, owed = round_.checks.get(seat.seat), list(shown.notes), None
@@ -79,15 +83,16 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
         notes += _cautions(seat, table)
     large = large_payouts(table, [seat])
     signer = table.settings.controls.signer_of(large[0].weight) if large else None
-    cuts = None if signer else _cuts_from_the_tray(seat, table)
+    progress: dict[str, object] = {"status": status, "owed": owed, "signer": signer}
     if signer:
         notes.insert(0, say("A {role} signs first", role=role_name(signer)))
-    elif cuts is None and status == "waiting":
-        notes.insert(0, say("The tray lacks the chips: get a fill"))
-    total, *by_bet = cuts or [()] * (len(shown.lines) + 1)
-    lines = tuple(line.model_copy(update={"cut": cut}) for line, cut in zip(shown.lines, by_bet, strict=True))
-    progress = {"status": status, "owed": owed, "notes": tuple(notes), "signer": signer}
-    return shown.model_copy(update=progress | {"cut": total, "lines": lines})
+        progress |= _with_cuts(shown, [])
+    elif table.tray and not _is_in_stock(shown, table):
+        cuts = _cuts_from_the_tray(seat, table)
+        if not cuts and status == "waiting":
+            notes.insert(0, say("The tray lacks the chips: get a fill"))
+        progress |= _with_cuts(shown, cuts)
+    return shown.model_copy(update=progress | {"notes": tuple(notes)})
 
 
 def _cautions(seat: SeatResult, table: Table) -> Iterator[str]:
@@ -101,21 +106,31 @@ def _cautions(seat: SeatResult, table: Table) -> Iterator[str]:
             yield say("{bet} counts as locked, at {amount}", bet=table.rules.label(bet.name), amount=locked)
 
 
-def _cuts_from_the_tray(seat: SeatResult, table: Table) -> list[tuple[api.ChipCut, ...]] | None:
-    """For the total, and for each bet in turn from what the bets before it leave."""
+def _is_in_stock(shown: api.Payout, table: Table) -> bool:
+    by_bet = Counter[int]()
+    for chips in (chips for line in shown.lines for chips in line.cut):
+        by_bet[chips.value] += chips.count
+    needs = (*by_bet.items(), *((chips.value, chips.count) for chips in shown.cut))
+    return shown.pay <= table.in_tray and all(count <= table.stock.get(value, 0) for value, count in needs)
+
+
+def _cuts_from_the_tray(seat: SeatResult, table: Table) -> list[dict[int, int]]:
+    """For the total, and for each bet in turn from what the bets before it leave. Empty if it falls short."""
     values, left = table.settings.denominations, Counter(table.stock)
-    if table.tray is None:
-        return [
-            chip_cut(amount, table.settings) for amount in (seat.paid, *(max(b.net, 0) for b in seat.bets))
-        ]
     total = cut_from(left, seat.paid, values)
-    if total is None or seat.paid > table.in_tray:
-        return None
+    if total is None or seat.paid > max(table.in_tray, 0):
+        return []
     cuts = [total]
     for bet in seat.bets:
-        cuts.append(cut_from(left, max(bet.net, 0), values) or {})
+        cuts.append(cut_from(left, bet.net, values) or {} if bet.net > 0 else {})
         left.subtract(cuts[-1])
-    return list(map(_shown, cuts))
+    return cuts
+
+
+def _with_cuts(shown: api.Payout, cuts: list[dict[int, int]]) -> dict[str, object]:
+    total, *by_bet = map(as_cut, cuts or [{}] * (len(shown.lines) + 1))
+    lines = (line.model_copy(update={"cut": cut}) for line, cut in zip(shown.lines, by_bet, strict=True))
+    return {"cut": total, "lines": tuple(lines)}
 
 
 def _for_the_dealer(stack: Stack, net: int, rules: Rules) -> str:

@@ -1,19 +1,20 @@
 """What the dealer can do for one seat."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 
 from dealer_assist import api
+from dealer_assist.games import Rules
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.stacks import BetSpot, Problem
 from dealer_assist.table.round.corrections import can_change_seats
 from dealer_assist.table.round.dealer_bets import open_beside
 from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
 from dealer_assist.table.rows import is_open
+from dealer_assist.table.settings import Limits
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
 from dealer_assist.wording.formats import money
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import remembered, say
 from dealer_assist.wording.terms import payout_text
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
@@ -54,7 +55,9 @@ def seat_actions(
     if is_open(c.EnterBets, table):
         actions += (each for problem in problems for each in _rulings(table, problem))
         if not table.round.stage:
-            actions += _first_bets(table, seat, bets)
+            actions += _first_bets(
+                seat, tuple(bets.items()), table.rules, table.settings.limits, table.bets_by_hand
+            )
         elif BetSpot(seat, table.game.play) in table.open_spots:
             actions += _decisions(table, seat, bets)
     beside = (
@@ -68,7 +71,11 @@ def seat_actions(
     if holds_round(table, seat) and is_open(c.OverridePayout, table):
         actions.append(override_payout(seat))
     if is_open(c.CorrectBets, table):
-        actions += _corrections(table, seat)
+        locked, movable = table.round.bets(seat), can_change_seats(table)
+        if locked or movable:
+            actions.append(_correction(seat, tuple(locked.items()), table.rules))
+        if locked and movable and table.round.seats[1:] and seat not in table.round.confirmed:
+            actions.append(_removal(seat, tuple(locked)))
     return tuple(actions)
 
 
@@ -90,29 +97,32 @@ def _rulings(table: Table, problem: Problem) -> Iterator[api.Action]:
         )
 
 
-def _first_bets(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:
-    game, by_hand = table.game, table.bets_by_hand
+@remembered
+def _first_bets(
+    seat: int, placed: tuple[tuple[str, int], ...], rules: Rules, limits: Limits, by_hand: bool
+) -> tuple[api.Action, ...]:
+    game, bets = rules.definition, dict(placed)
     blind = game.bet_on.get("blind") if by_hand else None
     inputs = []
     for bet in game.bets:
         if bet.role == "play" or bet is blind:
             continue
-        label, limit = table.rules.label(bet.name), table.settings.limits.on(bet)
+        label, limit = rules.label(bet.name), limits.on(bet)
         usual = _usual_amounts(limit.min, limit.max) if limit else ()
         asked = amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual)
         if bet.role == "ante" and blind:
-            both = say("{ante} and {blind}", ante=label, blind=table.rules.label(blind.name))
+            both = say("{ante} and {blind}", ante=label, blind=rules.label(blind.name))
             asked = asked.model_copy(update={"label": both, "also": (("amounts", blind.name),)})
         inputs.append(asked)
     # With readers the Play spot is read at the start too, and entering the seat must cover it.
     no_play = {} if by_hand else {game.play: 0}
     note = "" if by_hand else say("These amounts replace what the readers see. The pit is told.")
-    yield action(c.EnterBets, *inputs, key=seat, explanation=note, seat=seat, amounts=no_play)
+    entry = action(c.EnterBets, *inputs, key=seat, explanation=note, seat=seat, amounts=no_play)
     if bets and by_hand:
-        yield _entry(seat, "none", say("No bet"), dict.fromkeys(game.bet_named, 0))
+        return entry, _entry(seat, "none", say("No bet"), dict.fromkeys(game.bet_named, 0))
+    return (entry,)
 
 
-@cache
 def _usual_amounts(least: int, most: int) -> tuple[int, ...]:
     above = (amount for amount in _ROUND_AMOUNTS if least < amount <= most and not amount % least)
     return (least, *above)[:_USUAL_AMOUNTS]
@@ -134,26 +144,26 @@ def play_buttons(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[a
             yield entry.model_copy(update={"chosen": chosen})
 
 
-def _corrections(table: Table, seat: int) -> Iterator[api.Action]:
-    bets = table.round.bets(seat)
-    inputs = bet_amounts(bets, table.rules)
+@remembered
+def _correction(seat: int, bets: tuple[tuple[str, int], ...], rules: Rules) -> api.Action:
+    inputs = bet_amounts(dict(bets), rules)
     if bets:
-        yield action(c.CorrectBets, *inputs, key=seat, seat=seat)
-    if not can_change_seats(table):
-        return
-    if not bets:
-        label, reason = say("Add this seat"), say("Its bets were not entered")
-        yield action(c.CorrectBets, *inputs, key=seat, label=label, reasons=[reason], seat=seat)
-    elif table.round.seats[1:] and seat not in table.round.confirmed:
-        yield action(
-            c.CorrectBets,
-            key=f"{seat}:remove",
-            label=say("Remove this seat"),
-            explanation=say("Seat {seat} is neither paid nor taken from.", seat=seat),
-            reasons=[say("Nobody plays there")],
-            seat=seat,
-            amounts=dict.fromkeys(bets, 0),
-        )
+        return action(c.CorrectBets, *inputs, key=seat, seat=seat)
+    reasons = [say("Its bets were not entered")]
+    return action(c.CorrectBets, *inputs, key=seat, label=say("Add this seat"), reasons=reasons, seat=seat)
+
+
+@remembered
+def _removal(seat: int, bets: tuple[str, ...]) -> api.Action:
+    return action(
+        c.CorrectBets,
+        key=f"{seat}:remove",
+        label=say("Remove this seat"),
+        explanation=say("Seat {seat} is neither paid nor taken from.", seat=seat),
+        reasons=[say("Nobody plays there")],
+        seat=seat,
+        amounts=dict.fromkeys(bets, 0),
+    )
 
 
 def _decisions(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:

@@ -9,8 +9,8 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
-from dealer_assist.view.inputs import action, amount, bet_amounts, cards, chip_count
-from dealer_assist.wording.language import say
+from dealer_assist.view.inputs import action, amount, bet_amounts, cards, chip_count, plain_action
+from dealer_assist.wording.language import remembered, say
 from dealer_assist.wording.problems import trouble_text
 
 _NAMES_OFFERED = 4
@@ -18,21 +18,30 @@ _NAMES_OFFERED = 4
 
 def offered(table: Table, *kinds: type[c.Command]) -> tuple[api.Action, ...]:
     """Those that can be given now, of commands that ask for a reason at most."""
-    return tuple(action(kind) for kind in kinds if is_open(kind, table))
+    return tuple(plain_action(kind) for kind in kinds if is_open(kind, table))
 
 
 def tray_count(kind: type[c.Command], table: Table) -> api.Action:
-    inputs = chip_count(table.settings.denominations)
+    slips = [paper for paper in reversed(table.papers) if paper.count]
+    cashiers, runners = tuple(slip.cashier for slip in slips), tuple(slip.runner for slip in slips)
+    return _count(kind, table.settings.denominations, cashiers, runners)
+
+
+@remembered
+def _count(
+    kind: type[c.Command], chips: tuple[int, ...], cashiers: tuple[str, ...], runners: tuple[str, ...]
+) -> api.Action:
+    inputs = chip_count(chips)
     if kind is c.CloseTable:
         inputs.append(amount(say("Tips"), "tips", value=0))
     elif kind is not c.OpenTable:
-        inputs += _name(say("Cashier"), "cashier", table), _name(say("Runner"), "runner", table)
+        inputs += _name(say("Cashier"), "cashier", cashiers), _name(say("Runner"), "runner", runners)
     return action(kind, *inputs, count={})
 
 
-def _name(label: str, field: str, table: Table) -> api.Input:
+def _name(label: str, field: str, latest_first: tuple[str, ...]) -> api.Input:
     """The shift's last few are one tap away."""
-    names = list(dict.fromkeys(filter(None, (getattr(paper, field) for paper in reversed(table.papers)))))
+    names = list(dict.fromkeys(filter(None, latest_first)))
     choices = tuple(api.Choice(label=name, value=name) for name in names[:_NAMES_OFFERED])
     return api.Input(kind="text", label=label, path=(field,), choices=choices)
 

@@ -1,10 +1,14 @@
 """The way through gettext. A message is a whole sentence or label, with named fields."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache, wraps
 from gettext import NullTranslations
+from typing import Any, ParamSpec, TypeVar
 
+_Arguments = ParamSpec("_Arguments")
+_Worded = TypeVar("_Worded")
 _ENGLISH = NullTranslations()
 _spoken = ContextVar("spoken", default=_ENGLISH)
 
@@ -17,6 +21,16 @@ def speaking(catalogue: NullTranslations) -> Iterator[None]:
         yield
     finally:
         _spoken.reset(token)
+
+
+def remembered(words: Callable[_Arguments, _Worded]) -> Callable[_Arguments, _Worded]:
+    """A cache for a pure function whose result depends on the language too."""
+
+    @lru_cache(maxsize=128)
+    def cached(spoken: NullTranslations, *arguments: Any, **named: Any) -> _Worded:
+        return words(*arguments, **named)
+
+    return wraps(words)(lambda *arguments, **named: cached(_spoken.get(), *arguments, **named))
 
 
 def say(message: str, **fields: object) -> str:

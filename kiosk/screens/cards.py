@@ -78,10 +78,10 @@ def announcement(house: HouseView, rect: Rect) -> list[Tile]:
     verdict = "QUALIFIES" if house.qualifies else "DOES NOT QUALIFY"
     tag, words = rect.inset(8).cut_right(text_width(verdict, 17, bold=True) + 50, 10)
     sign, label = tag.inset(10, 0).cut_left(20, 8)
-    caption, hand = words.inset(8, -2).cut_top(12)
+    caption, hand = words.inset(8, -5).cut_top(16)
     marks: list[Mark] = [
         Box(rect, theme.PLAQUE, theme.GOLD, 12, 2),
-        Text(caption, "THE HOUSE HAS", 12, "#6b5a2c", bold=True),
+        Text(caption, "THE HOUSE HAS", 15, "#6b5a2c", bold=True),
         Text(hand, house.hand.name, 28, theme.INK, bold=True),
         Box(tag, "#0f5a42" if house.qualifies else theme.STOP, radius=8),
         Icon(sign.centred(20, 20), "tick" if house.qualifies else "cross", theme.TEXT),

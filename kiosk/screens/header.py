@@ -34,14 +34,14 @@ def _steps(view: TableView, rect: Rect) -> Tile:
         bar, words = cell.cut_bottom(6 if now else 3, 2 if now else 5)
         colour = theme.GOLD if now else theme.MUTED if index < view.step else theme.RAISED
         marks.append(Box(bar, colour, radius=1.5))
-        marks.append(Text(words, step, 14, theme.TEXT if now else theme.FAINT, now, "centre"))
+        marks.append(Text(words, step, 15, theme.TEXT if now else theme.MUTED, now, "centre"))
     return Tile("steps", rect, marks)
 
 
 def _step_cells(steps: Sequence[str], rect: Rect) -> list[Rect]:
     """Of one width while every word fits, and otherwise each in proportion to its longest word."""
     cells = rect.columns(len(steps), 5)
-    needs = [max(text_width(word, 14, bold=True) for word in step.split()) for step in steps]
+    needs = [max(text_width(word, 15, bold=True) for word in step.split()) for step in steps]
     if all(need <= cell.width for need, cell in zip(needs, cells, strict=True)):
         return cells
     share, cells = sum(cell.width for cell in cells) / sum(needs), []

@@ -117,10 +117,10 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
         row, rest = rest.cut_top(50 * ASPECT + 18)
         own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards}
         for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=False):
-            face, under = cell.cut_top(cell.width * ASPECT, 5)
+            face, under = cell.cut_top(cell.width * ASPECT, 3)
             marks.append(Card(face, card, plays=True))
             if card in own:
-                marks.append(Text(under.inset(-2, 0), own[card], 12, theme.GOLD, bold=True, align="centre"))
+                marks.append(Text(under.inset(-4, 0), own[card], 15, theme.GOLD, bold=True, align="centre"))
         name, rest = rest.cut_top(min(rest.height / 2, 56))
         marks.append(Text(name, seat.hand.name, 27, bold=True))
     return [*marks, Text(rest.cut_top(min(rest.height, 56))[0], payout.reason, 23, theme.GOLD)]
@@ -167,7 +167,7 @@ def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     return [
         *_tag(verb, tag.centred(66, 29), 17),
         Text(label, _bet(line), 19, bold=True),
-        Text(why, _reason(line), 14, theme.MUTED),
+        Text(why, _reason(line), 15, theme.MUTED),
         Text(amount, money(line.amount), 30, verb.colour, verb.lit, "right"),
         *_cut(line.cut if cut else (), chips, min(rect.height - 2, 38)),
     ]
@@ -178,7 +178,7 @@ def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark
     words, amount, rest = _columns(rect)
     tag, label = words.cut_left(52, 8)
     marks = [
-        *_tag(verb, tag.inset(0, 1.5), 13),
+        *_tag(verb, tag.inset(0, 1.5), 15),
         Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
         Text(amount, money(line.amount), 20, verb.colour, verb.lit, "right"),
     ]
@@ -190,8 +190,8 @@ def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark
             words, rest = rest.cut_left(width, 5)
             marks.append(Chips(chip.centred(side, side), (chips.value,)))
             marks.append(Text(words, count, 14, bold=True, align="right"))
-    if text_width(_reason(line), 11) <= rest.width:
-        marks.append(Text(rest, _reason(line), 13, theme.MUTED, align="right"))
+    if text_width(_reason(line), 14) <= rest.width:
+        marks.append(Text(rest, _reason(line), 15, theme.MUTED, align="right"))
     return [Box(Rect(label.x, rect.bottom - 0.5, rect.right - label.x, 1), theme.RAISED, radius=0), *marks]
 
 

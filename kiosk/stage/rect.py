@@ -11,6 +11,11 @@ class Rect(NamedTuple):
     width: float
     height: float
 
+    @staticmethod
+    def around(rects: "list[Rect]") -> "Rect":
+        x, y = min(rect.x for rect in rects), min(rect.y for rect in rects)
+        return Rect(x, y, max(rect.right for rect in rects) - x, max(rect.bottom for rect in rects) - y)
+
     @property
     def right(self) -> float:
         return self.x + self.width

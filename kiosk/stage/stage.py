@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QEventPoint,
     QKeyEvent,
@@ -24,6 +24,7 @@ from kiosk.stage.tiles import Screen, Tile
 
 _NARROWEST, _WIDEST, _HEIGHT = 1280, 1500, 800
 _BLEED = 3  # Room for a card's gold edge at the rim of a tile.
+_SPILL = 10  # No mark paints further beyond its own rectangle.
 _MOUSE = {
     QEvent.Type.MouseButtonPress: QEventPoint.State.Pressed,
     QEvent.Type.MouseButtonDblClick: QEventPoint.State.Pressed,
@@ -48,6 +49,7 @@ class Stage(QWidget):
         self._area = Rect(0, 0, _NARROWEST, _HEIGHT)
         self._compose = compose
         self._widgets: dict[str, _TileWidget] = {}
+        self._spare: list[_TileWidget] = []  # The deck comes and goes, and a new widget is slow to make.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -61,12 +63,13 @@ class Stage(QWidget):
             gone = self._widgets.pop(name)
             gone.hide()
             gone.setObjectName("")
-            gone.deleteLater()
+            self._spare.append(gone)
         for tile in screen.tiles:
             if tile.name in self._widgets:
                 self._widgets[tile.name].become(tile)
             else:
-                self._widgets[tile.name] = _TileWidget(self, tile)
+                widget = self._widgets[tile.name] = self._spare.pop() if self._spare else _TileWidget(self)
+                widget.begin(tile)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.scale = min(self.width() / _NARROWEST, self.height() / _HEIGHT)
@@ -139,13 +142,19 @@ class Stage(QWidget):
 
 
 class _TileWidget(QAbstractButton):
-    def __init__(self, stage: Stage, tile: Tile) -> None:
+    _tile: Tile
+
+    def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
-        self._stage, self._tile = stage, tile
-        self.setObjectName(tile.name)
+        self._stage = stage
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.clicked.connect(self._choose)
+
+    def begin(self, tile: Tile) -> None:
+        self._tile = tile
+        self.setObjectName(tile.name)
+        self.setDown(False)
         self._describe()
         self.place()
         self.show()
@@ -156,19 +165,28 @@ class _TileWidget(QAbstractButton):
             self.place()
         if tile.marks != before.marks or bool(tile.intent) != bool(before.intent):
             self._describe()
-            self.update()
+            changed = [mark.rect for mark in {*tile.marks} ^ {*before.marks}] or [tile.rect]
+            self.update(self._on_screen(Rect.around(changed).inset(-_SPILL)).translated(-self.pos()))
 
     def place(self) -> None:
-        scale, rect = self._stage.scale, self._tile.rect.inset(-_BLEED)
-        self.setGeometry(QRectF(*(n * scale for n in rect)).translated(self._stage.origin).toAlignedRect())
+        self.setGeometry(self._on_screen(self._tile.rect.inset(-_BLEED)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(self._stage.origin - QPointF(self.pos()) + QPointF(0, 2 * self.isDown()))
             painter.scale(self._stage.scale, self._stage.scale)
-            for mark in self._tile.marks:
+            marks = self._tile.marks
+            if len(marks) > 1 and event.rect() != self.rect():
+                due = painter.transform().inverted()[0].mapRect(QRectF(event.rect()))
+                top, bottom = due.top() - _SPILL, due.bottom() + _SPILL
+                marks = [mark for mark in marks if mark.rect.y < bottom and mark.rect.bottom > top]
+            for mark in marks:
                 mark.paint(painter)
+
+    def _on_screen(self, rect: Rect) -> QRect:
+        scale = self._stage.scale
+        return QRectF(*(n * scale for n in rect)).translated(self._stage.origin).toAlignedRect()
 
     def _choose(self) -> None:
         """By a screen reader. Fingers and the mouse go to the stage."""
