@@ -19,7 +19,7 @@ from dealer_assist.pit.pages.rendering import Frame
 from dealer_assist.pit.web.board import LiveTable
 from dealer_assist.pit.web.console import Console, TheConsole, require_role
 from dealer_assist.pit.web.errors import answer_programs
-from dealer_assist.pit.web.page_routes import csv_download
+from dealer_assist.pit.web.report_routes import csv_download
 from dealer_assist.registries.http import callers, staff_routes
 from dealer_assist.table.rows import ConsoleCommand
 
