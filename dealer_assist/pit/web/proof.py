@@ -17,6 +17,7 @@ class Prover:
         self._journal, self._queries = journal, queries
         self._starting = threading.Lock()
         self.latest = Proof()
+        self.verdict = Proof()  # The last check that ran to its end. A mistyped head does not undo it.
 
     def start(self, heads: Sequence[str], by: Person) -> Proof:
         with self._starting:
@@ -30,6 +31,7 @@ class Prover:
             self.latest = begun.model_copy(update={"percent": 100 * done // (total + 1)})
 
         try:
-            self.latest = self._queries.run(check_journal, self._journal, begun, progress=progress)
+            done = self._queries.run(check_journal, self._journal, begun, progress=progress)
+            self.verdict = self.latest = done
         except (ExplainedError, OSError) as error:
             self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})
