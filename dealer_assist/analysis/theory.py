@@ -1,13 +1,17 @@
 """What the house should have won on some rounds, and how far luck alone can take it from there."""
 
+import time
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Literal
 
 from sqlite_utils import Database
 
 from dealer_assist.analysis.background import WHY_MISSING, Status, ask
 from dealer_assist.analysis.cache import cached, side_bets
 from dealer_assist.analysis.jobs import enumerate_quietly
+from dealer_assist.core.errors import ExplainedError
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
 from dealer_assist.journal.database import StorageError
@@ -24,6 +28,10 @@ _NOTE = (
 )
 
 
+# Outside the 95% band a win is low or high. It is far only outside the band for all the rows compared.
+Verdict = Literal["far_below", "far_above", "low", "high", "within"]
+
+
 class Theory(Model):
     """Amounts are the house's win, in hundredths."""
 
@@ -32,6 +40,23 @@ class Theory(Model):
     win: int | None = None
     low: int | None = None
     high: int | None = None
+    _scatter: Scatter | None = None
+
+    def verdict(self, win: int, among: int) -> Verdict | None:
+        """On an actual win, as one of `among` that are looked at together."""
+        if self._scatter is None or self.win is None or self.low is None or self.high is None:
+            return None
+        if self.low <= win <= self.high:
+            return "within"
+        worst, best = self._scatter.band(among)
+        far = among == 1 or not worst <= self.win - win <= best
+        if win < self.low:
+            return "far_below" if far else "low"
+        return "far_above" if far else "high"
+
+
+class TheoryMissing(ExplainedError):
+    """It is not there yet, and will be."""
 
 
 def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = None) -> Theory:
@@ -42,38 +67,73 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
     ids = list(round_ids)
     win, counted, scatter = Fraction(), 0, Scatter()
     for fingerprint in settled_under(db, ids):
-        if (rules := rules_named(db, fingerprint)) is None:
-            raise StorageError(f"the journal lacks the rules {fingerprint}")
+        rules = _rules(db, fingerprint)
         status, main = _main_game(rules)
         if main is None:
             return Theory(status=status, note=f"Theoretical win {WHY_MISSING[status]}")
-        game, staking = rules.definition, _staking(db, ids, rules, bet)
-        by_name = main.edges | {name: side.edge for name, side in side_bets(rules).items()}
-        for place, each in enumerate(game.bets):
-            win += by_name[each.name] * sum(staked[place] * count for staked, count in staking.tables.items())
+        bases, edges = _bases(rules, bet), _edges(rules, main)
+        staking = Staking(
+            [tuple([bets.get(base, 0) for base in bases]) for bets in seats]
+            for seats in settled_bets(db, ids, fingerprint)
+        )
+        for place, edge in enumerate(edges):
+            win += edge * sum(staked[place] * count for staked, count in staking.tables.items())
         scatter.add(main.swings, staking)
         counted += staking.tables.total()
 
     if counted < FEWEST_ROUNDS:
         return Theory(status="ready", note=_NOTE, win=round(win))
     worst, best = scatter.band()
-    return Theory(status="ready", note=_NOTE, win=round(win), low=round(win - best), high=round(win - worst))
+    theory = Theory(
+        status="ready", note=_NOTE, win=round(win), low=round(win - best), high=round(win - worst)
+    )
+    theory._scatter = scatter
+    return theory
 
 
-def _staking(db: Database, ids: list[int], rules: Rules, bet: str | None) -> Staking:
+def edges_by_stake(db: Database, fingerprint: str, bet: str | None = None) -> dict[str, Fraction] | None:
+    """What each unit staked on a bet adds to `theoretical_win`. None while that is not known."""
+    rules = _rules(db, fingerprint)
+    if (main := _main_game(rules)[1]) is None:
+        return None
+    by_stake: dict[str, Fraction] = defaultdict(Fraction)
+    for base, edge in zip(_bases(rules, bet), _edges(rules, main), strict=True):
+        by_stake[base] += edge
+    return by_stake
+
+
+def await_theory(db: Database, round_ids: Iterable[int], wait_s: float) -> None:
+    """Until `theoretical_win` has all that it will ever have for these rounds."""
+    deadline_s = time.monotonic() + wait_s
+    for fingerprint in settled_under(db, list(round_ids)):
+        status, _ = _main_game(_rules(db, fingerprint), max(deadline_s - time.monotonic(), 0))
+        if status in ("computing", "failed"):
+            raise TheoryMissing(f"Theoretical win {WHY_MISSING[status]}")
+
+
+def _rules(db: Database, fingerprint: str) -> Rules:
+    if (rules := rules_named(db, fingerprint)) is None:
+        raise StorageError(f"the journal lacks the rules {fingerprint}")
+    return rules
+
+
+def _bases(rules: Rules, bet: str | None) -> list[str]:
+    """For each of the game's bets, the stake on which its edge is reckoned. Empty for one left out."""
     game = rules.definition
-    # The stake on which each bet's edge is reckoned, or none for a bet that is left out.
-    bases = [
-        (each.name if each.role == "side" else game.ante) if bet in (None, each.name) else None
+    return [
+        (each.name if each.role == "side" else game.ante) if bet in (None, each.name) else ""
         for each in game.bets
     ]
-    rounds = settled_bets(db, ids, rules.fingerprint)
-    return Staking([tuple([bets.get(base or "", 0) for base in bases]) for bets in seats] for seats in rounds)
 
 
-def _main_game(rules: Rules) -> tuple[Status, MainGame | None]:
+def _edges(rules: Rules, main: MainGame) -> list[Fraction]:
+    by_name = main.edges | {name: side.edge for name, side in side_bets(rules).items()}
+    return [by_name[each.name] for each in rules.definition.bets]
+
+
+def _main_game(rules: Rules, wait_s: float = 0) -> tuple[Status, MainGame | None]:
     if not knows_swings(rules.definition):
         return "not_covered", None
     if main := cached(MainGame, rules):
         return "ready", main
-    return ask(enumerate_quietly, rules)
+    return ask(enumerate_quietly, rules, wait_s=wait_s)

@@ -1,30 +1,21 @@
-"""The reports that list: exceptions, device faults and closings. Newest first."""
-
-from collections.abc import Callable
-from datetime import UTC, date, datetime
-from typing import Any
+"""The lists of exceptions and of notes. Newest first."""
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.report_model import Column, Contents, Row, Scope, columns
-from dealer_assist.games import Rules
+from dealer_assist.audit.listing import WHEN, Facts, detail, facts_of, incidents, incidents_in, row_of, tally
+from dealer_assist.audit.report_model import Contents, Row, Scope, columns
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.entries import entry_numbered
-from dealer_assist.journal.reading import event_in, intact_event_in
-from dealer_assist.journal.search.contexts import configuration_at
+from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.epochs import records_so_far
+from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.search.contexts import context_at
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED
-from dealer_assist.journal.search.rounds import RoundKey
-from dealer_assist.journal.search.shifts import drop_counts
-from dealer_assist.table.format.events import TableClosed
-from dealer_assist.table.state import Table
-from dealer_assist.view.events import detail_of
+from dealer_assist.journal.search.sparse_entries import NOTES, acknowledgement, sparse_entries
+from dealer_assist.table.format.events import NoteAdded
 
-_NEXT_ROUND_MS = 5 * 60_000
-_Incident = dict[str, Any]
-
-_WHEN = columns(at_ms=("Time", "time"), day=("Gaming day", "text"), table=("Table", "text"))
-_EXCEPTION_COLUMNS = columns(
+_NO_EXCEPTIONS = (BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED)
+_EXCEPTION_COLUMNS = WHEN + columns(
     round=("Round", "count"),
     kind=("Kind", "text"),
     seat=("Seat", "count"),
@@ -37,138 +28,60 @@ _EXCEPTION_COLUMNS = columns(
     alert=("Alert", "text"),
     closed_by=("Acknowledged by", "text"),
 )
-_FAULT_COLUMNS = columns(
-    round=("Round", "count"),
-    device=("Device", "text"),
-    detail=("Fault", "text"),
-    seconds=("Lasted, seconds", "count"),
-)
-_CLOSING_COLUMNS = columns(
-    shift=("Shift", "count"),
-    amount=("Tray variance", "amount"),
-    currency=("Currency", "text"),
-    author=("By", "text"),
-    approver=("Approved by", "text"),
-    detail=("Journal head", "text"),
+_NOTE_COLUMNS = WHEN + columns(
+    round=("Round", "count"), kind=("Kind", "text"), detail=("Note", "text"), author=("By", "text")
 )
 
 
-_DROP_COLUMNS = columns(
-    shift=("Shift", "count"),
-    recorded=("Recorded drop", "amount"),
-    counted=("Counted drop", "amount"),
-    difference=("Difference", "amount"),
-    tips=("Tips", "amount"),
-    currency=("Currency", "text"),
-    counted_by=("Counted by", "text"),
-    counts=("Counts", "count"),
-)
+def exceptions(db: Database, scope: Scope) -> Contents:
+    source, parameters = incidents_in(db, scope, _NO_EXCEPTIONS, but=True)
+    query = f'SELECT kind, table_id AS "table", count(*) AS count FROM {source} GROUP BY 1, 2'
+    counts = list(db.query(query, parameters))
+    return Contents(
+        _EXCEPTION_COLUMNS,
+        (_exception(db, incident) for incident in incidents(db, scope, _NO_EXCEPTIONS, but=True)),
+        tallies=[tally(scope, counts, kind="kind"), tally(scope, counts, table="table")],
+    )
 
 
-def incidents_in(scope: Scope) -> tuple[str, dict[str, object]]:
-    """SQL to follow a FROM, ending in a condition, and its parameters."""
-    source = """incidents INDEXED BY incidents_by_day
-        WHERE day BETWEEN :first_day AND :last_day AND (:table IS NULL OR table_id = :table)"""
-    days = {"first_day": str(scope.first_day or date.min), "last_day": str(scope.last_day or date.max)}
-    return source, {**days, "table": scope.table}
+def notes(db: Database, scope: Scope) -> Contents:
+    return Contents(
+        _NOTE_COLUMNS,
+        (_note(db, entry) for entry in sparse_entries(db, NOTES, scope.stretch())),
+        note="A note counts on the day on which it was signed, which may be later than its round's.",
+    )
 
 
-def exceptions(db: Database, scope: Scope, limit: int | None) -> Contents:
-    others = f"kind NOT IN ('{BUY_IN}', '{CLOSING}', '{DEVICE_FAULT}', '{DROP_COUNTED}')"
-    return _listed(db, scope, others, limit, _EXCEPTION_COLUMNS, _exception)
-
-
-def device_faults(db: Database, scope: Scope, limit: int | None) -> Contents:
-    return _listed(db, scope, f"kind = '{DEVICE_FAULT}'", limit, _FAULT_COLUMNS, _device_fault)
-
-
-def closings(db: Database, scope: Scope, limit: int | None) -> Contents:
-    return _listed(db, scope, f"kind = '{CLOSING}'", limit, _CLOSING_COLUMNS, _closing)
-
-
-def drops(db: Database, scope: Scope, limit: int | None) -> Contents:
-    """Each closed shift's recorded drop beside the count room's latest count."""
-
-    def reconcile(incident: _Incident) -> RoundFilter:
-        entry, counts = (
-            entry_numbered(db, incident["id"]),
-            drop_counts(db, incident["table"], incident["shift"]),
-        )
-        closed = entry and intact_event_in(entry)
-        report = closed.report if isinstance(closed, TableClosed) else None
-        incident |= {
-            "recorded": report and report.tray.drop,
-            "tips": report and report.tips,
-            "counted": counts[-1].amount if counts else None,
-            "counted_by": counts[-1].by if counts else None,
-            "difference": counts[-1].amount - report.tray.drop if counts and report else None,
-            "counts": len(counts),
-        }
-        return _closing(incident)
-
-    contents = _listed(db, scope, f"kind = '{CLOSING}'", limit, _DROP_COLUMNS, reconcile)
-    return contents._replace(note="To enter a count, open the shift by its number.")
-
-
-def _listed(
-    db: Database,
-    scope: Scope,
-    condition: str,
-    limit: int | None,
-    heads: tuple[Column, ...],
-    complete: Callable[[_Incident], RoundFilter | None],
-) -> Contents:
-    source, parameters = incidents_in(scope)
-    query = f"""SELECT *, table_id AS "table" FROM {source} AND {condition}
-        ORDER BY day DESC, at_ms DESC, id DESC LIMIT :limit"""
-    found = list(db.query(query, parameters | {"limit": -1 if limit is None else limit + 1}))
-    rows = []
-    for incident in found[:limit]:
-        incident["detail"] = incident["detail"] or _worded(db, incident["id"])
-        rounds, number = complete(incident), incident["round"]
-        key = RoundKey(table=incident["table"], epoch=incident["epoch"], number=number) if number else None
-        cells = {column.key: incident[column.key] for column in (*_WHEN, *heads)}
-        rows.append(Row(cells=cells, rounds=rounds, round=key))
-    return Contents((*_WHEN, *heads), rows, complete=len(rows) == len(found))
-
-
-def _worded(db: Database, entry_id: int) -> str:
-    """The search tables hold people's own words. The program's are made from the entry's facts."""
-    entry = entry_numbered(db, entry_id)
-    if entry is None:
-        return ""
-
-    def rules() -> Rules:
-        configured = configuration_at(db, entry.table_id, entry.epoch, entry.sequence)
-        return configured.rules.live() if configured else Table().rules
-
-    try:
-        return detail_of(event_in(entry), rules)
-    except StorageError as damage:  # One damaged entry must not close the report.
-        return str(damage)
-
-
-# Each adds its list's own cells to the incident, and gives the rounds behind it.
-
-
-def _exception(incident: _Incident) -> RoundFilter | None:
-    incident["alert"] = incident["subject"] and ("open" if incident["closed_ms"] is None else "acknowledged")
+def _exception(db: Database, incident: Facts) -> Row:
+    incident["detail"] = detail(db, incident)
+    if incident["subject"]:
+        incident |= _alert_state(db, incident)
     if incident["round"]:
-        return RoundFilter(table=incident["table"], round=incident["round"])
-    return _closing(incident) if incident["kind"] == "tray_variance" else None
+        incident["rounds"] = RoundFilter(table=incident["table"], round=incident["round"])
+    elif incident["kind"] == "tray_variance":
+        incident["rounds"] = RoundFilter(table=incident["table"], shift=incident["shift"])
+    return row_of(incident, _EXCEPTION_COLUMNS)
 
 
-def _device_fault(incident: _Incident) -> RoundFilter:
-    began_ms, ended_ms = incident["at_ms"], incident["closed_ms"]
-    incident["device"] = incident["subject"].partition(":")[2]
-    incident["seconds"] = None if ended_ms is None else max(round((ended_ms - began_ms) / 1000), 0)
-    until = None if ended_ms is None else _moment(ended_ms + _NEXT_ROUND_MS)
-    return RoundFilter(table=incident["table"], since=_moment(began_ms), until=until)
+def _alert_state(db: Database, raised: Facts) -> Facts:
+    """The search table has only the author of the closing entry, which at the kiosk is the dealer."""
+    if raised["closed_ms"] is None:
+        return {"alert": "open"}
+    alert = int(raised["subject"].partition(":")[2])
+    entry = acknowledgement(db, raised["table"], raised["round"], raised["id"], alert, raised["closed_ms"])
+    if entry is None or entry.approver:
+        return {"alert": "acknowledged", "closed_by": entry and entry.approver}
+    by_dealer = entry.author == context_at(db, entry.table_id, entry.epoch, entry.sequence).dealer
+    withdrawn = by_dealer and raised["kind"] == "round_stopped"
+    return {"alert": "withdrawn" if withdrawn else "acknowledged", "closed_by": entry.author}
 
 
-def _closing(incident: _Incident) -> RoundFilter:
-    return RoundFilter(table=incident["table"], shift=incident["shift"])
-
-
-def _moment(at_ms: int) -> datetime:
-    return datetime.fromtimestamp(at_ms // 1000, UTC)
+def _note(db: Database, entry: Entry) -> Row:
+    facts = facts_of(entry) | {"kind": "note" if entry.kind == NoteAdded.KIND else "reviewed", "detail": ""}
+    try:
+        if isinstance(event := event_in(entry), NoteAdded):
+            facts["detail"] = event.text
+        facts["epoch"] = [*records_so_far(db, entry), entry][0].epoch
+    except StorageError as damage:
+        facts["detail"] = str(damage)
+    return row_of(facts, _NOTE_COLUMNS)

@@ -1,44 +1,101 @@
 """The reports, by name."""
 
-from typing import Literal
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.incident_lists import closings, device_faults, drops, exceptions
-from dealer_assist.audit.report_model import Report, Scope
-from dealer_assist.audit.theory_columns import with_theory
-from dealer_assist.audit.totals import bet_totals, dealer_totals, money_totals
+from dealer_assist.audit import incident_lists, play_lists, totals, tray_lists
+from dealer_assist.audit.device_faults import device_faults
+from dealer_assist.audit.ordering import sorted_rows
+from dealer_assist.audit.report_model import Column, Contents, Report, ReportName, Row, Scope
+from dealer_assist.audit.theory_columns import wait_for_theory, with_theory, with_theory_by_round
+from dealer_assist.core.errors import InputError
+from dealer_assist.journal.search.names import Names
 
-ReportName = Literal[
-    "days", "shifts", "tables", "games", "bets", "dealers", "exceptions", "devices", "closings", "drop"
-]
+_PLAY = ("shift", "dealer", "game", "currency")
 
-TITLES: dict[ReportName, str] = {
-    "days": "By gaming day",
-    "shifts": "By shift",
-    "tables": "By table",
-    "games": "By game",
-    "bets": "By bet",
-    "dealers": "By dealer",
-    "exceptions": "Exceptions",
-    "devices": "Device faults",
-    "closings": "Closings",
-    "drop": "Drop",
+
+class _Definition(NamedTuple):
+    title: str
+    make: Callable[[Database, Scope], Contents]
+    narrows: tuple[str, ...] = _PLAY  # The fields of a scope that it obeys, beside the period and the table.
+    theory: Callable[[Database, Scope, Contents], Contents] | None = None
+
+
+_SUMMARIES: dict[ReportName, _Definition] = {
+    "days": _Definition("By gaming day", partial(totals.money_totals, keys=("day",)), theory=with_theory),
+    "shifts": _Definition("By shift", totals.shift_totals, theory=with_theory),
+    "tables": _Definition("By table", partial(totals.money_totals, keys=("table",)), theory=with_theory),
+    "games": _Definition("By game", partial(totals.money_totals, keys=("game",)), theory=with_theory),
+    "bets": _Definition("By bet", totals.bet_totals, (*_PLAY, "bet"), with_theory),
+    "dealers": _Definition("By dealer", totals.dealer_totals),
 }
-_MONEY_KEYS = {"days": ("day",), "shifts": ("table", "shift"), "tables": ("table",), "games": ("game",)}
-_LISTS = {"exceptions": exceptions, "devices": device_faults, "closings": closings, "drop": drops}
+_REPORTS: dict[ReportName, _Definition] = {
+    **_SUMMARIES,
+    "exceptions": _Definition("Exceptions", incident_lists.exceptions, (*_PLAY, "kind")),
+    "devices": _Definition("Device faults", device_faults, ("device", "fault")),
+    "closings": _Definition("Closings", tray_lists.closings),
+    "drop": _Definition("Drop", tray_lists.drops),
+    "notes": _Definition("Notes", incident_lists.notes, ()),
+    "rounds": _Definition("Rounds", play_lists.rounds, (*_PLAY, "bet"), with_theory_by_round),
+    "wagers": _Definition("Bets placed", play_lists.wagers, (*_PLAY, "bet")),
+    "buy-ins": _Definition("Buy-ins", tray_lists.buy_ins, (*_PLAY, "epoch")),
+    "payout-errors": _Definition("Payout errors", play_lists.payout_errors),
+}
+TITLES = {name: definition.title for name, definition in _REPORTS.items()}
+# For each column of staff ids, that of their names.
+NAME_COLUMNS = {
+    key: Column(key=name_key, label=label, kind="text")
+    for key, name_key, label in (
+        ("dealer", "name", "Dealer"),
+        ("author", "author_name", "By (name)"),
+        ("approver", "approver_name", "Approved by (name)"),
+        ("closed_by", "closed_by_name", "Acknowledged by (name)"),
+        ("counted_by", "counted_by_name", "Counted by (name)"),
+    )
+}
 
 
 def report(
-    db: Database, name: ReportName, scope: Scope, limit: int | None = 500, theory: bool = True
+    db: Database, name: ReportName, scope: Scope, limit: int | None = 500, theory: bool = True, sort: str = ""
 ) -> Report:
-    """`limit` cuts a list to its newest rows; totals are always whole. `theory` adds the theoretical win."""
-    if name in _LISTS:
-        contents = _LISTS[name](db, scope, limit)
-    elif name in _MONEY_KEYS:
-        contents = money_totals(db, scope, _MONEY_KEYS[name])
-    else:
-        contents = (bet_totals if name == "bets" else dealer_totals)(db, scope)
-    if theory and any(column.key == "win" for column in contents.columns):
-        contents = with_theory(db, contents)
-    return Report(name=name, title=TITLES[name], scope=scope, **contents._asdict())
+    """`limit` cuts a list to its first rows, never a summary. `sort` is a key, or "-key" to descend."""
+    made, limit = contents(db, name, scope, theory), None if name in _SUMMARIES else limit
+    key, most = sort.removeprefix("-"), None if limit is None else limit + 1
+    if sort and all(column.key != key for column in made.columns):
+        raise InputError(f"{TITLES[name]} has no column {key[:40]!r} to sort by.")
+    rows = sorted_rows(made.rows, key, key != sort, most) if sort else list(islice(made.rows, most))
+    cut = made._replace(rows=rows[:limit])
+    return Report(name=name, title=TITLES[name], scope=scope, complete=len(rows) != most, **cut._asdict())
+
+
+def contents(db: Database, name: ReportName, scope: Scope, theory: bool = True) -> Contents:
+    """With every row. `theory` adds the theoretical win, as far as it is known by now."""
+    definition = _REPORTS[name]
+    for field in scope.narrowing.keys() - definition.narrows:
+        raise InputError(f"{definition.title} cannot be narrowed by {field}.")
+    made = definition.make(db, scope)
+    if theory and definition.theory:
+        made = definition.theory(db, scope, made)
+    return _with_names(made, Names(db))
+
+
+def await_figures(db: Database, name: ReportName, scope: Scope, wait_s: float) -> None:
+    """Until nothing in the report is pending. Raises `TheoryMissing` if that was not long enough."""
+    if _REPORTS[name].theory:
+        wait_for_theory(db, scope, wait_s)
+
+
+def _with_names(made: Contents, names: Names) -> Contents:
+    people = {column.key: NAME_COLUMNS[column.key] for column in made.columns if column.key in NAME_COLUMNS}
+
+    def named(row: Row) -> Row:
+        for key, column in people.items():
+            row.cells[column.key] = names.of(str(row.cells[key])) if row.cells[key] else None
+        return row
+
+    heads = [each for column in made.columns for each in (people.get(column.key), column) if each]
+    return made._replace(columns=heads, rows=map(named, made.rows))

@@ -14,7 +14,7 @@ from dealer_assist.odds.results import Swings
 Staked = tuple[int, ...]  # By bet, in the game's order: the Ante behind a main bet, or the side bet itself.
 
 _TAIL = 0.025
-_NEGLIGIBLE = 0.001  # The very largest payouts, up to this chance together, simply fall outside the range.
+_NEGLIGIBLE = 0.04  # The very largest payouts, up to this share of a tail together, simply fall outside.
 _STEPS, _SPREADS = 16, 16  # The grid for the large payouts: steps in a standard deviation, and its length.
 
 
@@ -45,11 +45,15 @@ class Scatter:
             for staked, count in (tables if payout.shared else seats).items():
                 self._large[sum(map(mul, payout.nets, staked))] += count * payout.chance
 
-    def band(self) -> tuple[float, float]:
-        """The ends of the range, from the mean."""
+    def band(self, among: int = 1) -> tuple[float, float]:
+        """The ends of the range, from the mean.
+
+        With `among`, so wide that this many totals all lie in theirs at least 19 times in 20 (Bonferroni).
+        """
+        tail = _TAIL / among
         variance, mean, outside = self._variance, 0.0, 0.0
         large = sorted(self._large.items())
-        while large and outside + large[-1][1] < _NEGLIGIBLE:
+        while large and outside + large[-1][1] < _NEGLIGIBLE * tail:
             size, rate = large.pop()
             variance, mean, outside = variance - rate * size**2, mean - rate * size, outside + rate
         if variance <= 0:
@@ -62,11 +66,13 @@ class Scatter:
                 rates[round(size / step)] += rate
                 variance -= rate * size**2
         mean -= step * sum(steps * rate for steps, rate in rates.items())
+        # By Chebyshev's inequality, what lies beyond a grid of this length is a small part of the tail.
+        chances = _compound(rates, round(_STEPS * _SPREADS * sqrt(among)))
         totals = [
-            (mean + steps * step, chance) for steps, chance in enumerate(_compound(rates)) if chance > 1e-7
+            (mean + steps * step, chance) for steps, chance in enumerate(chances) if chance > 1e-7 / among
         ]
         spread = max(sqrt(max(variance, 0)), step)
-        low, high = (_quantile(totals, spread, share / (1 - outside)) for share in (_TAIL, 1 - _TAIL))
+        low, high = (_quantile(totals, spread, share / (1 - outside)) for share in (tail, 1 - tail))
         return low, high
 
 
@@ -74,10 +80,10 @@ def _square(matrix: Sequence[Sequence[float]], staked: Staked) -> float:
     return sum(stake * sum(map(mul, row, staked)) for stake, row in zip(staked, matrix, strict=True) if stake)
 
 
-def _compound(rates: Mapping[int, float]) -> list[float]:
+def _compound(rates: Mapping[int, float], length: int) -> list[float]:
     """The chance of each total of Poisson counts of these sizes, by Panjer's recursion."""
     chances = [exp(-sum(rates.values()))]
-    for total in range(1, _STEPS * _SPREADS):
+    for total in range(1, length):
         ways = (size * rate * chances[total - size] for size, rate in rates.items() if size <= total)
         chances.append(sum(ways) / total)
     return chances

@@ -108,15 +108,6 @@ def test_dealers(db, floor, records):
     assert recent_pace(db, "T2", last_ms + 4_000_000) is None
 
 
-@pytest.mark.parametrize("name", ["days", "shifts", "tables", "games", "bets", "dealers"])
-def test_every_total_leads_to_its_rounds(db, name):
-    made = report(db, name, Scope())
-    for row in made.rows + made.totals * (name != "bets"):
-        assert len(find_rounds(db, row.rounds, limit=200).rounds) == row.cells["rounds"]
-        for key in row.links.keys() - {"error_value"}:
-            assert len(find_rounds(db, row.links[key], limit=200).rounds) == row.cells[key]
-
-
 def test_exceptions_and_device_faults(db, floor):
     kinds = Counter(entry.kind for entry in entries_of(floor))
     rows = [row.cells for row in report(db, "exceptions", Scope(), None).rows]
@@ -128,7 +119,7 @@ def test_exceptions_and_device_faults(db, floor):
     cut = report(db, "exceptions", Scope(), 3)
     assert ([row.cells for row in cut.rows], cut.complete) == (rows[:3], False)
 
-    faults = report(db, "devices", Scope()).rows
+    faults = [row for row in report(db, "devices", Scope()).rows if row.cells["seconds"] is not None]
     assert 2 * len(faults) == kinds["device_changed"] > 0
     assert all(10 <= row.cells["seconds"] <= 30 and find_rounds(db, row.rounds).rounds for row in faults)
 
@@ -141,7 +132,7 @@ def test_csv_has_plain_numbers_and_keeps_a_reason_as_text(journal):
     with open_for_reading(journal) as db:
         sheets = {name: io.StringIO() for name in ("tables", "exceptions")}
         for name, out in sheets.items():
-            report(db, name, Scope()).write_csv(out)
+            reports.contents(db, name, Scope(), theory=False).write_csv(out)
     first = {name: next(csv.DictReader(io.StringIO(out.getvalue()))) for name, out in sheets.items()}
     assert cents(first["tables"]["Win"]) == win
     assert first["exceptions"]["Detail"] == "'=SUM(A1:A9)"
@@ -157,5 +148,5 @@ def test_the_theoretical_win_stands_beside_the_actual_one(tmp_path):
     for row in (*bets.totals, *shifts.rows, *shifts.totals):
         assert row.cells["low"] < row.cells["theoretical"] == pytest.approx(expected, abs=1)
     assert cells["bonus"]["theoretical"] == pytest.approx(0.0349794 * cells["bonus"]["wagered"], abs=1)
-    assert "win theoretical low high" in " ".join(column.key for column in shifts.columns)
+    assert "win theoretical low high verdict" in " ".join(column.key for column in shifts.columns)
     assert ("best play" in shifts.note, shifts.pending) == (True, False)

@@ -81,7 +81,8 @@ def test_each_report_as_page_csv_and_json(session, name):
     document = session.get(f"/pit/api/reports/{name}").json()
     page = session.get(f"/reports/{name}").raise_for_status().text
     lines = session.get(link(page, "Export CSV")).content.decode("utf-8-sig").splitlines()
-    assert lines[0].startswith(document["columns"][0]["label"]) and len(lines) == len(document["rows"]) + 1
+    assert lines[0].startswith(document["columns"][0]["label"])
+    assert (len(lines) == len(document["rows"]) + 1) == document["complete"]
     assert "Nothing to report" in session.get(f"/reports/{name}?last_day=2000-01-01").text
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from dealer_assist.audit.device_faults import MISREAD_WORDS
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import report
 from dealer_assist.audit.story import settle_again, story_of
@@ -26,7 +27,7 @@ from tests.support.commands import json_lines, run
 from tests.support.floors import hashes
 from tests.support.journals import entries_of, faults_in
 from tests.support.released import JOURNALS, kept_journal, losses, said_of, unpacked
-from tests.support.tables import DEALER, NOON_MS, SUPERVISOR, hand_table_config, play_by_hand
+from tests.support.tables import DEALER, MANAGER, NOON_MS, SUPERVISOR, hand_table_config, play_by_hand
 
 
 @pytest.fixture(params=JOURNALS)
@@ -63,7 +64,15 @@ def test_its_reports_alerts_and_rounds_read_the_same(name, journal):
     said = said_of(name)
     with open_for_reading(journal) as db:
         rows = {each: report(db, each, Scope(), theory=False).rows for each in said["reports"]}
-        assert losses({each: [row.cells for row in rows[each]] for each in rows}, said["reports"]) == []
+        cells = {each: [row.cells for row in rows[each]] for each in rows}
+        # They left out the cards that a device had not read.
+        cells["devices"] = [each for each in cells["devices"] if each["detail"] not in MISREAD_WORDS.values()]
+        # And they named the dealer for an acknowledgement that a supervisor signed at the kiosk.
+        for then, now in zip(said["reports"]["exceptions"], cells["exceptions"], strict=True):
+            if then["closed_by"] == DEALER.id:
+                assert now["closed_by"] in (SUPERVISOR.id, MANAGER.id)
+                then["closed_by"] = now["closed_by"]
+        assert losses(cells, said["reports"]) == []
         for table, texts in said["alerts"].items():
             assert [alert.text for alert in alert_views(recover(db, table)[0])] == texts
         for record in said["records"]:

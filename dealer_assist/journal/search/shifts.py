@@ -28,6 +28,15 @@ def drop_counts(db: Database, table_id: str, shift: int) -> list[DropCount]:
     return [DropCount(*row) for row in db.execute(query, (table_id, drop_of(shift)))]
 
 
+def shift_hours(db: Database, table_id: str, shift: int) -> tuple[int | None, int | None]:
+    """When it opened, and when it closed. The latest of each, where a restore has used the number again."""
+    query = """SELECT c.epoch, at_ms FROM contexts c CROSS JOIN journal j USING (table_id, epoch, sequence)
+        WHERE c.table_id = ? AND shift = ? AND kind = 'table_opened' ORDER BY c.epoch DESC LIMIT 1"""
+    epoch, opened_ms = db.execute(query, (table_id, shift)).fetchone() or (0, None)
+    closing = closing_entry(db, table_id, shift)
+    return opened_ms, closing.at_ms if closing and closing.epoch >= epoch else None
+
+
 def shift_entries(db: Database, table_id: str, shift: int) -> list[Entry]:
     """From its opening to its closing, or to now. Empty if there is no such shift."""
     last = closing_entry(db, table_id, shift) or next(latest_entries(db, table_id, 1), None)

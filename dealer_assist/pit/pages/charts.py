@@ -12,6 +12,7 @@ class Figure(NamedTuple):
     text: str
     link: str | None = None
     expected: tuple[int, int] | None = None  # The range in which the value should lie.
+    mark: str = ""  # Why it must be seen, whatever its size.
 
 
 class Bar(NamedTuple):
@@ -29,13 +30,16 @@ class Chart(NamedTuple):
 
 
 def chart(title: str, figures: Sequence[Figure], over_time: bool) -> Chart:
-    """Over time, columns for the latest figures. Otherwise rows for the largest."""
+    """Over time, columns for the latest figures. Otherwise rows for the largest. And all that are marked."""
     if over_time:
-        shown, which = list(figures[-_MOST_COLUMNS:]), "latest"
+        usual, rest, which = figures[-_MOST_COLUMNS:], figures[:-_MOST_COLUMNS], "latest"
     else:
-        shown, which = sorted(figures, key=lambda figure: -abs(figure.value))[:_MOST_ROWS], "largest"
+        by_size = sorted(figures, key=lambda figure: -abs(figure.value))
+        usual, rest, which = by_size[:_MOST_ROWS], by_size[_MOST_ROWS:], "largest"
+    marked = [figure for figure in rest if figure.mark]
+    shown = [*marked, *usual] if over_time else [*usual, *marked]
     if len(shown) < len(figures):
-        title += f": the {len(shown)} {which}"
+        title += f": the {len(usual)} {which}" + f", and {len(marked)} more outside the band" * bool(marked)
     values = [0, *(value for figure in shown for value in (figure.value, *(figure.expected or ())))]
     low, span = min(values), max(values) - min(values) or 1
 

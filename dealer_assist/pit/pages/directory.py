@@ -2,7 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 
 from sqlite_utils import Database
 
@@ -11,7 +11,13 @@ from dealer_assist.games.game import Game
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import head_of
 from dealer_assist.journal.search.contexts import configuration_at
-from dealer_assist.journal.search.rounds import dealer_name, latest_rules
+from dealer_assist.journal.search.names import Names
+from dealer_assist.journal.search.rounds import latest_rules
+from dealer_assist.table.settings import GamingDay
+
+# Before the first round, one that has been opened: the floor's desk never is.
+_LAST_TABLE = """SELECT coalesce((SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1),
+    (SELECT table_id FROM contexts WHERE shift > 0))"""
 
 
 class Directory:
@@ -19,24 +25,27 @@ class Directory:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._zones: dict[str | None, tzinfo] = {}
+        self._days: dict[str | None, GamingDay] = {}
         self._games: dict[str, Game | None] = {}
+        self._names = Names(db)
 
     def name(self, staff_id: str) -> str:
-        account = self._db.execute("SELECT name FROM staff WHERE id = ?", (staff_id,)).fetchone()
-        return str(account[0]) if account else dealer_name(self._db, staff_id)
+        return self._names.of(staff_id)
 
     def zone(self, table_id: str | None = None) -> tzinfo:
+        return self.gaming_day(table_id).zone
+
+    def gaming_day(self, table_id: str | None = None) -> GamingDay:
         """As the table is set now. With no table, that of the one that dealt last."""
-        if table_id not in self._zones:
-            self._zones[table_id] = UTC
+        if table_id not in self._days:
+            self._days[table_id] = GamingDay()
             # A damaged entry must not close the page that reports it.
             with suppress(sqlite3.Error, StorageError):
-                last = self._db.execute("SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1").fetchone()
-                table = table_id or (last[0] if last else "")
+                last = self._db.execute(_LAST_TABLE).fetchone()
+                table = table_id or last[0] or ""
                 if configured := configuration_at(self._db, table, *head_of(self._db, table)[:2]):
-                    self._zones[table_id] = configured.settings.live().gaming_day.zone
-        return self._zones[table_id]
+                    self._days[table_id] = configured.settings.live().gaming_day
+        return self._days[table_id]
 
     def game_title(self, name: str) -> str:
         game = self._game(name)

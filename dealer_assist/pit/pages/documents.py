@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dealer_assist.audit import reports
-from dealer_assist.audit.report_model import Scope
+from dealer_assist.audit.report_model import ReportName, Scope
 from dealer_assist.audit.story import Story, settle_again
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search import rounds as search
@@ -21,9 +21,11 @@ def rounds(journal: Path, wanted: RoundFilter, before: str | None, limit: int) -
         return search.find_rounds(db, wanted, before, limit).model_dump_json()
 
 
-def report(journal: Path, name: reports.ReportName, scope: Scope) -> str:
+def report(journal: Path, name: ReportName, scope: Scope, sort: str, warning: str) -> str:
     with open_for_reading(journal) as db:
-        return reports.report(db, name, scope).model_dump_json()
+        db.execute("BEGIN")  # So that the totals are those of the rows, while the tables deal on.
+        made = reports.report(db, name, scope, sort=sort)
+        return made.model_copy(update={"warning": warning}).model_dump_json()
 
 
 def story(journal: Path, table_id: str, number: int, epoch: int | None) -> str:

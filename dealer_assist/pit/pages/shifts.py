@@ -28,7 +28,7 @@ class Filed(NamedTuple):
     reason: str = ""
 
 
-def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "") -> str:
+def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "", warning: str = "") -> str:
     """`sent` is the request id of a drop count, which reaches a floor's journal after the table's."""
     with open_for_reading(journal) as db:
         entries, counts = _entries(db, table_id, shift), drop_counts(db, table_id, shift)
@@ -43,16 +43,19 @@ def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "")
             papers=_papers(entries),
             settled=[(entry, event) for entry, event in events if isinstance(event, e.DebtSettled)],
             counts=counts,
+            warning=warning,
             awaited=sent and all(count.request != sent for count in counts),
         )
 
 
-def slip(journal: Path, frame: Frame, table_id: str, shift: int, number: int) -> str:
+def slip(journal: Path, frame: Frame, table_id: str, shift: int, number: int, warning: str = "") -> str:
     with open_for_reading(journal) as db:
         entries = _entries(db, table_id, shift)
         for filed in _papers(entries):
             if filed.paper.number == number and filed.paper.count:
-                return render("slip.html", frame, **_heading(db, entries[0], shift), filed=filed)
+                return render(
+                    "slip.html", frame, **_heading(db, entries[0], shift), filed=filed, warning=warning
+                )
     raise NotInJournal(f"Entry {number} of that shift is no fill or credit.")
 
 

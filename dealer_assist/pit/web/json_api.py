@@ -8,18 +8,18 @@ from pydantic import ConfigDict, Field
 
 from dealer_assist import api
 from dealer_assist.analysis.review import Review
-from dealer_assist.audit.report_model import Report, Scope
-from dealer_assist.audit.reports import ReportName
+from dealer_assist.audit.report_model import Report, ReportName, Scope
 from dealer_assist.audit.story import Resettlement, Story
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.rounds import MAX_PAGE, Choices, RoundPage
 from dealer_assist.pit.pages import documents
 from dealer_assist.pit.pages.proof import Proof
 from dealer_assist.pit.pages.rendering import Frame
+from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.web.board import LiveTable
 from dealer_assist.pit.web.console import Console, TheConsole, require_role
 from dealer_assist.pit.web.errors import answer_programs
-from dealer_assist.pit.web.report_routes import csv_download
+from dealer_assist.pit.web.report_routes import download, proof_warning
 from dealer_assist.registries.http import callers, staff_routes
 from dealer_assist.table.rows import ConsoleCommand
 
@@ -33,6 +33,10 @@ class Search(RoundFilter):
 
 class Days(Scope):
     model_config = Search.model_config
+
+
+class SortedDays(Days):
+    sort: Annotated[str, Field(description="A column's key, after a minus sign to descend.")] = ""
 
 
 class Order(api.Message):
@@ -147,14 +151,20 @@ def decisions(console: TheConsole, table: str, number: int, epoch: int | None = 
 
 
 @_router.get("/reports/{name}", response_model=Report, tags=["reports"])
-def report(console: TheConsole, name: ReportName, scope: _Scope) -> Response:
-    """A list is cut to its newest rows. The CSV is whole."""
-    return _json(console.query(documents.report, name, scope))
+def report(console: TheConsole, name: ReportName, days: Annotated[SortedDays, Query()]) -> Response:
+    """A list is cut to its first rows, which are the newest unless it is sorted. The exports are whole."""
+    scope = Scope(**days.model_dump(exclude={"sort"}))
+    return _json(console.query(documents.report, name, scope, days.sort, proof_warning(console)))
 
 
 @_router.get("/reports/{name}/csv", response_class=Response, tags=["reports"])
 def report_csv(console: TheConsole, name: ReportName, scope: _Scope) -> Response:
-    return csv_download(console, name, scope)
+    return download(console, name, Choice(scope=scope), "csv")
+
+
+@_router.get("/reports/{name}/xlsx", response_class=Response, tags=["reports"])
+def report_workbook(console: TheConsole, name: ReportName, scope: _Scope) -> Response:
+    return download(console, name, Choice(scope=scope), "xlsx")
 
 
 @_router.post("/proof", status_code=202, tags=["proof"])

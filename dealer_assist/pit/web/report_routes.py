@@ -2,56 +2,81 @@
 
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 from pydantic import Field
 from starlette.background import BackgroundTask
 
-from dealer_assist.audit.report_model import Scope
-from dealer_assist.audit.reports import ReportName
-from dealer_assist.pit.pages import reports, shifts
+from dealer_assist.audit.report_model import ReportName
+from dealer_assist.pit.pages import report_files, reports, shifts
+from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Reader
+from dealer_assist.wording.formats import counted
 
 router = APIRouter()
 
 _Counted = Annotated[int, Field(ge=0, lt=2**63)]  # As SQLite takes it.
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 @router.get("/shifts/{table}/{shift}")
 def shift_page(frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = "") -> Response:
-    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent))
+    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent, proof_warning(console)))
 
 
 @router.get("/shifts/{table}/{shift}/slips/{number}")
 def slip(frame: Reader, console: TheConsole, table: str, shift: _Counted, number: int) -> Response:
-    return HTMLResponse(console.query(shifts.slip, frame, table, shift, number))
+    return HTMLResponse(console.query(shifts.slip, frame, table, shift, number, proof_warning(console)))
 
 
 @router.get("/reports/{name}")
 def report_page(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
-    return HTMLResponse(console.query(reports.page, frame, name, _scope(request)))
+    choice = Choice.of(request.query_params)
+    return HTMLResponse(console.query(reports.page, frame, name, choice, proof_warning(console)))
 
 
 @router.get("/reports/{name}/csv")
 def report_csv(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
-    return csv_download(console, name, _scope(request))
+    return download(console, name, Choice.of(request.query_params), "csv")
 
 
-def csv_download(console: Console, name: ReportName, scope: Scope) -> Response:
+@router.get("/reports/{name}/xlsx")
+def report_workbook(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+    return download(console, name, Choice.of(request.query_params), "xlsx")
+
+
+def download(
+    console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"]
+) -> Response:
     """By way of a file, so that a long list never lies in the service's memory."""
-    with NamedTemporaryFile(prefix="dealer-assist-", suffix=".csv", delete=False) as file:
+    warning = proof_warning(console)
+    with NamedTemporaryFile(prefix="dealer-assist-", suffix=f".{file_type}", delete=False) as file:
         path = Path(file.name)
     try:
-        console.query(reports.save_csv, name, scope, path)
+        console.query(report_files.save, name, choice, path, warning)
     except BaseException:
         path.unlink()
         raise
-    filename = "-".join(str(part) for part in (name, scope.first_day, scope.last_day) if part)
-    return FileResponse(path, filename=f"{filename}.csv", background=BackgroundTask(path.unlink))
+    # A CSV has no other place for the warning.
+    parts = (name, choice.scope.first_day, choice.scope.last_day, warning and "PROOF-FAILED")
+    filename = "-".join(str(part) for part in parts if part) + path.suffix
+    return FileResponse(
+        path, media_type=_MEDIA_TYPES[file_type], filename=filename, background=BackgroundTask(path.unlink)
+    )
 
 
-def _scope(request: Request) -> Scope:
-    return Scope.model_validate({name: value for name, value in request.query_params.items() if value})
+def proof_warning(console: Console) -> str:
+    """Faults that a check found stand until a later one has run to its end without any."""
+    summary, latest = console.prover.verdict.summary, console.prover.latest
+    if summary and summary.faults:
+        found = counted(summary.faults, "fault")
+        return f"The proof has failed: it found {found} in this journal. These figures may be false."
+    if latest.state == "failed":
+        return "The last proof could not run to its end, so these figures are unchecked."
+    return ""

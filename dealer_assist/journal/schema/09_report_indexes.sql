@@ -1,0 +1,11 @@
+-- Indexes alone: a file that is only ever read lacks them, and gives the same reports more slowly.
+-- search/sparse_entries.py spells these conditions alike, or SQLite would not use them.
+
+CREATE INDEX journal_notes ON journal (day, at_ms) WHERE kind IN ('note_added', 'round_reviewed');
+
+CREATE INDEX journal_misreads ON journal (day, at_ms) WHERE CASE kind
+    WHEN 'cards_dealt' THEN instr(body, '"doubtful":true')
+    WHEN 'cards_turned' THEN instr(body, '"card":null')
+    WHEN 'round_stopped' THEN instr(body, '"missed_card"') END;
+
+CREATE INDEX contexts_by_shift ON contexts (table_id, shift);

@@ -1,0 +1,75 @@
+"""A report's cells in words, and where each leads."""
+
+from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
+from dealer_assist.pit.pages.directory import Directory
+from dealer_assist.pit.pages.rendering import MINUS, money, shift_url, url, words
+from dealer_assist.wording.formats import moment, number
+
+VERDICTS = {
+    "within": "Within band",
+    "low": "Low, may be luck",
+    "high": "High, may be luck",
+    "far_below": "Unusually low",
+    "far_above": "Unusually high",
+}
+_CODES = ("kind", "alert", "status", "action", "slip", "outcome")
+_WORDS = {"buy_in": "Buy-in", "buy_in_reversed": "Buy-in reversed", **VERDICTS}
+_CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
+# A closing's figures are explained on its shift's page.
+_ON_THE_SHIFTS_PAGE = ("shift", "hours", "amount", "counted", "difference", "tips", "counts")
+
+
+def report_url(name: ReportName | str, scope: Scope, part: str = "", **query: object) -> str:
+    return url(f"/reports/{name}{part}", **scope.query(), **query)
+
+
+def text_of(row: Row, column: Column, directory: Directory) -> str:
+    value = row.cells.get(column.key)
+    if value is None:
+        return "Still open" if column.key == "closed_ms" and row.cells.get("opened_ms") else ""
+    if isinstance(value, str):
+        return _worded(row, column.key, value, directory)
+    match column.kind:
+        case "amount":
+            return money(value)
+        case "percent" | "rate":
+            return number(value / 100, 1, MINUS) + "%" * (column.kind == "percent")
+        case "time":
+            zone = directory.zone(str(row.cells["table"]))
+            return moment(value, zone, "day_and_time" if column.key == "at_ms" else "day_and_minute")
+    return str(value) if column.key in ("round", "shift") else number(value)
+
+
+def link_of(row: Row, column: Column) -> str | None:
+    """To what the figure is made of."""
+    if column.behind and row.scope:
+        return report_url(column.behind, row.scope)
+    if column.key in _ON_THE_SHIFTS_PAGE and isinstance(shift := row.cells.get("shift"), int) and shift:
+        return shift_url(str(row.cells["table"]), shift)
+    if row.rounds and (column.key == "rounds" or column.key in row.links):
+        return url("/find", **row.links.get(column.key, row.rounds).query())
+    return None
+
+
+def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
+    if key == "game":
+        return directory.game_title(value)
+    if key == "bet":
+        return directory.bet_label(str(row.cells.get("game")), value) or words(value)
+    if key in (*_CODES, "verdict"):
+        return _WORDS.get(value) or words(value)
+    coded = key == "detail" and (row.cells.get("kind") in _CODED_DETAILS or "device" in row.cells)
+    return words(value) if coded and value.isidentifier() else value
+
+
+def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
+    """What the scope picks out beside its period and table."""
+    row, texts = Row(cells=scope.narrowing), []
+    for key, value in scope.narrowing.items():
+        if key == "dealer":
+            texts.append(f"Dealer {directory.name(str(value))}")
+        elif key == "shift":
+            texts.append(f"Shift {value}")
+        elif key != "epoch" or value != 1:
+            texts.append(_worded(row, key, value, directory) if isinstance(value, str) else f"Epoch {value}")
+    return texts

@@ -1,0 +1,98 @@
+"""A report as a file to take away: CSV for programs, and a workbook for spreadsheets."""
+
+import time
+from collections.abc import Iterator
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+from dealer_assist.analysis.theory import TheoryMissing
+from dealer_assist.audit.report_model import Column, ColumnKind, Contents, ReportName, Row, Scope
+from dealer_assist.audit.reports import TITLES, await_figures, contents
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.workbooks import Heading, Sheet, Value, write_workbook
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.pit.pages.directory import Directory
+from dealer_assist.pit.pages.report_cells import narrowing_words, text_of
+from dealer_assist.pit.pages.report_periods import Choice, is_backwards
+from dealer_assist.pit.queries import Unanswered
+from dealer_assist.wording.formats import moment
+
+_THEORY_WAIT_S = 80  # A query may take two minutes in all.
+_FORMATS: dict[ColumnKind, str] = {
+    "text": "yyyy-mm-dd",  # Of these only the gaming day is no text.
+    "count": "0",
+    "amount": "#,##0.00",
+    "percent": "0.00%",
+    "rate": "0.00",
+    "time": "yyyy-mm-dd hh:mm:ss",
+}
+
+
+def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "") -> None:
+    """With every row, in the type of file that the target's name ends in."""
+    with open_for_reading(journal) as db:
+        directory = Directory(db)
+        scope = choice.resolved(directory.gaming_day(choice.scope.table))
+        if is_backwards(scope):
+            raise InputError("The period ends before it begins.")
+        db.execute("BEGIN")  # One snapshot, so that no round under new rules comes in after the wait.
+        try:
+            await_figures(db, name, scope, _THEORY_WAIT_S)
+        except TheoryMissing as missing:
+            raise Unanswered(f"Nothing was exported. {missing} Try again in a minute.") from None
+        made = contents(db, name, scope)
+        if target.suffix == ".xlsx":
+            about = Sheet(
+                "About", [Heading("Report"), Heading(TITLES[name])], _about(scope, made, directory, warning)
+            )
+            rows = _sheet(TITLES[name], made, directory)
+            write_workbook(target, [about, rows] if warning else [rows, about])
+        else:
+            # The byte order mark makes a spreadsheet read names as UTF-8.
+            with target.open("w", encoding="utf-8-sig", newline="") as out:
+                made.write_csv(out)
+
+
+def _sheet(title: str, made: Contents, directory: Directory) -> Sheet:
+    """A cell cannot hold a time zone, so times are on the table's clock, and a last column names it."""
+    timed = next((column.key for column in made.columns if column.kind == "time"), None)
+
+    def values(row: Row) -> list[Value]:
+        cells = [_typed(row, column, directory) for column in made.columns]
+        return [*cells, str(directory.zone(str(row.cells["table"])))] if timed else cells
+
+    headings = [Heading(column.label, _FORMATS[column.kind]) for column in made.columns]
+    return Sheet(title, headings + [Heading("Time zone")] * bool(timed), map(values, made.rows))
+
+
+def _typed(row: Row, column: Column, directory: Directory) -> Value:
+    cell = row.cells.get(column.key)
+    if isinstance(cell, str):
+        return date.fromisoformat(cell) if column.key == "day" else text_of(row, column, directory)
+    if cell is None or column.kind == "count":
+        return cell
+    if column.kind == "time":
+        zone = directory.zone(str(row.cells["table"]))
+        return datetime.fromtimestamp(cell // 1000, zone).replace(tzinfo=None)
+    return Decimal(cell).scaleb(-4 if column.kind == "percent" else -2)
+
+
+def _about(scope: Scope, made: Contents, directory: Directory, warning: str) -> Iterator[tuple[str, str]]:
+    zone = directory.zone(scope.table)
+
+    def when(at_ms: float) -> str:
+        return moment(round(at_ms), zone, "with_zone")
+
+    lines = {
+        "Warning": warning,
+        "First gaming day": str(scope.first_day or "The first"),
+        "Last gaming day": str(scope.last_day or "The last"),
+        "From": scope.since and when(scope.since.timestamp() * 1000),
+        "Until": scope.until and when(scope.until.timestamp() * 1000),
+        "Table": scope.table or "All",
+        "Only": ", ".join(narrowing_words(scope, directory)),
+        "Exported": when(time.time() * 1000),
+        "Note": made.note,
+    }
+    return ((label, text) for label, text in lines.items() if text)
