@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import cache
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
+    from openpyxl.cell import Cell
 
 Value = str | int | Decimal | date | None
 
@@ -48,22 +50,26 @@ def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:
 
 
 def _add_sheet(book: "Workbook", sheet: Sheet, sample: list[Sequence[Value]]) -> None:
-    from openpyxl.cell import Cell, WriteOnlyCell
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
     page = book.create_sheet(sheet.title)
 
-    def typed(value: Value, number_format: str = "@") -> Cell:
+    @cache
+    def styled(column: int, number_format: str) -> "Cell":
+        """A row is written as it is appended, so one cell serves a column. Styling each takes long."""
+        cell = WriteOnlyCell(page)
+        cell.number_format = number_format
+        return cell
+
+    def typed(column: int, value: Value) -> "Cell | None":
+        if value in (None, ""):
+            return None
         if isinstance(value, str):
-            cell = WriteOnlyCell(page, _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
-            cell.data_type, cell.number_format = (
-                "s",
-                "@",
-            )  # Or "=1+1" would be a formula, and "#N/A" an error.
-        else:
-            cell = WriteOnlyCell(page)
-            cell.value, cell.number_format = value, number_format
+            return _with_text(styled(column, "@"), value)
+        cell = styled(column, sheet.headings[column].number_format)
+        cell.value = value
         return cell
 
     labels = [heading.label for heading in sheet.headings]
@@ -71,13 +77,18 @@ def _add_sheet(book: "Workbook", sheet: Sheet, sample: list[Sequence[Value]]) ->
         width = max(len(str(value)) for value in values) + 4  # For separators, and the filter's button.
         page.column_dimensions[get_column_letter(number)].width = min(width, _WIDEST)
     page.freeze_panes = "A2"
-    header = [typed(label) for label in labels]
+    header = [_with_text(WriteOnlyCell(page), label) for label in labels]
     for cell in header:
-        cell.font = Font(name="Calibri", size=11, bold=True)
+        cell.font, cell.number_format = Font(name="Calibri", size=11, bold=True), "@"
     page.append(header)
     last = 1
     for row in sheet.rows:
-        cells = zip(row, sheet.headings, strict=True)
-        page.append([None if value in (None, "") else typed(value, of.number_format) for value, of in cells])
+        page.append([typed(column, value) for column, value in enumerate(row)])
         last += 1
     page.auto_filter.ref = f"A1:{get_column_letter(len(labels))}{last}"
+
+
+def _with_text(cell: "Cell", text: str) -> "Cell":
+    cell.value = _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+    return cell

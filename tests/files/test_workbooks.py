@@ -42,6 +42,12 @@ def test_numbers_and_times_are_typed(tmp_path):
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A2", "A1:D2")
 
 
+def test_a_cell_takes_nothing_over_from_its_neighbours(tmp_path):
+    rows = [[1, None, "a"], [None, 2, 3], ["4", None, None]]
+    write_workbook(tmp_path / "book.xlsx", [Sheet("List", [Heading(label) for label in "abc"], rows)])
+    assert [list(row) for row in load_workbook(tmp_path / "book.xlsx")["List"].values][1:] == rows
+
+
 def test_a_list_too_long_for_a_sheet_goes_on_in_the_next(tmp_path, monkeypatch):
     monkeypatch.setattr(workbooks, "SHEET_ROWS", 3)
     book = written(tmp_path, ([n] for n in range(4)))

@@ -153,7 +153,7 @@ def test_three_shifts_by_their_hours_make_up_the_gaming_day(day, hours):
         "days?sort=nothing",
         "days?kind=void",
         "days?last_day=9999-12-31&until_time=05:00",
-        "days?since=0001-01-01T00:00:00%2B14:00",
+        "days?first_day=0001-01-01&since=0001-01-01T00:00:00%2B14:00",
         "days/csv?from_time=10:00",
         "days/xlsx?first_day=2026-06-02&last_day=2026-06-01",
     ],

@@ -1,7 +1,9 @@
 """A report as a file to take away: CSV for programs, and a workbook for spreadsheets."""
 
+import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -47,11 +49,22 @@ def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning:
                 "About", [Heading("Report"), Heading(TITLES[name])], _about(scope, made, directory, warning)
             )
             rows = _sheet(TITLES[name], made, directory)
-            write_workbook(target, [about, rows] if warning else [rows, about])
+            with _scratch_in(target.parent):
+                write_workbook(target, [about, rows] if warning else [rows, about])
         else:
             # The byte order mark makes a spreadsheet read names as UTF-8.
             with target.open("w", encoding="utf-8-sig", newline="") as out:
                 made.write_csv(out)
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[None]:
+    """openpyxl spools each sheet to a temporary file, which a worker that is stopped would leave behind."""
+    usual, tempfile.tempdir = tempfile.tempdir, str(folder)
+    try:
+        yield
+    finally:
+        tempfile.tempdir = usual
 
 
 def _sheet(title: str, made: Contents, directory: Directory) -> Sheet:

@@ -28,14 +28,15 @@ class Choice(Model):
     @classmethod
     def of(cls, query: Mapping[str, str]) -> Self:
         given = {name: value for name, value in query.items() if value}
+        for day, hours in (("first_day", {"from_time", "since"}), ("last_day", {"until_time", "until"})):
+            if given.keys() & hours and day not in given:
+                raise InputError("Choose the gaming day that the hour belongs to.")
         own = {name: given.pop(name) for name in ("from_time", "until_time", "sort") if name in given}
-        usual = not query.keys() & {"first_day", "last_day", "since", "until", "shift"}
+        usual = not query.keys() & {"first_day", "last_day", "shift"}
         return cls.model_validate(own | {"scope": Scope.model_validate(given), "usual": usual})
 
     def resolved(self, clock: GamingDay) -> Scope:
         scope = self.scope
-        if (self.from_time and not scope.first_day) or (self.until_time and not scope.last_day):
-            raise InputError("Choose the gaming day that the hour belongs to.")
         moments = {}
         try:
             if self.from_time and scope.first_day:

@@ -46,6 +46,8 @@ def finding_of(whole: Report, directory: Directory) -> Finding | None:
         sentences.append(
             f"{unsure} may be luck, which among {counted(among, noun)} puts {_by_chance(among)}."
         )
+    if whole.name == "bets" and outside:
+        sentences.append("Players who depart from best play also move the win from one main bet to another.")
     if unjudged := sum(row.cells["theoretical"] is not None for row in whole.rows) - among:
         sentences.append(f"Too few rounds for a verdict: {counted(unjudged, noun)}.")
     if not outside:

@@ -1,7 +1,7 @@
 """The reports, their exports, and the shifts' papers."""
 
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -56,18 +56,18 @@ def download(
 ) -> Response:
     """By way of a file, so that a long list never lies in the service's memory."""
     warning = proof_warning(console)
-    with NamedTemporaryFile(prefix="dealer-assist-", suffix=f".{file_type}", delete=False) as file:
-        path = Path(file.name)
+    folder = TemporaryDirectory(prefix="dealer-assist-")
+    path = Path(folder.name, f"report.{file_type}")
     try:
         console.query(report_files.save, name, choice, path, warning)
     except BaseException:
-        path.unlink()
+        folder.cleanup()
         raise
     # A CSV has no other place for the warning.
     parts = (name, choice.scope.first_day, choice.scope.last_day, warning and "PROOF-FAILED")
     filename = "-".join(str(part) for part in parts if part) + path.suffix
     return FileResponse(
-        path, media_type=_MEDIA_TYPES[file_type], filename=filename, background=BackgroundTask(path.unlink)
+        path, media_type=_MEDIA_TYPES[file_type], filename=filename, background=BackgroundTask(folder.cleanup)
     )
 
 
