@@ -7,6 +7,7 @@ BENCHMARKS = {
     "simulation_rate": "quick",
     "faulty_rounds": "long",
     "kills": "long",
+    "power_cuts": "long",
     "service_memory": "long",
     "restart": "long",
     "kiosk_tap": "quick",

@@ -17,7 +17,7 @@ from dealer_assist.pit.source import Tile
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http.app import registries_app
 from dealer_assist.registries.staff import Staff
-from dealer_assist.runtime.background import in_background
+from dealer_assist.runtime.background import in_background, repeating
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.table.commands import Acknowledge, Command
@@ -105,5 +105,9 @@ class Desk:
 def collecting(desk: Desk) -> Iterator[str]:
     """Runs the collector and serves the console. Gives its address on loopback."""
     app = registries_app("Dealer Assist floor", desk.runner, desk.staff, desk.chips)
-    with in_background(desk.collector.run), serving(app, desk, desk.config.port, desk.config.pit) as url:
+    with (
+        in_background(desk.collector.run),
+        repeating("journal", desk.runner.check_journal, pause_s=1),
+        serving(app, desk, desk.config.port, desk.config.pit) as url,
+    ):
         yield url

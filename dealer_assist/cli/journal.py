@@ -1,8 +1,7 @@
-"""`export`, `verify`, `reindex`, `backup` and `restore`."""
+"""`export`, `verify` and `reindex`."""
 
 import json
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -31,7 +30,7 @@ def export(
     from dealer_assist.journal.database import open_for_reading
     from dealer_assist.journal.epochs import count_rounds
 
-    with open_for_reading(path) as db, _progress("Exporting", shown=not sys.stdout.isatty()) as advance:
+    with open_for_reading(path) as db, progress_bar("Exporting", shown=not sys.stdout.isatty()) as advance:
         total = count_rounds(db)
         write_records(db, sys.stdout, format == Format.CSV and not as_json, lambda done: advance(done, total))
 
@@ -55,7 +54,7 @@ def verify(
         print(fault.model_dump_json() if as_json else printable(str(fault)))
 
     heads = [*(head or ()), *(witnessed_heads(path, witness) if witness else ())]
-    with _progress("Verifying", shown=True) as advance:
+    with progress_bar("Verifying", shown=True) as advance:
         summary = verification.verify(path, tell, heads, advance)
     checked = f"{summary.entries:,} entries and {counted(summary.rounds, 'round')}"
     if as_json:
@@ -75,7 +74,7 @@ def verify(
 
 def reindex(path: _Journal) -> None:
     """Rebuild the search tables from the entries. Stop the service first."""
-    from dealer_assist.journal.database import open_for_reading
+    from dealer_assist.journal.database import open_for_reading, sound_tables
     from dealer_assist.journal.entries import count_entries
     from dealer_assist.journal.search.tables import rebuild_search_tables
     from dealer_assist.journal.store import Store
@@ -83,45 +82,15 @@ def reindex(path: _Journal) -> None:
     # Reading first refuses a path that is no journal, where the store would create one.
     with open_for_reading(path) as db:
         total = count_entries(db)
-    with Store(path) as store, store.transaction() as db, _progress("Indexing", shown=True) as advance:
-        rebuild_search_tables(db, lambda done: advance(done, total))
+    with Store(path) as store, store.transaction() as db, progress_bar("Indexing", shown=True) as advance:
+        store.require_sound()
+        with sound_tables(path):
+            rebuild_search_tables(db, lambda done: advance(done, total))
     print(f"The search tables were rebuilt from {total:,} entries.")
 
 
-def backup(target: Annotated[Path, typer.Argument(help="The new file.")], path: _Journal) -> None:
-    """Copy a journal, also while its table deals."""
-    from dealer_assist.journal.backups import back_up
-
-    back_up(path, target)
-    print(f"Saved {target}. It holds PIN hashes, and the cards of a round in play: keep it private.")
-
-
-def restore(
-    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file that `backup` made.")],
-    config: Annotated[
-        Path | None, typer.Option(help="The table's config file, which names its journal.")
-    ] = None,
-    db: Annotated[Path | None, typer.Option(help="Or the journal file itself.")] = None,
-) -> None:
-    """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
-    from dealer_assist.app.floor_config import FloorConfig
-    from dealer_assist.app.stations import load_station_config
-    from dealer_assist.journal import backups
-
-    table = load_station_config(config) if config else None
-    if isinstance(table, FloorConfig):
-        raise typer.BadParameter("for the floor, stop the collector and copy the backup into place")
-    path = table.journal if table else db
-    if path is None or (config and db):
-        raise typer.BadParameter("give either --config or --db")
-    kept = backups.restore(source, path, table.id if table else None, time.time_ns() // 1_000_000)
-    print(f"Restored {path}. Its table goes on from the backup, in a new epoch.")
-    if kept:
-        print(f"The journal that was replaced is kept as {kept}.")
-
-
 @contextmanager
-def _progress(label: str, shown: bool) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, shown: bool) -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, where that is a terminal."""
     from rich.console import Console
     from rich.progress import Progress

@@ -10,7 +10,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
-from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, write_mark
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
@@ -46,6 +46,7 @@ class Intake:
         """Subjects and bodies up to `position`, in one transaction with that position."""
         tables, added, alerts = set(), 0, list[Alert]()
         with self._store.lock:
+            self._store.require_sound()  # The stream keeps the messages until the journal is salvaged.
             try:
                 with self._store.transaction() as db:
                     for subject, data in messages:
@@ -56,8 +57,10 @@ class Intake:
                     for alert in alerts:
                         self._desk.submit(RaiseAlert(alert=alert))
                     chains = {table: _chain_of(db, table) for table in tables - {DESK}}
-            except BaseException:
+            except BaseException as error:
                 self._desk.recorder.reload()  # Its alerts were rolled back.
+                if isinstance(error, JournalDamaged):
+                    self._store.note_damage(error)
                 raise
             self.chains = self.chains | {table: chain for table, chain in chains.items() if chain[0]}
             self.position, self.added = position, self.added + added

@@ -18,6 +18,18 @@ class StorageError(ExplainedError):
     """The journal cannot be read or written. The message is for the user."""
 
 
+class JournalDamaged(StorageError):
+    """No retry mends it."""
+
+    def __init__(self, path: Path, finding: str) -> None:
+        super().__init__(path, finding)
+
+    def __str__(self) -> str:
+        path, finding = self.args
+        way_on = f"With its service stopped, run: dealer-assist salvage --db {path}"
+        return f"{path}: is damaged: {finding}. {way_on}"
+
+
 def _register(name: str, script: str) -> None:
     MIGRATIONS(name=name)(lambda db: db.executescript(script))
 
@@ -37,12 +49,29 @@ def storage_errors(path: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise  # The reader of our output has left, which is no fault of the journal.
     except (sqlite3.Error, OSError) as error:
+        if _code_of(error) == sqlite3.SQLITE_CORRUPT:
+            raise JournalDamaged(path, str(error)) from error
         raise StorageError(f"{path}: {error}") from error
+
+
+@contextmanager
+def sound_tables(path: Path) -> Iterator[None]:
+    """For statements that a sound file always takes: a missing table or a row in the way is damage too."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        if _code_of(error) in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
+            raise JournalDamaged(path, str(error)) from error
+        raise
 
 
 def is_damage(error: StorageError) -> bool:
     """Whether SQLite found its own file broken, as when a copy was cut short."""
-    return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
+    return _code_of(error.__cause__) == sqlite3.SQLITE_CORRUPT
+
+
+def _code_of(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
@@ -50,9 +79,9 @@ def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Databas
     with storage_errors(path):
         # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
         path.touch(mode=0o600)
-        db = _connect(path, "rw")
+        db = connect(path, "rw")
         try:
-            _refuse_strangers(db, path)
+            refuse_strangers(db, path)
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 db.execute(f"PRAGMA {pragma}")
             migrate(db)
@@ -67,20 +96,20 @@ def open_for_reading(path: Path) -> Iterator[Database]:
     """A read-only connection. SQLite errors inside the block become `StorageError`."""
     if not path.is_file():
         raise StorageError(f"{path}: no such journal file")
-    with storage_errors(path), _connect(path, "ro") as db:
-        _refuse_strangers(db, path)
+    with storage_errors(path), connect(path, "ro") as db:
+        refuse_strangers(db, path)
         if not MIGRATIONS.applied(db):
             raise StorageError(f"{path}: is not a Dealer Assist journal")
         yield db
 
 
-def _connect(path: Path, mode: str) -> Database:
+def connect(path: Path, mode: str) -> Database:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_TIMEOUT_S, check_same_thread=False)
     return Database(connection, execute_plugins=False)
 
 
-def _refuse_strangers(db: Database, path: Path) -> None:
+def refuse_strangers(db: Database, path: Path) -> None:
     applied = {migration.name for migration in MIGRATIONS.applied(db)}
     if applied - _SCRIPTS.keys():
         raise StorageError(f"{path}: was written by a newer Dealer Assist; upgrade to open it")

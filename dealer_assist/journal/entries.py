@@ -55,6 +55,7 @@ class Entry(NamedTuple):
 
 
 COLUMNS = ", ".join(Entry._fields)
+INSERT_ENTRY = f"INSERT INTO journal ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
 
 
 def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()) -> Iterator[Entry]:

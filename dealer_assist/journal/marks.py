@@ -1,4 +1,4 @@
-"""How far a journal file has come with the broker."""
+"""What a journal file remembers beside its entries, such as how far it has come with the broker."""
 
 import json
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from sqlite_utils import Database
 
 COLLECTED = "collected"  # Only a floor's journal has this mark.
+DAMAGED = "damaged"  # What a write has met. Only a salvage takes it away.
 
 
 def read_mark(db: Database, name: str) -> Any:

@@ -1,37 +1,65 @@
 """The one connection that writes a journal file."""
 
+import fcntl
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
-from dealer_assist.journal.database import StorageError, open_for_writing, storage_errors
-from dealer_assist.journal.entries import COLUMNS, Entry, latest_entries
+from dealer_assist.journal.copies import give_to_service, rescue_of
+from dealer_assist.journal.custody import Custody, JournalLost
+from dealer_assist.journal.database import (
+    JournalDamaged,
+    StorageError,
+    open_for_writing,
+    sound_tables,
+    storage_errors,
+)
+from dealer_assist.journal.entries import INSERT_ENTRY, Entry, Head, latest_entries
+from dealer_assist.journal.marks import DAMAGED, read_mark, write_mark
 from dealer_assist.journal.search.tables import index_entry
 from dealer_assist.journal.upgrades import upgrade
 from dealer_assist.table.format.causes import EpochCause
 from dealer_assist.table.format.events import EpochBegan, Event
-
-_INSERT = f"INSERT INTO journal ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
 
 
 class JournalInUse(StorageError):
     pass
 
 
-def lock_journal(path: Path) -> FileLock:
-    """The right to write the file, until the lock is released."""
+@contextmanager
+def lock_journal(path: Path) -> Iterator[None]:
+    """The right to write the file."""
     lock = FileLock(f"{path.resolve()}.lock", thread_local=False)
+    with ExitStack() as held:
+        with _unless_in_use(path):
+            held.enter_context(lock.acquire(timeout=0))
+            give_to_service(Path(lock.lock_file), path)
+            with suppress(FileNotFoundError):
+                _locked_log(path).close()
+        yield
+
+
+def _locked_log(path: Path) -> BinaryIO:
+    """The lock file can be deleted unnoticed, but not the write-ahead log. SQLite itself never locks that."""
+    with ExitStack() as opened:
+        log = opened.enter_context(Path(f"{path.resolve()}-wal").open("rb"))
+        fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        opened.pop_all()
+    return log
+
+
+@contextmanager
+def _unless_in_use(path: Path) -> Iterator[None]:
     with storage_errors(path):
         try:
-            lock.acquire(timeout=0)
-        except Timeout:
+            yield
+        except (Timeout, BlockingIOError):
             raise JournalInUse(f"{path}: another Dealer Assist process is writing this journal") from None
-    return lock
 
 
 class Store:
@@ -40,12 +68,17 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.lock = threading.RLock()
-        self._file_lock = lock_journal(path)
-        try:
-            self._db = open_for_writing(path, upgrade)
-        except BaseException:
-            self._file_lock.release()
-            raise
+        with _unless_in_use(path), ExitStack() as opened:
+            opened.enter_context(lock_journal(path))
+            if rescue_of(path).exists():
+                raise JournalLost(path)
+            self._db = opened.enter_context(open_for_writing(path, upgrade))
+            # Once it is set, the search tables are no longer kept.
+            self.damage: str | None = read_mark(self._db, DAMAGED)
+            opened.enter_context(_locked_log(path))
+            self._custody = Custody(path, self._db)
+            opened.callback(self._last_look)
+            self._opened = opened.pop_all()
 
     @contextmanager
     def reading(self) -> Iterator[Database]:
@@ -60,6 +93,7 @@ class Store:
             if db.conn.in_transaction:
                 yield db
                 return
+            self._custody.check()
             db.execute("BEGIN IMMEDIATE")
             try:
                 yield db
@@ -67,40 +101,81 @@ class Store:
             except BaseException:
                 db.rollback()
                 raise
+            finally:
+                self._custody.note_commit()
+
+    def check(self) -> None:
+        """Raises `JournalLost` if the file is no longer the one that was opened."""
+        with self.reading() as db:
+            if not db.conn.in_transaction:
+                self._custody.check()
+
+    def note_damage(self, damage: JournalDamaged) -> None:
+        """From now on entries are stored without their search rows, so that the round in play can end."""
+        with self.transaction() as db:
+            write_mark(db, DAMAGED, damage.args[1])
+        self.damage = damage.args[1]
+
+    def require_sound(self) -> None:
+        if self.damage:
+            raise JournalDamaged(self.path, self.damage)
 
     def append(self, entry: Entry, event: Event) -> None:
         """Each table's entries must come in their order."""
         with self.transaction() as db:
-            index_entry(db, db.execute(_INSERT, entry).lastrowid or 0, entry, event)
+            entry_id = db.execute(INSERT_ENTRY, entry).lastrowid or 0
+            if not self.damage:
+                with sound_tables(self.path):
+                    index_entry(db, entry_id, entry, event)
 
-    def begin_epoch(self, table_id: str, at_ms: int, cause: EpochCause, above: int = 0) -> None:
-        """Go on from the table's last entry in an epoch above its own and `above`. Reload its recorder."""
-        with self.transaction() as db:
-            last = next(latest_entries(db, table_id, 1), None)
-            if last is None:
-                raise StorageError(f"{self.path}: holds no entry of table {table_id}")
-            event = EpochBegan(after_epoch=last.epoch, after_sequence=last.sequence, cause=cause)
-            entry = Entry(
-                table_id=table_id,
-                epoch=max(last.epoch, above) + 1,
-                sequence=1,
-                at_ms=at_ms,
-                day=last.day,
-                round=None,
-                kind=event.KIND,
-                version=event.VERSION,
-                author=None,
-                approver=None,
-                request=None,
-                body=event.model_dump_json(),
-                previous=last.hash,
-            )
-            self.append(entry._replace(hash=entry.digest()), event)
+    def begin_epoch(
+        self, table_id: str, at_ms: int, cause: EpochCause, above: int = 0, after: Head | None = None
+    ) -> None:
+        """Go on from `after` or the last entry, in an epoch above its own and `above`. Then reload."""
+        with self.transaction():
+            last = self._last_entry(table_id)
+            after = after or last.head
+            event = EpochBegan(after_epoch=after.epoch, after_sequence=after.sequence, cause=cause)
+            self._append_own(last, Head(max(last.epoch, above) + 1, 0, after.hash), at_ms, event)
+
+    def note(self, table_id: str, at_ms: int, event: Event) -> None:
+        """An event that changes nothing, for a table whose service is stopped."""
+        with self.transaction():
+            last = self._last_entry(table_id)
+            self._append_own(last, last.head, at_ms, event)
+
+    def _last_entry(self, table_id: str) -> Entry:
+        last = next(latest_entries(self._db, table_id, 1), None)
+        if last is None:
+            raise StorageError(f"{self.path}: holds no entry of table {table_id}")
+        return last
+
+    def _append_own(self, last: Entry, head: Head, at_ms: int, event: Event) -> None:
+        entry = Entry(
+            table_id=last.table_id,
+            epoch=head.epoch,
+            sequence=head.sequence + 1,
+            at_ms=at_ms,
+            day=last.day,
+            round=None,
+            kind=event.KIND,
+            version=event.VERSION,
+            author=None,
+            approver=None,
+            request=None,
+            body=event.model_dump_json(),
+            previous=head.hash,
+        )
+        self.append(entry._replace(hash=entry.digest()), event)
 
     def close(self) -> None:
         with self.lock:
-            self._db.close()
-            self._file_lock.release()
+            self._opened.close()
+
+    def _last_look(self) -> None:
+        """Closing a deleted file would be the end of it."""
+        with suppress(StorageError):
+            self.check()
 
     def __enter__(self) -> Self:
         return self

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.registries.staff import end_misdated_sign_ins
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import ClockStepped
@@ -20,9 +20,11 @@ class Caretaker:
 
     def look_round(self) -> None:
         runner, now_ms = self._runner, self._runner.now_ms()
+        runner.check_journal()
         with suppress(StorageError):  # The view shows it, and the next look tries again.
-            if fault := runner.halted:
-                runner.submit(Observe(event=StorageRecovered(fault=fault)))
+            # In a damaged file this write could succeed where the dealer's step cannot.
+            if (fault := runner.halted) and not isinstance(fault, JournalDamaged):
+                runner.submit(Observe(event=StorageRecovered(fault=str(fault))))
             if runner.table.asks:
                 runner.submit(Review())
             if self._last_ms - now_ms > _CLOCK_SLACK_MS:

@@ -6,6 +6,7 @@ from datetime import date
 from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.games.layout import seat_at
+from dealer_assist.journal.database import StorageError
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import EndedRound
@@ -25,6 +26,7 @@ from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections
 from dealer_assist.wording.language import say
+from dealer_assist.wording.storage import halt_texts
 
 
 def project(
@@ -34,7 +36,7 @@ def project(
     devices: Sequence[api.DeviceView] = (),
     offers: Mapping[str, Offer] | None = None,
     viewer: Person | None = None,
-    halted: str | None = None,
+    halted: StorageError | None = None,
     today: date | None = None,
 ) -> api.TableView:
     """With no `viewer`, the dealer's actions and every alert.
@@ -80,11 +82,9 @@ def project(
         report=closing_report(closing) if closing else None,
     )
     if halted:
-        details = (
-            halted,
-            say("Leave the cards and chips as they lie. Play goes on by itself once this is mended."),
+        stop = api.Prompt(
+            cue=say("Stop: the record cannot be saved"), details=halt_texts(halted), tone="stop"
         )
-        stop = api.Prompt(cue=say("Stop: the record cannot be saved"), details=details, tone="stop")
         return _watching(view).model_copy(update={"phase": "halted", "prompt": stop})
     if viewer is None or dealing:
         return view

@@ -117,4 +117,11 @@ def epoch_cause_text(cause: causes.EpochCause | None) -> str:
     if isinstance(cause, causes.FloorAhead):
         entry = f"{cause.epoch}:{cause.sequence}"
         return say("the floor has entry {entry}, which this journal lacks", entry=entry)
+    if isinstance(cause, causes.Salvaged):
+        lacks = (
+            N_("Salvaged. Entries missing: {count}")
+            if cause.missing
+            else N_("Salvaged. Its last entries may be missing")
+        )
+        return say(lacks, count=cause.missing)
     return say("Restored from a backup") if cause else say("for an unknown cause")

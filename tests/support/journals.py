@@ -90,3 +90,17 @@ def edited(entry, edit):
     body = json.loads(entry.body)
     edit(body)
     return entry._replace(body=json.dumps(body))
+
+
+def pages_of(path, name, kind="leaf"):
+    """The page numbers of a table or an index, in its order."""
+    with open_for_reading(path) as db:
+        query = "SELECT pageno FROM dbstat WHERE name = ? AND pagetype = ? ORDER BY path"
+        return [number for (number,) in db.execute(query, (name, kind))]
+
+
+def spoil(path, *pages):
+    with path.open("r+b") as file:
+        for number in pages:
+            file.seek((number - 1) * 4096)
+            file.write(b"\xa5" * 4096)

@@ -1,6 +1,7 @@
 """Every kind of screen, from the real engine and projection, at its most crowded."""
 
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist import api
 from dealer_assist.games import default_rules
+from dealer_assist.journal.custody import JournalLost
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Request
@@ -171,7 +173,7 @@ def scenes(game, antes):
     while table.table.phase != "paying":
         table.tap()
     yield scene("capped", "seat1")
-    yield "halted", project(table.table, "T1", halted="The disk is full."), None, ()
+    yield "halted", project(table.table, "T1", halted=JournalLost(Path("T1.db"))), None, ()
 
     yield from by_hand_scenes(rules, antes, " ".join((BOARD, HOUSE, *HANDS[::-1])).split())
 

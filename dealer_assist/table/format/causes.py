@@ -64,7 +64,14 @@ class FloorAhead(Model):
     sequence: int
 
 
-EpochCause = Annotated[Restored | FloorAhead, Field(discriminator="code")]
+class Salvaged(Model):
+    """The journal's end was lost or may have been, or entries are missing before it."""
+
+    code: Literal["salvaged"] = "salvaged"
+    missing: int  # Entries that are known to be.
+
+
+EpochCause = Annotated[Restored | FloorAhead | Salvaged, Field(discriminator="code")]
 
 
 # Alerts at a table

@@ -1,0 +1,128 @@
+"""`backup`, `restore` and `salvage`."""
+
+import json
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dealer_assist.cli.journal import progress_bar
+
+if TYPE_CHECKING:
+    from dealer_assist.journal.mending import Gap
+    from dealer_assist.journal.salvage import Salvage
+
+_Config = Annotated[Path | None, typer.Option(help="The table's config file, which names its journal.")]
+_Db = Annotated[Path | None, typer.Option(help="Or the journal file itself.")]
+_INCOMPLETE = {
+    "staff": "Staff accounts may be missing or out of date. Check who is disabled.",
+    "chips": "Chips may be missing or out of date. Check which are blocked.",
+    "sealed": "Face-down cards of the round in play may be lost. The kiosk then asks for them.",
+}
+
+
+def backup(
+    target: Annotated[Path, typer.Argument(help="The new file.")],
+    path: Annotated[Path, typer.Option("--db", help="The journal file.")],
+) -> None:
+    """Copy a journal, also while its table deals."""
+    from dealer_assist.journal.backups import back_up
+
+    back_up(path, target)
+    print(f"Saved {target}. It holds PIN hashes, and the cards of a round in play: keep it private.")
+
+
+def restore(
+    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file that `backup` made.")],
+    config: _Config = None,
+    db: _Db = None,
+) -> None:
+    """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
+    from dealer_assist.files.floor_section import DESK
+    from dealer_assist.journal import backups
+
+    path, table_id = _journal_of(config, db)
+    if table_id == DESK:
+        raise typer.BadParameter("for the floor, use salvage with --from BACKUP")
+    kept = backups.restore(source, path, table_id, time.time_ns() // 1_000_000)
+    print(f"Restored {path}. Its table goes on from the backup, in a new epoch.")
+    for file in kept:
+        print(f"The journal that was replaced is kept as {file}.")
+
+
+def salvage(
+    config: _Config = None,
+    db: _Db = None,
+    others: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--from", help="A backup or the floor's journal, for what is lost. Repeat it, newest first."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line, for programs.")] = False,
+) -> None:
+    """Rebuild a damaged or lost journal, whose service is stopped. Exits 1 if anything may be missing."""
+    from dealer_assist.journal import salvage as salvaging
+    from dealer_assist.wording.formats import printable
+
+    path, table_id = _journal_of(config, db)
+    with progress_bar("Salvaging", shown=True) as advance:
+        result = salvaging.salvage(path, others or (), table_id, time.time_ns() // 1_000_000, advance)
+    if as_json:
+        missing = [gap._asdict() for gap in result.missing]
+        print(json.dumps({"whole": result.whole} | vars(result) | {"missing": missing}, default=str))
+    else:
+        print(*map(printable, _account_of(path, result)), sep="\n")
+    raise typer.Exit(0 if result.whole else 1)
+
+
+def _journal_of(config: Path | None, db: Path | None) -> tuple[Path, str | None]:
+    """With the id of the table or the floor, where a config gives it."""
+    from dealer_assist.app.floor_config import FloorConfig
+    from dealer_assist.app.stations import load_station_config
+    from dealer_assist.files.floor_section import DESK
+
+    if db and not config:
+        return db, None
+    if db or not config:
+        raise typer.BadParameter("give either --config or --db")
+    station = load_station_config(config)
+    return station.journal, DESK if isinstance(station, FloorConfig) else station.id
+
+
+def _account_of(path: Path, result: "Salvage") -> Iterator[str]:
+    yield f"Salvaged {path}."
+    yield from (f"Entries from {file}: {count:,}" for file, count in result.entries.items())
+    for file, table in result.disputed:
+        yield f"{file} has another history of table {table}. It gave only entries that the others vouch for."
+    yield from map(_gap_text, result.missing)
+    if result.end_unknown:
+        yield "The journal's end is lost, so later entries may be missing."
+    for table in result.incomplete:
+        yield _INCOMPLETE.get(table, f"The table {table} could not be read whole.")
+    if result.whole:
+        yield "Nothing is missing."
+    if result.round and result.new_epoch:
+        void = "Void that round. Then close" if result.in_play else "Close"
+        yield f"The table goes on at round {result.round}, in epoch {result.new_epoch}."
+        yield f"{void} and open the tray to count it again."
+    elif result.round:
+        yield f"The table goes on where it stood, in round {result.round}."
+    yield from (f"The file that was replaced is kept as {file}." for file in result.kept)
+
+
+def _gap_text(gap: "Gap") -> str:
+    def side(round_: int | None, at_ms: int | None, otherwise: str) -> str:
+        if at_ms is None:
+            return otherwise
+        moment = f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
+        return f"{moment} (round {round_})" if round_ else moment
+
+    first, last = f"{gap.epoch}:{gap.first}", f"{gap.epoch}:{gap.last}"
+    span = f"entries {first} to {last}" if gap.entries > 1 else f"entry {first}"
+    since = side(gap.after_round, gap.after_ms, "its start")
+    until = side(gap.before_round, gap.before_ms, "its end")
+    return f"Missing: {span} of table {gap.table}, between {since} and {until}."
