@@ -4,8 +4,9 @@ import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,12 +16,14 @@ from dealer_assist.core.keywords import keyword
 ENCODING = "utf-8-sig"
 MAX_TOML_CHARACTERS = 256_000
 MAX_JSON_CHARACTERS = 32_000_000  # Of one line or one document. JSON Lines may go on without end.
+MAX_VALUE_CHARACTERS = 256_000  # Of one round in them.
 MAX_NESTING = 16
 
 _TOO_DEEP = f"is nested more than {MAX_NESTING} levels deep"
 # tomllib takes quadratic time over a dotted key, so a long one is refused before it is parsed.
 _LONG_KEY = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{MAX_NESTING}}}""")
-_SPACE = re.compile(r"\s*")
+_NO_SPACE = re.compile(r"\S")
+_LONGEST_WORD = len("-Infinity")
 
 
 @contextmanager
@@ -63,29 +66,57 @@ def json_values(file: TextIO) -> Iterator[tuple[str, object]]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_JSON_CHARACTERS + 1), ""), 1):
         if not _within_limit(line, MAX_JSON_CHARACTERS).strip():
             continue
-        values = list(_values(line.rstrip("\n"), number))
-        if not by_lines and values and isinstance(values[-1][1], InputError):
-            rest = file.read(MAX_JSON_CHARACTERS + 1)
-            yield from _values(_within_limit(line + rest, MAX_JSON_CHARACTERS).rstrip(), number)
-            return
+        for given, (place, value) in enumerate(_values(line.rstrip("\n"), number)):
+            if isinstance(value, InputError) and not by_lines:  # The document may go on in the next line.
+                text = _within_limit(line + file.read(MAX_JSON_CHARACTERS + 1), MAX_JSON_CHARACTERS)
+                yield from islice(_values(text.rstrip(), number), given, None)
+                return
+            yield place, value
         by_lines = True
-        yield from values
 
 
 def _values(text: str, first_line: int) -> Iterator[tuple[str, object]]:
-    line, end = first_line, 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line += space[0].count("\n")
-        try:
-            value, end = _DECODER.raw_decode(text, space.end())
-        except (ValueError, RecursionError) as error:
-            yield f"line {line}", InputError(_json_fault(error, first_line))
-            return
-        if isinstance(value, list):
-            yield from ((f"line {line}, item {item}", each) for item, each in enumerate(value, 1))
-        else:
-            yield f"line {line}", value
-        line += text.count("\n", space.end(), end)
+    """One at a time, also those of an array, so that the caller can stop at the first faults."""
+    line, counted, at = first_line, 0, _past_space(text, 0)
+    try:
+        while at < len(text):
+            line, counted = line + text.count("\n", counted, at), at
+            if text[at] == "[":
+                at = yield from _items(text, at, f"line {line}")
+            else:
+                value, at = _value_at(text, at)
+                yield f"line {line}", value
+    except (ValueError, RecursionError) as error:
+        yield f"line {line}", InputError(_json_fault(error, first_line))
+
+
+def _items(text: str, at: int, place: str) -> Generator[tuple[str, object], None, int]:
+    """Of the array that opens here. Returns where the next value begins."""
+    at, item = _past_space(text, at + 1), 0
+    while not text.startswith("]", at):
+        if item and not text.startswith(",", at):
+            raise json.JSONDecodeError("Expecting ',' delimiter", text, at)
+        value, at = _value_at(text, _past_space(text, at + bool(item)))
+        yield f"{place}, item {(item := item + 1)}", value
+    return _past_space(text, at + 1)
+
+
+def _value_at(text: str, at: int) -> tuple[object, int]:
+    """With where the next one begins."""
+    part = text[at : at + MAX_VALUE_CHARACTERS]
+    try:
+        value, length = _DECODER.raw_decode(part)
+    except json.JSONDecodeError as error:
+        at_the_cut = error.pos > len(part) - _LONGEST_WORD or error.msg.startswith("Unterminated")
+        if at_the_cut and at + len(part) < len(text):
+            raise ValueError(f"is longer than {MAX_VALUE_CHARACTERS:,} characters") from None
+        raise json.JSONDecodeError(error.msg, text, at + error.pos) from None
+    return value, _past_space(text, at + length)
+
+
+def _past_space(text: str, at: int) -> int:
+    found = _NO_SPACE.search(text, at)
+    return found.start() if found else len(text)
 
 
 def _json_fault(error: Exception, first_line: int) -> str:

@@ -1,7 +1,6 @@
 """CSV as spreadsheets save it."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -11,7 +10,10 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.files.documents import ENCODING, reading
 
 _SEPARATORS = ",;\t|"
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _MAX_TITLE_ROWS = 20
+_CHARACTERS_PER_LINE = 16  # The least that a list at its limit has.
+_MAX_LINE_CHARACTERS = 100_000
 
 
 class Row(NamedTuple):
@@ -22,13 +24,15 @@ class Row(NamedTuple):
 
 def read_rows(
     path: Path, columns: Mapping[str, Collection[str]], required: Collection[str], max_characters: int
-) -> list[Row]:
+) -> Iterator[Row]:
     """`columns` gives each column's other names. Titles, empty rows and further columns are passed over."""
     names = {_plain(name): column for column, others in columns.items() for name in (column, *others)}
     with reading(path), path.open(encoding=ENCODING, newline="") as file:
         text = file.read(max_characters + 1)
         if len(text) > max_characters:
             raise InputError(f"is longer than {max_characters:,} characters")
+        if max(map(text.count, "\r\n")) > (most := max_characters // _CHARACTERS_PER_LINE):
+            raise InputError(f"has more than {most:,} lines")
         for separator in _SEPARATORS:
             lines = _lines(text, separator)
             for _, (line, cells) in zip(range(_MAX_TITLE_ROWS), lines, strict=False):
@@ -36,7 +40,8 @@ def read_rows(
                 if set(required) <= set(header):
                     if twice := [column for column in columns if header.count(column) > 1]:
                         raise InputError(f"line {line}: two columns give the {twice[0]}: remove one")
-                    return list(_rows(lines, header, cells, columns, separator))
+                    yield from _rows(lines, header, cells, columns, separator)
+                    return
         raise InputError(f"has no header row that names the columns {' and '.join(required)}")
 
 
@@ -58,13 +63,20 @@ def _rows(
 
 
 def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(_short_lines(text), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            if any(cells := [_text_of(cell) for cell in row]):
+            if any(row) and any(cells := [_text_of(cell) for cell in row]):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(f"line {reader.line_num}: is not CSV: {error}") from None
+
+
+def _short_lines(text: str) -> Iterator[str]:
+    for number, line in enumerate(_LINE.finditer(text), 1):
+        if line.end() - line.start() > _MAX_LINE_CHARACTERS:
+            raise InputError(f"line {number}: is longer than {_MAX_LINE_CHARACTERS:,} characters")
+        yield line[0]
 
 
 def _text_of(cell: str) -> str:

@@ -109,6 +109,12 @@ def connect(path: Path, mode: str) -> Database:
     return Database(connection, execute_plugins=False)
 
 
+def release_gap(db: Database) -> int:
+    """1 for a later release's file, -1 for an earlier one's, and 0 for any other."""
+    applied = {migration.name for migration in MIGRATIONS.applied(db)}
+    return (applied > _SCRIPTS.keys()) - (set() < applied < _SCRIPTS.keys())
+
+
 def refuse_strangers(db: Database, path: Path) -> None:
     applied = {migration.name for migration in MIGRATIONS.applied(db)}
     if applied - _SCRIPTS.keys():

@@ -10,18 +10,19 @@ from typing import Any
 from sqlite_utils import Database
 
 from dealer_assist.journal.carving import carved_rows
-from dealer_assist.journal.database import connect, refuse_strangers, storage_errors
+from dealer_assist.journal.database import connect, refuse_strangers, release_gap, storage_errors
 from dealer_assist.journal.entries import COLUMNS, Entry
 from dealer_assist.journal.marks import COLLECTED
 
 Place = tuple[int, int]  # Epoch and sequence.
 # SQLite's own message can quote damaged bytes, and then fails to be decoded.
 UNREADABLE = (sqlite3.Error, UnicodeDecodeError)
+_HAS_TABLE = "SELECT 1 FROM sqlite_schema WHERE name = ?"
 
 
 class Wreck:
-    def __init__(self, path: Path, db: Database | None) -> None:
-        self.path, self._db = path, db
+    def __init__(self, path: Path, db: Database | None, older: bool = False) -> None:
+        self.path, self._db, self._older = path, db, older
         self.torn: set[str] = set()  # The tables that could not be read whole.
 
     def entries(self) -> Iterator[Entry]:
@@ -70,7 +71,7 @@ class Wreck:
         for order in ("", backwards):
             try:
                 # An older release's file has fewer tables.
-                if self._execute("SELECT 1 FROM sqlite_schema WHERE name = ?", table).fetchall():
+                if not self._older or self._execute(_HAS_TABLE, table).fetchall():
                     cursor = self._execute(f"SELECT * FROM {table} NOT INDEXED {order}")
                     names = [name for name, *_ in cursor.description]
                     yield from (dict(zip(names, row, strict=True)) for row in cursor)
@@ -90,14 +91,16 @@ def open_wreck(path: Path) -> Iterator[Wreck]:
     with storage_errors(path):
         size = path.stat().st_size
         db = connect(path, "ro") if size else None  # SQLite would delete the log of an empty file.
+    gap = 0
     try:
         if db:
             with suppress(*UNREADABLE):
                 # Or a file that was cut short would be refused as a whole.
                 db.execute("PRAGMA writable_schema = ON")
                 db.execute("BEGIN")
-                refuse_strangers(db, path)
-        yield Wreck(path, db)
+                if (gap := release_gap(db)) > 0:  # Any other oddity may be damage.
+                    refuse_strangers(db, path)
+        yield Wreck(path, db, older=gap < 0)
     finally:
         if db:
             db.close()

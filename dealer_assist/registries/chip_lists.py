@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import parse_amount
 from dealer_assist.files.documents import reading
 from dealer_assist.files.spreadsheets import read_rows
@@ -17,6 +18,7 @@ _COLUMNS = {
 }
 _STATUSES = {"": "valid", "valid": "valid", "active": "valid", "blocked": "blocked", "stolen": "blocked"}
 _MAX_CHARACTERS = 64_000_000
+_MAX_FAULTS = 10_000
 _CURRENCY = re.compile(r"^(?:[$€£¥]|[A-Z]{3})\s*|\s*(?:[$€£¥]|[A-Z]{3})$")
 
 
@@ -32,6 +34,8 @@ def read_chips(path: Path) -> list[Chip]:
                 raise ValueError(f"{chip.uid} is {money(first.value)} and {first.status} on line {line}")
         except ValueError as error:
             faults.append(f"line {row.line}: {error}")
+            if len(faults) == _MAX_FAULTS:
+                raise InputError(*faults[:3], f"stopped after {_MAX_FAULTS:,} faults").within(path) from None
     with reading(path):
         refuse(faults if faults or chips else ["lists no chips"])
     return [chip for _, chip in chips.values()]
