@@ -1,5 +1,6 @@
 """One ended round as it happened, and settled again from its raw events."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, InstanceOf, field_serializer
@@ -12,13 +13,21 @@ from dealer_assist.games import Result, Rules, settle
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Entry, entries_about
 from dealer_assist.journal.epochs import entries_between, records_so_far, round_so_far
-from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.reading import event_in, record_in
+from dealer_assist.journal.search.around_a_round import (
+    answer_to,
+    end_of_differences,
+    later_requests,
+    rounds_without_stub_count,
+    since_last_round,
+    standing_faults,
+)
 from dealer_assist.journal.search.contexts import configuration_at, context_at
 from dealer_assist.journal.search.rounds import RoundSummary, summary_of
 from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.records import EndedRound, Tray
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Round, Table
 from dealer_assist.view.events import event_document
@@ -37,7 +46,7 @@ class Step(Model):
     event: InstanceOf[e.Event]
     hash: str
     intact: bool  # Whether it matches its hash, and chains to the step before.
-    # The table after it, for drawing. Its tray and the alerts of other rounds are left out.
+    # The table after it, for drawing. What is in its tray, and other rounds' alerts and debts, are left out.
     table: Annotated[InstanceOf[Table], Field(exclude=True, repr=False)]
 
     @field_serializer("event")
@@ -49,9 +58,14 @@ class Story(Model):
     summary: RoundSummary
     rules: Rules
     settings: Settings
+    faults: tuple[Step, ...]  # Of devices that were out of order when it began.
     steps: tuple[Step, ...]  # Up to the round's end.
-    afterwards: tuple[Step, ...]  # Corrections, notes, reviews, and alerts raised or acknowledged later.
+    afterwards: tuple[Step, ...]  # Corrections, requests, debts, notes, and alerts raised or closed later.
     revisions: tuple[EndedRound, ...]  # The first is what was paid at the table.
+    # Entries of other rounds at which format 1 forgot a difference that was not marked paid.
+    forgotten: Annotated[tuple[Step, ...], Field(exclude=True)]
+    # Whether the betting began with nothing left over from earlier rounds.
+    clean_start: Annotated[bool, Field(exclude=True)]
 
 
 class Resettlement(Model):
@@ -76,7 +90,11 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
         )
     first = round_so_far(db, ending)[0]
 
-    table, previous, steps = _table_before(db, first, summary), first.previous, []
+    table, previous, steps, faults = _table_before(db, first, summary), first.previous, [], []
+    for entry in standing_faults(db, first):
+        event = event_in(entry)
+        table = apply(table, event)
+        faults.append(_step(entry, event, table))
     for entry in entries_between(db, first, ending):
         event = event_in(entry)
         table = apply(table, event)
@@ -84,16 +102,26 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
         if entry.round in (None, number) or not step.intact:
             steps.append(step)
         previous = entry.hash
-    later = (each for each in about if each > ending and records_so_far(db, each)[:1] == [ending])
-    afterwards = tuple(_step(entry, event_in(entry), table) for entry in later)
+    rules, settings, afterwards, forgotten = table.rules, table.settings, [], []
+    for entry in _later(db, ending, about, steps):
+        event = event_in(entry)
+        if isinstance(event, e.BetsLocked | e.TableClosed):
+            table = replace(table, owed={})
+            forgotten.append(_step(entry, event, table))
+        else:
+            table = apply(table, event)
+            afterwards.append(_step(entry, event, table))
     events = (step.event for step in (*steps, *afterwards))
     return Story(
         summary=summary,
-        rules=table.rules,
-        settings=table.settings,
+        rules=rules,
+        settings=settings,
+        faults=tuple(faults),
         steps=tuple(steps),
-        afterwards=afterwards,
+        afterwards=tuple(afterwards),
         revisions=tuple(each.record for each in events if isinstance(each, e.RoundEnded | e.RoundCorrected)),
+        forgotten=tuple(forgotten),
+        clean_start=not any(map(_is_left_over, since_last_round(db, first))),
     )
 
 
@@ -128,8 +156,36 @@ def _table_before(db: Database, first: Entry, summary: RoundSummary) -> Table:
     context = context_at(db, first.table_id, first.epoch, first.sequence)
     dealer = context.dealer and Person(id=context.dealer, name=context.dealer_name or "", role="dealer")
     table = Table(day=summary.day, shift=context.shift, dealer=dealer or None, round=Round(summary.number))
-    configured = configuration_at(db, first.table_id, first.epoch, first.sequence)
-    return apply(table, configured) if configured else table
+    if configured := configuration_at(db, first.table_id, first.epoch, first.sequence):
+        table = apply(table, configured)
+    uncounted = rounds_without_stub_count(db, first, table.settings.controls.stub_count_rounds)
+    return replace(table, tray=Tray(opening=0), rounds_since_stub_count=uncounted)
+
+
+def _is_left_over(entry: Entry) -> bool:
+    if entry.kind == e.RoundEnded.KIND:
+        return record_in(entry).status == "void"
+    return entry.kind in (e.RoundCorrected.KIND, e.DebtsBooked.KIND)
+
+
+def _later(db: Database, ending: Entry, about: list[Entry], steps: list[Step]) -> list[Entry]:
+    """Oldest first."""
+
+    def is_its_own(entry: Entry) -> bool:
+        return records_so_far(db, entry._replace(round=ending.round))[:1] == [ending]
+
+    own = [each for each in (*about, *later_requests(db, ending)) if each > ending and is_its_own(each)]
+    asks = dict.fromkeys(steps[-1].table.asks, ending)
+    asks |= {ask.id: each for each in own if isinstance(ask := event_in(each), e.ApprovalAsked)}
+    answers = (answer_to(db, entry, id) for id, entry in asks.items())
+    closers = (end_of_differences(db, each) for each in (ending, *own) if _owes(each))
+    others = (each for each in (*answers, *closers) if each and each.kind != e.DebtsBooked.KIND)
+    return sorted({*own, *others})
+
+
+def _owes(entry: Entry) -> bool:
+    kinds = (e.RoundEnded.KIND, e.RoundCorrected.KIND)
+    return entry.kind in kinds and bool(getattr(event_in(entry), "owed", None))
 
 
 def _step(entry: Entry, event: e.Event, table: Table, chained: bool = True) -> Step:

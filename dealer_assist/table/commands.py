@@ -10,13 +10,15 @@ from dealer_assist.games.definitions import MAX_BETS
 from dealer_assist.games.layout import SEATS
 from dealer_assist.poker import parse_card
 
+MAX_TEXT = 2000  # Characters of a reason or a note.
+
 _Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
 _Debtor = Annotated[int, Field(ge=0, le=SEATS[-1])]  # 0 is the tip box.
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 _Positive = Annotated[int, Field(gt=0, le=MAX_AMOUNT)]
 _Name = Annotated[str, Field(max_length=64)]
 _Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
-_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
 _Person = Annotated[str, StringConstraints(strip_whitespace=True, max_length=60)]
 _Count = Annotated[dict[_Positive, Annotated[int, Field(ge=0, le=100_000)]], Field(max_length=12)]
 _Bets = Annotated[dict[_Name, _Amount], Field(max_length=MAX_BETS)]
@@ -322,7 +324,7 @@ class AnswerAsk(Command):
     type: Literal["answer_ask"] = "answer_ask"
     ask: _Positive
     approve: bool
-    reason: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = added("")
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT)] = added("")
     seen: _Name = added("")  # The digest of the terms that were shown. Other terms are then not approved.
 
 

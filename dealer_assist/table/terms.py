@@ -1,10 +1,11 @@
 """The terms of any command, read off the events that it would make. So no command can leave them out."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator
 
 from dealer_assist.games import Result
 from dealer_assist.games.layout import seat_at
 from dealer_assist.games.settlement import settle_known
+from dealer_assist.table.changes import bet_changes, card_changes, net_changes, revision_changes
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import OnPaper
@@ -49,9 +50,11 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
         case e.WentByHand() | e.RoundResumed():
             return {"trouble": round_.trouble}
         case e.CardsCorrected():
-            return _in_mid_round(tuple(_cards(round_.cards, event.cards)), table, after)
+            return _in_mid_round(tuple(card_changes(round_.cards, event.cards)), table, after)
         case e.BetsCorrected(seat=seat):
-            return _in_mid_round(tuple(_bets(seat, round_.bets(seat), after.round.bets(seat))), table, after)
+            return _in_mid_round(
+                tuple(bet_changes(seat, round_.bets(seat), after.round.bets(seat))), table, after
+            )
         case e.SeatsConfirmed(owed=True):
             return {
                 "seen_paid": tuple(
@@ -115,7 +118,7 @@ def _in_mid_round(changes: tuple[Change, ...], table: Table, after: Table) -> Pa
     results = table.round.shown, _result_of(after)
     # A seat that now lacks its cards has no result to compare.
     unknown = set(map(seat_at, after.places_to_enter))
-    nets = tuple(net for net in _nets(*results) if net.seat not in unknown)
+    nets = tuple(net for net in net_changes(*results) if net.seat not in unknown)
     stakes = (amount for each in changes for amount in (each.before, each.after) if isinstance(amount, int))
     settled = {net.seat for net in nets} & {*after.round.confirmed, *after.round.signed}
     return {"changes": changes + nets, "weight": max([*stakes, *_in_full(results, settled)], default=0)}
@@ -152,13 +155,9 @@ def _debts(event: e.DebtsBooked, table: Table, after: Table) -> Part:
 
 def _revision(old: EndedRound, event: e.RoundCorrected) -> Part:
     new = event.record
-    changes = [*_cards(old.deal.by_place, new.deal.by_place)]
-    was, now = ({seat.seat: seat.bets for seat in record.deal.seats} for record in (old, new))
-    for seat in sorted(was | now):
-        changes += _bets(seat, was.get(seat, {}), now.get(seat, {}))
     moved = (*map(abs, event.owed.values()), *_in_full((old.result, new.result), event.owed))
     return {
-        "changes": (*changes, *_nets(old.result, new.result)),
+        "changes": tuple(revision_changes(old, new)),
         "weight": max(moved, default=0),
         "dealt_by": old.dealers,
     }
@@ -169,25 +168,6 @@ def _result_of(table: Table) -> Result | None:
     return (
         settle_known(table.deal, table.rules) if table.house_is_known and not has_duplicate(table) else None
     )
-
-
-def _cards(old: Mapping[str, str | None], new: Mapping[str, str | None]) -> Iterator[Change]:
-    for place, card in new.items():
-        if card and card != old.get(place):
-            yield Change(what="card", name=place, before=old.get(place), after=card)
-
-
-def _bets(seat: int, old: Mapping[str, int], new: Mapping[str, int]) -> Iterator[Change]:
-    for bet in {**old, **new}:
-        if old.get(bet) != new.get(bet):
-            yield Change(what="bet", seat=seat, name=bet, before=old.get(bet, 0), after=new.get(bet, 0))
-
-
-def _nets(old: Result | None, new: Result | None) -> Iterator[Change]:
-    was, now = (old.nets, new.nets) if old and new else ({}, {})
-    for seat in sorted(was | now):
-        if was.get(seat, 0) != now.get(seat, 0):
-            yield Change(what="net", seat=seat, before=was.get(seat, 0), after=now.get(seat, 0))
 
 
 def _blocked_chips(decision: Decision, only: BetSpot | None = None) -> Iterator[BlockedChip]:

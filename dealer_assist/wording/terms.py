@@ -184,7 +184,7 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
         yield trouble_text(terms.trouble)
     yield from (at_seat(p.seat, problem_text(p, rules)) for p in terms.problems if p.kind != "blocked_chip")
     results_first = sorted(terms.changes, key=lambda change: change.what != "net")
-    yield from (_change_text(change, rules) for change in results_first)
+    yield from (change_text(change, rules) for change in results_first)
     yield from (
         say("Written off before, and set against this. {debt}", debt=debt_text(d)) for d in terms.offset
     )
@@ -200,7 +200,7 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
     yield from (say(message, alert=alert_text(alert, rules)) for alert in terms.alerts)
 
 
-def _change_text(change: Change, rules: Rules) -> str:
+def change_text(change: Change, rules: Rules) -> str:
     def shown(value: int | str) -> str:
         if isinstance(value, int):
             return signed_money(value) if change.what == "net" else money(value)

@@ -98,7 +98,7 @@ def test_a_game_with_three_side_bets_and_a_ranking_of_its_own(qtbot, tmp_path):
         page, found, bets = in_the_pit(
             service, "/rounds/T1/1", "/find?bet=six&hand=straight", "/reports/bets"
         )
-    assert "Pay seat 5 another 20" in page and "Runs still plays after a fold" in page
+    assert "Seat 5 was owed 20" in page and "Runs still plays after a fold" in page
     assert "/rounds/T1/1" in found and all(label in bets for label in ("Pairs", "Runs", "Six"))
 
 

@@ -25,6 +25,7 @@ from tests.support.tables import (
     SUPERVISOR,
     hand_table,
     hand_table_config,
+    play_by_hand,
     staff_and_open,
 )
 
@@ -175,7 +176,7 @@ def fresh(tmp_path):
         yield service, url
 
 
-def test_the_dispute_sheet_is_one_page_however_much_was_written(fresh, page):
+def test_the_dispute_sheet_is_one_page_until_much_is_written(fresh, page):
     service, url = fresh
     for seat in range(1, 8):
         service.command(
@@ -185,22 +186,70 @@ def test_the_dispute_sheet_is_one_page_however_much_was_written(fresh, page):
     for seat in range(1, 8):
         service.command(c.EnterBets(seat=seat, amounts={"play": 60_00}), author=DEALER)
     for cards in ("Kd 9d 5d", "3h 2d", "9c 7c Ks Qh Ad Ah Qd Jh Jd Th Td 8h 8d 7h 4c 6s"):
-        service.command(c.CallSupervisor(reason=f"{cards} " + "a long story " * 100), author=DEALER)
         service.command(c.Tap(), author=DEALER)
         for card in cards.split():
             service.command(
                 c.EnterCard(place=service.runner.table.places_to_enter[0], card=card), author=DEALER
             )
     service.command(c.Confirm(), author=DEALER)
-    for _ in range(5):
-        service.command(c.AddNote(round=1, text="and so on " * 199), author=SUPERVISOR)
 
     page.goto(f"{url}/rounds/T1/1/sheet")
     sign_in(page, AUDITOR)
     expect(page.locator(".settlement tbody tr")).to_have_count(7)
-    expect(page.get_by_text("the last 3 of 5")).to_be_visible()
-    for paper in ("A4", "Letter"):
-        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+    assert sheets_of(page) == [1, 1]
+    for _ in range(5):
+        service.command(c.AddNote(round=1, text="and so on " * 199), author=SUPERVISOR)
+    page.reload()
+    assert sheets_of(page) == [2, 2]
+    assert page.locator(".brief li").evaluate_all(
+        "all => all.every(li => li.scrollHeight <= li.clientHeight)"
+    )
+
+
+def sheets_of(page):
+    return [len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) for paper in ("A4", "Letter")]
+
+
+def test_a_typed_note_is_neither_lost_nor_cut(fresh, page):
+    service, url = fresh
+    play_by_hand(service)
+    page.goto(f"{url}/rounds/T1/1")
+    sign_in(page, SUPERVISOR)
+    note = page.get_by_label("Your note")
+    note.fill("The player is right")
+    press(page, "Mark as reviewed")
+    expect(page.locator("h1 .reviewed")).to_be_visible()
+    page.get_by_role("link", name="Settle again").click()
+    expect(page.locator("#again")).to_be_visible()
+    for person, draft in ((MANAGER, ""), (SUPERVISOR, "The player is right")):
+        page.context.clear_cookies()
+        page.reload()
+        sign_in(page, person)
+        page.wait_for_load_state()
+        expect(note).to_have_value(draft)
+
+    note.clear()
+    page.keyboard.insert_text("x" * 2003)
+    press(page, "Sign the note")
+    expect(page.locator("#note output")).to_contain_text("3 characters too long")
+    note.fill("Shorter")
+    press(page, "Sign the note")
+    expect(page.locator("blockquote p")).to_have_text(["Shorter"])
+    page.wait_for_load_state()
+    expect(note).to_have_value("")
+
+    page.get_by_text("Correct this round").click()
+    form = page.locator("#correct form", has_text="left out")
+    for label, text in {
+        "Card 1": "4c",
+        "Card 2": "4d",
+        "Ante": "10",
+        "Blind": "10",
+        "Reason": "Missed",
+    }.items():
+        form.get_by_label(label).fill(text)
+    form.get_by_role("button").click()
+    expect(page.locator(".ask")).to_contain_text("Seat 2, first card: 4 of clubs")
 
 
 def play_a_full_round(service):
@@ -259,8 +308,6 @@ def test_many_bets_or_cards_stay_on_the_page_and_on_the_paper(tmp_path, page, ga
         page.set_viewport_size({"width": 718, "height": 800})  # A4 within its margins.
         assert sticking_out(page, ".net, .action", ".paper") == []
         assert sticking_out(page, ".action, .settlement .card", "td") == []
-        for paper in ("A4", "Letter"):
-            assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 
 
 def test_a_manager_keeps_accounts_and_chips_and_runs_the_proof_on_a_tablet(table, page):

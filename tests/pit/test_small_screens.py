@@ -26,6 +26,8 @@ def prove_with_a_good_and_a_bad_head(page):
 PAGES = [
     "/sign-in",
     "/rounds/T1/9999",
+    "/rounds/T1/7?settle=1",
+    "/rounds/T1/7/sheet",
     "/find",
     "/find?seat=1&since=last+24+hours&amount=%2B50",
     "/find?hand=pair&first_day=2000-01-01&currency=EUR",

@@ -12,6 +12,7 @@ from dealer_assist.simulation.mischief import Mischief, catalogue
 from dealer_assist.simulation.run import simulate
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.view.records import record_document
+from tests.support.replays import misquotes, served_prompts
 
 ULTIMATE = default_rules("ultimate")
 
@@ -20,7 +21,7 @@ ULTIMATE = default_rules("ultimate")
 def dealing(tmp_path, cards="shuffler", rules=ULTIMATE, readers=True, hurried=True):
     table = EmulatedTable(tmp_path / "t.db", rules, cards, readers=readers)
     with table.service() as service:
-        screen = LocalScreen(service)
+        screen, served = LocalScreen(service), served_prompts(service)
 
         def play(fault=None):
             """A round that the fault has struck, checked against the felt."""
@@ -37,6 +38,11 @@ def dealing(tmp_path, cards="shuffler", rules=ULTIMATE, readers=True, hurried=Tr
             raise AssertionError(f"{fault} never struck")
 
         yield SimpleNamespace(table=table, service=service, screen=screen, play=play)
+        wrong, share = misquotes(
+            service.config.journal, "sim", range(1, service.runner.table.round.number), served
+        )
+        assert wrong == []
+        assert share > 0.5
 
 
 def test_a_stacked_deck_is_dealt_board_first_and_costs_a_tap_a_step(tmp_path):

@@ -9,3 +9,11 @@ CREATE INDEX journal_misreads ON journal (day, at_ms) WHERE CASE kind
     WHEN 'round_stopped' THEN instr(body, '"missed_card"') END;
 
 CREATE INDEX contexts_by_shift ON contexts (table_id, shift);
+
+-- For search/around_a_round.py.
+
+CREATE INDEX incidents_faults ON incidents (table_id, closed_ms) WHERE kind = 'device_fault';
+
+CREATE INDEX journal_asks ON journal (
+    table_id, CASE WHEN json_valid(body) THEN json_extract(body, '$.command.round') END
+) WHERE kind = 'approval_asked';

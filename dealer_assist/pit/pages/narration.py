@@ -1,28 +1,38 @@
 """An entry of the journal in words."""
 
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, starmap
 from typing import NamedTuple
 
+from dealer_assist.pit.pages.outcomes import owed_text
 from dealer_assist.pit.pages.rendering import money, signed, words
+from dealer_assist.table.changes import bet_changes, card_changes, revision_changes
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.records import Alert, value_of
-from dealer_assist.table.format.stacks import PayoutCheck, Stack
+from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, value_of
+from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
 from dealer_assist.wording.alerts import alert_text
-from dealer_assist.wording.books import chips_text, debt_text, paper_title
+from dealer_assist.wording.books import chips_text, paper_title
 from dealer_assist.wording.cards import card_sign, holder_name, place_name
-from dealer_assist.wording.formats import counted, seats_name, sentence
+from dealer_assist.wording.formats import counted, listing, seats_name, sentence
 from dealer_assist.wording.hands import house_text
-from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
-from dealer_assist.wording.terms import answer_text, ask_text, payout_text
+from dealer_assist.wording.problems import at_seat, problem_text, trouble_text
+from dealer_assist.wording.terms import answer_text, ask_text, change_text, payout_text
 
 _OUTCOMES = {
     "approved": "Approval given",
     "refused": "Approval refused",
     "withdrawn": "Request withdrawn",
     "lapsed": "Request lapsed",
+}
+_VERDICTS: dict[PayoutVerdict, str] = {
+    "right": "Right.",
+    "unverified": "The readers could not tell whether it was right.",
+    "overpaid": "Overpaid by {amount}.",
+    "underpaid": "Underpaid by {amount}.",
+    "loser_left": "{bets} had lost, and was left on the felt: {amount} too much.",
+    "winner_taken": "{bets} had not lost, and was taken: {amount} too little.",
 }
 
 
@@ -40,17 +50,39 @@ class Hindsight(NamedTuple):
     reveals: Mapping[str, e.Reveal]  # By commitment.
     alerts: Mapping[int, Alert]
     asks: Mapping[int, e.ApprovalAsked]
+    revisions: Sequence[EndedRound]
 
 
-def tell(event: e.Event, table: Table, hindsight: Hindsight) -> Told:
-    """`table` is the state after the event."""
+def tell(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> Told:
+    """`table` is the state after the event. Nothing here says what is still to do: `outcomes` knows that."""
     return (
-        _of_bets(event, table)
+        _of_corrections(event, before, table, hindsight)
+        or _of_bets(event, table)
         or _of_cards(event, table, hindsight)
         or _of_the_end(event, table)
         or _of_oversight(event, table, hindsight)
         or Told(words(event.KIND), detail_of(event, lambda: table.rules) or getattr(event, "reason", ""))
     )
+
+
+def _of_corrections(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> Told | None:
+    match event:
+        case e.CardsCorrected():
+            title, reason = "Cards corrected", event.reason
+            changes = card_changes(before.round.cards, event.cards)
+        case e.BetsCorrected(seat=seat):
+            title, reason = f"Bets of seat {seat} corrected", event.reason
+            changes = bet_changes(seat, before.round.bets(seat), table.round.bets(seat))
+        case e.RoundCorrected(record=record):
+            title, reason = f"Corrected: revision {record.revision}", record.reason
+            earlier = [each for each in hindsight.revisions if each.revision < record.revision]
+            changes = revision_changes(earlier[-1] if earlier else record, record)
+        case _:
+            return None
+    texts = [change_text(change, table.rules) for change in changes]
+    if isinstance(event, e.RoundCorrected) and not event.owed:
+        texts.append("No payout changed")
+    return Told(title, ". ".join((*texts, f"Reason: {reason}")), irregular=True)
 
 
 def _of_bets(event: e.Event, table: Table) -> Told | None:
@@ -62,7 +94,9 @@ def _of_bets(event: e.Event, table: Table) -> Told | None:
             return Told(f"{step} closed by {'a card' if event.by_card else 'a tap'}", folds)
         case e.StepHeld():
             texts = (at_seat(p.seat, problem_text(p, table.rules)) for p in event.problems)
-            return Told("Step held", ". ".join(texts) + ".", device=readers, irregular=True)
+            return Told(
+                "Step held", f"The dealer was told: {'. '.join(texts)}.", device=readers, irregular=True
+            )
         case e.BetsLocked():
             folds = f"Folded: {seats_name(event.folds)}." if event.folds else ""
             return Told("Bets locked" if event.stacks else "No new bet", folds, event.stacks, readers)
@@ -70,8 +104,6 @@ def _of_bets(event: e.Event, table: Table) -> Told | None:
             return Told("Bets entered by hand", stacks=event.stacks, irregular=table.settings.chip_readers)
         case e.BetAccepted():
             return Told("Bet let stand", event.reason, (event.stack,), irregular=True)
-        case e.BetsCorrected():
-            return Told(f"Bets of seat {event.seat} corrected", event.reason, event.stacks, irregular=True)
         case e.ChipsChanged():
             return Told("Chips changed, for the same total", stacks=(event.stack,), device=readers)
         case e.DealerBetPlaced():
@@ -108,12 +140,6 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
         case e.CardErased():
             detail = f"{place_name(event.place, table.game.layout)}: {card_sign(event.card)}"
             return Told("Typed card taken back", detail, irregular=True)
-        case e.CardsCorrected():
-            cards = "; ".join(
-                f"{place_name(place, table.game.layout)}: {card_sign(card)}"
-                for place, card in event.cards.items()
-            )
-            return Told("Cards corrected", f"{cards}. {sentence(event.reason)}", irregular=True)
         case e.CardExposed():
             return Told("Card exposed", f"{words(event.holder)}. {sentence(event.reason)}", irregular=True)
         case e.StubCounted():
@@ -137,31 +163,24 @@ def _of_the_end(event: e.Event, table: Table) -> Told | None:
         case e.RoundSettled(result=result):
             return Told("Payouts shown", f"{house_text(result)} {_nets(result.nets)}")
         case e.PayoutChecked(check=check):
-            title = f"Payout of seat {check.seat} checked"
-            return Told(title, _verdict(check, table), device="Chip readers", irregular=check.wrong)
+            seen = "was wrong" if check.wrong else "checked" if check.verdict == "right" else "not verified"
+            title, irregular = f"Payout of seat {check.seat} {seen}", check.verdict != "right"
+            return Told(title, _verdict(check, table), device="Chip readers", irregular=irregular)
         case e.PayoutOverridden(check=check):
-            detail = f"{_verdict(check, table)} {sentence(event.reason)}"
+            detail = f"{_verdict(check, table)} Reason: {event.reason}"
             return Told(f"Check of seat {check.seat} overridden", detail, irregular=True)
         case e.DealerBetsSettled():
             return Told("Bets for the dealer settled", _nets(event.nets))
         case e.SeatsConfirmed(owed=True):
-            return Told(f"{sentence(seats_name(event.nets))} not paid yet", _nets(event.nets), irregular=True)
+            return Told(f"Win of {seats_name(event.nets)} deferred", _nets(event.nets), irregular=True)
         case e.SeatsConfirmed():
             unseen = (
                 f" Not verified by the readers: {seats_name(event.unverified)}." if event.unverified else ""
             )
-            return Told(f"{sentence(seats_name(event.nets))} confirmed", _nets(event.nets) + unseen)
+            title = f"{sentence(seats_name(event.nets))} confirmed"
+            return Told(title, _nets(event.nets) + unseen, irregular=bool(unseen))
         case e.RoundEnded(record=record) if record.status == "void":
-            return Told(
-                "Round void",
-                " ".join((f"{sentence(record.reason)}.", *owed_texts(event.owed))),
-                irregular=True,
-            )
-        case e.RoundCorrected(record=record):
-            detail = " ".join(
-                (f"{sentence(record.reason)}.", *(owed_texts(event.owed) or ["Nothing is owed."]))
-            )
-            return Told(f"Corrected: revision {record.revision}", detail, irregular=True)
+            return Told("Round void", f"Reason: {record.reason}", irregular=True)
     return None
 
 
@@ -173,7 +192,8 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
             return Told("Alert acknowledged", alert_text(hindsight.alerts[event.id], table.rules))
         case e.ApprovalAsked():
             title = "A request has changed" if event.again else f"Asked for a {event.approver}"
-            return Told(title, ask_text(event, table.rules), device="Table" * event.again)
+            asked = f"The request read: {ask_text(event, table.rules)}"
+            return Told(title, asked, device="Table" * event.again, irregular=True)
         case e.ApprovalAnswered():
             ask = hindsight.asks.get(event.id)
             told = (
@@ -197,10 +217,13 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
         case e.PaperReversed():
             return Told(f"{paper_title(event.paper)} reversed", event.reason)
         case e.DebtsBooked():
-            return Told("Recorded as owed", ". ".join(map(debt_text, event.debts + event.adjustments)) + ".")
+            tips = any(debt.seat == TIP_BOX for debt in event.debts + event.adjustments)
+            return Told("Recorded as a debt", _debts(event.debts + event.adjustments), irregular=tips)
         case e.DebtSettled():
             title = "Debt written off" if event.written_off else "Debt paid"
-            return Told(title, f"{debt_text(event.debt)}. {sentence(event.reason)}".strip(), irregular=True)
+            return Told(title, f"{_debts([event.debt])} {sentence(event.reason)}".strip())
+        case e.DifferencesPaid():
+            return Told("Differences paid", ". ".join(starmap(owed_text, event.owed.items())) + ".")
         case e.DealerChanged():
             return Told("Dealer changed", event.dealer.name, irregular=bool(table.round.relieved))
     return None
@@ -220,4 +243,9 @@ def _nets(nets: Mapping[int, int]) -> str:
 
 
 def _verdict(check: PayoutCheck, table: Table) -> str:
-    return f"{check_text(check, table.rules) if check.wrong else words(check.verdict)}."
+    bets = listing(map(table.rules.label, check.bets)) if check.bets else "A bet"
+    return _VERDICTS[check.verdict].format(bets=bets, amount=money(abs(check.difference)))
+
+
+def _debts(debts: Iterable[Debt]) -> str:
+    return " ".join(f"{owed_text(debt.seat, debt.amount)} for round {debt.round}." for debt in debts)

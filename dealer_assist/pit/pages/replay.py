@@ -1,15 +1,18 @@
 """An ended round as a row of moments, each with what was recorded and what the dealer then saw."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from dealer_assist import api
 from dealer_assist.audit.story import Step, Story
 from dealer_assist.pit.pages.narration import Hindsight, Told, tell
+from dealer_assist.pit.pages.outcomes import Outcomes, time_in
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.state import Table
+from dealer_assist.view.alerts import tampered_spots
 from dealer_assist.view.felt import ended_felt
 from dealer_assist.view.projection import project
 from dealer_assist.view.step import step_of
@@ -23,13 +26,16 @@ class Line(NamedTuple):
     step: Step
     told: Told
     by: str
+    time: str
+    outcomes: list[str]
 
 
 class Moment(NamedTuple):
     title: str
     lines: list[Line]
     felt: api.Felt
-    prompt: api.Prompt | None  # None once the round has ended.
+    prompt: api.Prompt | None  # None where the journal does not show what the screen said.
+    ended: bool
 
     @property
     def irregular(self) -> bool:
@@ -50,27 +56,64 @@ def recorded_view(table: Table, table_id: str) -> api.TableView:
 
 
 def moments_of(story: Story, name_of: Callable[[str], str]) -> list[Moment]:
-    steps = [
-        step for step in (*story.steps, *story.afterwards) if not isinstance(step.event, _NOT_OF_THE_PLAY)
-    ]
+    every = (*story.faults, *story.steps, *story.afterwards)
+    steps = [step for step in every if not isinstance(step.event, _NOT_OF_THE_PLAY)]
+    lines = _lines(story, steps, name_of)
+    groups = [*([step] for step in story.faults), *_grouped(steps[len(story.faults) :])]
+    moments, ended = [], None
+    for group, following in zip_longest(groups, groups[1:]):
+        own, last = [lines[step.hash] for step in group], group[-1]
+        for step in group:
+            if isinstance(step.event, _RECORDS):
+                ended = ended_felt(step.event.record, story.rules, story.settings)
+        if ended:
+            moments.append(Moment(_title(own), own, ended, None, ended=True))
+        else:
+            view = recorded_view(last.table, story.summary.table)
+            shown = _screen_is_known(story, last) and not _in_one_step(last, following[0])
+            moments.append(Moment(_title(own), own, view.felt, view.prompt if shown else None, ended=False))
+    return moments
+
+
+def _lines(story: Story, steps: list[Step], name_of: Callable[[str], str]) -> dict[str, Line]:
+    """By each entry's hash."""
     events = [step.event for step in steps]
     hindsight = Hindsight(
         {r.commitment: r for event in events if isinstance(event, e.CardsTurned) for r in event.reveals},
         {event.id: event.alert for event in events if isinstance(event, e.AlertRaised)},
         {event.id: event for event in events if isinstance(event, e.ApprovalAsked)},
+        story.revisions,
     )
-    moments, ended = [], None
-    for group in _grouped(steps):
-        lines = [_line(step, tell(step.event, step.table, hindsight), name_of) for step in group]
-        for step in group:
-            if isinstance(step.event, _RECORDS):
-                ended = ended_felt(step.event.record, story.rules, story.settings)
-        if ended:
-            moments.append(Moment(_title(lines), lines, ended, None))
-        else:
-            view = recorded_view(group[-1].table, story.summary.table)
-            moments.append(Moment(_title(lines), lines, view.felt, view.prompt))
-    return moments
+    outcomes, lines = Outcomes(story, name_of), {}
+    for before, step in pairwise([steps[0], *steps]):
+        told = tell(step.event, before.table, step.table, hindsight)
+        by = told.device or (name_of(step.author) if step.author else "Table")
+        by += f", approved by {name_of(step.approver)}" if step.approver else ""
+        lines[step.hash] = Line(step, told, by, time_in(story, step.at_ms), outcomes.of(step))
+    return lines
+
+
+def _screen_is_known(story: Story, step: Step) -> bool:
+    """A cue can follow from what the journal lacks: chips not yet locked, or a device's state just then."""
+    table, ending = step.table, story.steps[-1].event
+    if not (isinstance(ending, e.RoundEnded) and ending.screen == e.SCREEN):
+        return False
+    if table.phase == "stopped":
+        return True
+    if table.phase == "betting" and (table.last_record or table.favours_player or not story.clean_start):
+        return isinstance(step.event, e.StepHeld) and not table.favours_player
+    if table.round.held_for and not isinstance(step.event, e.StepHeld):
+        return table.phase == "closing"
+    card_fault = any(fault.reads == "cards" for fault in table.faults.values())
+    if card_fault and table.phase in ("betting", "dealing") and not table.cards_by_hand:
+        return False
+    return step not in story.faults and not tampered_spots(table)
+
+
+def _in_one_step(step: Step, following: Step) -> bool:
+    """Then no screen was drawn between them."""
+    by_card = isinstance(following.event, e.StepClosing) and following.event.by_card
+    return by_card and step.at_ms == following.at_ms
 
 
 def _grouped(steps: Iterable[Step]) -> Iterator[list[Step]]:
@@ -97,12 +140,7 @@ def _goes_on(last: Step, step: Step) -> bool:
 
 
 def _is_right(event: e.Event) -> bool:
-    return isinstance(event, e.PayoutChecked) and not event.check.wrong
-
-
-def _line(step: Step, told: Told, name_of: Callable[[str], str]) -> Line:
-    by = told.device or (name_of(step.author) if step.author else "Table")
-    return Line(step, told, by + (f", approved by {name_of(step.approver)}" if step.approver else ""))
+    return isinstance(event, e.PayoutChecked) and event.check.verdict == "right"
 
 
 def _title(lines: list[Line]) -> str:
@@ -112,6 +150,9 @@ def _title(lines: list[Line]) -> str:
     if any(isinstance(line.step.event, e.RoundSettled) for line in lines) and not first.told.irregular:
         return "Showdown"
     if isinstance(first.step.event, e.PayoutChecked):
-        return "Wrong payout caught" if any(line.told.irregular for line in lines) else "Payouts checked"
+        checks = [line.step.event.check for line in lines if isinstance(line.step.event, e.PayoutChecked)]
+        if any(check.wrong for check in checks):
+            return "Wrong payout caught"
+        return "Payouts checked" if all(c.verdict == "right" for c in checks) else "Payout not verified"
     ends = (line for line in lines if isinstance(line.step.event, _RECORDS) and line.told.irregular)
     return next(ends, first).told.title

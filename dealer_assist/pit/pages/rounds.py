@@ -8,11 +8,13 @@ from sqlite_utils import Database
 from dealer_assist.analysis.review import Review, review
 from dealer_assist.audit.story import Story, settle_again, story_of
 from dealer_assist.core.errors import ExplainedError
+from dealer_assist.games.layout import SEATS
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.pages.replay import moments_of
+from dealer_assist.table.commands import MAX_TEXT
 from dealer_assist.table.format import events as e
 from dealer_assist.view.felt import ended_felt
 from dealer_assist.view.game import game_view
@@ -48,6 +50,9 @@ def page(
             frame,
             **_account(story, Directory(db)),
             again=settle_again(story) if settle else None,
+            taken=[sent, *(step.request for step in story.afterwards if step.request)],
+            longest_note=MAX_TEXT,
+            free_seats=[seat for seat in SEATS if seat not in story.revisions[-1].nets],
             awaited=sent and all(step.request != sent for step in story.afterwards),
             previous=summary_of(db, table_id, number - 1),
             following=summary_of(db, table_id, number + 1),
@@ -71,13 +76,16 @@ def decisions(journal: Path, frame: Frame, table_id: str, number: int, epoch: in
 
 def _account(story: Story, directory: Directory) -> dict[str, object]:
     felts = [ended_felt(record, story.rules, story.settings) for record in story.revisions]
+    moments = moments_of(story, directory.name)
     return {
         "story": story,
         "round": story.summary,
         "zone": story.settings.gaming_day.zone,
         "game": game_view(story.rules, story.settings),
-        "moments": moments_of(story, directory.name),
+        "moments": moments,
+        "irregular": [line for each in moments for line in each.lines if line.told.irregular],
         "felt": felts[-1],
-        "notes": [step for step in story.afterwards if isinstance(step.event, e.NoteAdded | e.RoundReviewed)],
+        "notes": [step for step in story.afterwards if isinstance(step.event, e.NoteAdded)],
+        "reviews": [step for step in story.afterwards if isinstance(step.event, e.RoundReviewed)],
         "directory": directory,
     }

@@ -90,6 +90,7 @@ def correct_round(
     once: _Once = None,
 ) -> Response:
     cards = {name[5:]: text for name, text in fields.items() if name.startswith("card:") and text}
+    cards = {place.replace("seat.", f"seat{seat}."): text for place, text in cards.items()}  # One left out.
     amounts = {name[4:]: _amount(text or "0") for name, text in fields.items() if name.startswith("bet:")}
     correction = c.CorrectRound(round=number, cards=cards, seat=seat, amounts=amounts, reason=reason)
     console.command(table, correction, frame.viewer, once)

@@ -16,6 +16,8 @@ from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
 EVENTS: dict[str, type["Event"]] = {}  # By kind.
+# A replay works out what the dealer's screen said. Raise this when a cue changes, so that none is misquoted.
+SCREEN = 1
 
 
 class Event(Model):
@@ -197,6 +199,7 @@ class DealerBetsSettled(RoundEvent, kind="dealer_bets_settled"):
 class RoundEnded(RoundEvent, kind="round_ended"):
     record: EndedRound
     owed: dict[int, int]  # To seats that were confirmed before a void.
+    screen: int = added(0)  # The `SCREEN` that showed the round. Formats 1 and 2 do not say.
 
 
 class RoundCorrected(Event, kind="round_corrected"):

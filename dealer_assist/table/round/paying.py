@@ -224,5 +224,5 @@ def end_round(decision: Decision, result: Result | None, reason: str = "") -> No
         relieved=round_.relieved,
     )
     owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
-    decision.emit(e.RoundEnded(record=record, owed=owed))
+    decision.emit(e.RoundEnded(record=record, owed=owed, screen=e.SCREEN))
     book_debts(decision)
