@@ -11,7 +11,6 @@ from benchmarks.harness import Bench, Measure, median_seconds
 
 _SEAT = {"seat": 1, "cards": "Ks Qh", "bets": {"ante": 10, "blind": 10, "play": 40}}
 _ROUND = {"game": "ultimate", "board": "Kd 9c 5s 3h 2d", "dealer": "9d 7c", "seats": [_SEAT]}
-_EMPTY_COMMAND = "import typer\ndef nothing(file: str = ''): pass\ntyper.run(nothing)"
 
 
 def measure(bench: Bench) -> Iterator[Measure]:
@@ -20,14 +19,12 @@ def measure(bench: Bench) -> Iterator[Measure]:
     environment = os.environ | {"PYTHONPYCACHEPREFIX": str(bench.scratch), "PYTHONDONTWRITEBYTECODE": ""}
     programs = (
         ("from dealer_assist.cli import main; main()", "settle", str(file), "--json"),
-        ("import typer; from pydantic import BaseModel",),
-        ("import typer, pydantic",),  # This loads hardly any of pydantic.
-        (_EMPTY_COMMAND,),
+        ("from dealer_assist.cli import main; main()", "settle", str(file), "--json", "--rules", "ultimate"),
+        ("import typer, pydantic",),
     )
     run = partial(subprocess.run, env=environment, stdout=subprocess.DEVNULL, check=True)
     works = (partial(run, [sys.executable, "-c", *program]) for program in programs)
-    settle, loaded, bare, empty = median_seconds(*works, repeats=bench.scaled(21, 5))
+    settle, with_flags, bare = median_seconds(*works, repeats=bench.scaled(21, 5))
     yield Measure("settle", settle * 1000, "ms")
-    yield Measure("against importing Typer and pydantic's BaseModel", settle / loaded, "×", at_most=1.5)
-    yield Measure("against importing the two bare packages", settle / bare, "×")
-    yield Measure("against a Typer command that does nothing", settle / empty, "×")
+    yield Measure("against importing Typer and pydantic", settle / bare, "×", at_most=1.5)
+    yield Measure("the same with --rules, which loads Typer", with_flags / bare, "×")

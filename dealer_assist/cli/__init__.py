@@ -4,20 +4,47 @@ import atexit
 import gc
 import os
 import sys
+from pathlib import Path
+from typing import NoReturn
 
 _OBJECTS_AT_START = 150_000
 
 
 def main() -> None:
     _start_quickly()
-    from dealer_assist.cli.app import app_for
     from dealer_assist.core.errors import ExplainedError
 
     try:
-        app_for(sys.argv[1:])()
+        _run(sys.argv[1:])
     except ExplainedError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+
+
+def _run(arguments: list[str]) -> None:
+    match arguments:
+        # A script may call this for each round, and Typer takes as long to load as all the rest.
+        case ["settle", "--json"]:
+            _settle_at_once("-")
+        case ["settle", "--json", file] | ["settle", file, "--json"] if not file.startswith("-"):
+            _settle_at_once(file)
+        case _:
+            from dealer_assist.cli.app import app_for
+
+            app_for(arguments)()
+
+
+def _settle_at_once(file: str) -> NoReturn:
+    from dealer_assist.cli.settling import settle_file
+
+    try:
+        settle_file(Path(file))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)  # Whoever read the results has gone, so nothing more can be flushed.
+    except KeyboardInterrupt:
+        sys.exit(130)
+    sys.exit(0)
 
 
 def _start_quickly() -> None:

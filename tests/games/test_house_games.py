@@ -44,15 +44,13 @@ def test_a_game_with_no_side_bet_and_no_board(qtbot, tmp_path):
     with table_of(tmp_path, "plain-stud") as service:
         with kiosk_at(qtbot, service) as kiosk:
             kiosk.tap("seat2")
-            kiosk.type("10")
-            kiosk.do("primary")
+            kiosk.do("bet:ante:1000")
             kiosk.do("primary", "No more bets")
             kiosk.see("cue", "Deal the hands, then turn the house's open card")
             kiosk.pick("As")
             kiosk.see("house", "HOUSE | As" + " | face down" * 4)
             assert kiosk.widget("board") is None
-            kiosk.tap("seat2")
-            kiosk.do("enter_bets:2:2x", "Raise 2x: 20")
+            kiosk.do("enter_bets:2:button:2x")
             kiosk.do("primary", "Next: showdown")
             kiosk.pick("Kd 9c 5s 3h  2d 7d 8d Td Qd")
             kiosk.see("payout", "Flush beats high card", "Raise 20 at 3:1", "PAY | 70")
@@ -73,14 +71,11 @@ def test_a_game_with_three_side_bets_and_a_ranking_of_its_own(qtbot, tmp_path):
     with table_of(tmp_path, "triple") as service:
         with kiosk_at(qtbot, service) as kiosk:
             kiosk.tap("seat5")
-            for amount in ("10", "5", "2", "1"):
-                kiosk.type(amount)
-                kiosk.tap("key:next", hasty=True)
-            kiosk.do("primary")
+            for bet in ("ante:1000", "pairs:500", "runs:200", "six:100"):
+                kiosk.do(f"bet:{bet}")
             kiosk.see("seat5", "Pairs | 5", "Runs | 2", "Six | 1")
             kiosk.do("primary", "No more bets")
-            kiosk.tap("seat5")
-            kiosk.do("enter_bets:5:1x")
+            kiosk.do("enter_bets:5:button:1x")
             kiosk.do("primary", "Next: showdown")
             kiosk.pick("Kh 9h 8h  5s 6d 7c")
             kiosk.see(

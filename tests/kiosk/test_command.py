@@ -51,7 +51,7 @@ def test_it_fills_a_real_display_and_takes_real_keys_and_taps(qtbot, service):
         return subprocess.run(["xdotool", *arguments], env=environment, capture_output=True, text=True).stdout
 
     def confirmed():
-        xdotool("mousemove", "1750", "1015", "click", "1", "sleep", "0.6")
+        xdotool("mousemove", "950", "1015", "click", "1", "sleep", "0.6")
         return service.recent()
 
     play_by_hand(service, confirm=False)

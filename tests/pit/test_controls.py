@@ -60,7 +60,7 @@ def test_an_old_round_is_corrected_from_the_console_and_its_debt_written_off(ser
         expect(asker.locator(".news.refused")).to_contain_text("Test Manager: Look for them", **PATIENCE)
         expect(asker.locator(".debt")).to_have_count(0, **PATIENCE)
         asker.goto("/rounds/T1/1")
-        expect(asker.locator("main p.notice").last).to_contain_text("Debt written off")
+        expect(asker.locator("#irregular")).to_contain_text("Seat 1 owed 110: written off")
     assert faults_in(service.config.journal) == []
 
 

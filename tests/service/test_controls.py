@@ -145,7 +145,7 @@ def test_a_date_that_was_a_day_ahead_is_put_right_on_a_supervisors_word(timed):
     play_by_hand(service)
     view = service.view(DEALER)
     assert view.news[0].text == "Play is booked to 2026-06-16, but the clock says 2026-06-15."
-    assert view.menus[-1].actions[0].id == "follow_clock"
+    assert view.menus[-1].actions[-1].id == "follow_clock"
     service.command(c.FollowClock(), author=DEALER, approver=SUPERVISOR)
     play_by_hand(service)
     assert (str(service.runner.table.last_record.day), service.view().news) == ("2026-06-15", ())

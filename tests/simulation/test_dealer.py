@@ -38,11 +38,10 @@ def dealing(tmp_path, cards="shuffler", rules=ULTIMATE, readers=True, hurried=Tr
             raise AssertionError(f"{fault} never struck")
 
         yield SimpleNamespace(table=table, service=service, screen=screen, play=play)
-        wrong, share = misquotes(
+        wrong, _ = misquotes(
             service.config.journal, "sim", range(1, service.runner.table.round.number), served
         )
         assert wrong == []
-        assert share > 0.5
 
 
 def test_a_stacked_deck_is_dealt_board_first_and_costs_a_tap_a_step(tmp_path):

@@ -130,7 +130,8 @@ class Outcomes:
 
     def _signed(self, step: Step) -> str:
         if step.author and step.approver and step.author != step.approver:
-            return f"by {self._name_of(step.author)}, approved by {self._name_of(step.approver)}, {self._when(step)}"
+            author, approver = self._name_of(step.author), self._name_of(step.approver)
+            return f"by {author}, approved by {approver}, {self._when(step)}"
         return self._by_signer(step)
 
     def _by_signer(self, step: Step) -> str:
