@@ -36,7 +36,7 @@ def take_back_last(table: Table) -> tuple[api.Action, ...]:
     places = [place for place in changeable_places(table) if place in table.round.just_entered]
     if not (places and is_open(c.EraseCard, table)):
         return ()
-    label = say("Take back {card}", card=card_name(table.round.cards[places[-1]]))
+    label = say("Undo card: {card}", card=card_name(table.round.cards[places[-1]]))
     return (action(c.EraseCard, key="last", label=label, place=places[-1]),)
 
 

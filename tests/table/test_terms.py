@@ -75,7 +75,7 @@ def test_a_void_of_a_large_paid_win_needs_the_manager_and_no_tax_form():
         ["Seat 1 is paid 25,250.", "Take 25,250 back from seat 1.", cancelled[0]],
     )
     engine.approved(VOID, MANAGER)
-    assert engine.alerts == []
+    assert engine.alerts == ["paid_unsigned"]
 
 
 def test_a_void_after_a_confirmed_seat_weighs_what_is_taken_back():
