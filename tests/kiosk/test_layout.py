@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from PySide6.QtGui import QRawFont
+from PySide6.QtGui import QImage, QRawFont
 from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist.api import Input
@@ -13,9 +13,10 @@ from kiosk.screens.fields import fields
 from kiosk.stage.marks import Box
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
+from kiosk.window import KioskWindow
 from tests.support.kiosk import discard
 from tests.support.large_games import LARGE_GAMES, large_rules
-from tests.support.scenes import large_scenes, opened, scenes
+from tests.support.scenes import StillClient, large_scenes, opened, scenes
 from tests.support.tables import Engine
 
 LARGE_ANTES = (9_995, 7_775, 10_000, 2_525, 5_000, 8_885, 9_999)
@@ -106,3 +107,20 @@ def test_an_endless_text_is_cut_short_within_its_place(qapp, text):
     assert lines[-1][0].endswith("…")
     assert len(lines) * size <= 40
     assert all(width <= 200 for _, width in lines)
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (1920, 1080)])
+def test_repainting_what_changed_leaves_no_old_pixel(qtbot, size):
+    views = (view for _, view, _, taps in scenes("ultimate", (25, 10, 50, 15, 5, 100, 20)) if not taps)
+    client = StillClient(next(views))
+    window = KioskWindow(client)
+    window.resize(*size)
+    with qtbot.waitExposed(window):
+        window.show()
+    for client.view in views:
+        client.changed.emit()
+        qtbot.wait(1)
+        on_screen, afresh = window.screen().grabWindow(window.winId()), window.grab()
+        pixels = [each.toImage().convertToFormat(QImage.Format.Format_RGB32) for each in (on_screen, afresh)]
+        assert pixels[0] == pixels[1], client.view.prompt.cue
+    discard(window)
