@@ -1,6 +1,6 @@
 """Every failure as an `api.Refused`."""
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import StorageError
+from dealer_assist.runtime.http_text import refuse_broken_text
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
 from dealer_assist.wording.refusals import refusal_text
 from dealer_assist.wording.terms import terms_lines
@@ -16,6 +17,8 @@ _STATUS = {"signed_out": 401, "forbidden": 403, "needs_approval": 403, "invalid"
 
 
 def answer_errors(app: FastAPI) -> None:
+    """Before its routes are added."""
+    app.router.dependencies.append(Depends(refuse_broken_text))
     for kind in (Refusal, InputError, StorageError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer)
 

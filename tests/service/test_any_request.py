@@ -3,7 +3,6 @@
 import json
 import os
 import uuid
-from contextlib import ExitStack
 from random import Random
 
 import pytest
@@ -31,6 +30,7 @@ KNOWN = {
     "values": {"E004010000000001": 500},
     "once": "0" * 32,
     "seen": "",
+    "name": "exceptions",
     "approver": None,
     "ask_pit": True,
     "card": "Ks",
@@ -70,28 +70,34 @@ def as_a_new_command(content, service):
 def test_no_request_is_answered_with_a_fault_of_the_program(table, app):
     service, url = table
     prefix, document = documents(service, url)[app]
-    requests, failures, taken = Requests(document, KNOWN, Random(app), AWKWARD), [], 0
-    with ExitStack() as opened:
-        manager, dealer, leaver = (
-            opened.enter_context(visitor(url, who)) for who in (MANAGER, DEALER, MANAGER)
-        )
+    requests, taken = Requests(document, KNOWN, Random(app), AWKWARD), 0
+    with visitor(url, MANAGER) as manager, visitor(url, DEALER) as dealer, visitor(url, MANAGER) as leaver:
         for method, path, operation in requests.operations():
             if path == "/api/stream":  # It never ends, and takes nothing.
                 continue
             session = dealer if path == "/api/commands" else leaver if "sign-" in path else manager
-            t0 = __import__("time").time()
-            for n, arguments in enumerate(requests.variants(prefix + path, operation)):
+            for arguments in requests.variants(prefix + path, operation):
                 if path.endswith("/commands"):
                     arguments["content"] = as_a_new_command(arguments["content"], service)
                 answer = session.request(method, **arguments)
+                assert answer.status_code < 500, (method, arguments)
                 taken += answer.status_code < 400
-                if answer.status_code >= 500:
-                    failures.append(
-                        f"{method} {arguments['url'][:99]} {arguments.get('content', '')[:250]} {answer.text[-60:]!a}"
-                    )
-            print("T", round(__import__("time").time() - t0, 1), n, path)
-    assert not failures, "\n".join(failures)
     assert taken > len(document["paths"])
     with visitor(url, MANAGER) as session:
         assert [session.get(page).status_code for page in ("/", "/proof", "/api/view")] == [200] * 3
     assert faults_in(service.config.journal) == []
+
+
+def test_half_a_character_is_refused_however_it_is_spelt(table):
+    signed = {"id": "a", "command": {"type": "fill", "count": {"500": 1}}}
+    signed["approver"] = {"id": MANAGER.id, "secret": "\ud800"}
+    part = '--b\r\nContent-Disposition: form-data; name="heads"\r\n\r\n+2AA-\r\n--b--\r\n'
+    with visitor(table[1], MANAGER) as session:
+        for path, media_type, content in (
+            ("/api/commands", "application/json", json.dumps(signed)),
+            ("/pit/api/proof", "application/json", '{"heads": ["\ud800"]}'.encode("utf-16", "surrogatepass")),
+            ("/proof", "multipart/form-data; boundary=b; charset=utf-7", part),
+        ):
+            answer = session.post(path, content=content, headers={"Content-Type": media_type})
+            assert (answer.status_code, "half a character" in answer.text) == (422, True), path
+        assert session.get("/proof").status_code == 200

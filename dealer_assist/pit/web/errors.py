@@ -1,6 +1,6 @@
 """Every failure as a page for people, or as an `api.Refused` for programs."""
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from pydantic import ValidationError
@@ -15,6 +15,7 @@ from dealer_assist.pit.queries import Unanswered
 from dealer_assist.pit.typed.faults import labelled, worded
 from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
+from dealer_assist.runtime.http_text import refuse_broken_text
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal, SignedOut
 from dealer_assist.wording.refusals import refusal_text
 
@@ -23,6 +24,7 @@ _NO_PAGE = "There is no such page."
 
 
 def answer_people(app: FastAPI) -> None:
+    app.router.dependencies.append(Depends(refuse_broken_text))
     for kind in (Refusal, ExplainedError, ValidationError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _page)
 
