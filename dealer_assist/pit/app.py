@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.source import Pit
-from dealer_assist.pit.web import form_routes, page_routes, sessions
+from dealer_assist.pit.web import form_routes, page_routes, registry_routes, sessions
 from dealer_assist.pit.web.console import Console
 from dealer_assist.pit.web.errors import answer_people
 from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES, RequestGate
@@ -23,7 +23,7 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.console = console = Console(pit)
     answer_people(app)
-    for routes in (sessions, page_routes, form_routes):
+    for routes in (sessions, page_routes, form_routes, registry_routes):
         app.include_router(routes.router)
     # The kiosk's font too, so that both screens are of one family.
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
