@@ -13,8 +13,9 @@ from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.runtime.runner import Runner
-from dealer_assist.table.format.events import RegistryChange, RegistryChanged
+from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import SignedOut
 

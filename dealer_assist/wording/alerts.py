@@ -10,6 +10,7 @@ from dealer_assist.wording.formats import listing, money
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
+from dealer_assist.wording.registries import barred_text, used_meanwhile_text
 
 _ALERTS: dict[AlertKind, str] = {
     "chips_added": N_("{amount} added to {bet} after the lock"),
@@ -110,6 +111,10 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.NewEpoch():
             fields = {"table": cause.table, "epoch": cause.epoch, "cause": epoch_cause_text(cause.cause)}
             return say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+        case causes.UsedMeanwhile():
+            return used_meanwhile_text(cause)
+        case causes.BarredAtTable():
+            return barred_text(cause, alert.chips)
     assert_never(cause)
 
 

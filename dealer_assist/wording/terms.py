@@ -43,6 +43,7 @@ _CHANGES: dict[Changed, str] = {
 }
 _LAPSES: dict[Lapse, str] = {
     "disabled": N_("{name}'s account was disabled"),
+    "role": N_("{name}'s role was changed"),
     "relief": N_("{name} no longer deals here"),
     "shift": N_("the table was opened or closed meanwhile"),
     "moved_on": N_("the round moved on"),

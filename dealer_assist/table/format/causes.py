@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dealer_assist.core.model import Model, added
+from dealer_assist.table.format.registries import MadeAt
 from dealer_assist.table.format.stacks import PayoutVerdict
 
 TroubleKind = Literal[
@@ -173,6 +174,38 @@ class NewEpoch(Model):
     cause: EpochCause | None
 
 
+Withdrawal = Literal["blocked", "disabled", "demoted", "new secret"]
+Uptake = Literal["taken", "overtaken", "only_manager", "no_manager"]
+
+
+class UsedMeanwhile(Model):
+    """What a table did with an account or a chip while it lacked a change."""
+
+    code: Literal["used_meanwhile"] = "used_meanwhile"
+    table: str
+    change: Withdrawal
+    subject: str  # A staff id or a UID.
+    name: str = added("")
+    first_ms: int
+    last_ms: int
+    rounds: tuple[int, ...] = added(())
+    sign_ins: int = added(0)
+    steps: int = added(0)
+    signatures: int = added(0)
+
+
+class BarredAtTable(Model):
+    """A table has disabled this account, or blocked the alert's chips."""
+
+    code: Literal["barred_at_table"] = "barred_at_table"
+    made_at: MadeAt
+    by: str  # A name.
+    uptake: Uptake
+    staff_id: str = added("")
+    name: str = added("")
+    reason: str = added("")
+
+
 AlertCause = Annotated[
     MovedFrom
     | WrongPayout
@@ -188,6 +221,8 @@ AlertCause = Annotated[
     | TwoTables
     | SetAside
     | UnreadableMessage
-    | NewEpoch,
+    | NewEpoch
+    | UsedMeanwhile
+    | BarredAtTable,
     Field(discriminator="code"),
 ]

@@ -12,6 +12,7 @@ from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKi
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
+from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt, Registry, RegistryChange
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
@@ -323,8 +324,9 @@ class ApprovalAsked(Event, kind="approval_asked", version=2, passive=True):
 
 
 Lapse = Literal[
-    "disabled", "relief", "shift", "moved_on", "tray_moved", "expired", "revised", "restored", "moot"
-]
+    "disabled", "relief", "shift", "moved_on", "tray_moved", "expired", "revised", "restored", "moot",
+    "role",
+]  # fmt: skip
 
 
 class ApprovalAnswered(Event, kind="approval_answered", passive=True):
@@ -357,26 +359,18 @@ class DeviceChanged(Event, kind="device_changed", version=2, passive=True):
     fault: DeviceFault | None  # None once it works again.
 
 
-RegistryChange = Literal[
-    "added",
-    "new secret",
-    "disabled",
-    "locked out",
-    "signed in",
-    "enrolled",
-    "blocked",
-    "unblocked",
-    "from the floor",
-]
-
-
 class RegistryChanged(Event, kind="registry_changed", passive=True):
     """A staff account or a chip was added or changed. Never holds a PIN or its hash."""
 
-    registry: Literal["staff", "chips"]
+    registry: Registry
     change: RegistryChange
     subjects: tuple[str, ...]
     detail: str = ""
+    # As they stand afterwards. Left out where `change` and `detail` say it all.
+    accounts: tuple[AccountState, ...] = added(())
+    chips: tuple[ChipsState, ...] = added(())
+    as_of_ms: int = added(0)  # When the floor read what it sent, by its own clock.
+    made_at: MadeAt | None = added(None)
 
 
 class ServiceStarted(Event, kind="service_started", passive=True):

@@ -1,0 +1,100 @@
+"""Changes of accounts and chips, and how far they have come."""
+
+from collections.abc import Sequence
+
+from dealer_assist.table.format.causes import BarredAtTable, Uptake, UsedMeanwhile, Withdrawal
+from dealer_assist.table.format.registries import RegistryChange
+from dealer_assist.wording.formats import listing, number
+from dealer_assist.wording.language import N_, say, say_counted
+
+_LISTED_ROUNDS, _LISTED_TABLES = 8, 30
+_CHANGES: dict[RegistryChange, str] = {
+    "added": N_("{what} was added"),
+    "new secret": N_("{what} got a new PIN"),
+    "renamed": N_("{what} was renamed"),
+    "promoted": N_("{what} got a higher role"),
+    "demoted": N_("{what} got a lower role"),
+    "disabled": N_("{what} was disabled"),
+    "enabled": N_("{what} was enabled"),
+    "enrolled": N_("{what} was enrolled"),
+    "blocked": N_("{what} was blocked"),
+    "unblocked": N_("{what} was unblocked"),
+    "from the floor": N_("{what} was taken back from the broker"),
+}
+_STILL: dict[Withdrawal, str] = {
+    "blocked": N_("Still plays at {tables}."),
+    "disabled": N_("Still works at {tables}."),
+    "demoted": N_("The old role still holds at {tables}."),
+    "new secret": N_("The old PIN still works at {tables}."),
+}
+_UPTAKES: dict[Uptake, str] = {
+    "taken": N_("{act}. The floor has taken that over for all tables, and its console can undo it"),
+    "overtaken": N_("{act}. The floor has changed it since, so that no longer holds"),
+    "only_manager": N_("{act}. It holds there alone, as this is the only manager. A new PIN undoes it"),
+    "no_manager": N_("{act}. It holds there alone, as {by} is no manager now. A new PIN undoes it"),
+}
+
+
+def account_name(staff_id: str, name: str) -> str:
+    return say("{name} ({id})", name=name, id=staff_id)
+
+
+def chips_name(uids: Sequence[str]) -> str:
+    if len(uids) == 1:
+        return say("chip {uid}", uid=uids[0])
+    return say("a batch of {count} chips from {uid} on", count=number(len(uids)), uid=uids[0])
+
+
+def change_text(change: RegistryChange, what: str) -> str:
+    return say(_CHANGES[change], what=what)
+
+
+def lack_text(change: RegistryChange, tables: Sequence[str]) -> str:
+    """With no `tables`, it is the floor that lacks the change."""
+    if not tables:
+        return say("Holds at this table only, until the floor has taken it over.")
+    message = next((text for each, text in _STILL.items() if each == change), N_("Not yet at {tables}."))
+    return say(message, tables=_some(tables, _LISTED_TABLES))
+
+
+def untold_text(tables: Sequence[str]) -> str:
+    message = N_("Not known for {tables}: an older release does not report which changes it has.")
+    return say(message, tables=_some(tables, _LISTED_TABLES))
+
+
+def used_meanwhile_text(used: UsedMeanwhile) -> str:
+    counts = (
+        (used.sign_ins, say_counted("{n} sign-in", "{n} sign-ins", used.sign_ins, n=number(used.sign_ins))),
+        (used.steps, say_counted("{n} step", "{n} steps", used.steps, n=number(used.steps))),
+        (
+            used.signatures,
+            say_counted("{n} signature", "{n} signatures", used.signatures, n=number(used.signatures)),
+        ),
+    )
+    if used.change == "blocked":
+        what, use = chips_name([used.subject]), say("it was played")
+    else:
+        what, use = account_name(used.subject, used.name), listing(text for count, text in counts if count)
+    if used.rounds:
+        rounds = _some(used.rounds, _LISTED_ROUNDS)
+        use = say_counted(
+            "{use} in round {rounds}", "{use} in rounds {rounds}", len(used.rounds), use=use, rounds=rounds
+        )
+    change = change_text(used.change, what)
+    return say("{change}, but before table {table} knew: {use}", change=change, table=used.table, use=use)
+
+
+def barred_text(barred: BarredAtTable, uids: Sequence[str]) -> str:
+    fields = {"by": barred.by, "table": barred.made_at.table, "reason": barred.reason}
+    if barred.staff_id:
+        act = say(
+            "{by} disabled {what} at table {table}", what=account_name(barred.staff_id, barred.name), **fields
+        )
+    else:
+        act = say("{by} blocked {what} at table {table} ({reason})", what=chips_name(uids), **fields)
+    return say(_UPTAKES[barred.uptake], act=act, by=barred.by)
+
+
+def _some(items: Sequence[object], most: int) -> str:
+    rest = [say("{count} more", count=number(len(items) - most))] if len(items) > most else []
+    return listing([*items[:most], *rest])
