@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, signed_in
+from dealer_assist.cli.reach import show_lacks, tell_reach
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import format_amount, parse_amount
 from dealer_assist.wording.formats import money
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from dealer_assist.service.chips import ReaderConfig
 
 app = typer.Typer(help="Enrol, block and list the tagged chips.", no_args_is_help=True)
+
+_REACH = "/api/chips/reach"
 
 _Item = TypeVar("_Item")
 _Value = Annotated[str, typer.Argument(help="What each of the chips is worth.")]
@@ -36,6 +39,7 @@ def enrol(value: _Value, config: ConfigFile, supervisor: StaffId, seat: _Seat = 
         for uids in _counted_stacks(amount, reader, seat, lambda: call("GET", "/api/chips/felt")):
             new = call("POST", "/api/chips", {"values": dict.fromkeys(uids, amount)})["changed"]
             typer.echo(f"Enrolled: {new}. Known already: {len(uids) - new}.")
+        tell_reach(call, _REACH)
 
 
 @app.command()
@@ -76,7 +80,8 @@ def import_chips(file: _File, config: ConfigFile, supervisor: StaffId) -> None:
                 raise InputError(*error.faults, f"Stopped, with {new:,} new chips enrolled.") from None
             if uids := [chip.uid for chip in batch if chip.status == "blocked"]:
                 blocked += _mark(call, "block", uids, "Listed as blocked in an import")
-    typer.echo(f"Enrolled: {new:,}. Known already: {len(chips) - new:,}. Newly blocked: {blocked:,}.")
+        typer.echo(f"Enrolled: {new:,}. Known already: {len(chips) - new:,}. Newly blocked: {blocked:,}.")
+        tell_reach(call, _REACH)
 
 
 @app.command()
@@ -92,6 +97,7 @@ def block(uids: _Uids, reason: _Reason, config: ConfigFile, supervisor: StaffId)
     """Block chips. One on the felt raises an alert at once, and plays only if a supervisor accepts it."""
     with signed_in(config, supervisor) as call:
         typer.echo(f"Newly blocked: {_mark(call, 'block', uids, reason):,}.")
+        tell_reach(call, _REACH)
 
 
 @app.command()
@@ -99,6 +105,7 @@ def unblock(uids: _Uids, reason: _Reason, config: ConfigFile, supervisor: StaffI
     """Let blocked chips play again."""
     with signed_in(config, supervisor) as call:
         typer.echo(f"Unblocked: {_mark(call, 'unblock', uids, reason):,}.")
+        tell_reach(call, _REACH)
 
 
 @app.command("list")
@@ -106,9 +113,13 @@ def list_chips(config: ConfigFile, as_json: _Json = False) -> None:
     """Count the chips by value, and name the blocked ones."""
     from dealer_assist.app.stations import load_station_config
     from dealer_assist.journal.database import open_for_reading
+    from dealer_assist.registries.reach import reach_of
 
-    with open_for_reading(load_station_config(config).journal) as db:
+    station = load_station_config(config)
+    with open_for_reading(station.journal) as db:
         _show(db.execute("SELECT uid, value, blocked, reason FROM chips ORDER BY uid"), as_json)
+        if not as_json:
+            show_lacks(reach_of(db, "chips", station.floor is not None).model_dump())
 
 
 def _show(chips: Iterator[tuple[str, int, bool, str]], as_json: bool) -> None:

@@ -6,7 +6,8 @@ from urllib.parse import quote
 
 import typer
 
-from dealer_assist.cli.client import ConfigFile, StaffId, ask_secret, signed_in
+from dealer_assist.cli.client import Call, ConfigFile, StaffId, ask_secret, signed_in
+from dealer_assist.cli.reach import show_lacks, tell_reach
 from dealer_assist.core.errors import InputError
 
 app = typer.Typer(help="Keep the staff accounts.", no_args_is_help=True)
@@ -50,7 +51,23 @@ def add(
     with signed_in(config, manager) as call:
         secret = ask_secret(f"New PIN or password for {staff_id}", twice=True)
         call("POST", "/api/staff", {"id": staff_id.lower(), "name": name, "role": role, "secret": secret})
-    print(f"{staff_id.lower()} is added as {role}.")
+        _done(call, staff_id, f"is added as {role}")
+
+
+@app.command()
+def change(
+    staff_id: _Id,
+    config: ConfigFile,
+    manager: StaffId,
+    name: Annotated[str | None, typer.Option(help="The new name.")] = None,
+    role: Annotated[_Role | None, typer.Option(case_sensitive=False, help="The new role.")] = None,
+) -> None:
+    """Change a name or a role. A new role holds at once, also in open sign-ins."""
+    if name is None and role is None:
+        raise InputError("Give --name, --role or both.")
+    with signed_in(config, manager) as call:
+        call("POST", f"{_account(staff_id)}/change", {"name": name, "role": role})
+        _done(call, staff_id, "is changed")
 
 
 @app.command()
@@ -59,7 +76,7 @@ def set_pin(staff_id: _Id, config: ConfigFile, manager: StaffId) -> None:
     with signed_in(config, manager) as call:
         secret = ask_secret(f"New PIN or password for {staff_id}", twice=True)
         call("POST", f"{_account(staff_id)}/secret", {"secret": secret})
-    print(f"{staff_id.lower()} has a new PIN.")
+        _done(call, staff_id, "has a new PIN")
 
 
 @app.command()
@@ -67,22 +84,37 @@ def disable(staff_id: _Id, config: ConfigFile, manager: StaffId) -> None:
     """Disable an account and end its sign-ins."""
     with signed_in(config, manager) as call:
         call("POST", f"{_account(staff_id)}/disable")
-    print(f"{staff_id.lower()} is disabled.")
+        _done(call, staff_id, "is disabled")
+
+
+@app.command()
+def enable(staff_id: _Id, config: ConfigFile, manager: StaffId) -> None:
+    """Make a disabled account active again, with the PIN that it had."""
+    with signed_in(config, manager) as call:
+        call("POST", f"{_account(staff_id)}/enable")
+        _done(call, staff_id, "is enabled")
 
 
 @app.command("list")
 def list_accounts(config: ConfigFile, manager: StaffId) -> None:
-    """List the accounts."""
+    """List the accounts, and the changes that a table still lacks."""
     from rich.console import Console
     from rich.table import Table
 
     table = Table("Id", "Name", "Role", "State")
     with signed_in(config, manager) as call:
         for account in call("GET", "/api/staff"):
+            state = "locked out" if account.get("locked_out") else "active"
             table.add_row(
-                account["id"], account["name"], account["role"], "active" if account["active"] else "disabled"
+                account["id"], account["name"], account["role"], state if account["active"] else "disabled"
             )
-    Console(markup=False, emoji=False).print(table)
+        Console(markup=False, emoji=False).print(table)
+        show_lacks(call("GET", "/api/staff/reach"))
+
+
+def _done(call: Call, staff_id: str, what: str) -> None:
+    print(f"{staff_id.lower()} {what}.", flush=True)
+    tell_reach(call, f"/api/staff/reach?id={quote(staff_id.lower(), safe='')}")
 
 
 def _account(staff_id: str) -> str:

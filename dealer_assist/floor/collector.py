@@ -42,6 +42,7 @@ from dealer_assist.floor.messages import (
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.reach import note_reports
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
@@ -156,6 +157,8 @@ class Collector:
                     sent = head
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()
+                    reports = {table: beat.status.registries for table, beat in self.heartbeats.items()}
+                    note_reports(self._desk.recorder.store, reports)
                     looked_s = time.monotonic()
 
     async def _on_status(self, message: Msg) -> None:

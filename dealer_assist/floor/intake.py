@@ -10,13 +10,15 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
+from dealer_assist.floor.table_changes import follow_change
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, write_mark
+from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
-from dealer_assist.table.format.events import EpochBegan, Event, RoundEnded
+from dealer_assist.table.format.events import EpochBegan, Event, RegistryChanged, RoundEnded
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 
@@ -81,6 +83,8 @@ class Intake:
                         self._store.append(entry, event)
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
+                    if isinstance(event, RegistryChanged):
+                        alerts += follow_change(self._desk, db, Change(entry, event))
                     added += 1
                     continue
             except (ValueError, OverflowError, StorageError) as error:

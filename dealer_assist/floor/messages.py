@@ -49,6 +49,7 @@ class Status(Message):
     round: int
     chips: tuple[str, ...]  # Locked in bets that are still undecided.
     twin: bool = False  # It has found that another table uses its id.
+    registries: Head | None = None  # The last `Rows.through` that it took. An older release does not say.
 
 
 class Receipt(Message):
@@ -100,3 +101,5 @@ class Rows(Message):
 
     staff: tuple[StaffRow, ...]
     chips: tuple[ChipRow, ...]
+    as_of_ms: int = 0  # When they were read. An older collector does not say.
+    through: Head | None = None  # With these, all changes up to this entry of the floor's have been sent.

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import partial
 from operator import attrgetter
-from typing import Any, Literal
+from typing import Any
 
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
@@ -17,16 +17,25 @@ from dealer_assist.journal.entries import Head, entries_after
 from dealer_assist.journal.marks import position_in, read_mark, write_mark
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.reach import SHARED_CHANGES, is_of_this_floor
+from dealer_assist.registries.staff import write_accounts
+from dealer_assist.registries.states import account_state, chips_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import Registry
 from dealer_assist.table.readings import Observe
 
-_RECEIVED, _SENT, _LAST = "registry received", "registry sent", "registry last"
+_RECEIVED, _SENT, _LAST, _HELD = "registry received", "registry sent", "registry last", "registry held"
 _ROWS_PER_MESSAGE = 500  # A table stores one message at a time, and the dealer waits for that.
-_LOCAL_CHANGES = ("signed in", "locked out")
 
-_Registry = Literal["staff", "chips"]
-_ROW_OF: dict[_Registry, type[StaffRow | ChipRow]] = {"staff": StaffRow, "chips": ChipRow}
+_ROW_OF: dict[Registry, type[StaffRow | ChipRow]] = {"staff": StaffRow, "chips": ChipRow}
+
+
+def held_by(store: Store) -> Head:
+    """The floor's entry up to which this file has all changes."""
+    with store.reading() as db:
+        return Head(*read_mark(db, _HELD) or ())
 
 
 async def find_place(js: JetStreamContext, store: Store) -> None:
@@ -44,6 +53,9 @@ async def find_place(js: JetStreamContext, store: Store) -> None:
         with store.transaction() as db:
             for mark in (_RECEIVED, _SENT, _LAST):
                 write_mark(db, mark, None)
+    elif (rows := parsed(Rows, data or b"")) and rows.through and rows.through != held_by(store):
+        with store.transaction() as db:  # An older release took that message.
+            write_mark(db, _HELD, rows.through)
 
 
 async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry) -> None:
@@ -56,11 +68,11 @@ async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry
         data = (await js.get_msg(REGISTRY_STREAM, position)).data
         rows = parsed(Rows, data) or Rows(staff=(), chips=())
         with store.lock:
-            _take(runner, "staff", rows.staff)
-            if _take(runner, "chips", rows.chips):
+            _take(runner, "staff", rows.staff, rows.as_of_ms)
+            if _take(runner, "chips", rows.chips, rows.as_of_ms):
                 chips.forget()
             with store.transaction() as db:
-                _mark_received(db, stream, position, data)
+                _mark_received(db, stream, position, data, rows)
 
 
 async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
@@ -71,47 +83,57 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
         course = f"{stream}/{head.epoch}"
         done = position_in(db, _SENT, course)
         staff, uids = (_changed_keys(db, table, head._replace(sequence=done)) for table in ("staff", "chips"))
-    for start in range(0, max(len(staff), len(uids)), _ROWS_PER_MESSAGE):
+        # Even with nothing to send, the tables must learn once which entry their copies stand at.
+        unannounced = head.sequence > 0 and not is_of_this_floor(db, held_by(store))
+    starts = range(0, max(len(staff), len(uids), unannounced), _ROWS_PER_MESSAGE)
+    for start in starts:
         part = slice(start, start + _ROWS_PER_MESSAGE)
         with store.reading() as db:
-            rows = Rows(staff=_stored(db, "staff", staff[part]), chips=_stored(db, "chips", uids[part]))
+            rows = Rows(
+                staff=_stored(db, "staff", staff[part]),
+                chips=_stored(db, "chips", uids[part]),
+                as_of_ms=desk.now_ms(),
+                through=head if start == starts[-1] else None,
+            )
         data = rows.model_dump_json().encode()
         ack = await js.publish(REGISTRY_SUBJECT, data)
         with store.transaction() as db:
-            _mark_received(db, stream, ack.seq, data)
+            _mark_received(db, stream, ack.seq, data, rows)
     with store.transaction() as db:
         write_mark(db, _SENT, (course, head.sequence))
 
 
-def _mark_received(db: Database, stream: str, position: int, data: bytes | None) -> None:
+def _mark_received(db: Database, stream: str, position: int, data: bytes | None, rows: Rows) -> None:
     write_mark(db, _RECEIVED, (stream, position))
     write_mark(db, _LAST, (position, _digest(data)))
+    if rows.through:
+        write_mark(db, _HELD, rows.through)
 
 
 def _digest(data: bytes | None) -> str:
     return hashlib.sha256(data or b"").hexdigest()
 
 
-def _changed_keys(db: Database, table: _Registry, since: Head) -> list[str]:
+def _changed_keys(db: Database, table: Registry, since: Head) -> list[str]:
     if not since.sequence:
         return [key for (key,) in db.execute(f"SELECT {_columns(table)[0]} FROM {table}")]
     events = (entry.event() for entry in entries_after(db, DESK, since) if entry.kind == RegistryChanged.KIND)
     changes = (event for event in events if isinstance(event, RegistryChanged) and event.registry == table)
-    return list({key: None for each in changes if each.change not in _LOCAL_CHANGES for key in each.subjects})
+    return list({key: None for each in changes if each.change in SHARED_CHANGES for key in each.subjects})
 
 
-def _columns(table: _Registry) -> list[str]:
+def _columns(table: Registry) -> list[str]:
     """The key comes first."""
     return list(_ROW_OF[table].model_fields)
 
 
-def _stored(db: Database, table: _Registry, keys: Iterable[str]) -> Any:
+def _stored(db: Database, table: Registry, keys: Iterable[str]) -> Any:
     columns = _columns(table)
     query = f"SELECT {', '.join(columns)} FROM {table} WHERE {columns[0]} = ?"
     return tuple(_ROW_OF[table](**row) for key in keys for row in db.query(query, (key,)))
 
 
-def _take(runner: Runner, table: _Registry, rows: Sequence[StaffRow | ChipRow]) -> bool:
+def _take(runner: Runner, table: Registry, rows: Sequence[StaffRow | ChipRow], as_of_ms: int) -> bool:
     """An older row undoes no change at the desk. At a table it wins, but never lifts a block."""
     key, at_desk = attrgetter(_columns(table)[0]), runner.recorder.table_id == DESK
     with runner.recorder.store.reading() as db:
@@ -124,18 +146,27 @@ def _take(runner: Runner, table: _Registry, rows: Sequence[StaffRow | ChipRow]) 
     ]
     if changed:
         event = RegistryChanged(registry=table, change="from the floor", subjects=tuple(map(key, changed)))
+        if as_of_ms or at_desk:  # An older collector sends no time, and would set such an entry aside.
+            event = event.model_copy(update={"as_of_ms": as_of_ms, **_states(changed)})
         runner.submit(Observe(event=event), also=partial(_write, table, changed))
     return bool(changed)
 
 
-def _write(table: _Registry, rows: Sequence[StaffRow | ChipRow], db: Database) -> None:
-    columns = _columns(table)
-    updates = [f"{column} = excluded.{column}" for column in columns[1:]]
+def _states(rows: Sequence[StaffRow | ChipRow]) -> dict[str, object]:
+    accounts = (
+        account_state(Person(id=row.id, name=row.name, role=row.role), row.active, row.secret_hash)
+        for row in rows
+        if isinstance(row, StaffRow)
+    )
+    chips = ((row.value, row.blocked, row.reason) for row in rows if isinstance(row, ChipRow))
+    return {"accounts": tuple(accounts), "chips": chips_states(chips)}
+
+
+def _write(table: Registry, rows: Sequence[StaffRow | ChipRow], db: Database) -> None:
+    values = [row.model_dump() for row in rows]
     if table == "staff":
-        # As at the floor, a changed account starts afresh: no lock-out, and no sign-in under the old PIN.
-        updates += ["failures = 0", "locked_until_ms = 0"]
-        db.conn.executemany("DELETE FROM sign_ins WHERE staff_id = :id", (row.model_dump() for row in rows))
-    values = ", ".join(f":{column}" for column in columns)
-    insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({values})"
-    upsert = f"{insert} ON CONFLICT DO UPDATE SET {', '.join(updates)}"
-    db.conn.executemany(upsert, (row.model_dump() for row in rows))
+        write_accounts(values, db)
+    else:
+        columns = _columns(table)
+        names, places = ", ".join(columns), ", ".join(f":{column}" for column in columns)
+        db.conn.executemany(f"INSERT OR REPLACE INTO chips ({names}) VALUES ({places})", values)

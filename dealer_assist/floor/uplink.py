@@ -24,7 +24,7 @@ from dealer_assist.floor.messages import (
     to_table,
 )
 from dealer_assist.floor.publisher import Publisher
-from dealer_assist.floor.registries import find_place, receive_rows
+from dealer_assist.floor.registries import find_place, held_by, receive_rows
 from dealer_assist.journal.database import StorageError
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.service.table_service import TableService
@@ -53,6 +53,7 @@ class Uplink:
         self._receipt: Receipt | None = None
         self._view_changed = True
         self._looks_for_rows = 0
+        self._held = held_by(service.store)
         service.runner.listeners.append(self._table_changed)
 
     def health(self) -> api.DeviceView:
@@ -91,6 +92,7 @@ class Uplink:
                         self._looks_for_rows = max(self._looks_for_rows - 1, 0)
                         with suppress(NotFoundError):  # No collector has run yet.
                             await receive_rows(js, self._runner, self._service.chips)
+                        self._held = held_by(self._service.store)
                     if check:
                         self._publisher.remember()
                 # A backlog goes without a pause, but not at the cost of the heartbeat.
@@ -125,7 +127,14 @@ class Uplink:
         undecided = () if table.showdown or table.round.trouble else table.round.locked
         chips = tuple(chip.uid for stack in undecided for chip in stack.chips)
         origin = self._publisher.origin
-        status = Status(origin=origin, head=head, round=table.round.number, chips=chips, twin=self._twin)
+        status = Status(
+            origin=origin,
+            head=head,
+            round=table.round.number,
+            chips=chips,
+            twin=self._twin,
+            registries=self._held,
+        )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False

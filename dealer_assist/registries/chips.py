@@ -9,8 +9,12 @@ from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import MAX_AMOUNT
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.registries.reach import Reach, reach_of
+from dealer_assist.registries.states import chips_states
 from dealer_assist.runtime.runner import Runner
-from dealer_assist.table.format.events import RegistryChanged
+from dealer_assist.table.format.events import Event, RegistryChanged
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.format.stacks import Chip
@@ -23,13 +27,18 @@ _LISTED_FAULTS = 20
 
 
 def parse_uid(text: str) -> str:
-    """As readers' tools print it: in either case, with or without separators."""
-    uid = re.sub(r"[\s:-]", "", text).upper().removeprefix("0X")
-    if not re.fullmatch(r"E0[0-9A-F]{14}", uid):
-        backwards = re.fullmatch(r"[0-9A-F]{14}E0", uid)
-        hint = "its bytes are in reverse order" if backwards else "write 16 hex digits, E0 first"
-        raise InputError(f"{text[:40]!r} is not a chip's UID: {hint}")
-    return uid
+    """As readers' tools print it, and as Find takes it: in either case, with or without separators."""
+    uid = chip_tag(text).partition(":")[2]
+    if re.fullmatch(r"E0[0-9A-F]{14}", uid):
+        return uid
+    hint = "write 16 hex digits, E0 first"
+    if re.fullmatch(r"[0-9A-F]{14}E0", uid):
+        hint = "its bytes are in reverse order"
+    elif stray := re.search(r"[^0-9A-F]", uid):
+        hint += f". {stray[0]!r} is no hex digit"
+    elif len(uid) != 16:
+        hint += f". This has {len(uid)}"
+    raise InputError(f"{text[:40]!r} is not a chip's UID: {hint}")
 
 
 class ChipRegistry:
@@ -39,10 +48,15 @@ class ChipRegistry:
         self._store = runner.recorder.store
         self._cached = lru_cache(_CACHED_CHIPS)(self._stored)
         self.listeners: list[Callable[[], None]] = []  # Called under the runner's lock after each change.
+        runner.listeners.append(self._follow)
 
     def chip(self, uid: str) -> Chip:
         with self._runner.lock:
             return self._cached(uid)
+
+    def reach(self, uid: str | None = None) -> Reach:
+        with open_for_reading(self._store.path) as db:
+            return reach_of(db, "chips", self._kept_at_floor, uid and parse_uid(uid))
 
     def enrol(self, values: Mapping[str, int], by: Person | None = None) -> int:
         """Says how many chips changed. Only a blocked chip can get a new value, and it stays blocked."""
@@ -72,6 +86,11 @@ class ChipRegistry:
                 listener()
             self._runner.announce()
 
+    def _follow(self, events: list[Event]) -> None:
+        """A floor also takes over its tables' blocks."""
+        if any(isinstance(event, RegistryChanged) and event.registry == "chips" for event in events):
+            self._cached.cache_clear()
+
     def _require_ownership(self) -> None:
         """A table on a floor may still block a chip for itself."""
         if self._kept_at_floor:
@@ -92,7 +111,12 @@ class ChipRegistry:
         counts = sorted(Counter(chips.values()).items())
         detail = ", ".join(f"{count} × {money(value)}" for value, count in counts)
         uids = sorted(chips, key=chips.__getitem__)
-        self._record("enrolled", uids, detail, by, lambda db: db.conn.executemany(insert, rows))
+        with self._store.reading() as db:
+            states = chips_states((chips[uid], *_standing(db, uid)) for uid in uids)
+        event = RegistryChanged(
+            registry="chips", change="enrolled", subjects=tuple(uids), detail=detail, chips=states
+        )
+        self._record(event, by, lambda db: db.conn.executemany(insert, rows))
 
     def _set_blocked(self, blocked: bool, uids: Iterable[str], reason: str, by: Person) -> int:
         if not reason.strip() or len(reason) > 200 or not reason.isprintable():
@@ -105,22 +129,26 @@ class ChipRegistry:
             rows = [(blocked, reason, self._runner.now_ms(), uid) for uid in changed]
             if changed:
                 change: RegistryChange = "blocked" if blocked else "unblocked"
-                self._record(change, changed, reason, by, lambda db: db.conn.executemany(update, rows))
+                event = RegistryChanged(
+                    registry="chips", change=change, subjects=tuple(changed), detail=reason
+                )
+                self._record(event, by, lambda db: db.conn.executemany(update, rows))
         return len(changed)
 
-    def _record(
-        self,
-        change: RegistryChange,
-        uids: list[str],
-        detail: str,
-        by: Person | None,
-        write: Callable[[Database], object],
-    ) -> None:
-        event = RegistryChanged(registry="chips", change=change, subjects=tuple(uids), detail=detail)
+    def _record(self, event: RegistryChanged, by: Person | None, write: Callable[[Database], object]) -> None:
         try:
             self._runner.submit(Observe(event=event), author=by, also=write)
         finally:
             self.forget()  # A commit that reported failure may have reached the disk.
+
+
+def _standing(db: Database, uid: str) -> tuple[bool, str]:
+    """Whether it is blocked, and the reason. A new value changes neither."""
+    blocked, reason = db.execute("SELECT blocked, reason FROM chips WHERE uid = ?", (uid,)).fetchone() or (
+        0,
+        "",
+    )
+    return bool(blocked), reason
 
 
 def _value_fault(chip: Chip, value: int) -> str | None:

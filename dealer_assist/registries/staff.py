@@ -4,28 +4,40 @@ import hashlib
 import re
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.registry_changes import registry_changes
+from dealer_assist.registries.lock_outs import LOCK_OUT_MS, LockOut, lock_outs
+from dealer_assist.registries.reach import Reach, reach_of
+from dealer_assist.registries.states import account_state, change_stamp
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
-from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.registries import RegistryChange
+from dealer_assist.table.format.people import Person, Role
+from dealer_assist.table.format.registries import MadeAt, RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import SignedOut
 
 MAX_FAILURES = 5
-LOCK_OUT_MS = 5 * 60_000
 SIGN_IN_MS = 10 * 3_600_000
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
 
 # 19 MiB and two passes: an approval takes tens of milliseconds, and the service stays small.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+class _Account(NamedTuple):
+    person: Person
+    active: bool
+    secret_hash: str
 
 
 class Staff:
@@ -42,33 +54,75 @@ class Staff:
             rows = db.execute("SELECT id, name, role, active FROM staff ORDER BY id").fetchall()
         return [(Person(id=id, name=name, role=role), bool(active)) for id, name, role, active in rows]
 
-    def add(self, person: Person, secret: str, by: Person | None = None) -> None:
+    def lock_outs(self) -> dict[str, list[LockOut]]:
+        with open_for_reading(self._store.path) as db:
+            return lock_outs(db, self._runner.now_ms())
+
+    def reach(self, staff_id: str | None = None) -> Reach:
+        with open_for_reading(self._store.path) as db:
+            return reach_of(db, "staff", self.kept_at_floor, staff_id)
+
+    def add(self, person: Person, secret: str, by: Person | None = None, once: str | None = None) -> None:
+        """The same account under the same `once` again is a form that was sent twice, and does nothing."""
         self._require_own()
         if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,31}", person.id):
             raise InputError("id: use up to 32 digits, lower-case letters, dots or dashes")
-        if not person.name.strip() or len(person.name) > 60 or not person.name.isprintable():
-            raise InputError("name: use 1 to 60 printable characters")
-        row = (person.id, person.name, person.role, _hash_secret(secret), self._runner.now_ms())
-        insert = "INSERT INTO staff (id, name, role, secret_hash, changed_ms) VALUES (?, ?, ?, ?, ?)"
+        _require_name(person.name)
+        account, request = _Account(person, True, _hash_secret(secret)), once and f"{once}:{person.id}"
+        with self._store.reading() as db:
+            if (known := _stored(db, person.id)) is None:
+                self._save("added", account, by, f"{person.name}, {person.role}", request)
+                return
+            added = registry_changes(db, self._runner.recorder.table_id, "staff", ("added",), person.id)
+            if not (
+                request and known.person == person and any(each.entry.request == request for each in added)
+            ):
+                raise InputError(f"id: {person.id} is taken by {known.person.name}")
+
+    def change(
+        self, staff_id: str, name: str | None = None, role: Role | None = None, by: Person | None = None
+    ) -> None:
+        """Sign-ins stay open, under the new name and role. With a new role, waiting requests lapse."""
+        self._require_own()
         with self._runner.lock:
-            if any(known.id == person.id for known, _ in self.people()):
-                raise InputError(f"id: {person.id} is taken")
-            detail = f"{person.name}, {person.role}"
-            self._record("added", person.id, by, lambda db: db.execute(insert, row), detail)
+            account = self._account(staff_id)
+            old = account.person
+            new = Person(id=old.id, name=old.name if name is None else name, role=role or old.role)
+            _require_name(new.name)
+            if new.role != "manager" and self.is_only_manager(staff_id):
+                raise InputError(f"role: {staff_id} is the only manager. Make somebody else one first")
+            if new != old:
+                change: RegistryChange = "promoted" if new.at_least(old.role) else "demoted"
+                detail = f"{new.name}, {new.role} (was {old.name}, {old.role})"
+                self._save(
+                    "renamed" if new.role == old.role else change, account._replace(person=new), by, detail
+                )
 
     def set_secret(self, staff_id: str, secret: str, by: Person | None = None) -> None:
         """Also lifts a lock-out, and makes a disabled account active again."""
         self._require_own()
-        self._change("new secret", staff_id, by, "secret_hash = ?, active = 1", _hash_secret(secret))
-
-    def disable(self, staff_id: str, by: Person | None = None) -> None:
-        """Accounts are never deleted, since the journal names them."""
+        secret_hash = _hash_secret(secret)
         with self._runner.lock:
-            if [person.id for person, active in self.people() if active and person.role == "manager"] == [
-                staff_id
-            ]:
+            self._save("new secret", _Account(self._account(staff_id).person, True, secret_hash), by)
+
+    def disable(self, staff_id: str, by: Person | None = None, made_at: MadeAt | None = None) -> None:
+        """Accounts are never deleted, since the journal names them. `made_at` is a table that did it first."""
+        with self._runner.lock:
+            account = self._account(staff_id)
+            if self.is_only_manager(staff_id):
                 raise InputError(f"id: {staff_id} is the only manager")
-            self._change("disabled", staff_id, by, "active = ?", 0)
+            if account.active or made_at:
+                self._save("disabled", account._replace(active=False), by, made_at=made_at)
+
+    def enable(self, staff_id: str, by: Person | None = None) -> None:
+        """With the PIN that it had."""
+        self._require_own()
+        with self._runner.lock:
+            if not (account := self._account(staff_id)).active:
+                self._save("enabled", account._replace(active=True), by)
+
+    def is_only_manager(self, staff_id: str) -> bool:
+        return [each.id for each, active in self.people() if active and each.role == "manager"] == [staff_id]
 
     def authenticate(self, staff_id: str, secret: str) -> Person:
         staff_id = staff_id.strip().lower()
@@ -130,31 +184,54 @@ class Staff:
         with self._store.transaction() as db:
             db.execute("UPDATE staff SET failures = ? WHERE id = ?", (failures, staff_id))
 
-    def _change(
-        self, change: RegistryChange, staff_id: str, by: Person | None, columns: str, value: object
-    ) -> None:
-        if all(person.id != staff_id for person, _ in self.people()):
-            raise InputError(f"id: there is no account {staff_id[:40]!r}")
+    def _account(self, staff_id: str) -> _Account:
+        with self._store.reading() as db:
+            if account := _stored(db, staff_id):
+                return account
+        raise InputError(f"id: there is no account {staff_id[:40]!r}")
 
-        def update(db: Database) -> None:
-            sql = (
-                f"UPDATE staff SET {columns}, failures = 0, locked_until_ms = 0, changed_ms = ? WHERE id = ?"
-            )
-            db.execute(sql, (value, self._runner.now_ms(), staff_id))
-            db.execute("DELETE FROM sign_ins WHERE staff_id = ?", (staff_id,))
-
-        self._record(change, staff_id, by, update)
-
-    def _record(
+    def _save(
         self,
         change: RegistryChange,
-        staff_id: str,
+        account: _Account,
         by: Person | None,
-        write: Callable[[Database], object],
         detail: str = "",
+        request: str | None = None,
+        made_at: MadeAt | None = None,
     ) -> None:
-        event = RegistryChanged(registry="staff", change=change, subjects=(staff_id,), detail=detail)
+        person, active, secret_hash = account
+        row = person.model_dump() | {"active": active, "secret_hash": secret_hash}
+        with self._store.reading() as db:
+            [last_ms] = db.execute("SELECT max(changed_ms) FROM staff WHERE id = ?", (person.id,)).fetchone()
+        row["changed_ms"] = max(change_stamp(self._runner.now_ms(), made_at), (last_ms or 0) + 1)
+        event = RegistryChanged(
+            registry="staff",
+            change=change,
+            subjects=(person.id,),
+            detail=detail,
+            # A table on a floor must write nothing that an older collector would set aside.
+            accounts=() if change == "disabled" else (account_state(*account),),
+            made_at=made_at,
+        )
+        self._runner.submit(Observe(event=event), author=by, id=request, also=partial(write_accounts, [row]))
+
+    def _record(
+        self, change: RegistryChange, staff_id: str, by: Person | None, write: Callable[[Database], object]
+    ) -> None:
+        event = RegistryChanged(registry="staff", change=change, subjects=(staff_id,))
         self._runner.submit(Observe(event=event), author=by, also=write)
+
+
+def write_accounts(rows: Sequence[Mapping[str, object]], db: Database) -> None:
+    """Any change lifts a lock-out. A sign-in outlives only a new name or role."""
+    end_sign_ins = """DELETE FROM sign_ins WHERE staff_id = :id
+        AND NOT (SELECT active AND :active AND secret_hash = :secret_hash FROM staff WHERE id = :id)"""
+    upsert = """INSERT INTO staff (id, name, role, secret_hash, active, changed_ms)
+        VALUES (:id, :name, :role, :secret_hash, :active, :changed_ms) ON CONFLICT DO
+        UPDATE SET name = :name, role = :role, secret_hash = :secret_hash, active = :active,
+            changed_ms = :changed_ms, failures = 0, locked_until_ms = 0"""
+    for statement in (end_sign_ins, upsert):
+        db.conn.executemany(statement, rows)
 
 
 def end_misdated_sign_ins(runner: Runner) -> None:
@@ -165,6 +242,16 @@ def end_misdated_sign_ins(runner: Runner) -> None:
 
 def _end_sign_ins(db: Database, now_ms: int) -> None:
     db.execute("DELETE FROM sign_ins WHERE expires_ms - ? NOT BETWEEN 1 AND ?", (now_ms, _LONGEST_MS))
+
+
+def _stored(db: Database, staff_id: str) -> _Account | None:
+    row = db.execute("SELECT name, role, active, secret_hash FROM staff WHERE id = ?", (staff_id,)).fetchone()
+    return _Account(Person(id=staff_id, name=row[0], role=row[1]), bool(row[2]), row[3]) if row else None
+
+
+def _require_name(name: str) -> None:
+    if not name.strip() or len(name) > 60 or not name.isprintable():
+        raise InputError("name: use 1 to 60 printable characters")
 
 
 def _hash_secret(secret: str) -> str:

@@ -1,5 +1,7 @@
 """The life of a request to the pit. It belongs to its author, its shift and its situation."""
 
+from typing import TypeGuard
+
 from dealer_assist.table.apply import MAX_OPEN_ASKS
 from dealer_assist.table.commands import Command, CorrectRound, MoveChips, TakeTable
 from dealer_assist.table.decision import Decision
@@ -58,8 +60,14 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
     if command is None:
         return "moot"
     bound_to = row_of(command).bound_to
-    if decision.context.is_disabled(ask.author.id) or any(_disables(ask, each) for each in decision.events):
+    # The registry itself is written only after the decision.
+    changes = [each for each in decision.events if _is_about(ask.author, each)]
+    accounts = [account for each in changes for account in each.accounts if account.id == ask.author.id]
+    disabled = any(each.change == "disabled" for each in changes) or not all(each.active for each in accounts)
+    if disabled or decision.context.is_disabled(ask.author.id):
         return "disabled"
+    if any(account.role != ask.author.role for account in accounts):
+        return "role"
     if ask.epoch not in (0, decision.context.epoch):  # The entries that were lost may have answered it.
         return "restored"
     if before.is_dealt_by(ask.author) and not table.is_dealt_by(ask.author):
@@ -90,13 +98,8 @@ def _command_in(ask: e.ApprovalAsked) -> Command | None:
         return None
 
 
-def _disables(ask: e.ApprovalAsked, event: e.Event) -> bool:
-    """The registry itself is written only after the decision."""
-    return (
-        isinstance(event, e.RegistryChanged)
-        and event.change == "disabled"
-        and ask.author.id in event.subjects
-    )
+def _is_about(person: Person, event: e.Event) -> TypeGuard[e.RegistryChanged]:
+    return isinstance(event, e.RegistryChanged) and person.id in event.subjects
 
 
 def _shift(table: Table) -> tuple[int, bool]:

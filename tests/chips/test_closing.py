@@ -113,6 +113,17 @@ def test_unknown_and_blocked_chips_are_flagged_at_once_and_once(table):
     assert table.alerts() == [("blocked_chip", 2, "blind", 25)]
 
 
+def test_a_chip_that_is_blocked_again_is_flagged_again(table):
+    table.bet(2, ante=25, blind=25)
+    chips, uids = table.service.chips, table.felt.chips_on(Spot(2, "blind"))
+    for alert in (1, 2):
+        chips.block(uids, "Stolen", SUPERVISOR)
+        table.wait(1.5)
+        assert table.alerts() == [("blocked_chip", 2, "blind", 25)]
+        table.do(c.Acknowledge(alert=alert))
+        chips.unblock(uids, "Found", SUPERVISOR)
+
+
 @pytest.mark.parametrize("reader", [0, 1], ids=["usb", "serial"])
 def test_an_unplugged_reader_holds_the_step_at_once_and_heals(table, reader):
     seat = 2 * reader + 1

@@ -5,6 +5,7 @@ from dealer_assist.journal.database import StorageError
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.events import RegistryChanged
+from dealer_assist.table.format.registries import ChipsState
 from tests.support.tables import SUPERVISOR, hand_table_config
 
 ONE, TWO = "E004015000000001", "E004015000000002"
@@ -24,7 +25,13 @@ def test_each_change_is_on_the_record_once(service):
     assert [chips.block([ONE, ONE.lower()], "Stolen", SUPERVISOR) for _ in range(2)] == [1, 0]
     assert (chips.enrol({ONE: 25_00}), chips.chip(ONE).status) == (0, "blocked")
     assert events == [
-        RegistryChanged(registry="chips", change="enrolled", subjects=(TWO, ONE), detail="1 × 5, 1 × 25"),
+        RegistryChanged(
+            registry="chips",
+            change="enrolled",
+            subjects=(TWO, ONE),
+            detail="1 × 5, 1 × 25",
+            chips=(ChipsState(count=1, value=5_00), ChipsState(count=1, value=25_00)),
+        ),
         RegistryChanged(registry="chips", change="blocked", subjects=(ONE,), detail="Stolen"),
     ]
 

@@ -11,6 +11,7 @@ from tests.support.tables import DEALER, PIN
 
 SCREENS = {"tablet": {"width": 768, "height": 1024}, "phone": {"width": 390, "height": 844}}
 LAYOUT_FAULTS = (Path(__file__).parents[1] / "support" / "layout.js").read_text()
+UID = "E004015000000001"
 # A manager has the longest menu.
 VIEWER = Person(id="302", name="Maximiliane Wolkenstein-Papadopoulou de la Fuente", role="manager")
 
@@ -31,6 +32,10 @@ PAGES = [
     "/find?hand=pair&first_day=2000-01-01&currency=EUR",
     f"/find?since=soon&amount={'9' * 60}",
     ("/proof", prove_with_a_good_and_a_bad_head),
+    "/staff?changed=302",
+    f"/chips?uid={UID}",
+    f"/chips?uid={UID[:-1]}F",
+    f"/chips?uid={'9' * 60}",
 ]
 
 
@@ -44,6 +49,8 @@ def browser():
 def screens(table, browser):
     """A signed-in page for each, at a table with a call waiting."""
     table.service.staff.add(VIEWER, PIN)
+    table.service.chips.enrol({UID: 5000_00})
+    table.service.chips.block([UID], "Missing from the cage since the count on Friday night", VIEWER)
     table.service.command(c.CallSupervisor(reason="Seat 3 disputes the kicker"), author=DEALER)
     pages = {}
     for name, size in SCREENS.items():

@@ -11,9 +11,10 @@ from dealer_assist.app.table_config import load_config
 from dealer_assist.core.errors import InputError
 from dealer_assist.registries.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.refusals import SignedOut
+from dealer_assist.table import commands as c
+from dealer_assist.table.refusals import Forbidden, SignedOut
 from tests.support.refusals import refused
-from tests.support.tables import DEALER, MANAGER, PIN, hand_table
+from tests.support.tables import DEALER, MANAGER, PIN, SUPERVISOR, hand_table
 
 
 @pytest.fixture
@@ -56,6 +57,27 @@ def test_disabling_ends_sign_ins_but_never_of_the_only_manager(service):
         service.staff.disable(MANAGER.id, MANAGER)
 
 
+def test_a_new_role_bites_in_open_sign_ins_and_waiting_requests(service):
+    token = service.staff.sign_in(DEALER)
+    service.command(c.Fill(count={5_00: 20}), author=DEALER, ask_pit=True)
+    service.staff.change(DEALER.id, name="Married Name", by=MANAGER)
+    assert service.staff.person_for(token).name == "Married Name" and service.runner.table.asks
+    service.staff.change(DEALER.id, role="auditor", by=MANAGER)
+    assert not service.runner.table.asks and service.runner.table.endings[-1][1].lapse == "role"
+    with refused(Forbidden, "Auditors can only read"):
+        service.command(c.Tap(), author=service.staff.person_for(token))
+
+
+def test_the_last_active_manager_is_not_demoted(service):
+    service.staff.change(SUPERVISOR.id, role="manager")
+    service.staff.disable(SUPERVISOR.id)
+    with pytest.raises(InputError, match="only manager"):
+        service.staff.change(MANAGER.id, role="supervisor")
+    service.staff.enable(SUPERVISOR.id)
+    service.staff.change(MANAGER.id, role="supervisor")
+    assert service.staff.authenticate(SUPERVISOR.id, PIN).role == "manager"
+
+
 def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
     service.staff.set_secret(DEALER.id, "correct horse")
     token = service.staff.sign_in(DEALER)
@@ -80,5 +102,9 @@ def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_u
     with TableService(load_config(config)) as service, running(service) as url:
         config.write_text(config.read_text().replace("port = 0", f"port = {url.rpartition(':')[2]}"))
         assert "[red]Dealer" in staff("list", "--as", "m1", typed="1357\n").stdout
+        assert (
+            staff("change", "d1", "--role", "supervisor", "--as", "m1", typed="1357\n").stdout
+            == "d1 is changed.\n"
+        )
         refused = staff("disable", "m1", "--as", "d1", typed="2468\n")
         assert (refused.returncode, "Only a manager" in refused.stderr) == (2, True)

@@ -1,22 +1,96 @@
-"""One chip, and those that are blocked."""
+"""One chip with its history, and those that are blocked."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
+from sqlite_utils import Database
+
+from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.journal.registry_changes import Change, keeper_of, registry_changes
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
+from dealer_assist.registries.chips import parse_uid
+from dealer_assist.registries.reach import SHARED_CHANGES, Reach, reach_of
 
-_LISTED_CHIPS = 200
+_LISTED_CHIPS, _LISTED_CHANGES = 200, 50
 
 
-def page(journal: Path, frame: Frame, typed: str) -> str:
-    uid = chip_tag(typed).partition(":")[2].removeprefix("0X")
+class Typed(NamedTuple):
+    """What the page's forms come back with."""
+
+    uid: str
+    reason: str = ""
+    faults: tuple[str, ...] = ()
+
+
+class Step(NamedTuple):
+    at_ms: int
+    what: str
+    by: str
+    reason: str
+
+
+def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
+    uid = mistyped = None
+    try:
+        uid = parse_uid(typed.uid) if typed.uid.strip() else None
+    except InputError as error:
+        mistyped = str(error)
     with open_for_reading(journal) as db:
+        directory = Directory(db)
         chip = next(db.query("SELECT * FROM chips WHERE uid = ?", (uid,)), None)
         [count] = db.execute("SELECT count(*) FROM chips WHERE blocked").fetchone()
-        blocked = db.query(
-            f"SELECT * FROM chips WHERE blocked ORDER BY changed_ms DESC LIMIT {_LISTED_CHIPS}"
+        query = f"SELECT * FROM chips WHERE blocked ORDER BY changed_ms DESC LIMIT {_LISTED_CHIPS}"
+        blocked = list(db.query(query))
+        changes = registry_changes(db, keeper_of(db), "chips", SHARED_CHANGES, uid) if chip else ()
+        return render(
+            "chips.html",
+            frame,
+            typed=typed,
+            mistyped=mistyped,
+            uid=uid,
+            chip=chip,
+            alike=list(_enrolled_alike(db, uid)) if uid and not chip else [],
+            history=[_step(each, uid or "", directory) for each in islice(changes, _LISTED_CHANGES)],
+            blocked=blocked,
+            blocks=_latest_blocks(db, {each["uid"] for each in blocked}, directory),
+            count=count,
+            reach=reach_of(db, "chips", kept_at_floor, uid if chip else None) if frame.writable else Reach(),
+            kept_at_floor=kept_at_floor,
+            zone=directory.zone(),
         )
-        zone = Directory(db).zone()
-        return render("chips.html", frame, uid=uid, chip=chip, blocked=list(blocked), count=count, zone=zone)
+
+
+def _enrolled_alike(db: Database, uid: str) -> Iterator[str]:
+    """With two neighbouring digits swapped, or one digit off. The first few."""
+    swapped = (uid[:at] + uid[at + 1] + uid[at] + uid[at + 2 :] for at in range(2, 15))
+    off = (uid[:at] + digit + uid[at + 1 :] for at in range(2, 16) for digit in "0123456789ABCDEF")
+    query = "SELECT 1 FROM chips WHERE uid = ?"
+    return islice((each for each in (*swapped, *off) if db.execute(query, (each,)).fetchall()), 3)
+
+
+def _latest_blocks(db: Database, uids: set[str], directory: Directory) -> dict[str, Step]:
+    steps: dict[str, Step] = {}
+    for change in registry_changes(db, keeper_of(db), "chips", ("blocked", "from the floor")) if uids else ():
+        for uid in uids.intersection(change.event.subjects) - steps.keys():
+            steps[uid] = _step(change, uid, directory)
+        if len(steps) == len(uids):
+            break
+    return steps
+
+
+def _step(change: Change, uid: str, directory: Directory) -> Step:
+    entry, event = change
+    by = directory.name(entry.author) if entry.author else ""
+    if event.made_at:
+        by = f"{by} at {event.made_at.table}".strip()
+    if event.change != "from the floor":
+        return Step(change.made_ms, event.change, by, "" if event.change == "enrolled" else event.detail)
+    states = (state for state in event.chips for _ in range(state.count))
+    if (state := dict(zip(event.subjects, states, strict=False)).get(uid)) is None:
+        return Step(entry.at_ms, "changed", "the floor", "")
+    what = "blocked" if state.blocked else "unblocked" if state.reason else "enrolled"
+    return Step(entry.at_ms, what, "the floor", state.reason)

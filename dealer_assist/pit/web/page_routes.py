@@ -12,7 +12,7 @@ from starlette.background import BackgroundTask
 
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import ReportName
-from dealer_assist.pit.pages import chips, find, proof, reports, rounds, shifts
+from dealer_assist.pit.pages import find, proof, reports, rounds, shifts
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Reader, go_to
@@ -105,11 +105,6 @@ def proof_page(frame: Reader, console: TheConsole) -> Response:
 def start_proof(frame: Reader, console: TheConsole, heads: Annotated[str, Form()] = "") -> Response:
     console.prover.start([heads] if heads.strip() else [], frame.viewer)
     return go_to("/proof")
-
-
-@router.get("/chips")
-def chips_page(frame: Reader, console: TheConsole, uid: str = "") -> Response:
-    return HTMLResponse(console.query(chips.page, frame, uid))
 
 
 def csv_download(console: Console, name: ReportName, scope: Scope) -> Response:

@@ -1,4 +1,4 @@
-"""The pages of staff and chips, and their forms."""
+"""The pages of staff and chips, and their forms. A refused form comes back filled in, but for a PIN."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -7,24 +7,41 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import HTMLResponse
 
 from dealer_assist.core.errors import InputError
+from dealer_assist.journal.database import open_for_reading
+from dealer_assist.pit.pages import chips
+from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.web.console import Console, TheConsole
-from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
+from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
 from dealer_assist.table.format.people import Person, Role
 
 router = APIRouter()
 
 _Text = Annotated[str, Form()]
-_Choice = Annotated[bool, Form()]
+_Role = Annotated[Role, Form()]
+_Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
+
+
+@router.get("/chips")
+def chips_page(frame: Reader, console: TheConsole, uid: str = "") -> Response:
+    return _chips_page(frame, console, chips.Typed(uid))
 
 
 @router.post("/chips")
 def set_blocked(
-    frame: Supervisor, console: TheConsole, uid: _Text, reason: _Text, block: _Choice
+    frame: Supervisor, console: TheConsole, uid: _Text, block: Annotated[bool, Form()], reason: _Text = ""
 ) -> Response:
-    chips = console.pit.chips
-    (chips.block if block else chips.unblock)([uid], reason, frame.viewer)
+    registry = console.pit.chips
+    try:
+        (registry.block if block else registry.unblock)([uid], reason, frame.viewer)
+    except InputError as error:
+        return _chips_page(frame, console, chips.Typed(uid, reason, error.faults))
     return go_to(url("/chips", uid=uid))
+
+
+def _chips_page(frame: Frame, console: Console, typed: chips.Typed) -> Response:
+    html = console.query(chips.page, frame, typed, console.pit.staff.kept_at_floor)
+    return HTMLResponse(html, 422 if typed.faults else 200)
 
 
 @router.get("/staff")
@@ -34,17 +51,45 @@ def staff_page(frame: Manager, console: TheConsole, changed: str = "") -> Respon
 
 @router.post("/staff")
 def add_account(
-    frame: Manager, console: TheConsole, id: _Text, name: _Text, role: Annotated[Role, Form()], secret: _Text
+    frame: Manager,
+    console: TheConsole,
+    role: _Role,
+    id: _Text = "",
+    name: _Text = "",
+    secret: _Text = "",
+    once: _Once = None,
 ) -> Response:
     person = Person(id=id.strip().lower(), name=name.strip(), role=role)
+    staff = console.pit.staff
     return _change(
-        frame, console, person.id, lambda: console.pit.staff.add(person, secret, frame.viewer), person
+        frame, console, person.id, lambda: staff.add(person, secret, frame.viewer, once), added=person
     )
 
 
+@router.post("/staff/{id}/change")
+def change_account(
+    frame: Manager,
+    console: TheConsole,
+    id: str,
+    role: _Role,
+    name: _Text = "",
+    was_name: _Text = "",
+    was_role: _Text = "",
+) -> Response:
+    """Only what was edited, so that a page that was left open does not give back a role."""
+    person = Person(id=id, name=name.strip(), role=role)
+    edits = person.name if name != was_name or not name else None, role if role != was_role else None
+    staff = console.pit.staff
+    answer = _change(frame, console, id, lambda: staff.change(id, *edits, frame.viewer), edited=person)
+    stepped_down = id == frame.viewer.id and (frame.viewer, True) not in staff.people() and role != "manager"
+    return go_to("/") if stepped_down else answer
+
+
 @router.post("/staff/{id}/secret")
-def set_secret(frame: Manager, console: TheConsole, id: str, secret: _Text) -> Response:
-    return _change(frame, console, id, lambda: console.pit.staff.set_secret(id, secret, frame.viewer))
+def set_secret(frame: Manager, console: TheConsole, id: str, secret: _Text = "") -> Response:
+    return _change(
+        frame, console, id, lambda: console.pit.staff.set_secret(id, secret, frame.viewer), opened=id
+    )
 
 
 @router.post("/staff/{id}/disable")
@@ -52,17 +97,31 @@ def disable_account(frame: Manager, console: TheConsole, id: str) -> Response:
     return _change(frame, console, id, lambda: console.pit.staff.disable(id, frame.viewer))
 
 
-def _change(
-    frame: Frame, console: Console, id: str, change: Callable[[], None], typed: Person | None = None
-) -> Response:
+@router.post("/staff/{id}/enable")
+def enable_account(frame: Manager, console: TheConsole, id: str) -> Response:
+    return _change(frame, console, id, lambda: console.pit.staff.enable(id, frame.viewer))
+
+
+def _change(frame: Frame, console: Console, id: str, change: Callable[[], None], **typed: object) -> Response:
     try:
         change()
     except InputError as error:
-        return HTMLResponse(_staff_page(frame, console, faults=error.faults, typed=typed), 422)
+        return HTMLResponse(_staff_page(frame, console, faults=error.faults, **typed), 422)
     return go_to(url("/staff", changed=id))
 
 
 def _staff_page(frame: Frame, console: Console, **given: object) -> str:
     staff = console.pit.staff
-    values = {"changed": None, "faults": (), "typed": None} | given
-    return render("staff.html", frame, people=staff.people(), kept_at_floor=staff.kept_at_floor, **values)
+    with open_for_reading(console.pit.journal) as db:
+        zone = Directory(db).zone()
+    values = dict.fromkeys(("changed", "faults", "added", "edited", "opened")) | given
+    return render(
+        "staff.html",
+        frame,
+        people=staff.people(),
+        lock_outs=staff.lock_outs(),
+        reach=staff.reach(),
+        kept_at_floor=staff.kept_at_floor,
+        zone=zone,
+        **values,
+    )

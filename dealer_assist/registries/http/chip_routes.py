@@ -8,6 +8,7 @@ from pydantic import Field
 from dealer_assist import api
 from dealer_assist.registries.chips import BATCH_CHIPS, ChipRegistry
 from dealer_assist.registries.http.callers import Caller
+from dealer_assist.registries.reach import Reach
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.stacks import Stack
@@ -45,6 +46,11 @@ def chip_routes(registry: ChipRegistry, runner: Runner) -> APIRouter:
     def felt(supervisor: Supervisor) -> tuple[Stack, ...]:
         """The chips that the readers see now. A spot that cannot be read is left out."""
         return runner.felt()
+
+    @router.get("/reach")
+    def reach(supervisor: Supervisor, uid: _Uid | None = None) -> Reach:
+        """On a floor, the changes that have yet to arrive somewhere."""
+        return registry.reach(uid)
 
     @router.post("")
     def enrol(supervisor: Supervisor, chips: NewChips) -> ChangedChips:

@@ -1,0 +1,69 @@
+"""The changes of accounts and chips on the record, and what was done with them."""
+
+import json
+from collections.abc import Collection, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from dealer_assist.files.floor_section import DESK
+from dealer_assist.journal.entries import Entry, Head, entry_numbered, select_entries, table_ids
+from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.table.format.events import RegistryChanged
+from dealer_assist.table.format.registries import Registry, RegistryChange
+
+_FIELD = "iif(json_valid(body), json_extract(body, '$.{}'), NULL)"  # As the index spells it.
+
+
+class Change(NamedTuple):
+    entry: Entry
+    event: RegistryChanged
+
+    @property
+    def made_ms(self) -> int:
+        """At the table, where the floor has taken it over from one."""
+        return (self.event.made_at or self.entry).at_ms
+
+
+def keeper_of(db: Database) -> str:
+    """The id under which this file's own registries are changed."""
+    tables = list(table_ids(db))
+    return tables[0] if len(tables) == 1 else DESK
+
+
+def registry_changes(
+    db: Database,
+    table_id: str,
+    registry: Registry,
+    kinds: Collection[RegistryChange],
+    subject: str | None = None,
+) -> Iterator[Change]:
+    """Newest first. A damaged entry is passed over: naming it is the proof's job."""
+    query = f"""SELECT id FROM journal WHERE kind = 'registry_changed' AND table_id = ?
+        AND {_FIELD.format("registry")} = ? AND {_FIELD.format("change")} IN ({", ".join("?" * len(kinds))})
+        {"AND instr(body, ?)" if subject else ""} ORDER BY +id DESC"""
+    quoted = [json.dumps(subject, ensure_ascii=False)] if subject else []
+    for (entry_id,) in db.execute(query, (table_id, registry, *kinds, *quoted)).fetchall():
+        try:
+            entry = entry_numbered(db, entry_id)
+            event = entry and entry.event()
+        except ValueError:
+            continue
+        if entry and isinstance(event, RegistryChanged) and (not subject or subject in event.subjects):
+            yield Change(entry, event)
+
+
+def acts_of(db: Database, table_id: str, staff_id: str, since_ms: int, before: Head) -> list[Entry]:
+    """The entries that this person wrote or signed, newest first."""
+    clauses = "WHERE table_id = ? AND (epoch, sequence) < (?, ?) ORDER BY epoch DESC, sequence DESC"
+    entries = select_entries(db, clauses, (table_id, before.epoch, before.sequence))
+    recent = takewhile(lambda entry: entry.at_ms >= since_ms, entries)
+    return [entry for entry in recent if staff_id in (entry.author, entry.approver)]
+
+
+def rounds_with(db: Database, table_id: str, uid: str, since_ms: int) -> list[tuple[int, int, int]]:
+    """The number, beginning and end of each round with this chip that has ended since."""
+    query = """SELECT number, began_ms, rounds.ended_ms FROM round_tags CROSS JOIN rounds ON id = round_id
+        WHERE tag = ? AND round_tags.ended_ms >= ? AND table_id = ? ORDER BY round_tags.ended_ms"""
+    return db.execute(query, (chip_tag(uid), since_ms, table_id)).fetchall()

@@ -1,0 +1,28 @@
+"""Accounts and chips as the record keeps them."""
+
+import hashlib
+from collections.abc import Iterable
+from itertools import groupby
+
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt
+
+_STAMP_SLACK_MS = 1000  # Between a table's entry and the time on its row.
+
+
+def change_stamp(now_ms: int, made_at: MadeAt | None) -> int:
+    """A table keeps a block that is newer than the floor's row, so the row must outdo even a fast clock."""
+    return max(now_ms, made_at.at_ms + _STAMP_SLACK_MS) if made_at else now_ms
+
+
+def account_state(person: Person, active: bool, secret_hash: str) -> AccountState:
+    seal = hashlib.sha256(secret_hash.encode()).hexdigest()
+    return AccountState(id=person.id, name=person.name, role=person.role, active=active, seal=seal)
+
+
+def chips_states(chips: Iterable[tuple[int, bool, str]]) -> tuple[ChipsState, ...]:
+    """From each chip's value, whether it is blocked, and the reason."""
+    return tuple(
+        ChipsState(count=len(list(alike)), value=value, blocked=blocked, reason=reason)
+        for (value, blocked, reason), alike in groupby(chips)
+    )

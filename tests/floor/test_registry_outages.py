@@ -1,0 +1,196 @@
+"""Accounts and chips while the floor and a table cannot hear each other."""
+
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+
+from dealer_assist.app.serving import running
+from dealer_assist.cli import reach as cli_reach
+from dealer_assist.floor import uplink
+from dealer_assist.floor.messages import REGISTRY_SUBJECT, ChipRow, Rows, Status
+from dealer_assist.journal.entries import select_entries
+from dealer_assist.registries.staff import MAX_FAILURES
+from dealer_assist.registries.states import account_state
+from dealer_assist.service.table_service import TableService
+from dealer_assist.table.format.people import Person
+from dealer_assist.table.refusals import SignedOut
+from tests.floor.test_live_floor import UID, finish, lock_the_chip
+from tests.support.commands import run
+from tests.support.floors import alerts, ask_broker, eventually, faults, floor, holds_all, opened, table
+from tests.support.pit import served, visitor
+from tests.support.tables import DEALER, MANAGER, PIN, RELIEF, SUPERVISOR, hand_table_config
+
+SECOND = Person(id="302", name="Second Manager", role="manager")
+
+
+@pytest.fixture(autouse=True)
+def quick_heartbeat(monkeypatch):
+    monkeypatch.setattr(uplink, "BEAT_S", 0.2)
+
+
+def lacks(station):
+    return [
+        f"{lack.what}. {lack.where}"
+        for registry in (station.staff, station.chips)
+        for lack in registry.reach().lacks
+    ]
+
+
+def settled(desk, *tables):
+    eventually(lambda: holds_all(desk, *tables) and desk.staff.reach().arrived and desk.chips.reach().arrived)
+    eventually(lambda: holds_all(desk, *tables))
+
+
+@contextmanager
+def cut_off(folder, link):
+    """A floor, and a table T1 that had its accounts and chip. It is online only inside `running`."""
+    config = hand_table_config(folder, "casino-holdem", chip_readers=True)
+    with floor(folder / "floor.db", link) as desk, TableService(replace(config, floor=link)) as t1:
+        for person in (DEALER, RELIEF, SUPERVISOR, MANAGER, SECOND):
+            desk.staff.add(person, PIN)
+        desk.chips.enrol({UID: 25_00})
+        with running(t1):
+            settled(desk, t1)
+        yield desk, t1
+
+
+def recorded(station):
+    """The registries as the entries alone tell them, and as they stand."""
+    staff, chips = {}, {}
+    with station.store.reading() as db:
+        own = "WHERE kind = 'registry_changed' AND table_id = ? ORDER BY id"
+        for event in (
+            entry.event() for entry in select_entries(db, own, (station.runner.recorder.table_id,))
+        ):
+            staff |= {account.id: account for account in event.accounts}
+            states = [(s.value, s.blocked, s.reason) for s in event.chips for _ in range(s.count)]
+            chips |= zip(event.subjects, states, strict=False)
+            for subject in event.subjects:
+                if event.change == "disabled":
+                    staff[subject] = staff[subject].model_copy(update={"active": False})
+                elif event.change in ("blocked", "unblocked"):
+                    chips[subject] = (chips[subject][0], event.change == "blocked", event.detail)
+        hashes = dict(db.execute("SELECT id, secret_hash FROM staff").fetchall())
+        rows = {
+            uid: tuple(rest) for uid, *rest in db.execute("SELECT uid, value, blocked, reason FROM chips")
+        }
+    accounts = {
+        each.id: account_state(each, active, hashes[each.id]) for each, active in station.staff.people()
+    }
+    return (staff, chips), (accounts, rows)
+
+
+def test_a_table_is_named_until_it_has_each_change_and_then_tells_what_it_did(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1), served(desk) as url, visitor(url, MANAGER) as pit:
+        opened(t1)
+        page = pit.post(f"/staff/{DEALER.id}/disable", follow_redirects=True).text
+        assert "Still works at T1." in page and "at once" not in page and "is disabled" not in page
+        page = pit.post(
+            "/chips", data={"uid": UID, "reason": "Stolen", "block": True}, follow_redirects=True
+        ).text
+        assert "Still plays at T1." in page
+        desk.staff.change(SUPERVISOR.id, role="dealer", by=MANAGER)
+        desk.staff.disable(RELIEF.id, MANAGER)  # Who does nothing meanwhile.
+        t1.staff.sign_in(DEALER)
+        lock_the_chip(t1)
+        finish(t1)
+        with running(t1):
+            settled(desk, t1)
+            told = sorted(alerts(desk))
+            assert [each.partition(", but before table T1 knew: ")[0] for each in told] == [
+                "Test Dealer (101) was disabled",
+                "Test Supervisor (201) got a lower role",
+                f"chip {UID} was blocked",
+            ]
+            assert "1 sign-in and " in told[0] and told[0].endswith("steps in round 1")
+            assert told[1].endswith("1 signature in round 1") and told[2].endswith("played in round 1")
+            assert "Every table is up to date." in pit.get("/staff").text
+
+            # What it did under a change that it knew is not told again.
+            t1.staff.sign_in(SUPERVISOR)
+            desk.staff.change(SUPERVISOR.id, name="Renamed", by=MANAGER)
+            desk.chips.unblock([UID], "Found", MANAGER)
+            for _ in range(MAX_FAILURES):
+                with pytest.raises(SignedOut):
+                    t1.staff.authenticate(SECOND.id, "0000")
+            settled(desk, t1)
+        assert len(alerts(desk)) == 3 and "Locked out at T1 until" in pit.get("/staff").text
+        for station in (desk, t1):
+            from_entries, standing = recorded(station)
+            assert from_entries == standing
+    assert faults(tmp_path / "floor.db") == []
+
+
+def test_the_command_line_names_the_tables_with_the_collector_and_the_broker_down(
+    tmp_path, broker, link, monkeypatch
+):
+    with cut_off(tmp_path, link):
+        broker.kill()
+    monkeypatch.setattr(cli_reach, "PATIENCE_S", 0)
+    config = tmp_path / "floor.toml"
+    config.write_text(f'journal = "floor.db"\n[collector]\n[floor]\nservers = ["{broker.url}"]\n')
+    monkeypatch.setattr("dealer_assist.cli.client.ask_secret", lambda prompt: PIN)
+    as_manager = ("--config", config, "--as", MANAGER.id)
+    assert (
+        "Test Dealer (101) was disabled. Still works at T1."
+        in run("staff", "disable", DEALER.id, *as_manager).stdout
+    )
+    assert "Still plays at T1." in run("chips", "block", UID, "--reason", "Stolen", *as_manager).stdout
+    assert "Still plays at T1." in run("chips", "list", "--config", config).stdout
+
+
+def test_a_tables_own_block_reaches_the_floor_is_said_and_can_be_undone(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1), table(tmp_path, "T2", link) as t2:
+        t1.chips.block([UID], "Looks forged", SUPERVISOR)
+        for person in (DEALER, RELIEF):
+            t1.staff.disable(person.id, MANAGER)
+        assert len(lacks(t1)) == 3 and all("at this table only" in lack for lack in lacks(t1))
+        desk.staff.change(DEALER.id, name="Renamed", by=MANAGER)  # Later, but it lifts nothing.
+        desk.staff.set_secret(RELIEF.id, PIN, MANAGER)
+        with running(t1):
+            eventually(lambda: not lacks(t1) and t2.chips.chip(UID).status == "blocked")
+            settled(desk, t1, t2)
+            taken = "The floor has taken that over for all tables, and its console can undo it"
+            assert alerts(desk) == [
+                f"Test Supervisor blocked chip {UID} at table T1 (Looks forged). {taken}",
+                f"Test Manager disabled Renamed (101) at table T1. {taken}",
+                "Test Manager disabled Test Relief (102) at table T1. The floor has changed it since, so that no longer holds",
+            ]
+            for station in (desk, t1, t2):
+                assert [person.id for person, active in station.staff.people() if not active] == [DEALER.id]
+            desk.chips.unblock([UID], "Genuine", SUPERVISOR)
+            desk.staff.enable(DEALER.id, MANAGER)
+            settled(desk, t1, t2)
+        assert t1.chips.chip(UID).status == "valid" and t1.staff.authenticate(DEALER.id, PIN)
+    # A floor journal that starts from nothing meets those entries again.
+    with floor(tmp_path / "new.db", link) as new:
+        eventually(lambda: holds_all(new, t1, t2))
+        assert new.chips.chip(UID).status == "valid" and all(active for _, active in new.staff.people())
+        assert alerts(new) == []
+
+
+def test_a_dismissed_manager_shuts_nobody_out_of_the_floor(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1):
+        desk.staff.disable(SECOND.id, MANAGER)
+        t1.staff.disable(MANAGER.id, SECOND)
+        with running(t1):
+            settled(desk, t1)
+        assert (MANAGER, True) in desk.staff.people()
+        said, used = alerts(desk)
+        assert "Second Manager is no manager now" in said and used.endswith("knew: 1 step")
+
+
+def test_older_releases_at_either_end(tmp_path, link, monkeypatch):
+    monkeypatch.setattr(uplink, "Status", lambda registries, **older: Status(**older))
+    with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link) as t1:
+        assert "Not known for T1" in eventually(lambda: desk.chips.reach().untold)
+        assert not desk.chips.reach().arrived
+        rows = Rows(staff=(), chips=(ChipRow(uid=UID, value=25_00, blocked=False, reason="", changed_ms=1),))
+        older = rows.model_dump_json(include={"staff", "chips"}).encode()
+        ask_broker(link, lambda js: js.publish(REGISTRY_SUBJECT, older))
+        eventually(lambda: t1.chips.chip(UID).value)
+        t1.chips.block([UID], "Stolen", SUPERVISOR)
+        with t1.store.reading() as db:
+            keys = db.execute("SELECT key FROM journal, json_each(body) WHERE kind = 'registry_changed'")
+            assert {key for (key,) in keys} == {"registry", "change", "subjects", "detail"}
