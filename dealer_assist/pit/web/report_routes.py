@@ -1,0 +1,82 @@
+"""The reports, their exports, and the shifts' papers."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse
+from pydantic import Field
+from starlette.background import BackgroundTask
+
+from dealer_assist.audit.report_model import ReportName
+from dealer_assist.pit.pages import report_files, reports, shifts
+from dealer_assist.pit.pages.report_periods import Choice
+from dealer_assist.pit.web.console import Console, TheConsole
+from dealer_assist.pit.web.sessions import Reader
+from dealer_assist.wording.formats import counted
+
+router = APIRouter()
+
+_Counted = Annotated[int, Field(ge=0, lt=2**63)]  # As SQLite takes it.
+_MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+
+
+@router.get("/shifts/{table}/{shift}")
+def shift_page(frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = "") -> Response:
+    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent, proof_warning(console)))
+
+
+@router.get("/shifts/{table}/{shift}/slips/{number}")
+def slip(frame: Reader, console: TheConsole, table: str, shift: _Counted, number: int) -> Response:
+    return HTMLResponse(console.query(shifts.slip, frame, table, shift, number, proof_warning(console)))
+
+
+@router.get("/reports/{name}")
+def report_page(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+    choice = Choice.of(request.query_params)
+    return HTMLResponse(console.query(reports.page, frame, name, choice, proof_warning(console)))
+
+
+@router.get("/reports/{name}/csv")
+def report_csv(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+    return download(console, name, Choice.of(request.query_params), "csv")
+
+
+@router.get("/reports/{name}/xlsx")
+def report_workbook(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+    return download(console, name, Choice.of(request.query_params), "xlsx")
+
+
+def download(
+    console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"]
+) -> Response:
+    """By way of a file, so that a long list never lies in the service's memory."""
+    warning = proof_warning(console)
+    folder = TemporaryDirectory(prefix="dealer-assist-")
+    path = Path(folder.name, f"report.{file_type}")
+    try:
+        console.query(report_files.save, name, choice, path, warning)
+    except BaseException:
+        folder.cleanup()
+        raise
+    # A CSV has no other place for the warning.
+    parts = (name, choice.scope.first_day, choice.scope.last_day, warning and "PROOF-FAILED")
+    filename = "-".join(str(part) for part in parts if part) + path.suffix
+    return FileResponse(
+        path, media_type=_MEDIA_TYPES[file_type], filename=filename, background=BackgroundTask(folder.cleanup)
+    )
+
+
+def proof_warning(console: Console) -> str:
+    """Faults that a check found stand until a later one has run to its end without any."""
+    summary, latest = console.prover.verdict.summary, console.prover.latest
+    if summary and summary.faults:
+        found = counted(summary.faults, "fault")
+        return f"The proof has failed: it found {found} in this journal. These figures may be false."
+    if latest.state == "failed":
+        return "The last proof could not run to its end, so these figures are unchecked."
+    return ""
