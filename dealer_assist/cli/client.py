@@ -1,7 +1,7 @@
 """Commands that write go through the table's API, so that one process writes and one set of checks holds."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -58,4 +58,5 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
 
         client.headers["Authorization"] = f"Bearer {call('POST', '/api/sign-in', credentials)['token']}"
         yield call
-        call("POST", "/api/sign-out")
+        with suppress(InputError):  # A new PIN of one's own has ended the sign-in already.
+            call("POST", "/api/sign-out")

@@ -114,7 +114,10 @@ def list_accounts(config: ConfigFile, manager: StaffId) -> None:
 
 def _done(call: Call, staff_id: str, what: str) -> None:
     print(f"{staff_id.lower()} {what}.", flush=True)
-    tell_reach(call, f"/api/staff/reach?id={quote(staff_id.lower(), safe='')}")
+    try:
+        tell_reach(call, f"/api/staff/reach?id={quote(staff_id.lower(), safe='')}")
+    except InputError:  # It was the manager's own account, which may no longer ask.
+        print("On a floor, `staff list` names the tables that still lack this.")
 
 
 def _account(staff_id: str) -> str:

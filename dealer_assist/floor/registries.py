@@ -23,7 +23,7 @@ from dealer_assist.registries.states import account_state, chips_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.registries import Registry
+from dealer_assist.table.format.registries import AccountState, Registry
 from dealer_assist.table.readings import Observe
 
 _RECEIVED, _SENT, _LAST, _HELD = "registry received", "registry sent", "registry last", "registry held"
@@ -145,21 +145,22 @@ def _take(runner: Runner, table: Registry, rows: Sequence[StaffRow | ChipRow], a
         and not (old and old.changed_ms > row.changed_ms and (at_desk or old.blocked))
     ]
     if changed:
-        event = RegistryChanged(registry=table, change="from the floor", subjects=tuple(map(key, changed)))
-        if as_of_ms or at_desk:  # An older collector sends no time, and would set such an entry aside.
-            event = event.model_copy(update={"as_of_ms": as_of_ms, **_states(changed)})
+        event = RegistryChanged(
+            registry=table,
+            change="from the floor",
+            subjects=tuple(map(key, changed)),
+            accounts=tuple(_account(row) for row in changed if isinstance(row, StaffRow)),
+            chips=chips_states(
+                (row.value, row.blocked, row.reason) for row in changed if isinstance(row, ChipRow)
+            ),
+            as_of_ms=as_of_ms,
+        )
         runner.submit(Observe(event=event), also=partial(_write, table, changed))
     return bool(changed)
 
 
-def _states(rows: Sequence[StaffRow | ChipRow]) -> dict[str, object]:
-    accounts = (
-        account_state(Person(id=row.id, name=row.name, role=row.role), row.active, row.secret_hash)
-        for row in rows
-        if isinstance(row, StaffRow)
-    )
-    chips = ((row.value, row.blocked, row.reason) for row in rows if isinstance(row, ChipRow))
-    return {"accounts": tuple(accounts), "chips": chips_states(chips)}
+def _account(row: StaffRow) -> AccountState:
+    return account_state(Person(id=row.id, name=row.name, role=row.role), row.active, row.secret_hash)
 
 
 def _write(table: Registry, rows: Sequence[StaffRow | ChipRow], db: Database) -> None:

@@ -1,7 +1,7 @@
 """The changes of accounts and chips on the record, and what was done with them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ def registry_changes(
     db: Database,
     table_id: str,
     registry: Registry,
-    kinds: Collection[RegistryChange],
+    kinds: Sequence[RegistryChange],
     subject: str | None = None,
 ) -> Iterator[Change]:
     """Newest first. A damaged entry is passed over: naming it is the proof's job."""

@@ -144,11 +144,8 @@ class ChipRegistry:
 
 def _standing(db: Database, uid: str) -> tuple[bool, str]:
     """Whether it is blocked, and the reason. A new value changes neither."""
-    blocked, reason = db.execute("SELECT blocked, reason FROM chips WHERE uid = ?", (uid,)).fetchone() or (
-        0,
-        "",
-    )
-    return bool(blocked), reason
+    row = db.execute("SELECT blocked, reason FROM chips WHERE uid = ?", (uid,)).fetchone()
+    return (bool(row[0]), row[1]) if row else (False, "")
 
 
 def _value_fault(chip: Chip, value: int) -> str | None:

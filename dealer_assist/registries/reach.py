@@ -65,7 +65,7 @@ def reach_of(db: Database, registry: Registry, kept_at_floor: bool, subject: str
         arrived = say("Every table is up to date.") if held and not untold else ""
     elif kept_at_floor:
         lacks = _lacked_by_floor(db, keeper, registry, subject)
-        arrived = say("The floor has all that was changed at this table.")
+        arrived = say("No change made here is waiting for the floor.")
     else:
         return Reach()
     latest = tuple(islice(lacks, _LISTED + 1))
@@ -95,16 +95,18 @@ def _lacked_by_tables(
 
 
 def _lacked_by_floor(db: Database, table_id: str, registry: Registry, subject: str | None) -> Iterator[Lack]:
-    """The floor answers a block that it takes over by sending that account or chip."""
-    own = registry_changes(db, table_id, registry, ("blocked", "disabled"), subject)
-    if not (waiting := {each for change in own for each in change.event.subjects if subject in (None, each)}):
-        return
-    for change in registry_changes(db, table_id, registry, SHARED_CHANGES, subject):
-        named = tuple(each for each in change.event.subjects if each in waiting)
-        if named and change.event.change in ("blocked", "disabled"):
+    """The floor answers a block by sending that account or chip. What it never sent is not its concern."""
+    own = list(registry_changes(db, table_id, registry, ("blocked", "disabled"), subject))
+    unseen = {each for change in own for each in change.event.subjects if subject in (None, each)}
+    last_sent: dict[str, Head] = {}
+    for sent in registry_changes(db, table_id, registry, ("from the floor",), subject) if unseen else ():
+        last_sent |= dict.fromkeys(unseen.intersection(sent.event.subjects), sent.entry.head)
+        if not (unseen := unseen - last_sent.keys()):
+            break
+    for change in own:
+        head = change.entry.head
+        if named := tuple(each for each in change.event.subjects if last_sent.get(each, head) < head):
             yield _lack(db, change, named, [])
-        if not (waiting := waiting.difference(named)):
-            return
 
 
 def _lack(db: Database, change: Change, subjects: tuple[str, ...], tables: list[str]) -> Lack:

@@ -106,7 +106,7 @@ class Staff:
             self._save("new secret", _Account(self._account(staff_id).person, True, secret_hash), by)
 
     def disable(self, staff_id: str, by: Person | None = None, made_at: MadeAt | None = None) -> None:
-        """Accounts are never deleted, since the journal names them. `made_at` is a table that did it first."""
+        """Accounts are never deleted, since the journal names them. `made_at`: a table did it first."""
         with self._runner.lock:
             account = self._account(staff_id)
             if self.is_only_manager(staff_id):
@@ -209,8 +209,7 @@ class Staff:
             change=change,
             subjects=(person.id,),
             detail=detail,
-            # A table on a floor must write nothing that an older collector would set aside.
-            accounts=() if change == "disabled" else (account_state(*account),),
+            accounts=(account_state(*account),),
             made_at=made_at,
         )
         self._runner.submit(Observe(event=event), author=by, id=request, also=partial(write_accounts, [row]))

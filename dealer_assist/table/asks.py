@@ -1,7 +1,5 @@
 """The life of a request to the pit. It belongs to its author, its shift and its situation."""
 
-from typing import TypeGuard
-
 from dealer_assist.table.apply import MAX_OPEN_ASKS
 from dealer_assist.table.commands import Command, CorrectRound, MoveChips, TakeTable
 from dealer_assist.table.decision import Decision
@@ -61,10 +59,9 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
         return "moot"
     bound_to = row_of(command).bound_to
     # The registry itself is written only after the decision.
-    changes = [each for each in decision.events if _is_about(ask.author, each)]
+    changes = (each for each in decision.events if isinstance(each, e.RegistryChanged))
     accounts = [account for each in changes for account in each.accounts if account.id == ask.author.id]
-    disabled = any(each.change == "disabled" for each in changes) or not all(each.active for each in accounts)
-    if disabled or decision.context.is_disabled(ask.author.id):
+    if decision.context.is_disabled(ask.author.id) or not all(account.active for account in accounts):
         return "disabled"
     if any(account.role != ask.author.role for account in accounts):
         return "role"
@@ -96,10 +93,6 @@ def _command_in(ask: e.ApprovalAsked) -> Command | None:
         return parse_command(ask.command)
     except ValueError:
         return None
-
-
-def _is_about(person: Person, event: e.Event) -> TypeGuard[e.RegistryChanged]:
-    return isinstance(event, e.RegistryChanged) and person.id in event.subjects
 
 
 def _shift(table: Table) -> tuple[int, bool]:

@@ -59,11 +59,9 @@ class Lookout:
         self._picture.redraw(self._picture.bets)
         self._vetted.clear()
         # A chip that was freed is flagged anew if it is blocked again.
-        self._flagged = {
-            (kind, uid)
-            for kind, uid in self._flagged
-            if kind != "blocked_chip" or self._chip(uid).status == "blocked"
-        }
+        self._flagged.difference_update(
+            [("blocked_chip", uid) for _, uid in self._flagged if self._chip(uid).status != "blocked"]
+        )
 
     def urgency(self, spot: Spot) -> int:
         """The spot's share of its reader's time."""

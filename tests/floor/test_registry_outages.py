@@ -8,7 +8,7 @@ import pytest
 from dealer_assist.app.serving import running
 from dealer_assist.cli import reach as cli_reach
 from dealer_assist.floor import uplink
-from dealer_assist.floor.messages import REGISTRY_SUBJECT, ChipRow, Rows, Status
+from dealer_assist.floor.messages import Status
 from dealer_assist.journal.entries import select_entries
 from dealer_assist.registries.staff import MAX_FAILURES
 from dealer_assist.registries.states import account_state
@@ -17,7 +17,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from tests.floor.test_live_floor import UID, finish, lock_the_chip
 from tests.support.commands import run
-from tests.support.floors import alerts, ask_broker, eventually, faults, floor, holds_all, opened, table
+from tests.support.floors import alerts, eventually, faults, floor, holds_all, opened, table
 from tests.support.pit import served, visitor
 from tests.support.tables import DEALER, MANAGER, PIN, RELIEF, SUPERVISOR, hand_table_config
 
@@ -67,9 +67,7 @@ def recorded(station):
             states = [(s.value, s.blocked, s.reason) for s in event.chips for _ in range(s.count)]
             chips |= zip(event.subjects, states, strict=False)
             for subject in event.subjects:
-                if event.change == "disabled":
-                    staff[subject] = staff[subject].model_copy(update={"active": False})
-                elif event.change in ("blocked", "unblocked"):
+                if event.change in ("blocked", "unblocked"):
                     chips[subject] = (chips[subject][0], event.change == "blocked", event.detail)
         hashes = dict(db.execute("SELECT id, secret_hash FROM staff").fetchall())
         rows = {
@@ -155,7 +153,8 @@ def test_a_tables_own_block_reaches_the_floor_is_said_and_can_be_undone(tmp_path
             assert alerts(desk) == [
                 f"Test Supervisor blocked chip {UID} at table T1 (Looks forged). {taken}",
                 f"Test Manager disabled Renamed (101) at table T1. {taken}",
-                "Test Manager disabled Test Relief (102) at table T1. The floor has changed it since, so that no longer holds",
+                "Test Manager disabled Test Relief (102) at table T1. "
+                "The floor has changed it since, so that no longer holds",
             ]
             for station in (desk, t1, t2):
                 assert [person.id for person, active in station.staff.people() if not active] == [DEALER.id]
@@ -170,6 +169,15 @@ def test_a_tables_own_block_reaches_the_floor_is_said_and_can_be_undone(tmp_path
         assert alerts(new) == []
 
 
+def test_what_the_floor_never_sent_does_not_wait_for_it(tmp_path, link):
+    config = hand_table_config(tmp_path)
+    with TableService(config) as alone:
+        alone.staff.add(DEALER, PIN)
+    with TableService(replace(config, floor=link)) as joined:
+        joined.staff.disable(DEALER.id)
+        assert lacks(joined) == []
+
+
 def test_a_dismissed_manager_shuts_nobody_out_of_the_floor(tmp_path, link):
     with cut_off(tmp_path, link) as (desk, t1):
         desk.staff.disable(SECOND.id, MANAGER)
@@ -181,16 +189,9 @@ def test_a_dismissed_manager_shuts_nobody_out_of_the_floor(tmp_path, link):
         assert "Second Manager is no manager now" in said and used.endswith("knew: 1 step")
 
 
-def test_older_releases_at_either_end(tmp_path, link, monkeypatch):
+def test_a_table_of_an_older_release_is_not_called_up_to_date(tmp_path, link, monkeypatch):
     monkeypatch.setattr(uplink, "Status", lambda registries, **older: Status(**older))
-    with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link) as t1:
+    with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link):
+        desk.chips.enrol({UID: 25_00})
         assert "Not known for T1" in eventually(lambda: desk.chips.reach().untold)
         assert not desk.chips.reach().arrived
-        rows = Rows(staff=(), chips=(ChipRow(uid=UID, value=25_00, blocked=False, reason="", changed_ms=1),))
-        older = rows.model_dump_json(include={"staff", "chips"}).encode()
-        ask_broker(link, lambda js: js.publish(REGISTRY_SUBJECT, older))
-        eventually(lambda: t1.chips.chip(UID).value)
-        t1.chips.block([UID], "Stolen", SUPERVISOR)
-        with t1.store.reading() as db:
-            keys = db.execute("SELECT key FROM journal, json_each(body) WHERE kind = 'registry_changed'")
-            assert {key for (key,) in keys} == {"registry", "change", "subjects", "detail"}

@@ -35,6 +35,16 @@ def test_a_double_click_adds_once_and_a_taken_id_comes_back_filled_in(session):
         assert 'name="id" value="77"' in answer.text
 
 
+def test_pasted_spaces_are_spaces_and_an_empty_field_is_named(table, session):
+    form = {"id": "\u00a079\u200b", "name": "Jo\u00a0Lee\u00a0", "role": "dealer", "secret": PIN}
+    refused = session.post("/staff", data=form | {"name": "\u00a0"})
+    assert "Name: use 1 to 60" in text(refused) and 'name="id" value="79"' in refused.text
+    assert session.post("/staff", data=form).is_redirect
+    assert (Person(id="79", name="Jo Lee", role="dealer"), True) in table.service.staff.people()
+    refused = session.post("/chips", data={"uid": f"{UID}\u00a0", "reason": "\u00a0", "block": True})
+    assert "Reason: use 1 to 200" in text(refused) and "Worth 25" in text(refused)
+
+
 def test_a_page_left_open_gives_back_no_role(table, session):
     table.service.staff.add(Person(id="78", name="Old", role="supervisor"), PIN)
     table.service.staff.change("78", role="dealer")

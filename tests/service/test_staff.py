@@ -13,6 +13,7 @@ from dealer_assist.registries.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Forbidden, SignedOut
+from tests.support.commands import run
 from tests.support.refusals import refused
 from tests.support.tables import DEALER, MANAGER, PIN, SUPERVISOR, hand_table
 
@@ -63,7 +64,7 @@ def test_a_new_role_bites_in_open_sign_ins_and_waiting_requests(service):
     service.staff.change(DEALER.id, name="Married Name", by=MANAGER)
     assert service.staff.person_for(token).name == "Married Name" and service.runner.table.asks
     service.staff.change(DEALER.id, role="auditor", by=MANAGER)
-    assert not service.runner.table.asks and service.runner.table.endings[-1][1].lapse == "role"
+    assert not service.runner.table.asks and service.runner.table.endings[-1].answer.lapse == "role"
     with refused(Forbidden, "Auditors can only read"):
         service.command(c.Tap(), author=service.staff.person_for(token))
 
@@ -87,6 +88,19 @@ def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
     assert {line.split()[2] for line in dump if "$argon2id$" in line} == {'"staff"'}
 
 
+def test_the_commands_change_an_account_and_the_managers_own_pin(tmp_path, monkeypatch):
+    config = tmp_path / "table.toml"
+    config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
+    for module in ("client", "staff"):
+        monkeypatch.setattr(f"dealer_assist.cli.{module}.ask_secret", lambda *_, **__: PIN)
+    run("staff", "first-manager", "m1", "Manager", "--config", config)
+    as_manager = ("--config", config, "--as", "m1")
+    assert run("staff", "change", "m1", "--name", "Renamed", *as_manager).stdout == "m1 is changed.\n"
+    own = run("staff", "set-pin", "m1", *as_manager)
+    assert (own.returncode, own.stderr) == (0, "") and "has a new PIN" in own.stdout
+    assert "Renamed" in run("staff", "list", *as_manager).stdout
+
+
 def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_up(tmp_path):
     config = tmp_path / "table.toml"
     config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
@@ -102,9 +116,5 @@ def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_u
     with TableService(load_config(config)) as service, running(service) as url:
         config.write_text(config.read_text().replace("port = 0", f"port = {url.rpartition(':')[2]}"))
         assert "[red]Dealer" in staff("list", "--as", "m1", typed="1357\n").stdout
-        assert (
-            staff("change", "d1", "--role", "supervisor", "--as", "m1", typed="1357\n").stdout
-            == "d1 is changed.\n"
-        )
         refused = staff("disable", "m1", "--as", "d1", typed="2468\n")
         assert (refused.returncode, "Only a manager" in refused.stderr) == (2, True)
