@@ -55,7 +55,8 @@ def test_a_page_left_open_gives_back_no_role(table, session):
 
 def test_the_only_manager_is_told_why_not(session):
     answer = session.post(f"/staff/{MANAGER.id}/change", data={"name": "Kept as typed", "role": "dealer"})
-    assert "is the only manager" in answer.text and 'value="Kept as typed"' in answer.text
+    [row] = re.findall(r"<details open>.*?</details>", answer.text, re.DOTALL)
+    assert "is the only manager" in row and 'value="Kept as typed"' in row
 
 
 def test_a_lock_out_shows_until_it_is_lifted(table, session):

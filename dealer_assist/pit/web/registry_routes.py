@@ -80,7 +80,9 @@ def change_account(
     person = Person(id=id, name=name.strip(), role=role)
     edits = person.name if name != was_name or not name else None, role if role != was_role else None
     staff = console.pit.staff
-    answer = _change(frame, console, id, lambda: staff.change(id, *edits, frame.viewer), edited=person)
+    answer = _change(
+        frame, console, id, lambda: staff.change(id, *edits, frame.viewer), opened=id, edited=person
+    )
     stepped_down = id == frame.viewer.id and (frame.viewer, True) not in staff.people() and role != "manager"
     return go_to("/") if stepped_down else answer
 
