@@ -1,13 +1,13 @@
 """What a table did with an account or a chip while it lacked the floor's change. By the two clocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from math import inf
 
 from sqlite_utils import Database
 
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.entries import Entry
-from dealer_assist.journal.registry_changes import Change, acts_of, registry_changes, rounds_with
+from dealer_assist.journal.registry_changes import Change, acts_of, changes_of, rounds_with
 from dealer_assist.registries.reach import SHARED_CHANGES
 from dealer_assist.table.format.causes import UsedMeanwhile, Withdrawal
 from dealer_assist.table.format.events import RegistryChanged
@@ -22,26 +22,30 @@ _UNDONE_BY: dict[Withdrawal, tuple[RegistryChange, ...]] = {
 }
 
 
-def unknown_changes(db: Database, at_table: Change, subject: str) -> list[Change] | None:
-    """The floor's changes that a table had not taken before this entry, oldest first.
+def unknown_changes(db: Database, at_table: Change, subjects: Set[str]) -> dict[str, list[Change]]:
+    """By subject, the floor's changes that a table had not taken before this entry, oldest first.
 
-    None if the table never had the subject from the floor.
+    What the table never had from the floor is left out.
     """
     entry, registry = at_table.entry, at_table.event.registry
-    taken = registry_changes(db, entry.table_id, registry, ("from the floor",), subject)
-    if (last := next((each for each in taken if each.entry.head < entry.head), None)) is None:
-        return None
-    changes = registry_changes(db, DESK, registry, SHARED_CHANGES, subject)
-    return [each for each in changes if each.entry.at_ms > _as_of_ms(last)][::-1]
+    as_of_ms = {}
+    for subject, taken in changes_of(db, entry.table_id, registry, ("from the floor",), subjects).items():
+        if last := next((each for each in taken if each.entry.head < entry.head), None):
+            as_of_ms[subject] = _as_of_ms(last)
+    changes = changes_of(db, DESK, registry, SHARED_CHANGES, as_of_ms.keys())
+    return {
+        subject: [each for each in reversed(changes.get(subject, [])) if each.entry.at_ms > known_ms]
+        for subject, known_ms in as_of_ms.items()
+    }
 
 
 def used_meanwhile(db: Database, arrival: Change) -> Iterator[Alert]:
     """`arrival` is the table's entry of taking rows from the floor. All that it did before is at hand."""
     table, of_chips = arrival.entry.table_id, arrival.event.registry == "chips"
-    for subject in arrival.event.subjects:
-        if of_chips and not _may_have_played_blocked(db, table, subject):
-            continue
-        changes = unknown_changes(db, arrival, subject) or []
+    subjects = {
+        each for each in arrival.event.subjects if not of_chips or _may_have_played_blocked(db, table, each)
+    }
+    for subject, changes in unknown_changes(db, arrival, subjects).items():
         for place, change in enumerate(changes):
             kind = next((each for each in _UNDONE_BY if each == change.event.change), None)
             its_own = change.event.made_at and change.event.made_at.table == table

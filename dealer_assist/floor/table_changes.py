@@ -37,8 +37,9 @@ def _take_over(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
     people = {person.id: person for person, _ in staff.people()}
     by = people.get(entry.author or "") or _stranger(entry.author)
     by_uptake: dict[Uptake, list[str]] = defaultdict(list)
-    for subject in event.subjects:
-        if uptake := _uptake(db, change, subject):
+    unknown = unknown_changes(db, change, set(event.subjects))
+    for subject in filter(unknown.__contains__, event.subjects):
+        if uptake := _uptake(db, change, subject, unknown[subject]):
             by_uptake[uptake].append(subject)
     for uptake, subjects in by_uptake.items():
         cause = BarredAtTable(made_at=made_at, by=by.name if by else "?", uptake=uptake, reason=event.detail)
@@ -58,10 +59,10 @@ def _stranger(staff_id: str | None) -> Person | None:
     return Person(id=staff_id, name=staff_id, role="auditor") if staff_id else None
 
 
-def _uptake(db: Database, change: Change, subject: str) -> Uptake | None:
+def _uptake(db: Database, change: Change, subject: str, unknown: list[Change]) -> Uptake | None:
     """None where there is nothing to do or say. A new floor journal meets every old block again."""
     row = db.execute(_ROWS[change.event.registry], (subject,)).fetchone()
-    if row is None or (unknown := unknown_changes(db, change, subject)) is None:
+    if row is None:
         return None
     (barred, changed_ms), at_ms = row, change.entry.at_ms
     if changed_ms <= at_ms:

@@ -1,7 +1,8 @@
 """The changes of accounts and chips on the record, and what was done with them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -52,6 +53,18 @@ def registry_changes(
             continue
         if entry and isinstance(event, RegistryChanged) and (not subject or subject in event.subjects):
             yield Change(entry, event)
+
+
+def changes_of(
+    db: Database, table_id: str, registry: Registry, kinds: Sequence[RegistryChange], subjects: Set[str]
+) -> dict[str, list[Change]]:
+    """By subject, newest first. In one pass, since a block can name a thousand chips."""
+    found = defaultdict(list)
+    only = next(iter(subjects)) if len(subjects) == 1 else None
+    for change in registry_changes(db, table_id, registry, kinds, only) if subjects else ():
+        for subject in filter(subjects.__contains__, change.event.subjects):
+            found[subject].append(change)
+    return dict(found)
 
 
 def acts_of(db: Database, table_id: str, staff_id: str, since_ms: int, before: Head) -> list[Entry]:

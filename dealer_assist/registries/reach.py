@@ -11,7 +11,7 @@ from dealer_assist import api
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.entries import Head, hash_at, table_ids
 from dealer_assist.journal.marks import read_mark, write_mark
-from dealer_assist.journal.registry_changes import Change, keeper_of, registry_changes
+from dealer_assist.journal.registry_changes import Change, changes_of, keeper_of, registry_changes
 from dealer_assist.journal.store import Store
 from dealer_assist.table.format.registries import Registry, RegistryChange
 from dealer_assist.wording.formats import sentence
@@ -97,15 +97,13 @@ def _lacked_by_tables(
 def _lacked_by_floor(db: Database, table_id: str, registry: Registry, subject: str | None) -> Iterator[Lack]:
     """The floor answers a block by sending that account or chip. What it never sent is not its concern."""
     own = list(registry_changes(db, table_id, registry, ("blocked", "disabled"), subject))
-    unseen = {each for change in own for each in change.event.subjects if subject in (None, each)}
-    last_sent: dict[str, Head] = {}
-    for sent in registry_changes(db, table_id, registry, ("from the floor",), subject) if unseen else ():
-        last_sent |= dict.fromkeys(unseen.intersection(sent.event.subjects), sent.entry.head)
-        if not (unseen := unseen - last_sent.keys()):
-            break
+    barred = {each for change in own for each in change.event.subjects if subject in (None, each)}
+    sent = changes_of(db, table_id, registry, ("from the floor",), barred)
     for change in own:
         head = change.entry.head
-        if named := tuple(each for each in change.event.subjects if last_sent.get(each, head) < head):
+        if named := tuple(
+            each for each in change.event.subjects if each in sent and sent[each][0].entry.head < head
+        ):
             yield _lack(db, change, named, [])
 
 
