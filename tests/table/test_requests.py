@@ -8,6 +8,7 @@ from dealer_assist.table.apply import apply
 from dealer_assist.table.decide import decide
 from dealer_assist.table.decision import Context, Request
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.registries import AccountState
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import NeedsApproval, Refusal
 from tests.support.refusals import refused
@@ -102,7 +103,9 @@ def test_a_supervisors_request_lapses_with_their_relief_only_if_they_dealt():
 def test_a_request_lapses_as_its_author_is_disabled(change, who, lapses):
     engine = Engine()
     ask = engine.ask(FILL)
-    engine.read(r.Observe(event=e.RegistryChanged(registry="staff", change=change, subjects=(who.id,))))
+    account = AccountState(**who.model_dump(), active=change != "disabled", seal="")
+    event = e.RegistryChanged(registry="staff", change=change, subjects=(who.id,), accounts=(account,))
+    engine.read(r.Observe(event=event))
     assert lapse_of(engine, ask) == "disabled" if lapses else ask in engine.table.asks
 
 
