@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 
-from dealer_assist.pit.pages import chips, find, proof, rounds
+from dealer_assist.pit.pages import find, proof, rounds
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import TheConsole
 from dealer_assist.pit.web.sessions import Reader, go_to
@@ -77,8 +77,3 @@ def proof_page(frame: Reader, console: TheConsole) -> Response:
 def start_proof(frame: Reader, console: TheConsole, heads: Annotated[str, Form()] = "") -> Response:
     console.prover.start([heads] if heads.strip() else [], frame.viewer)
     return go_to("/proof")
-
-
-@router.get("/chips")
-def chips_page(frame: Reader, console: TheConsole, uid: str = "") -> Response:
-    return HTMLResponse(console.query(chips.page, frame, uid))
