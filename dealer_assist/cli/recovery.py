@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 
 _Config = Annotated[Path | None, typer.Option(help="The table's config file, which names its journal.")]
 _Db = Annotated[Path | None, typer.Option(help="Or the journal file itself.")]
+_FACE_DOWN = "Face-down cards of the round in play may be lost. The kiosk then asks for them."
 _INCOMPLETE = {
     "staff": "Staff accounts may be missing or out of date. Check who is disabled.",
     "chips": "Chips may be missing or out of date. Check which are blocked.",
-    "sealed": "Face-down cards of the round in play may be lost. The kiosk then asks for them.",
+    "sealed": _FACE_DOWN,
+    "vault": _FACE_DOWN,
 }
 
 
@@ -101,8 +103,9 @@ def _account_of(path: Path, result: "Salvage") -> Iterator[str]:
     yield from map(_gap_text, result.missing)
     if result.end_unknown:
         yield "The journal's end is lost, so later entries may be missing."
-    for table in result.incomplete:
-        yield _INCOMPLETE.get(table, f"The table {table} could not be read whole.")
+    yield from dict.fromkeys(
+        _INCOMPLETE.get(name, f"Rows of {name} may be lost.") for name in result.incomplete
+    )
     if result.whole:
         yield "Nothing is missing."
     if result.round and result.new_epoch:

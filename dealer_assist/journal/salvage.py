@@ -32,6 +32,7 @@ from dealer_assist.table.state import Table
 _NOT_COPIED = {"journal", *SEARCH_TABLES, "checkpoints", MIGRATIONS.migrations_table}
 # True of one file at one moment, so another file's rows would be false here. Losing them costs no record.
 _PASSING = {"sign_ins", "floor_marks", "requests"}
+_FACE_DOWN = {"sealed", "vault"}
 _REGISTRIES = {"staff", "chips"}  # All that a floor and its tables share beside the entries.
 
 
@@ -208,7 +209,7 @@ class _Salvager:
     def _forget_what_is_untrue(self) -> None:
         db, result = self._db, self._result
         write_mark(db, DAMAGED, None)
-        unused = {"sealed"} if self._floor else {"set_aside"} | (set() if result.in_play else {"sealed"})
+        unused = (set() if self._floor else {"set_aside"}) | (set() if result.in_play else _FACE_DOWN)
         result.incomplete = [table for table in result.incomplete if table not in unused]
         if result.incomplete:
             # A table on a floor then takes the registries again.

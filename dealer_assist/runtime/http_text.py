@@ -1,4 +1,7 @@
-"""JSON can spell half a character, which SQLite, a hash and a page cannot hold. No route meets one."""
+"""JSON can spell half a character, which SQLite, a hash and a page cannot hold. No route meets one.
+
+An address or a form cannot spell one: they are decoded as UTF-8.
+"""
 
 import re
 from contextlib import suppress
@@ -7,17 +10,13 @@ from fastapi import Request
 
 from dealer_assist.core.errors import InputError
 
-_FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 async def refuse_broken_text(request: Request) -> None:
     """A dependency of the whole app. The request remembers the body that it has parsed."""
     values: list[object] = []
-    if request.headers.get("content-type", "").lower().startswith(_FORMS):
-        # A multipart form can name a character set that spells them too.
-        values += (await request.form()).multi_items()
-    elif request.method == "POST":
+    if request.method == "POST" and "json" in request.headers.get("content-type", "json").lower():
         with suppress(ValueError, RecursionError):
             values.append(await request.json())
     while values:

@@ -11,9 +11,11 @@ from dealer_assist.app.table_config import load_config
 from dealer_assist.core.errors import InputError
 from dealer_assist.registries.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
-from dealer_assist.table.refusals import SignedOut
+from dealer_assist.table import commands as c
+from dealer_assist.table.refusals import Forbidden, SignedOut
+from tests.support.commands import run
 from tests.support.refusals import refused
-from tests.support.tables import DEALER, MANAGER, PIN, hand_table
+from tests.support.tables import DEALER, MANAGER, PIN, SUPERVISOR, hand_table
 
 
 @pytest.fixture
@@ -56,6 +58,27 @@ def test_disabling_ends_sign_ins_but_never_of_the_only_manager(service):
         service.staff.disable(MANAGER.id, MANAGER)
 
 
+def test_a_new_role_bites_in_open_sign_ins_and_waiting_requests(service):
+    token = service.staff.sign_in(DEALER)
+    service.command(c.Fill(count={5_00: 20}), author=DEALER, ask_pit=True)
+    service.staff.change(DEALER.id, name="Married Name", by=MANAGER)
+    assert service.staff.person_for(token).name == "Married Name" and service.runner.table.asks
+    service.staff.change(DEALER.id, role="auditor", by=MANAGER)
+    assert not service.runner.table.asks and service.runner.table.endings[-1].answer.lapse == "role"
+    with refused(Forbidden, "Auditors can only read"):
+        service.command(c.Tap(), author=service.staff.person_for(token))
+
+
+def test_the_last_active_manager_is_not_demoted(service):
+    service.staff.change(SUPERVISOR.id, role="manager")
+    service.staff.disable(SUPERVISOR.id)
+    with pytest.raises(InputError, match="only manager"):
+        service.staff.change(MANAGER.id, role="supervisor")
+    service.staff.enable(SUPERVISOR.id)
+    service.staff.change(MANAGER.id, role="supervisor")
+    assert service.staff.authenticate(SUPERVISOR.id, PIN).role == "manager"
+
+
 def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
     service.staff.set_secret(DEALER.id, "correct horse")
     token = service.staff.sign_in(DEALER)
@@ -63,6 +86,19 @@ def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
         dump = list(db.iterdump())
     assert not any("correct horse" in line or token in line for line in dump)
     assert {line.split()[2] for line in dump if "$argon2id$" in line} == {'"staff"'}
+
+
+def test_the_commands_change_an_account_and_the_managers_own_pin(tmp_path, monkeypatch):
+    config = tmp_path / "table.toml"
+    config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
+    for module in ("client", "staff"):
+        monkeypatch.setattr(f"dealer_assist.cli.{module}.ask_secret", lambda *_, **__: PIN)
+    run("staff", "first-manager", "m1", "Manager", "--config", config)
+    as_manager = ("--config", config, "--as", "m1")
+    assert run("staff", "change", "m1", "--name", "Renamed", *as_manager).stdout == "m1 is changed.\n"
+    own = run("staff", "set-pin", "m1", *as_manager)
+    assert (own.returncode, own.stderr) == (0, "") and "has a new PIN" in own.stdout
+    assert "Renamed" in run("staff", "list", *as_manager).stdout
 
 
 def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_up(tmp_path):
