@@ -10,6 +10,8 @@ from dealer_assist.app.serving import serving
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.collector import Collector
 from dealer_assist.floor.messages import LAGGING_ENTRIES, Order
+from dealer_assist.journal.custody import JournalLost
+from dealer_assist.journal.database import JournalDamaged
 from dealer_assist.journal.entries import Head
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
@@ -45,12 +47,13 @@ class Desk:
             opened.pop_all()
 
     def tiles(self) -> list[Tile]:
-        collector = self.collector
+        collector, halted = self.collector, self.runner.halted
         own = Tile(
             table=DESK,
             alerts=tuple(alert_views(self.runner.table)),
             link="offline" if collector.fault else "online",
             seen_ms=None if collector.fault else self.runner.now_ms(),
+            journal_fault=str(halted) if isinstance(halted, JournalLost | JournalDamaged) else "",
         )
         return [own, *map(self._tile, sorted({*collector.intake.chains, *tuple(collector.heartbeats)}))]
 

@@ -20,6 +20,7 @@ class Tile(api.Message):
     alerts: tuple[api.AlertView, ...] = ()
     asks: tuple[api.AskView, ...] = ()
     link: Literal["online", "lagging", "offline"] = "online"
+    journal_fault: str = ""  # Of the floor desk: why it takes no more entries.
     behind: int = 0  # Entries not yet received.
     seen_ms: int | None = None
 

@@ -2,13 +2,14 @@
 
 import threading
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from dealer_assist.audit.totals import recent_pace
 from dealer_assist.files.floor_section import DESK
-from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.source import Pit, Tile
 
@@ -75,8 +76,15 @@ class Board:
         asks = [(table, ask) for table in by_name for ask in table.asks]
         alerts = [(table, alert) for table in by_name for alert in table.alerts]
         lists = {"asks": asks, "alerts": alerts[:_LISTED_ALERTS], "open_alerts": len(alerts)}
+        fault = "".join(table.journal_fault for table in everything)
         down = any(table.table == DESK and table.link == "offline" for table in everything)
-        board = {"tables": tables, "tiles": tiles, "roomy": roomy, "broker_is_down": down}
+        board = {
+            "tables": tables,
+            "tiles": tiles,
+            "roomy": roomy,
+            "broker_is_down": down,
+            "journal_fault": fault,
+        }
         return Markup(render("live_board.html", frame, **board, **lists))
 
     def _draw(self, table: LiveTable, roomy: bool) -> _Drawn:
@@ -90,7 +98,8 @@ class Board:
     def _gather(self) -> list[LiveTable]:
         tiles, now_ms = self._pit.tiles(), time.time_ns() // 1_000_000
         if time.monotonic() >= self._paces_due_s:
-            with open_for_reading(self._pit.journal) as db:
+            # Live must also be able to say that the journal is gone.
+            with suppress(StorageError), open_for_reading(self._pit.journal) as db:
                 self._paces = {tile.table: recent_pace(db, tile.table, now_ms) for tile in tiles}
             self._paces_due_s = time.monotonic() + _PACE_FRESH_S
         tables = []
