@@ -21,7 +21,9 @@ def halt_texts(fault: StorageError) -> tuple[str, str]:
                 "Do not switch this computer off. Leave the cards and chips, and call a technician."
             )
         case JournalDamaged():
-            return say("The journal file is damaged."), salvage
+            return say(
+                "The journal file is damaged. The table stands at the last step that was saved."
+            ), salvage
     return str(fault), say(
         "Leave the cards and chips as they lie. Play goes on by itself once this is mended."
     )

@@ -3,6 +3,7 @@
 import pytest
 
 from dealer_assist.files.floor_section import DESK
+from dealer_assist.journal.backups import back_up
 from dealer_assist.journal.salvage import salvage
 from tests.support.floors import eventually, faults, floor, hashes, play, pull, push, tile
 from tests.support.journals import MORNING_MS, pages_of, spoil
@@ -29,3 +30,17 @@ def test_the_collector_stops_says_why_and_catches_up_after_a_salvage(tmp_path, l
     assert salvage(path, [], DESK, MORNING_MS).whole
     pull(path, link)
     assert (hashes(path), faults(path)) == (hashes(table), [])
+
+
+def test_a_floor_comes_back_from_its_backup_with_its_accounts(tmp_path, link):
+    path, backup, table = tmp_path / "floor.db", tmp_path / "backup.db", play(tmp_path / "T1.db", "T1", 1)
+    push(table, link)
+    with floor(path, link) as desk:
+        desk.staff.add(MANAGER, PIN)
+        back_up(path, backup)
+    path.unlink()
+    assert salvage(path, [backup], DESK, MORNING_MS).new_epoch == 2
+    with floor(path, link) as desk:
+        assert desk.staff.authenticate(MANAGER.id, PIN) == MANAGER
+        eventually(lambda: hashes(path) == hashes(table))
+    assert faults(path) == []
