@@ -152,9 +152,12 @@ class Controller(QObject):
 
     def _send_picked(self) -> None:
         """A card that was dropped would put each later one in the wrong place."""
-        if self.waiting or not self._picked:
+        if self.waiting:
             return
-        if (request := self.card_request) and not self.message:
+        request = self.card_request
+        # A bounce would be refused, and the cards after it lost.
+        self._picked = [card for card in self._picked if request and card not in request.taken]
+        if request and self._picked and not self.message:
             command = request.command | {"card": self._picked.pop(0)}
             self._begin(Flow(Action(id="card", label=request.label, command=command), Form(()), None, ()))
         else:
@@ -173,7 +176,7 @@ class Controller(QObject):
             command = flow.answers.fill(flow.action.command)
             # Sent again after a lost answer, the same form is the same command, and acts once.
             id = uuid5(flow.nonce, repr(command)).hex
-            done = self._await(partial(self._on_answer, flow))
+            done = self._await(partial(self._on_answer, flow, self.chosen_seat))
             self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit, seen=flow.seen)
 
     def _ask_signature(self, flow: Flow, role: Role) -> None:
@@ -206,9 +209,10 @@ class Controller(QObject):
             self.reset()
         self._say(refused.message if refused else "")
 
-    def _on_answer(self, flow: Flow, refused: Refused | None) -> None:
+    def _on_answer(self, flow: Flow, chosen: int | None, refused: Refused | None) -> None:
         if refused is None:
-            self.chosen_seat = flow.then
+            if self.chosen_seat == chosen and not self._stays_at_seat(flow):
+                self.chosen_seat = flow.then
             if self.flow is flow or self.flow is None:
                 self.flow = None
                 stay = self.page.name == "alerts" and self.client.view and self.client.view.alerts
@@ -225,6 +229,12 @@ class Controller(QObject):
             role, refused = refused.approver, refused if flow.signature else None
             self._ask_signature(flow, role)
         self._say(refused.message if refused else "")
+
+    def _stays_at_seat(self, flow: Flow) -> bool:
+        """Until the chosen seat's cards are in. After an undo, the table asks for that card itself."""
+        view = self.client.view
+        elsewhere = view is not None and self.card_request != view.card_request
+        return elsewhere and flow.action.command["type"] != "erase_card"
 
     def _say(self, message: str) -> None:
         self.message = message

@@ -1,5 +1,7 @@
 """The lists of exceptions and of notes. Newest first."""
 
+import json
+
 from sqlite_utils import Database
 
 from dealer_assist.audit.listing import WHEN, Facts, detail, facts_of, incidents, incidents_in, row_of, tally
@@ -8,7 +10,6 @@ from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import records_so_far
 from dealer_assist.journal.reading import event_in
-from dealer_assist.journal.search.contexts import context_at
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED
 from dealer_assist.journal.search.sparse_entries import NOTES, acknowledgement, sparse_entries
@@ -69,11 +70,13 @@ def _alert_state(db: Database, raised: Facts) -> Facts:
         return {"alert": "open"}
     alert = int(raised["subject"].partition(":")[2])
     entry = acknowledgement(db, raised["table"], raised["round"], raised["id"], alert, raised["closed_ms"])
-    if entry is None or entry.approver:
-        return {"alert": "acknowledged", "closed_by": entry and entry.approver}
-    by_dealer = entry.author == context_at(db, entry.table_id, entry.epoch, entry.sequence).dealer
-    withdrawn = by_dealer and raised["kind"] == "round_stopped"
-    return {"alert": "withdrawn" if withdrawn else "acknowledged", "closed_by": entry.author}
+    if entry is None:
+        return {"alert": "acknowledged", "closed_by": None}
+    withdrawn = json.loads(entry.body).get("withdrawn")
+    return {
+        "alert": "withdrawn" if withdrawn else "acknowledged",
+        "closed_by": entry.approver or entry.author,
+    }
 
 
 def _note(db: Database, entry: Entry) -> Row:

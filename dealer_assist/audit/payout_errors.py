@@ -17,7 +17,9 @@ from dealer_assist.table.format import events as e
 # An override stores its reason as words alone. This one of the kiosk's says that the payout was wrong indeed.
 LET_STAND = "The player has left"
 _NOT_THE_DEALERS = ("overridden", "result_corrected")
-_KINDS = {each.KIND for each in (e.RoundSettled, e.PayoutChecked, e.PayoutOverridden, e.RoundEnded)}
+_KINDS = {
+    each.KIND for each in (e.SeatsSettled, e.RoundSettled, e.PayoutChecked, e.PayoutOverridden, e.RoundEnded)
+}
 
 
 def slips(db: Database, scope: Scope) -> Iterator[Facts]:
@@ -53,7 +55,8 @@ def _around(db: Database, alert: Facts) -> tuple[list[e.Event], list[e.Event]]:
 
 def _was_wrong_already(before: list[e.Event], seat: int) -> bool:
     """Each movement that leaves the seat wrong raises another alert. The last check is this alert's own."""
-    since_result = takewhile(lambda event: not isinstance(event, e.RoundSettled), reversed(before))
+    current = _settlements(before, seat)[-1:]
+    since_result = takewhile(lambda event: _settlements([event], seat) in ([], current), reversed(before))
     checks = (event.check for event in since_result if isinstance(event, e.PayoutChecked))
     seen = [check for check in checks if check.seat == seat and check.verdict != "unverified"]
     return len(seen) > 1 and seen[1].wrong
@@ -76,8 +79,6 @@ def _ending(before: list[e.Event], after: list[e.Event], seat: int) -> tuple[str
 
 def _settlements(events: list[e.Event], seat: int) -> list[list[tuple[int, int]]]:
     """The seat's stakes and gains, each time that the round was settled."""
-    results = (event.result for event in events if isinstance(event, e.RoundSettled))
-    return [
-        [(bet.stake, bet.net) for each in result.seats if each.seat == seat for bet in each.bets]
-        for result in results
-    ]
+    results = (event.result for event in events if isinstance(event, e.SeatsSettled | e.RoundSettled))
+    own = (each for result in results for each in result.seats if each.seat == seat)
+    return [[(bet.stake, bet.net) for bet in each.bets] for each in own]

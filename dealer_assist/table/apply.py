@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from dealer_assist.games.layout import seat_at
+from dealer_assist.games.settlement import Result, SeatResult
 from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Flag
 from dealer_assist.table.format.stacks import Stack
-from dealer_assist.table.state import Ending, Round, Table
+from dealer_assist.table.state import Ending, Judged, Round, Table
 
 MAX_OPEN_ASKS = 10
 
@@ -74,7 +75,9 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
             before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
             out = len(now.drawn) if locked else None
-            return replace(before, drawn_at_reopening=out, locked=locked, entered=entered, shown_before={})
+            return replace(
+                before, drawn_at_reopening=out, locked=locked, entered=entered, shown_before={}, set_aside=()
+            )
 
         case e.CardsDealt():
             return replace(
@@ -100,7 +103,8 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return _flag(replace(now, cards=cards, typed=typed, just_entered=just), "by_hand")
         case e.CardErased():
             cards = {place: card for place, card in now.cards.items() if place != event.place}
-            return _without_results(replace(now, cards=cards), seat_at(event.place))
+            erased = replace(now, cards=cards, typed=_to_the_end(now.typed, event.place))
+            return _without_results(erased, seat_at(event.place))
         case e.CardsCorrected():
             corrected = replace(now, cards=now.cards | event.cards, typed=(), just_entered=())
             return _unsettle(_flag(corrected, "corrected"))
@@ -115,9 +119,9 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return replace(now, trouble=None, deck_in_doubt=False)
         case e.SeatsSettled(result=result):
             seats = (now.early.seats if now.early else ()) + result.seats
-            return replace(now, early=result.model_copy(update={"seats": seats}))
+            return _judged_again(replace(now, early=result.model_copy(update={"seats": seats})), result)
         case e.RoundSettled():
-            return replace(now, result=event.result, early=None)
+            return _judged_again(replace(now, result=event.result, early=None), event.result)
         case e.PayoutSigned():
             return replace(now, signed=now.signed | {event.payout.seat: event.payout})
         case e.PayoutChecked():
@@ -135,8 +139,9 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.CardsDealt():
             return replace(table, last_token=event.token)
         case e.BetsLocked() if table.round.stage == 1:
-            bets = (Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in event.stacks)
-            return replace(table, last_bets=tuple(bets), last_record=None, owed={})
+            return replace(table, last_bets=_to_repeat(table), last_record=None, owed={})
+        case e.BetsCorrected():
+            return replace(table, last_bets=_to_repeat(table))
         case e.RoundEnded():
             return replace(
                 table,
@@ -202,6 +207,11 @@ def _table_after(table: Table, event: e.Event) -> Table:
     return table
 
 
+def _to_repeat(table: Table) -> tuple[Stack, ...]:
+    first_bets = (stack for stack in table.round.locked if stack.bet != table.game.play)
+    return tuple(Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in first_bets)
+
+
 def _open(now: Round, stage: int) -> Round:
     return replace(
         now,
@@ -226,7 +236,30 @@ def _lock(now: Round, stacks: tuple[Stack, ...]) -> Round:
 
 def _unsettle(now: Round) -> Round:
     before = (now.shown.nets if now.shown else {}) | now.shown_before
-    return replace(now, result=None, early=None, shown_before=before, checks={}, overridden=frozenset())
+    judged = tuple(
+        Judged(_money(seat), now.checks[seat.seat], seat.seat in now.overridden)
+        for seat in (now.shown.seats if now.shown else ())
+        if seat.seat in now.checks
+    )
+    now = replace(now, checks={}, overridden=frozenset(), set_aside=now.set_aside + judged)
+    return replace(now, result=None, early=None, shown_before=before)
+
+
+def _judged_again(now: Round, result: Result) -> Round:
+    if not now.set_aside:
+        return now
+    money = {seat.seat: _money(seat) for seat in result.seats}
+    same = [each for each in now.set_aside if money.get(each.check.seat) == each.money]
+    return replace(
+        now,
+        checks=now.checks | {each.check.seat: each.check for each in same},
+        overridden=now.overridden.union(each.check.seat for each in same if each.overridden),
+        set_aside=tuple(each for each in now.set_aside if each.check.seat not in money),
+    )
+
+
+def _money(seat: SeatResult) -> tuple[int, ...]:
+    return (seat.net, *(amount for bet in seat.bets for amount in (bet.stake, bet.net)))
 
 
 def _without_results(now: Round, seat: int | None) -> Round:

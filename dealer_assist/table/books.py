@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from dealer_assist.core.money import cut_from
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX, Debt, Paper, PaperKind, Tray, value_of
 from dealer_assist.table.state import Table
@@ -17,6 +18,9 @@ def books_after(table: Table, event: e.Event) -> Table:
             return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
         case e.RoundCorrected():
             return _in_tray(table, "players_net", sum(event.owed.values()))
+        case e.SeatsConfirmed(owed=False):
+            for payout in filter(None, map(table.round.signed.get, event.nets)):
+                table = _less_large_chips(table, payout.paid)
         case e.DealerBetsSettled():
             return _in_tray(table, "dealer_bets", sum(event.nets.values()))
 
@@ -58,6 +62,15 @@ def books_after(table: Table, event: e.Event) -> Table:
         case e.TableClosed():
             return replace(table, tray=None, stock={}, last_closing=event.report, papers=(), last_paper=None)
     return table
+
+
+def _less_large_chips(table: Table, paid: int) -> Table:
+    """Chips that can be bet come back, so only larger ones are counted out."""
+    cut = cut_from(table.stock, paid, table.settings.denominations) or {}
+    large = (value for value in cut if value > table.settings.limits.ante.max)
+    return replace(
+        table, stock=table.stock | {value: table.stock.get(value, 0) - cut[value] for value in large}
+    )
 
 
 def _filed(table: Table, **fields: object) -> Table:

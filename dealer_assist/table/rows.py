@@ -127,7 +127,7 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         None,
         (during("paying"), only_if(paying.only_large_wins_remain, "confirm_the_rest")),
         "step",
-        signed_if=lambda table, terms: terms.seen_paid,  # Or the win could be paid twice.
+        signed_if=lambda table, terms: terms.seen_paid + terms.signed_before,  # Or it could be paid twice.
     ),
     c.OverridePayout: CommandRow(
         paying.override_payout, "dealer_or_pit", "supervisor", (_IS_PAYING,), "step"

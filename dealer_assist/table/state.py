@@ -9,7 +9,7 @@ from dealer_assist.games import Deal, Result, Rules, SeatDeal
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.games.deal_plan import Slot, deal_plan
 from dealer_assist.games.game import Game, Street
-from dealer_assist.games.layout import SEATS
+from dealer_assist.games.layout import SEATS, seat_at
 from dealer_assist.games.rules import rules_for
 from dealer_assist.games.settlement import cards_matter
 from dealer_assist.poker import Card
@@ -32,6 +32,15 @@ from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
 
 WAITING = "waiting:"
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """What the readers saw of a payout. It holds again if the seat's money comes out the same."""
+
+    money: tuple[int, ...]
+    check: PayoutCheck
+    overridden: bool
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,7 @@ class Round:
     early: Result | None = None  # Until then: the house, and the seats whose cards are in.
     shown_before: dict[int, int] = field(default_factory=dict)  # Nets, ahead of a change or correction.
     signed: dict[int, Payout] = field(default_factory=dict)
+    set_aside: tuple[Judged, ...] = ()  # While their results are withdrawn.
     checks: dict[int, PayoutCheck] = field(default_factory=dict)
     overridden: frozenset[int] = frozenset()
     confirmed: dict[int, int] = field(default_factory=dict)  # The net that each seat was settled for.
@@ -128,7 +138,7 @@ class Table:
     shift: int = 0
     dealer: Person | None = None
     tray: Tray | None = None
-    stock: ChipCount = field(default_factory=dict)  # The opening count, with fills and less credits.
+    stock: ChipCount = field(default_factory=dict)  # The most that the tray can hold of each chip.
     last_closing: ClosingReport | None = None
     round: Round = field(default_factory=Round)
     last_bets: tuple[Stack, ...] = ()
@@ -215,7 +225,7 @@ class Table:
     def places_to_enter(self) -> tuple[str, ...]:
         """Cards that lie face up, count, and are not known, as the dealer's hands come to them.
 
-        That is the board, the house, a seat that was begun, and then the seats in paying order.
+        That is the board, the house, the seat in hand, one that was begun, and the rest in paying order.
         """
         round_ = self.round
         face_up = [slot for slot in self.plan if slot.turned_at <= round_.stage]
@@ -223,7 +233,9 @@ class Table:
         if not unknown:
             return ()
         begun = {slot.seat for slot in face_up if slot.place in round_.cards}
-        holders = [None, *sorted(filter(self._asks_for, self.paying_order), key=lambda s: s not in begun)]
+        in_hand = seat_at(round_.typed[-1]) if round_.typed else None
+        seats = filter(self._asks_for, self.paying_order)
+        holders = [None, *sorted(seats, key=lambda seat: (seat != in_hand, seat not in begun))]
         asked = ((holders.index(slot.seat), slot.place) for slot in unknown if slot.seat in holders)
         return tuple(place for _, place in sorted(asked))
 

@@ -57,13 +57,16 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
             )
         case e.SeatsConfirmed(owed=True):
             return {
+                "signed_before": _signed_before(table, event.nets),
                 "seen_paid": tuple(
                     s for s in event.nets if s in round_.checks and round_.checks[s].verdict != "unverified"
-                )
+                ),
             }
         case e.SeatsConfirmed(owed=False):
             seats = (s for s in unconfirmed_seats(table) if s.net == event.nets.get(s.seat))
             return _released(large_payouts(table, seats), table)
+        case e.StubCounted() if event.cards != event.expected:
+            return {"unlikely": True, "changes": (Change(what="stub", before=None, after=str(event.cards)),)}
         case e.PayoutSigned():
             return _released((event.payout,), table)
         case e.PayoutOverridden(check=check):
@@ -73,6 +76,7 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
             nets = round_.shown.nets if round_.shown else {}
             return {
                 "trouble": round_.trouble,
+                "signed_before": _signed_before(table, set(round_.seats) - event.owed.keys()),
                 "changes": tuple(
                     Change(what="net", seat=s, before=net, after=0) for s, net in nets.items() if net
                 ),
@@ -110,7 +114,15 @@ def _released(payouts: tuple[Payout, ...], table: Table) -> Part:
     seats = {payout.seat for payout in payouts}
     cards = {place: card for place, card in table.face_up.items() if seat_at(place) in (None, *seats)}
     showdown = Showdown(cards=cards, result=table.round.shown.only(seats))
-    return {"payouts": payouts, "showdown": showdown, "weight": max(payout.weight for payout in payouts)}
+    weight, earlier = max(payout.weight for payout in payouts), _signed_before(table, seats)
+    return {"payouts": payouts, "showdown": showdown, "weight": weight, "signed_before": earlier}
+
+
+def _signed_before(table: Table, seats: Container[int]) -> tuple[Payout, ...]:
+    round_ = table.round
+    return tuple(
+        each for seat, each in round_.signed.items() if seat in seats and seat not in round_.confirmed
+    )
 
 
 def _in_mid_round(changes: tuple[Change, ...], table: Table, after: Table) -> Part:

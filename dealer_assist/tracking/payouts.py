@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from dealer_assist.games import Result
 from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.round.paying import large_payouts
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture
 from dealer_assist.tracking.seat_payout import SeatPayout
@@ -20,6 +21,7 @@ class PayoutWatch:
         self._checks: dict[int, PayoutCheck] = {}  # As recorded.
         self._asked: dict[int, tuple[int, int]] = {}  # The moment of the confirm, and the looks since.
         self._answers: dict[int, PayoutCheck] = {}
+        self._unsigned: set[int] = set()
 
     def follow(self, table: Table, result: Result) -> None:
         self._seats = {n: seat for n, seat in self._seats.items() if seat.result in result.seats}
@@ -31,6 +33,10 @@ class PayoutWatch:
             if check.wrong and check != self._checks.get(number):
                 self._seats[number].condemn(check)
         self._checks = table.round.checks
+        unsigned = {payout.seat for payout in large_payouts(table, result.seats)}
+        for number in (self._unsigned - unsigned) & self._seats.keys():
+            self._seats[number].begun = self._tracker.mark()  # Only now can it be paid.
+        self._unsigned = unsigned
         self._open = [n for n in table.unconfirmed if n in self._seats and n not in table.round.overridden]
         self._asked = {seat: asked for seat, asked in self._asked.items() if seat in self._open}
         self._find_urgent()
@@ -43,7 +49,8 @@ class PayoutWatch:
         seat.look(now_s)
         if seat.touched:
             for earlier in self._open[: self._open.index(number)]:
-                if self._seats[earlier].begun <= seat.begun:  # Or the dealer has yet to come to it.
+                # Otherwise the dealer has yet to come to it.
+                if self._seats[earlier].begun <= seat.begun and earlier not in self._unsigned:
                     self._seats[earlier].move_on(now_s)
         if number in self._asked:
             self._answer(seat)
@@ -91,6 +98,6 @@ class PayoutWatch:
             self._asked[seat.seat] = moment, looks + 1
 
     def _find_urgent(self) -> None:
-        unsettled = [seat for seat in self._open if not self._seats[seat].ticks]
+        unsettled = [seat for seat in self._open if not (self._seats[seat].ticks or seat in self._unsigned)]
         self.awaited = {spot for seat in self._asked for spot in self._seats[seat].spots}
         self.in_hand = {*unsettled[:1], *(seat for seat in unsettled if self._seats[seat].touched)}

@@ -1,13 +1,13 @@
 """Chips that are added, removed, swapped or moved between the lock and the result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.format.causes import MovedFrom
 from dealer_assist.table.format.events import ChipsChanged
 from dealer_assist.table.format.records import Alert, AlertKind
-from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.format.stacks import Chip, Stack
 from dealer_assist.table.readings import Observe, RaiseAlert, Reading
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture, value_of
@@ -32,11 +32,14 @@ class TamperWatch:
         self._overdue: list[RaiseAlert] = []
         self._entered: dict[Spot, tuple[Stack, set[str] | None]] = {}  # With the chips then seen, if any.
         self._locks: dict[Spot, Stack] = {}
+        self._removed: set[int] = set()  # By a correction. Their bets go back.
         self._locked_at: dict[str, Spot] = {}
         self._untouched: dict[Spot, Stack] = {}  # Pictures that were found equal to their locks.
 
     def follow(self, table: Table) -> None:
         picture, round_ = self._picture, table.round
+        were_locked = self._removed | {spot.seat for spot in self._locks}
+        self._removed = were_locked - set(round_.seats) if round_.stage else set()
         self._table, self._locks, self._untouched = table, {}, {}
         # Where a result has been shown, a change would pass for a payment or a take.
         self._paying = {*(round_.shown.nets if round_.shown else ()), *round_.shown_before, *round_.confirmed}
@@ -83,7 +86,7 @@ class TamperWatch:
         self.suspects.pop(spot, None)
 
     def _is_closed(self, spot: Spot) -> bool:
-        return bool(self._locks) and spot not in self._open and spot.seat not in self._paying
+        return bool(self._locks) and spot not in self._open and spot.seat not in self._paying | self._removed
 
     def _clearly_seen(self, spot: Spot) -> set[str] | None:
         stack, state = self._picture.stacks.get(spot), self._picture.tracker.states.get(spot)
@@ -107,7 +110,7 @@ class TamperWatch:
         if new and gone and not (valid and least <= stack.amount <= most):
             return self._alert("chips_swapped", stack, stack.amount - lock.amount)
         if stack.amount > most or not valid:
-            return self._alert("chips_added", stack, max(stack.amount - most, 0))
+            return self._alert("chips_added", stack, max(stack.amount - most, 0), chips=new)
         # A dead tag leaves room under the amount, which must not hide a chip that is added later.
         _, seen = self._entered.get(spot, (lock, None))
         if seen is not None and now > seen and (stack.amount < lock.amount or seen):
@@ -148,11 +151,16 @@ class TamperWatch:
         return not qualifies and game.bet_on["ante"].unqualified == "push"
 
     def _alert(
-        self, kind: AlertKind, stack: Stack, amount: int, cause: MovedFrom | None = None
+        self,
+        kind: AlertKind,
+        stack: Stack,
+        amount: int,
+        cause: MovedFrom | None = None,
+        chips: Iterable[Chip] = (),
     ) -> RaiseAlert:
         number = self._table.round.number
         alert = Alert(kind=kind, round=number, seat=stack.seat, bet=stack.bet, amount=amount, cause=cause)
-        return RaiseAlert(alert=alert)
+        return RaiseAlert(alert=alert.model_copy(update={"chips": tuple(sorted(chip.uid for chip in chips))}))
 
 
 def _uids(stack: Stack) -> set[str]:

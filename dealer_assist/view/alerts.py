@@ -60,19 +60,23 @@ def tampered_spots(table: Table) -> set[BetSpot]:
 
 
 def alarms_on(table: Table, felt: Iterable[Stack]) -> Alarms:
-    """Those spots, until they hold again what was locked, or their seat's chips are due to move."""
+    """Those spots, until they hold what was locked. Once chips are due to move, only added ones count."""
     if not table.round.stage or not (spots := tampered_spots(table)):
         return {}
     paying = {*(table.round.shown.nets if table.round.shown else ()), *table.folded}
     alarms = {}
-    for stack in (each for each in felt if each.spot in spots and each.seat not in paying):
+    added = {uid for each in table.alerts.values() if each.kind == "chips_added" for uid in each.chips}
+    for stack in (each for each in felt if each.spot in spots):
         locked = table.round.bets(stack.seat).get(stack.bet, 0)
         fields = {"bet": table.rules.label(stack.bet), "locked": money(locked)}
-        if extra := stack.amount - locked:
+        extra = stack.amount - locked
+        if stack.seat in paying:
+            extra = sum(chip.value for chip in stack.chips if chip.uid in added)
+        if extra:
             alarms[stack.spot] = say(
                 _TAKE_OFF if extra > 0 else _PUT_BACK, amount=money(abs(extra)), **fields
             )
-        elif any(chip.status != "valid" for chip in stack.chips):
+        elif stack.seat not in paying and any(chip.status != "valid" for chip in stack.chips):
             alarms[stack.spot] = say("{bet} was locked at {locked}, and now has a bad chip", **fields)
     return alarms
 

@@ -54,8 +54,8 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
 
 def news(table: Table, today: date | None) -> Iterator[api.News]:
     """A refusal or a lapse stays through the next round too, so that a busy dealer cannot miss it."""
-    if table.round.dealer_bets and table.is_paying:
-        yield api.News(kind="dealer_bets", text=_dealers_orders(table))
+    if table.is_paying and (orders := _dealers_orders(table)):
+        yield api.News(kind="dealer_bets", text=orders)
     for ending in reversed(table.endings):
         ask, answer = ending.ask, ending.answer
         # An approval may be what ended the round.
@@ -74,9 +74,12 @@ def news(table: Table, today: date | None) -> Iterator[api.News]:
 
 def _dealers_orders(table: Table) -> str:
     """For every seat, since one tap can confirm them all. A bet at an empty seat is a push."""
-    nets = {stack.seat: 0 for stack in table.round.dealer_bets} | dealer_nets(table, unconfirmed_seats(table))
+    round_ = table.round
+    waiting = set(round_.seats) - (round_.shown.nets.keys() if round_.shown else set())
+    nets = {stack.seat: 0 for stack in round_.dealer_bets if stack.seat not in waiting}
+    nets |= dealer_nets(table, unconfirmed_seats(table))
     orders = (
         say(_DEALERS_ORDERS[(net > 0) - (net < 0)], seat=seat, amount=money(abs(net)))
         for seat, net in nets.items()
     )
-    return say("For the dealer: {bets}.", bets=listing(orders))
+    return say("For the dealer: {bets}.", bets=listing(orders)) if nets else ""

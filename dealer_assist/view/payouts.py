@@ -76,12 +76,12 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
     if check and check.wrong and seat.seat not in round_.overridden:
         owed = -check.difference
         notes.insert(0, check_text(check, table.rules))
-    notes += (_for_the_dealer(stack, net, table.rules) for stack, net in dealer_results(table, seat))
+    if not (large := large_payouts(table, [seat])):
+        notes += (_for_the_dealer(stack, net, table.rules) for stack, net in dealer_results(table, seat))
     if seat.seat in round_.overridden:
         status = "overridden"
     if status == "waiting":
         notes += _cautions(seat, table)
-    large = large_payouts(table, [seat])
     signer = table.settings.controls.signer_of(large[0].weight) if large else None
     progress: dict[str, object] = {"status": status, "owed": owed, "signer": signer}
     if signer:

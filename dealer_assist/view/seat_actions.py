@@ -6,9 +6,14 @@ from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.stacks import BetSpot, Problem
-from dealer_assist.table.round.corrections import can_change_seats
+from dealer_assist.table.round.corrections import can_add_or_remove
 from dealer_assist.table.round.dealer_bets import open_beside
-from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
+from dealer_assist.table.round.paying import (
+    holds_round,
+    large_payouts,
+    seats_with_chips_moved,
+    unconfirmed_seats,
+)
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.settings import Limits
 from dealer_assist.table.state import Table
@@ -71,10 +76,10 @@ def seat_actions(
     if holds_round(table, seat) and is_open(c.OverridePayout, table):
         actions.append(override_payout(seat))
     if is_open(c.CorrectBets, table):
-        locked, movable = table.round.bets(seat), can_change_seats(table)
+        locked, movable = table.round.bets(seat), can_add_or_remove(table, seat)
         if locked or movable:
             actions.append(_correction(seat, tuple(locked.items()), table.rules))
-        if locked and movable and table.round.seats[1:] and seat not in table.round.confirmed:
+        if locked and movable and table.round.seats[1:] and seat not in seats_with_chips_moved(table):
             actions.append(_removal(seat, tuple(locked)))
     return tuple(actions)
 
@@ -159,7 +164,7 @@ def _removal(seat: int, bets: tuple[str, ...]) -> api.Action:
         c.CorrectBets,
         key=f"{seat}:remove",
         label=say("Remove this seat"),
-        explanation=say("Seat {seat} is neither paid nor taken from.", seat=seat),
+        explanation=say("Only if seat {seat} holds no cards. Return its bets.", seat=seat),
         reasons=[say("Nobody plays there")],
         seat=seat,
         amounts=dict.fromkeys(bets, 0),

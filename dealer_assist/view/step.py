@@ -124,7 +124,10 @@ def _last_round(table: Table, bets: OpenBets) -> tuple[str, ...]:
         return (say("Round {round} is not paid yet", round=record.number), *orders) if debts else ()
     if not debts:
         cue = say("Round {round} is void: return every bet", round=record.number)
-        return (cue, say("A bet that stays there plays in the next round.")) * _still_lie(record, table, bets)
+        # With no readers, nothing shows whether a seat was settled before the void.
+        undo = (say("Undo any payout that was made."),) * (table.bets_by_hand and all(record.deal.house))
+        stays = say("A bet that stays there plays in the next round.")
+        return (cue, *undo, stays) * _still_lie(record, table, bets)
     cue = say("Round {round} is void", round=record.number)
     return cue, say("Return the bets that are still on the felt."), *orders
 

@@ -33,6 +33,7 @@ _CHANGES: dict[Changed, str] = {
     "net": N_("Seat {seat}'s result"),
     "owed": N_("Owed to seat {seat} so far"),
     "float": N_("The tray, since the last closing"),
+    "stub": N_("Cards in the stub"),
     "dealer": N_("Dealer"),
     "game": N_("Game"),
     "day": N_("Gaming day"),
@@ -134,6 +135,9 @@ def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
         yield earlier_count_text(variance)
     for seat in terms.seen_paid:
         yield say("The readers saw chips move at seat {seat}: put any payout back first.", seat=seat)
+    for payout in terms.signed_before:
+        message = N_("Seat {seat} was signed for {amount} before: if that was paid, take it back first.")
+        yield say(message, seat=payout.seat, amount=money(payout.paid))
     if terms.unpaid:
         yield say("Not settled on the felt: {seats}.", seats=seats_name(terms.unpaid))
     if terms.currency:

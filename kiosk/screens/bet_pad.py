@@ -23,9 +23,10 @@ def entry_at(seat: SeatView) -> Action | None:
 
 
 def seat_to_bet(felt: Felt, chosen: int | None) -> SeatView:
-    """The dealer's choice, or else the first that is empty."""
-    first_empty = next((seat for seat in felt.seats if not seat.playing), felt.seats[0])
-    return felt.seats[chosen - 1] if chosen else first_empty
+    """The dealer's choice, or else the first with a wrong bet, or the first that is empty."""
+    if chosen:
+        return felt.seats[chosen - 1]
+    return min(felt.seats, key=lambda seat: (not seat.problems, seat.playing))
 
 
 def bet_pad(felt: Felt, seat: SeatView, entry: Action, area: Rect) -> list[Tile]:
@@ -39,7 +40,8 @@ def bet_pad(felt: Felt, seat: SeatView, entry: Action, area: Rect) -> list[Tile]
     next_empty = next((each.seat for each in felt.seats[seat.seat :] if not each.playing), seat.seat)
     for index, (field, cell) in enumerate(zip(inputs, cells, strict=True)):
         # After a seat's last bet the pad goes on by itself.
-        tiles += _amounts(entry, index, cell, seat.seat, next_empty if field is inputs[-1] else seat.seat)
+        last = field is inputs[-1] and (index == 0 or inputs[0].value)
+        tiles += _amounts(entry, index, cell, seat.seat, next_empty if last else seat.seat)
     return tiles
 
 

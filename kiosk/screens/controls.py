@@ -42,7 +42,8 @@ def _at_the_showdown(view: TableView, shown: SeatView | None, band: Rect) -> tup
         done = button(
             "confirm", own, shown.confirm.label, Do(shown.confirm), "chosen", size=25, keys=("Space",)
         )
-        tiles.append(done._replace(final=True))
+        last = view.phase == "paying" and sum(bool(seat.confirm) for seat in view.felt.seats) == 1
+        tiles.append(done._replace(final=last))
     others = (action for action in view.secondary if "seat" not in action.command)
     for number, (action, cell) in enumerate(zip(others, rest.columns(2, 10, 210), strict=False), start=1):
         tiles.append(_small(action, cell, number))
@@ -50,7 +51,10 @@ def _at_the_showdown(view: TableView, shown: SeatView | None, band: Rect) -> tup
 
 
 def _gold(action: Action, rect: Rect, keys: tuple[str, ...]) -> Tile:
-    return primary(rect, action.label, Do(action), keys)._replace(final=action.command["type"] in _FINAL)
+    signed = action.command["seat"] if action.command["type"] == "sign_payout" else None
+    return primary(rect, action.label, Do(action, then=signed), keys)._replace(
+        final=action.command["type"] in _FINAL
+    )
 
 
 def _small(action: Action, rect: Rect, number: int, lit: bool = False) -> Tile:

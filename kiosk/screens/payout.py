@@ -79,16 +79,18 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
         Text(hand, seat.hand.name if seat.hand else "", 20, bold=True),
     ]
     house, board = corner.cut_right(corner.width * len(felt.house.cards) / len(shared) - 4, 10)
-    marks += _notes(seat.payout, corner) or [
-        mark
-        for cards, row in ((felt.board, board), (felt.house.cards, house))
-        for mark in fitted_row(cards, row.inset(0, 4), 33, False)
-    ]
+    for cards, row in ((felt.board, board), (felt.house.cards, house)):
+        marks += fitted_row(cards, row.inset(0, 4), 33, False)
+    strip, below = bets.cut_top(56, 4)
+    notes = _notes(seat.payout, strip)
+    bets, room = (below, _NARROW_LINES // 2) if notes else (bets, _NARROW_LINES)
     # The seat itself shows every bet. Of many, this has room for those that are paid.
     lines = seat.payout.lines
     choices = (lines, tuple(line for line in lines if line.action == "pay"), ())
-    fitting = next(each for each in choices if len(each) + bool(seat.payout.cap_deduction) <= _NARROW_LINES)
-    return Tile("payout", rect, marks + _bets(seat.payout.model_copy(update={"lines": fitting}), bets))
+    fitting = next(each for each in choices if len(each) + bool(seat.payout.cap_deduction) <= room)
+    return Tile(
+        "payout", rect, marks + notes + _bets(seat.payout.model_copy(update={"lines": fitting}), bets)
+    )
 
 
 def _frame(payout: Payout, rect: Rect) -> Box:

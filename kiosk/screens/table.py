@@ -26,6 +26,8 @@ def table(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
         seats = (seat.model_copy(update={"payout": None}) if seat.payout else seat for seat in felt.seats)
         felt = felt.model_copy(update={"seats": tuple(seats)})
     request, chosen = controller.card_request, controller.chosen_seat
+    if view.primary and view.primary.id == "count_stub":
+        request = None  # No result shows before the count.
     shown = seat_to_show(felt, chosen, among_all=request is None)
     buttons, words = controls(view, shown, area)
     left, right = entry_halves(area)

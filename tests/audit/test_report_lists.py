@@ -32,7 +32,7 @@ def path_of(engine):
 
 def close_alert(engine, alert, author, approver=None):
     """As one entry of some other command."""
-    store, event = engine.recorder.store, AlertAcknowledged(id=alert)
+    store, event = engine.recorder.store, AlertAcknowledged(id=alert, withdrawn=approver is None)
     with store.reading() as db:
         [last] = latest_entries(db, "T1", 1)
     entry = last._replace(

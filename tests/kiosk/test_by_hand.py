@@ -107,7 +107,7 @@ def test_each_seat_is_shown_as_its_cards_are_in_and_any_can_be_chosen(kiosk, ser
 def test_cards_tapped_faster_than_the_answers_come_keep_their_order(kiosk, service):
     to_the_showdown(kiosk, service, 2, 4)
     with service.runner.lock:
-        for card in ("As", "Ks", "Qs", "Js"):
+        for card in ("As", "As", "Ks", "Qs", "Js"):  # With a bounce.
             kiosk.tap(f"card:{card}", hasty=True)
     kiosk.see("primary", "Confirm all")
     assert [seat.cards for seat in service.runner.table.deal.seats] == [("Qs", "Js"), ("As", "Ks")]
@@ -193,3 +193,25 @@ def test_space_confirms_seat_by_seat_and_never_all(kiosk, service):
     kiosk.see("payout", "Seat 6", "TAKEN | 10")
     kiosk.press(Qt.Key.Key_Space)
     assert service.runner.table.unconfirmed == (4, 2)
+
+
+def test_the_chosen_seat_is_kept_until_its_cards_are_in(kiosk, service):
+    to_the_showdown(kiosk, service, 2, 4, 6)
+    kiosk.pick("As")
+    with service.runner.lock:
+        kiosk.tap("card:Ah")
+        kiosk.tap("seat2")
+    kiosk.do("confirm", "Seat 6 done")
+    assert kiosk.read("request") == "Seat 2, first card"
+    kiosk.pick("4s")
+    kiosk.do("erase_card:last")
+    assert kiosk.read("request") == "Seat 2, first card"
+
+
+def test_the_pad_stays_at_a_seat_that_lacks_its_ante(kiosk):
+    kiosk.tap("seat3")
+    kiosk.do("bet:bonus:500")
+    assert "Seat 3" in kiosk.read("heading")
+    kiosk.do("primary", "No more bets")
+    kiosk.see("cue", "Check seat 3")
+    assert "Seat 3" in kiosk.read("heading")

@@ -2,12 +2,18 @@
 
 import pytest
 
+from dealer_assist.audit.payout_errors import slips
+from dealer_assist.audit.report_model import Scope
+from dealer_assist.audit.reports import report
 from dealer_assist.table import commands as c
+from dealer_assist.table.decision import Request
 from dealer_assist.table.format import events as e
-from dealer_assist.table.refusals import NeedsApproval, Refusal
+from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.readings import PayoutsSeen
+from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
 from tests.support.journals import faults_in
 from tests.support.refusals import refused
-from tests.support.tables import MANAGER, Engine
+from tests.support.tables import DEALER, MANAGER, NOON_MS, Engine
 
 BETS = {"ante": 10_00, "blind": 10_00}
 NOTHING = {"ante": 0, "blind": 0, "play": 0}
@@ -215,3 +221,101 @@ def test_a_shuffler_stops_waiting_for_a_seat_that_is_removed():
     for _ in range(3):
         engine.tap()
     assert (engine.table.deal.house, is_sound(engine)) == (("9d", "7c"), True)
+
+
+@pytest.mark.parametrize(("seat", "amounts"), [(2, BETS), (3, NOTHING), (5, BETS)])
+def test_a_card_that_is_out_never_changes_hands(seat, amounts):
+    engine = Engine(chip_readers=False)
+    for listed in (1, 3):
+        engine.do(c.EnterBets(seat=listed, amounts=BETS))
+    engine.tap()
+    engine.draw("Kd 9c 5s 3h 2d", "Ks Qh", ACES, "9d 7c")
+    with refused(Refusal, "would go to other seats"):
+        engine.approved(c.CorrectBets(seat=seat, amounts=amounts, reason="Wrong seat"))
+
+
+def test_a_seat_that_the_deal_has_not_reached_can_be_added():
+    engine = Engine(chip_readers=False)
+    engine.do(c.EnterBets(seat=1, amounts=BETS))
+    engine.tap()
+    engine.draw("Kd 9c 5s 3h 2d", "Ks Qh")
+    engine.approved(c.CorrectBets(seat=2, amounts=BETS, reason="Forgotten"))
+    assert engine.view().prompt.details == ("Next packet: seat 2.",)
+
+
+def test_the_card_that_was_taken_back_is_asked_for_next():
+    engine = by_hand()
+    engine.do(c.EnterCard(place="seat2.1", card="As"))
+    engine.enter("Ah 4s")
+    engine.do(c.EraseCard(place="seat2.2"))
+    assert engine.table.places_to_enter[:2] == ("seat2.2", "seat6.2")
+
+
+def test_repeat_follows_a_correction():
+    engine = by_hand(seats=[2, 4])
+    engine.approved(c.CorrectBets(seat=5, amounts=BETS | {"play": 40_00}, reason="Forgotten"))
+    engine.approved(c.CorrectBets(seat=4, amounts=NOTHING, reason="Nobody"))
+    engine.enter(f"{ACES} {FOURS}")
+    engine.do(c.Confirm())
+    engine.do(c.RepeatBets())
+    assert {seat.seat: seat.total for seat in engine.view().felt.seats if seat.total} == {2: 20_00, 5: 20_00}
+
+
+def with_readers():
+    engine = Engine(card_source="hand", controls={"stub_count_rounds": 0, "dealer_bet_max": 5})
+    for seat in (2, 4):
+        engine.bet(seat, ante=10, blind=10)
+    engine.do(c.BetForDealer(seat=2, amounts={"ante": 1_00}))
+    engine.tap()
+    for seat in (2, 4):
+        engine.bet(seat, play=40)
+    for cards in ("Kd 9c 5s", "3h 2d", f"9d 7c {ACES}"):
+        engine.tap()
+        engine.enter(cards)
+    return engine
+
+
+def test_a_wrong_payout_stays_held_and_counts_while_later_seats_are_entered():
+    engine = with_readers()
+    engine.read(PayoutsSeen(checks=(PayoutCheck(seat=4, verdict="overpaid", difference=25_00),)))
+    with pytest.raises(Refusal):
+        engine.do(c.EraseCard(place="seat4.2"))
+    with refused(Refusal, "Seat 4 is settled"):
+        engine.approved(c.CorrectBets(seat=4, amounts=NOTHING, reason="Nobody"))
+    engine.enter(FOURS)
+    for verdict, difference in (("overpaid", 5_00), ("right", 0)):
+        engine.read(PayoutsSeen(checks=(PayoutCheck(seat=4, verdict=verdict, difference=difference),)))
+    engine.do(c.Confirm())
+    with engine.recorder.store.reading() as db:
+        assert [(slip["outcome"], slip["error_value"]) for slip in slips(db, Scope())] == [("mended", 25_00)]
+
+
+def test_a_bet_for_the_dealer_has_no_result_before_its_seat():
+    engine = with_readers()
+    assert engine.news == []
+    engine.enter(FOURS)
+    assert engine.news == ["For the dealer: seat 2 loses 1."]
+
+
+def test_a_card_changed_after_its_result_is_an_exception():
+    engine = by_hand(seats=[2])
+    engine.enter(ACES)
+    engine.do(c.EnterCard(place="seat2.2", card="4h"))
+    engine.do(c.Confirm())
+    with engine.recorder.store.reading() as db:
+        assert [row.cells["kind"] for row in report(db, "exceptions", Scope()).rows] == ["card_changed"]
+
+
+def test_a_void_after_the_showdown_reminds_of_payouts():
+    engine = by_hand()
+    engine.enter(ACES)
+    engine.approved(c.VoidRound(reason="Misdeal"))
+    assert "Undo any payout that was made." in engine.view().prompt.details
+
+
+def test_a_wrong_stub_count_is_read_back_before_it_stops_the_round():
+    engine = by_hand(seats=[2], stub=1)
+    with pytest.raises(ReadBack):
+        engine.recorder.rehearse(Request(c.CountStub(cards=40), NOON_MS, author=DEALER, read_back=True))
+    engine.do(c.CountStub(cards=40))
+    assert engine.table.round.trouble == "bad_stub"

@@ -8,7 +8,7 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import NeedsApproval, Refusal
 from tests.support.refusals import refused
-from tests.support.rounds import two_seats
+from tests.support.rounds import ROYAL, play_again, two_seats
 from tests.support.tables import MANAGER
 
 SIGN = c.SignPayout(seat=1)
@@ -109,3 +109,25 @@ def test_the_chips_to_cut_are_in_the_tray():
 )
 def test_a_cut_from_a_stock(stock, amount, chips):
     assert cut_from(stock, amount, VALUES) == chips
+
+
+def test_large_chips_that_were_paid_out_are_not_advised_again():
+    engine = two_seats()
+    engine.approved(c.Fill(count={1_000_00: 10, 500_00: 100}), MANAGER)
+    engine.approved(SIGN, MANAGER)
+    assert cut(payout(engine))[1_000] == 10
+    engine.do(c.Confirm())
+    play_again(engine, ROYAL, 50, False)
+    engine.approved(SIGN, MANAGER)
+    assert (1_000 in cut(payout(engine)), cut(payout(engine))[500]) == (False, 50)
+
+
+def test_an_earlier_signature_is_told_to_whoever_signs_next():
+    engine = two_seats()
+    engine.do(c.Confirm(seat=2))
+    engine.approved(SIGN, MANAGER)
+    warning = "Seat 1 was signed for 25,250 before: if that was paid, take it back first."
+    assert warning in engine.needs(c.VoidRound(reason="Misdeal"))[1]
+    engine.approved(c.CorrectBets(seat=1, amounts={"bonus": 5_00}, reason="Missed"), MANAGER)
+    for command in (SIGN, c.DeferWins(reason="No manager")):
+        assert warning in engine.needs(command)[1]

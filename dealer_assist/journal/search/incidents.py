@@ -37,6 +37,8 @@ def incident_of(event: e.Event) -> Incident | None:
             return Incident(alert.kind, alert.seat, alert.amount or None, alert.detail, subject_of(event))
         case e.RoundEnded(record=record) if record.status == "void":
             return Incident("void", amount=sum(event.owed.values()) or None, detail=record.reason)
+        case e.RoundEnded(record=record) if "card_changed" in record.flags:
+            return Incident("card_changed")
         case e.RoundCorrected():
             return Incident(event.KIND, amount=sum(event.owed.values()), detail=event.record.reason)
         case e.BetAccepted():

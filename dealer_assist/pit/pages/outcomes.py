@@ -86,11 +86,12 @@ class Outcomes:
                 case e.SeatsConfirmed() if check.seat in step.event.nets and not self._voids(step):
                     done = "Recorded as unpaid" if step.event.owed else "Confirmed"
                     return f"{done} {self._signed(step)}. The readers never saw it right."
-                case e.RoundEnded():
+                case e.RoundEnded(record=record) if record.status == "void":
                     return f"The round was voided {self._by_signer(step)}."
-                case e.RoundEvent() if check.seat not in step.table.round.checks:
-                    return f"The result that it was checked against was withdrawn {self._signed(step)}."
-        return "The record does not show how it ended."
+                case e.SeatsSettled(result=result) | e.RoundSettled(result=result):
+                    if check.seat in result.nets and check.seat not in step.table.round.checks:
+                        return f"The seat's result was then changed, {self._signed(step)}."
+        return "The seat was then taken out of the round."
 
     def _voids(self, step: Step) -> bool:
         """A void first books the seats at which chips have moved."""

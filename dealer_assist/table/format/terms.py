@@ -11,7 +11,7 @@ from dealer_assist.table.format.records import Alert, ClosingReport, Debt, Paper
 from dealer_assist.table.format.stacks import PayoutCheck, Problem
 
 Changed = Literal[
-    PaperKind, "card", "bet", "net", "owed", "float", "dealer", "game", "day",
+    PaperKind, "card", "bet", "net", "owed", "float", "stub", "dealer", "game", "day",
     "ante_min", "ante_max", "side_min", "side_max",
 ]  # fmt: skip
 
@@ -60,6 +60,7 @@ class Terms(Model):
     changes: tuple[Change, ...] = added(())
     payouts: tuple[Payout, ...] = added(())
     showdown: Showdown | None = added(None)
+    signed_before: tuple[Payout, ...] = added(())  # Unconfirmed, so nobody knows whether they were paid.
     unpaid: tuple[int, ...] = added(())  # Seats that the readers do not see settled.
     debts: tuple[Debt, ...] = added(())  # As they will stand.
     paid: tuple[Debt, ...] = added(())

@@ -6,7 +6,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.refusals import require
-from dealer_assist.table.round.paying import ticked_seats
+from dealer_assist.table.round.paying import seats_with_chips_moved
 from dealer_assist.table.state import Table
 
 
@@ -15,7 +15,7 @@ def changeable_places(table: Table) -> list[str]:
     round_ = table.round
     if not round_.typed:
         return []
-    settled = {*round_.confirmed, *round_.signed, *round_.overridden, *(s.seat for s in ticked_seats(table))}
+    settled = seats_with_chips_moved(table)
     fixed: set[int | None] = {seat for seat in settled if cards_matter(round_.bets(seat), table.rules)}
     fixed |= {None} if fixed else set()  # The board and the house.
     face_up = table.face_up

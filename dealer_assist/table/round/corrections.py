@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from dealer_assist.games import Deal, Rules, SeatDeal, settle
+from dealer_assist.games.deal_plan import deal_plan
 from dealer_assist.games.settlement import cards_matter, wrong_sizes
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
@@ -13,7 +14,12 @@ from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealer_bets import tip_box_adjustments
 from dealer_assist.table.round.dealing import check_deal, has_duplicate
-from dealer_assist.table.round.paying import confirm_ticked_seats, flag_tax_forms, payout_flags
+from dealer_assist.table.round.paying import (
+    confirm_ticked_seats,
+    flag_tax_forms,
+    payout_flags,
+    seats_with_chips_moved,
+)
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
@@ -29,9 +35,18 @@ def can_correct_bets(table: Table) -> bool:
     return bool(table.round.stage) and table.phase not in ("closing", "stopped")
 
 
-def can_change_seats(table: Table) -> bool:
-    """A device's cards go to the seats by their order, so that is fixed once one of them is turned."""
-    return table.cards_by_hand or not table.round.revealed
+def can_add_or_remove(table: Table, seat: int) -> bool:
+    """A device's cards go to the seats by their order, so none that is out may change hands."""
+    round_ = table.round
+    if table.cards_by_hand:
+        return True
+    if round_.revealed:
+        return False
+    plan = deal_plan(table.rules, table.settings.in_packets, tuple(sorted({*round_.seats} ^ {seat})))
+    out = len(round_.drawn)
+    # The deal is complete without this seat, so the dealer passed it over.
+    passed_over = seat in round_.seats and out == sum(slot.drawn_at <= round_.stage for slot in plan)
+    return passed_over or plan[:out] == table.plan[:out]
 
 
 def correct_cards(decision: Decision, command: c.CorrectCards) -> None:
@@ -52,8 +67,8 @@ def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
     before = table.round.bets(seat)
     bets, accepted = _corrected_bets(before, command.amounts, table.rules)
     require(bets != before, "no_bet_changed")
-    require((bets and before) or can_change_seats(table), "seats_are_fixed")
     require(bets or table.round.seats != (seat,), "last_seat")
+    require((bets and before) or can_add_or_remove(table, seat), "seats_are_fixed")
     old = {stack.bet: stack for stack in table.round.locked if stack.seat == seat}
     stacks = []
     for bet in dict.fromkeys((*bets, *accepted)):
@@ -62,7 +77,7 @@ def correct_bets(decision: Decision, command: c.CorrectBets) -> None:
             stack = stack.model_copy(update={"amount": bets.get(bet, 0), "by_hand": True})
         stacks.append(stack.model_copy(update={"accepted": stack.accepted or bet in accepted}))
     confirm_ticked_seats(decision)
-    require(bets or seat not in decision.table.round.confirmed, "seat_is_settled", seat=seat)
+    require(bets or seat not in seats_with_chips_moved(decision.table), "seat_is_settled", seat=seat)
     decision.emit(e.BetsCorrected(seat=seat, stacks=tuple(stacks), reason=command.reason))
     for bet in {**before, **bets}:
         if before.get(bet) != bets.get(bet):

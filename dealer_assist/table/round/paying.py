@@ -148,6 +148,15 @@ def ticked_seats(table: Table) -> list[SeatResult]:
     return [seat for seat in unconfirmed_seats(table) if seat.seat in right]
 
 
+def seats_with_chips_moved(table: Table) -> set[int]:
+    """Or cleared to move by a signature."""
+    round_ = table.round
+    # The readers tick a push at once, since nothing is to move.
+    ticked = (seat.seat for seat in ticked_seats(table) if seat.paid or seat.taken)
+    seen = (*ticked, *(seat for seat, check in round_.checks.items() if check.wrong))
+    return {*round_.confirmed, *round_.signed, *round_.overridden, *seen}
+
+
 def confirm_ticked_seats(decision: Decision) -> None:
     """Before a result is dropped: their chips have moved, so only a difference may move again."""
     if seats := ticked_seats(decision.table):
