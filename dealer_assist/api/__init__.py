@@ -47,6 +47,7 @@ class Refused(Message):
     """The body of every answer with a status of 400 or more."""
 
     # signed_out, forbidden, needs_approval, read_back, stale, checking, refused, invalid or storage.
+    # From a floor also unknown: the table has not said whether it did it.
     code: str
     message: str
     approver: Role | None = None
@@ -262,6 +263,7 @@ class AlertView(Message):
     seat: int | None = None
     acknowledge: Action
     on_the_felt: bool = added(False)  # The seat or the cue shows it, for as long as it is true.
+    at_ms: int | None = added(None)  # When it was raised. Only the pit console says.
 
 
 class AskView(Message):
@@ -277,6 +279,7 @@ class AskView(Message):
     author_id: str = ""
     barred: tuple[str, ...] = ()  # The ids of those who deal, or dealt what it is about.
     actions: tuple[Action, ...] = ()
+    at_ms: int | None = added(None)
 
 
 class News(Message):
@@ -344,6 +347,7 @@ class TableView(Message):
     felt: Felt
     devices: tuple[DeviceView, ...] = ()
     alerts: tuple[AlertView, ...] = ()
+    more_alerts: int = added(0)  # Open, and beyond those listed.
     acknowledge_all: Action | None = None
     asks: tuple[AskView, ...] = ()
     shift: int = 0  # The open one, or the last.

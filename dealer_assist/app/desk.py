@@ -1,33 +1,40 @@
 """The floor put together: its journal, its registries, and what the pit console asks of it."""
 
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Self
 
+from dealer_assist import api
 from dealer_assist.app.floor_config import FloorConfig
 from dealer_assist.app.serving import serving
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.collector import Collector
-from dealer_assist.floor.messages import LAGGING_ENTRIES, Order
+from dealer_assist.floor.messages import LAGGING_ENTRIES
+from dealer_assist.floor.orders import Sent
+from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import Head
 from dealer_assist.journal.recorder import Recorder
+from dealer_assist.journal.search.contexts import configuration_at
+from dealer_assist.journal.search.open_alerts import open_alerts
 from dealer_assist.journal.store import Store
-from dealer_assist.pit.source import Tile
+from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http.app import registries_app
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.background import in_background
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
-from dealer_assist.table.commands import Acknowledge, Command
+from dealer_assist.table.commands import Acknowledge, AnswerAsk, Command, WithdrawAsk
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden, Refusal
 from dealer_assist.table.rows import row_of
-from dealer_assist.view.alerts import alert_views
+from dealer_assist.table.state import Table
+from dealer_assist.view.alerts import ALERTS_SHOWN, alert_views, more_alerts
+from dealer_assist.wording.orders import order_title
 from dealer_assist.wording.refusals import REFUSALS
 
-OFFLINE_AFTER_S = 6.0
+_Alerts = tuple[tuple[api.AlertView, ...], int]  # Those listed, and how many more are open.
 
 
 class Desk:
@@ -37,6 +44,7 @@ class Desk:
 
     def __init__(self, config: FloorConfig) -> None:
         self.config, self.journal = config, config.journal
+        self._recorded: dict[str, tuple[Head, _Alerts]] = {}
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
             self.runner = Runner(Recorder(self.store, DESK), Surroundings().now_ms)
@@ -49,6 +57,7 @@ class Desk:
         own = Tile(
             table=DESK,
             alerts=tuple(alert_views(self.runner.table)),
+            more_alerts=more_alerts(self.runner.table),
             link="offline" if collector.fault else "online",
             seen_ms=None if collector.fault else self.runner.now_ms(),
         )
@@ -60,36 +69,55 @@ class Desk:
             return
         if not row_of(command).from_console:
             raise Forbidden("only_at_table")
-        beat, answer = self.collector.heartbeats.get(table_id), None
-        if beat:
-            order = Order(id=id, origin=beat.status.origin, author=author.id, command=command)
-            answer = self.collector.order(table_id, order)
-        if answer is None:
-            raise Refusal("table_silent", name=table_id)
+        title = order_title(command, _subject(command, self._tile(table_id)))
+        answer = self.collector.order(table_id, command, author, id, title)
         if refused := answer.refused:
             kind = Forbidden if refused.code == Forbidden.code else Refusal
             if refused.why in REFUSALS:
                 raise kind(refused.why, **refused.facts)
             raise kind("relayed", text=refused.message)
 
+    def dismiss(self, table_id: str, order_id: str) -> None:
+        self.collector.orders.dismiss(table_id, order_id)
+
     def _tile(self, table_id: str) -> Tile:
         beat, sent = self.collector.heartbeats.get(table_id), self.collector.views.get(table_id)
-        if beat is None:
-            return Tile(table=table_id, link="offline")
         _, held = self.collector.intake.chains.get(table_id, ("", Head()))
-        head, view = beat.status.head, sent.view if sent else None
+        view = sent.view if beat and sent else None
+        alerts, more = (view.alerts, view.more_alerts) if view else self._recorded_alerts(table_id, held)
+        if len(alerts) == ALERTS_SHOWN and not more:  # An earlier release does not count the rest.
+            more = self._recorded_alerts(table_id, held)[1]
+        orders = tuple(
+            _order_view(each) for each in self.collector.orders.overdue() if each.table == table_id
+        )
+        tile = partial(Tile, table=table_id, view=view, alerts=alerts, more_alerts=more, orders=orders)
+        if beat is None:
+            return tile(link="offline")
+        head, offline = beat.status.head, beat.is_old
         behind = max(head.sequence - held.sequence, 0) if head.epoch == held.epoch else head.sequence
-        offline = time.monotonic() - beat.at_s > OFFLINE_AFTER_S
         lagging = behind > LAGGING_ENTRIES or head.epoch != held.epoch
-        return Tile(
-            table=table_id,
-            view=view,
-            alerts=view.alerts if view else (),
+        return tile(
             asks=view.asks if view and not offline else (),
             link="offline" if offline else "lagging" if lagging else "online",
             behind=behind,
             seen_ms=beat.at_ms,
+            clock_ahead_ms=beat.clock_ahead_ms,
         )
+
+    def _recorded_alerts(self, table_id: str, held: Head) -> _Alerts:
+        """For a table that has sent no screen since the collector started."""
+        if held == Head():
+            return (), 0
+        known = self._recorded.get(table_id)
+        if known is None or known[0] != held:
+            table = Table()
+            # Proof says what is damaged, and Live must go on for the other tables.
+            with suppress(StorageError, ValueError), open_for_reading(self.journal) as db:
+                configured = configuration_at(db, table_id, held.epoch, held.sequence)
+                alerts = {raised.id: raised.alert for raised, _ in open_alerts(db, table_id)}
+                table = Table(rules=configured.rules.live() if configured else table.rules, alerts=alerts)
+            known = self._recorded[table_id] = held, (tuple(alert_views(table)), more_alerts(table))
+        return known[1]
 
     def close(self) -> None:
         self.store.close()
@@ -99,6 +127,29 @@ class Desk:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _subject(command: Command, tile: Tile) -> str:
+    match command:
+        case AnswerAsk(ask=number) | WithdrawAsk(ask=number):
+            return next((ask.title or ask.text for ask in tile.asks if ask.id == number), f"#{number}")
+        case Acknowledge(alert=number):
+            return next((alert.text for alert in tile.alerts if alert.id == number), f"#{number}")
+    return ""
+
+
+def _order_view(sent: Sent) -> OrderView:
+    refused = sent.answer.refused if sent.answer else None
+    return OrderView(
+        id=sent.order.id or "",
+        title=sent.title,
+        author=sent.author,
+        author_id=sent.order.author,
+        at_ms=sent.at_ms,
+        outcome="not_done" if refused else "done" if sent.answer else "unknown",
+        reason=refused.message if refused else "",
+        expires=sent.order.expires is not None,
+    )
 
 
 @contextmanager

@@ -9,8 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import nats.errors
-from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
@@ -18,7 +16,6 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 from dealer_assist import api
 from dealer_assist.files.floor_section import DESK, FloorLink, Streams
 from dealer_assist.floor.broker import (
-    TIMEOUT_S,
     BrokerError,
     connected,
     jetstream,
@@ -30,25 +27,31 @@ from dealer_assist.floor.double_chips import chips_in_two_places
 from dealer_assist.floor.intake import Intake, twin_alert
 from dealer_assist.floor.messages import (
     JOURNAL_STREAM,
+    ORDER_LIFE_S,
     REGISTRY_STREAM,
     Answer,
     Order,
     Receipt,
     Status,
+    Uptime,
     from_table,
     journal_subject,
     to_table,
 )
+from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.commands import Command
+from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 
 _MESSAGES_PER_COMMIT = 64
 _IDLE_S = 0.25
 _SILENCE_S = 2.0
+_OFFLINE_AFTER_S = 6.0
 _SAME_MOMENT_S = 2.0
 _REMEMBERED_FINDINGS = 1000
 
@@ -68,6 +71,20 @@ class Heartbeat:
     status: Status
     at_ms: int
     at_s: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_old(self) -> bool:
+        return time.monotonic() - self.at_s > _OFFLINE_AFTER_S
+
+    @property
+    def clock_ahead_ms(self) -> int:
+        """In whole minutes, so that the time on its way does not count."""
+        return round(((self.status.wall_ms or self.at_ms) - self.at_ms) / 60_000) * 60_000
+
+    def expiry(self) -> Uptime | None:
+        """Of an order given now. A heartbeat that was slow to come makes it earlier, never later."""
+        clock = self.status.clock
+        return clock.later(time.monotonic() - self.at_s + ORDER_LIFE_S) if clock else None
 
 
 async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[bool]:
@@ -114,28 +131,29 @@ class Collector:
         self._desk, self._chips, self._link = desk, chips, link
         self._streams = streams
         self.intake = Intake(desk)
+        self.orders = OrderBook(desk)
         self.heartbeats: dict[str, Heartbeat] = {}
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
-        self._connection: tuple[Client, asyncio.AbstractEventLoop] | None = None
+        self._connection: Connection | None = None
         self._connection_name = ""
         self._findings: OrderedDict[Hashable, None] = OrderedDict()
 
     async def run(self) -> None:
         await keep_trying(self._collect, self._failed)
 
-    def order(self, table_id: str, order: Order) -> Answer | None:
-        """From any other thread. None if the table does not answer."""
-        with suppress(nats.errors.Error, TimeoutError, RuntimeError):
-            if self._connection:
-                client, loop = self._connection
-                request = client.request(
-                    to_table(table_id, "order"), order.model_dump_json().encode(), TIMEOUT_S
-                )
-                return parsed(
-                    Answer, asyncio.run_coroutine_threadsafe(request, loop).result(2 * TIMEOUT_S).data
-                )
-        return None
+    def order(self, table_id: str, command: Command, author: Person, id: str, title: str) -> Answer:
+        """From any other thread. Raises `Refusal` if it cannot be sent, and `OutcomeUnknown`."""
+        beat, connection = self.heartbeats.get(table_id), self._connection
+        if beat is None or beat.is_old or connection is None:
+            raise self.orders.unsent(table_id, id)
+        order = Order(
+            id=id, origin=beat.status.origin, author=author.id, command=command, expires=beat.expiry()
+        )
+        _, held = self.intake.chains.get(table_id, ("", Head()))
+        return self.orders.send(
+            Sent(table_id, order, title, author.name, self._desk.now_ms(), held), connection
+        )
 
     async def _collect(self) -> None:
         async with connected(self._link, DESK) as client:
@@ -156,6 +174,9 @@ class Collector:
                     sent = head
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()
+                    self.orders.follow_up(
+                        client, {table: beat.status for table, beat in self.heartbeats.items()}
+                    )
                     looked_s = time.monotonic()
 
     async def _on_status(self, message: Msg) -> None:

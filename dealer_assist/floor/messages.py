@@ -16,6 +16,7 @@ JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
 REGISTRY_SUBJECT = "registry.rows"
 ORIGIN_DIGITS = 16
 LAGGING_ENTRIES = 100  # About four rounds.
+ORDER_LIFE_S = 5.0
 
 
 def journal_subject(table_id: str, origin: str) -> str:
@@ -41,6 +42,19 @@ class Batch(Message):
     entries: Annotated[tuple[Entry, ...], Field(min_length=1)]
 
 
+class Uptime(Message):
+    """A moment on a table's steady clock, which nobody sets and no other machine need agree with."""
+
+    run: str  # New at each start.
+    seconds: float
+
+    def later(self, seconds: float) -> "Uptime":
+        return Uptime(run=self.run, seconds=self.seconds + seconds)
+
+    def is_past(self, moment: "Uptime") -> bool:
+        return self.run != moment.run or self.seconds > moment.seconds
+
+
 class Status(Message):
     """A table's heartbeat."""
 
@@ -49,6 +63,9 @@ class Status(Message):
     round: int
     chips: tuple[str, ...]  # Locked in bets that are still undecided.
     twin: bool = False  # It has found that another table uses its id.
+    # Earlier releases send neither.
+    clock: Uptime | None = None
+    wall_ms: int | None = None
 
 
 class Receipt(Message):
@@ -68,6 +85,7 @@ class Order(Message):
     origin: str
     author: str
     command: ConsoleCommand
+    expires: Uptime | None = None  # After that the table only says whether it has carried it out.
 
 
 class Answer(Message):

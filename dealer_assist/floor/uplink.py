@@ -1,6 +1,7 @@
 """A table's side of the floor. The table never waits for it."""
 
 import asyncio
+import secrets
 import time
 from contextlib import suppress
 from functools import partial
@@ -15,24 +16,28 @@ from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.floor.broker import connected, jetstream, keep_trying, parsed
 from dealer_assist.floor.messages import (
     LAGGING_ENTRIES,
+    ORDER_LIFE_S,
     REGISTRY_SUBJECT,
     Answer,
     Order,
     Receipt,
     Status,
+    Uptime,
     from_table,
     to_table,
 )
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.floor.registries import find_place, receive_rows
 from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.requests import was_taken
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table.decision import Request
 from dealer_assist.table.format.causes import IdTaken
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
-from dealer_assist.table.refusals import Forbidden, Refusal
+from dealer_assist.table.refusals import Forbidden, Refusal, require
 from dealer_assist.wording.formats import number
 from dealer_assist.wording.language import N_, say
 
@@ -53,6 +58,8 @@ class Uplink:
         self._receipt: Receipt | None = None
         self._view_changed = True
         self._looks_for_rows = 0
+        self._run = secrets.token_hex(8)
+        self._heard_s = self._backlog_until_s = 0.0
         service.runner.listeners.append(self._table_changed)
 
     def health(self) -> api.DeviceView:
@@ -125,7 +132,15 @@ class Uplink:
         undecided = () if table.showdown or table.round.trouble else table.round.locked
         chips = tuple(chip.uid for stack in undecided for chip in stack.chips)
         origin = self._publisher.origin
-        status = Status(origin=origin, head=head, round=table.round.number, chips=chips, twin=self._twin)
+        status = Status(
+            origin=origin,
+            head=head,
+            round=table.round.number,
+            chips=chips,
+            twin=self._twin,
+            clock=self._uptime(),
+            wall_ms=self._runner.now_ms(),
+        )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False
@@ -135,6 +150,7 @@ class Uplink:
 
     async def _on_receipt(self, message: Msg) -> None:
         self._receipt = parsed(Receipt, message.data) or self._receipt
+        self._note_heard()
 
     async def _on_rows(self, message: Msg) -> None:
         self._looks_for_rows = _LOOKS_PER_NUDGE
@@ -144,15 +160,39 @@ class Uplink:
         if order is None or order.origin != self._publisher.origin or self._twin:
             return
         try:
-            people = (person for person, active in self._service.staff.people() if active)
-            author = next((person for person in people if person.id == order.author), None)
-            if author is None:
-                raise Forbidden("no_account_at_table", name=self._id, staff_id=order.author)
-            self._service.command(order.command, author=author, id=order.id, ask_pit=True)
+            self._obey(order)
             answer = Answer()
         except (Refusal, StorageError) as error:
             answer = Answer(refused=refused_for(error))
         await message.respond(answer.model_dump_json().encode())
+
+    def _obey(self, order: Order) -> None:
+        accounts = {person.id: (person, active) for person, active in self._service.staff.people()}
+        author, active = accounts.get(order.author, (None, False))
+        if self._is_late(order):
+            with self._service.store.reading() as db:
+                taken = was_taken(db, Request(order.command, self._runner.now_ms(), order.id, author))
+            require(taken, "order_expired", name=self._id)
+        elif author and active:
+            self._service.command(order.command, author=author, id=order.id, ask_pit=True)
+        else:
+            raise Forbidden("no_account_at_table", name=self._id, staff_id=order.author)
+
+    def _is_late(self, order: Order) -> bool:
+        if order.expires:
+            return self._uptime().is_past(order.expires)
+        # A collector of an earlier release does not say. What comes right after a silence may have lain in it.
+        self._note_heard()
+        return time.monotonic() < self._backlog_until_s
+
+    def _note_heard(self) -> None:
+        now_s = time.monotonic()
+        if self._heard_s and now_s - self._heard_s > ORDER_LIFE_S:
+            self._backlog_until_s = now_s + 2 * BEAT_S
+        self._heard_s = now_s
+
+    def _uptime(self) -> Uptime:
+        return Uptime(run=self._run, seconds=time.monotonic())
 
     def _table_changed(self, events: object) -> None:
         self._view_changed = True

@@ -5,6 +5,7 @@ import json
 
 from sqlite_utils import Database
 
+from dealer_assist.journal.entries import Head
 from dealer_assist.table.decision import Request
 from dealer_assist.table.refusals import require
 
@@ -14,6 +15,12 @@ def was_taken(db: Database, request: Request) -> bool:
     rows = db.execute("SELECT digest FROM requests WHERE id = ?", (request.id,)).fetchall()
     require(all(digest in (None, _digest(request)) for (digest,) in rows), "id_reused")
     return bool(rows)
+
+
+def has_request_after(db: Database, table_id: str, head: Head, request_id: str | None) -> bool:
+    """By the entries, which is all that a floor has."""
+    query = "SELECT 1 FROM journal WHERE table_id = ? AND (epoch, sequence) > (?, ?) AND request = ? LIMIT 1"
+    return bool(db.execute(query, (table_id, head.epoch, head.sequence, request_id)).fetchall())
 
 
 def note_taken(db: Database, request: Request) -> None:

@@ -73,6 +73,9 @@ class FilePit:
     def command(self, table_id: str, command: Command, author: Person, id: str) -> NoReturn:
         raise Forbidden("read_only")
 
+    def dismiss(self, table_id: str, order_id: str) -> NoReturn:
+        raise Forbidden("read_only")
+
 
 @contextmanager
 def journal_file(path: Path) -> Iterator[FilePit]:
@@ -100,6 +103,4 @@ def _as_recorded(db: Database, table_id: str) -> Tile:
         view = recorded_view(recover(db, table_id)[0], table_id)
     except StorageError:  # Proof says what is damaged.
         return Tile(table=table_id, link="offline", seen_ms=seen_ms)
-    return Tile(
-        table=table_id, view=view, alerts=view.alerts, asks=view.asks, link="offline", seen_ms=seen_ms
-    )
+    return Tile.of(view, link="offline", seen_ms=seen_ms)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol, Self
 
 from dealer_assist import api
 from dealer_assist.registries.staff import Staff
@@ -12,16 +12,47 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import require
 
 
+class OrderView(api.Message):
+    """An order that its table did not answer in time."""
+
+    id: str
+    title: str
+    author: str
+    author_id: str
+    at_ms: int
+    outcome: Literal["unknown", "done", "not_done"]
+    reason: str = ""  # Why it was not done.
+    expires: bool = True  # Not at a table of an earlier release.
+
+
 class Tile(api.Message):
     """A table as the pit sees it now."""
 
     table: str
     view: api.TableView | None = None  # None for a table not heard from, and for the floor desk.
     alerts: tuple[api.AlertView, ...] = ()
+    more_alerts: int = 0  # Open, and beyond those listed.
     asks: tuple[api.AskView, ...] = ()
     link: Literal["online", "lagging", "offline"] = "online"
     behind: int = 0  # Entries not yet received.
     seen_ms: int | None = None
+    clock_ahead_ms: int = 0  # Of the console's.
+    orders: tuple[OrderView, ...] = ()
+
+    @property
+    def open_alerts(self) -> int:
+        return len(self.alerts) + self.more_alerts
+
+    @classmethod
+    def of(cls, view: api.TableView, **more: Any) -> Self:
+        return cls(
+            table=view.table,
+            view=view,
+            alerts=view.alerts,
+            more_alerts=view.more_alerts,
+            asks=view.asks,
+            **more,
+        )
 
 
 class Chips(Protocol):
@@ -51,8 +82,12 @@ class Pit(Protocol):
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
         """Returns once the command is durable. Raises `Refusal` or `StorageError`. An id acts once.
 
-        A command that needs a second signature becomes a request.
+        A command that needs a second signature becomes a request. On a floor it can end in `OutcomeUnknown`,
+        and then stands in the tile's `orders`.
         """
+
+    def dismiss(self, table_id: str, order_id: str) -> None:
+        """Takes an order that has ended off the tile."""
 
 
 class TablePit:
@@ -67,9 +102,11 @@ class TablePit:
         self.chips = service.chips
 
     def tiles(self) -> list[Tile]:
-        view, now_ms = self._service.view(), self._service.runner.now_ms()
-        return [Tile(table=view.table, view=view, alerts=view.alerts, asks=view.asks, seen_ms=now_ms)]
+        return [Tile.of(self._service.view(), seen_ms=self._service.runner.now_ms())]
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
         require(table_id == self._service.config.id, "other_table")
         self._service.command(command, author=author, id=id, ask_pit=True)
+
+    def dismiss(self, table_id: str, order_id: str) -> None:
+        """Here every order is answered at once, so none is listed."""

@@ -12,7 +12,14 @@ from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
 from dealer_assist.wording.refusals import refusal_text
 from dealer_assist.wording.terms import terms_lines
 
-_STATUS = {"signed_out": 401, "forbidden": 403, "needs_approval": 403, "invalid": 422, "storage": 503}
+_STATUS = {
+    "signed_out": 401,
+    "forbidden": 403,
+    "needs_approval": 403,
+    "invalid": 422,
+    "storage": 503,
+    "unknown": 504,
+}
 
 
 def answer_errors(app: FastAPI) -> None:

@@ -41,7 +41,7 @@ Why = Literal[
     "rules_not_offered", "no_approval_needed",
     # The console and the floor
     "console_not_for_dealers", "read_only", "other_table", "check_running", "only_at_table", "table_silent",
-    "no_account_at_table", "relayed",
+    "no_account_at_table", "relayed", "outcome_unknown", "order_expired",
     # The practice window
     "not_practice_token", "no_more_bets", "bet_closed", "stack_too_tall", "seat_in_round", "no_such_fault",
     "not_possible_now",
@@ -72,6 +72,10 @@ class Refusal(Exception):
 
 class Stale(Refusal):
     code = "stale"
+
+
+class OutcomeUnknown(Refusal):
+    code = "unknown"
 
 
 class Forbidden(Refusal):

@@ -1,7 +1,6 @@
 """The open alerts, and which of them still bear on the felt."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 
 from dealer_assist import api
 from dealer_assist.table import commands as c
@@ -14,7 +13,18 @@ from dealer_assist.wording.alerts import alert_text
 from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import N_, say
 
-_ALERTS_SHOWN = 200  # Older ones come into view as these are acknowledged.
+ALERTS_SHOWN = 200  # The others come into view as these are acknowledged.
+# The pit must come while the player and the chips are still there.
+URGENT = (
+    *TAMPERING,
+    "supervisor_called",
+    "round_stopped",
+    "wrong_payout",
+    "paid_unsigned",
+    "unknown_chip",
+    "blocked_chip",
+    "cloned_chip",
+)
 _SHOWN_WHILE_TRUE = (*TAMPERING, "wrong_payout", "round_stopped", "unknown_chip", "blocked_chip")
 _TAKE_OFF = N_("{bet} was locked at {locked}: have {amount} taken off")
 _PUT_BACK = N_("{bet} was locked at {locked}: have {amount} put back")
@@ -23,10 +33,13 @@ Alarms = dict[BetSpot, str]  # What to do at each.
 
 
 def alert_views(table: Table, at_kiosk: bool = False) -> Iterator[api.AlertView]:
-    """Newest first."""
-    for number, alert in islice(reversed(table.alerts.items()), _ALERTS_SHOWN):
-        if at_kiosk and alert.kind in FOR_THE_PIT:
-            continue
+    """Newest first. Of too many, calls are the last to be left out, and before them the urgent ones."""
+    alerts = _open_alerts(table, at_kiosk)
+    ranked = sorted(
+        alerts, key=lambda n: (alerts[n].kind == "supervisor_called", alerts[n].kind in URGENT, n)
+    )
+    for number in sorted(ranked[-ALERTS_SHOWN:], reverse=True):
+        alert = alerts[number]
         text = alert_text(alert, table.rules)
         if alert.kind == "wrong_payout" and _is_mended(alert, table):
             text = say("{alert} (since put right)", alert=text)
@@ -39,6 +52,10 @@ def alert_views(table: Table, at_kiosk: bool = False) -> Iterator[api.AlertView]
             acknowledge=action(c.Acknowledge, key=number, explanation=text, alert=number),
             on_the_felt=alert.kind in _SHOWN_WHILE_TRUE,
         )
+
+
+def more_alerts(table: Table, at_kiosk: bool = False) -> int:
+    return max(len(_open_alerts(table, at_kiosk)) - ALERTS_SHOWN, 0)
 
 
 def acknowledge_all(alerts: Sequence[api.AlertView]) -> api.Action | None:
@@ -75,6 +92,10 @@ def alarms_on(table: Table, felt: Iterable[Stack]) -> Alarms:
         elif any(chip.status != "valid" for chip in stack.chips):
             alarms[stack.spot] = say("{bet} was locked at {locked}, and now has a bad chip", **fields)
     return alarms
+
+
+def _open_alerts(table: Table, at_kiosk: bool) -> dict[int, Alert]:
+    return {n: alert for n, alert in table.alerts.items() if not (at_kiosk and alert.kind in FOR_THE_PIT)}
 
 
 def _is_mended(alert: Alert, table: Table) -> bool:

@@ -49,6 +49,7 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
         terms=tuple(api.Line(**line._asdict()) for line in ask_lines(ask, table.rules)),
         seen=ask.terms.digest if ask.terms else "",
         actions=tuple(actions),
+        at_ms=ask.at_ms or None,
     )
 
 

@@ -13,7 +13,7 @@ from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.state import Table
-from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views
+from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views, more_alerts
 from dealer_assist.view.asks import ask_view, news
 from dealer_assist.view.books import closing_report, debt_items, debts_of_last_round, with_debts
 from dealer_assist.view.card_entry import card_requests
@@ -72,6 +72,7 @@ def project(
         felt=live_felt(table, bets, alarms),
         devices=tuple(devices),
         alerts=alerts,
+        more_alerts=more_alerts(table, at_kiosk),
         acknowledge_all=acknowledge_all(alerts),
         asks=tuple(ask_view(ask, table, viewer) for ask in table.asks.values()),
         shift=table.shift,

@@ -111,9 +111,13 @@ REFUSALS: dict[Why, str] = {
     "other_table": N_("That table is not served here."),
     "check_running": N_("A check is running already."),
     "only_at_table": N_("That is done at the table."),
-    "table_silent": N_("Table {name} does not answer. Its record is written only there: try again later."),
+    "table_silent": N_("Table {name} does not answer, so nothing was done. Try again later, or do it there."),
     "no_account_at_table": N_("Table {name} has no active account {staff_id}."),
     "relayed": N_("{text}"),
+    "outcome_unknown": N_(
+        "Table {name} has not answered, and may or may not have done it. Live will say how it ended."
+    ),
+    "order_expired": N_("Table {name} did not do it in time, so it has expired. Do it again if need be."),
     "not_practice_token": N_("This is not the practice window's token."),
     "no_more_bets": N_("No more bets."),
     "bet_closed": N_("That bet is closed."),

@@ -27,8 +27,9 @@ from tests.support.floors import (
     table,
     tile,
 )
+from tests.support.pit import raise_alerts
 from tests.support.refusals import refused
-from tests.support.tables import SUPERVISOR, play_by_hand
+from tests.support.tables import DEALER, PIN, SUPERVISOR, play_by_hand
 
 DEAL = "import sys; from tests.support.floors import deal_until_killed; deal_until_killed(sys.argv[1])"
 
@@ -118,8 +119,23 @@ def test_the_floor_goes_on_when_one_node_of_three_is_killed(tmp_path):
                     eventually(lambda: sum(each.current for each in cluster(name).replicas or ()) == 2)  # noqa: B023
                 brokers.nodes[int(cluster().leader[-1]) - 1].kill()
                 until_more_arrive(desk.journal, "T1")
+            desk.staff.add(SUPERVISOR, PIN)
+            eventually(lambda: t1.staff.people() and tile(desk, "T1").link == "online")
+            desk.command("T1", c.AddNote(round=1, text="With two brokers"), SUPERVISOR, "note")
             eventually(lambda: holds_all(desk, t1))
     assert faults(desk.journal) == []
+
+
+def test_the_alerts_of_a_table_that_is_off_outlast_a_restart_of_the_collector(tmp_path, link):
+    with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link) as t1:
+        opened(t1).command(c.CallSupervisor(reason="Dispute"), author=DEALER)
+        raise_alerts(t1, 205)
+        t1.command(c.Acknowledge(alert=206), author=SUPERVISOR)
+        eventually(lambda: holds_all(desk, t1) and tile(desk, "T1").open_alerts == 205)
+    with floor(tmp_path / "floor.db", link) as desk:
+        off = tile(desk, "T1")
+    assert (off.link, off.open_alerts, off.alerts) == ("offline", 205, t1.view().alerts)
+    assert off.alerts[-1].text.endswith("Dispute")
 
 
 def test_the_collector_sets_how_long_a_stream_that_sync_made_keeps(tmp_path, link):

@@ -6,7 +6,7 @@ import pytest
 
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
-from tests.support.pit import chromium, sign_in
+from tests.support.pit import chromium, raise_alerts, sign_in
 from tests.support.tables import DEALER, PIN
 
 SCREENS = {"tablet": {"width": 768, "height": 1024}, "phone": {"width": 390, "height": 844}}
@@ -25,6 +25,7 @@ def prove_with_a_good_and_a_bad_head(page):
 # An address, or an address and what is done there first.
 PAGES = [
     "/sign-in",
+    "/",
     "/rounds/T1/9999",
     "/find",
     "/find?seat=1&since=last+24+hours&amount=%2B50",
@@ -42,9 +43,11 @@ def browser():
 
 @pytest.fixture(scope="module")
 def screens(table, browser):
-    """A signed-in page for each, at a table with a call waiting."""
+    """A signed-in page for each, at a table with a call, a request and alerts waiting."""
     table.service.staff.add(VIEWER, PIN)
     table.service.command(c.CallSupervisor(reason="Seat 3 disputes the kicker"), author=DEALER)
+    table.service.command(c.Fill(count={100_00: 20, 25_00: 40}), author=DEALER, ask_pit=True)
+    raise_alerts(table.service, 12)
     pages = {}
     for name, size in SCREENS.items():
         context = browser.new_context(

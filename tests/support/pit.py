@@ -13,7 +13,8 @@ from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.pit.app import pit_app, serving_pit
 from dealer_assist.simulation.history import ROUND_MS, History
-from dealer_assist.table.readings import Configure, Offer
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.readings import Configure, Offer, RaiseAlert
 from dealer_assist.table.settings import Settings
 from tests.support.tables import PIN
 
@@ -31,6 +32,13 @@ def write_history(path, rounds, table="T1", game="ultimate", mishaps=1.0):
         history.play(rounds)
         history.close_table()
     return path
+
+
+def raise_alerts(service, count):
+    """Routine ones, in one commit."""
+    with service.store.transaction():
+        for number in range(count):
+            service.runner.submit(RaiseAlert(alert=Alert(kind="large_cash", amount=10_000_00 + number * 100)))
 
 
 @contextmanager

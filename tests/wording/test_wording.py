@@ -54,7 +54,12 @@ def refusals_in_the_source():
     )
     for path in SOURCE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (*calls, "ReadBack", "kind"):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                *calls,
+                "ReadBack",
+                "OutcomeUnknown",
+                "kind",
+            ):
                 named = (each.value for each in node.args if isinstance(each, ast.Constant))
                 yield from ((why, {each.arg for each in node.keywords}) for why in named if why in REFUSALS)
 

@@ -37,20 +37,6 @@ async function follow(target, url, part) {
   }
 }
 
-async function countWaiting(badge) {
-  for (;;) {
-    const answer = document.hidden ? null : await ask("/live/waiting").catch(() => null);
-    if (answer?.ok) {
-      badge.textContent = await answer.text();
-      badge.hidden = badge.textContent === "0";
-    }
-    await pause(2000);
-  }
-}
-
-const badge = document.getElementById("waiting");
-if (badge) countWaiting(badge);
-
 for (const target of document.querySelectorAll("[data-follow]")) {
   follow(target, location.href, (page) => page.querySelector(`#${target.id}`));
 }

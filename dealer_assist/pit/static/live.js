@@ -5,6 +5,7 @@ import { ask, parse, pause, toast } from "./console.js";
 const EVERY_MS = 1000;
 const LOST_AFTER_MS = 5000;
 const SETTLE_MS = 700;
+const UNKNOWN = 504;
 
 const board = document.getElementById("board");
 const attention = document.getElementById("attention");
@@ -17,6 +18,9 @@ function reconcile(list, fresh) {
   const known = new Map([...list.children].map((element) => [element.id, element]));
   const wanted = [...fresh.children].map((element) => {
     element.hidden = !matches(element);
+    // A row that has only grown older keeps what is being typed into it.
+    const age = element.querySelector(".age");
+    if (age) known.get(element.id)?.querySelector(".age")?.replaceChildren(age.textContent);
     return known.get(element.id)?.isEqualNode(element) ? known.get(element.id) : element;
   });
   const kept = new Set(wanted);
@@ -38,7 +42,7 @@ async function refresh() {
   const answer = await ask("/live/board", options);
   if (answer.status === 200) {
     const fresh = parse(await answer.text());
-    const places = () => [...attention.children].map((row) => `${row.id} ${row.offsetTop}`);
+    const places = () => [...attention.querySelectorAll("form")].map((row) => `${row.id} ${row.offsetTop} ${row.offsetLeft} ${row.length}`);
     const before = places();
     for (const list of fresh.querySelectorAll("[data-list]")) reconcile(document.getElementById(list.id), list);
     const after = places();
@@ -67,12 +71,16 @@ board.addEventListener("submit", async (event) => {
   settle();
   try {
     const answer = await ask(event.submitter?.getAttribute("formaction") ?? event.target.action, { method: "POST", body, redirect: "manual" });
-    if (answer.status >= 400) toast(await answer.text());
+    // An unknown outcome gets a row, which goes on to say how it ended.
+    if (answer.status >= 400 && answer.status !== UNKNOWN) toast(await answer.text());
     await refresh();
   } catch {
     toast("No answer. See whether it was done before you try again.");
   }
 });
+
+// The bar pushes the rows down when it comes, and lets them up when it goes.
+new ResizeObserver(settle).observe(document.getElementById("summons"));
 
 sieve.addEventListener("input", () => {
   for (const tile of board.querySelectorAll(".tile")) tile.hidden = !matches(tile);

@@ -2,19 +2,24 @@
 
 import threading
 import time
+from contextlib import suppress
+from datetime import UTC, tzinfo
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from dealer_assist.audit.totals import recent_pace
 from dealer_assist.files.floor_section import DESK
-from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.search.open_alerts import open_alerts
+from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.source import Pit, Tile
+from dealer_assist.pit.web.attention import Attention, Matter, is_pressing
+from dealer_assist.wording.formats import moment
 
 _FRESH_S, _PACE_FRESH_S = 0.5, 15
 _ROOMY_TABLES = 4  # Up to so many, each tile shows its whole felt.
-_LISTED_ALERTS = 100
 
 
 class LiveTable(Tile):
@@ -27,13 +32,18 @@ class LiveTable(Tile):
         stopped = self.view is not None and self.view.prompt.tone == "stop"
         faulty = self.view is not None and not all(device.ok for device in self.view.devices)
         return (
-            bool(self.asks),
+            is_pressing(self),
             stopped,
             bool(self.alerts),
             self.link == "offline",
             faulty,
             self.link == "lagging",
         )
+
+
+class When(NamedTuple):
+    clock: str
+    age: str
 
 
 class _Drawn(NamedTuple):
@@ -48,6 +58,9 @@ class Board:
         self._lock = threading.RLock()
         self._tables: list[LiveTable] = []
         self._paces: dict[str, int | None] = {}
+        self._zones: dict[str, tzinfo] = {}
+        self._raised_ms: dict[str, dict[int, int]] = {}  # By table and alert.
+        self._attention = Attention((), 0)
         self._drawn: dict[str, _Drawn] = {}
         self._due_s = self._paces_due_s = 0.0
 
@@ -60,24 +73,45 @@ class Board:
         with self._lock:
             if time.monotonic() >= self._due_s:
                 self._tables = self._gather()
+                self._attention = Attention(sorted(self._tables, key=_by_name), _now_ms())
                 self._due_s = time.monotonic() + _FRESH_S
             return self._tables
 
+    def attention(self) -> Attention:
+        with self._lock:
+            self.tables()
+            return self._attention
+
+    def summons(self, frame: Frame) -> str:
+        """For every page. A journal file calls nobody."""
+        attention = self.attention()
+        matters = attention.summons(frame.viewer) if frame.writable else []
+        return render("live_summons.html", frame, count=attention.count, matters=matters, when=self._when)
+
     def html(self, frame: Frame) -> Markup:
         with self._lock:
-            everything = self.tables()
+            everything, attention = self.tables(), self._attention
             tables = [table for table in everything if table.table != DESK]
             roomy = len(tables) <= _ROOMY_TABLES
             self._drawn = {table.table: self._draw(table, roomy) for table in tables}
             tiles = [drawn.html for drawn in self._drawn.values()]
-        # By table and id, so that a button keeps its place while tiles change theirs.
-        by_name = sorted(everything, key=lambda table: (table.table != DESK, _by_name(table)))
-        asks = [(table, ask) for table in by_name for ask in table.asks]
-        alerts = [(table, alert) for table in by_name for alert in table.alerts]
-        lists = {"asks": asks, "alerts": alerts[:_LISTED_ALERTS], "open_alerts": len(alerts)}
         down = any(table.table == DESK and table.link == "offline" for table in everything)
         board = {"tables": tables, "tiles": tiles, "roomy": roomy, "broker_is_down": down}
-        return Markup(render("live_board.html", frame, **board, **lists))
+        return Markup(render("live_board.html", frame, **board, attention=attention, when=self._when))
+
+    def _when(self, matter: Matter) -> When | None:
+        if not (matter.at_ms and matter.floor_ms):
+            return None
+        minutes = max(_now_ms() - matter.floor_ms, 0) // 60_000
+        clock = moment(matter.at_ms, self._zones.get(matter.tile.table, UTC), "day_and_minute")
+        age = (
+            f"{minutes} min"
+            if minutes < 120
+            else f"{minutes // 60} h"
+            if minutes < 2880
+            else f"{minutes // 1440} days"
+        )
+        return When(clock if minutes >= 12 * 60 else clock[-5:], f"{age} ago" if minutes else "just now")
 
     def _draw(self, table: LiveTable, roomy: bool) -> _Drawn:
         table = table.model_copy(update={"seen_ms": None})
@@ -88,17 +122,46 @@ class Board:
         return _Drawn(table, roomy, Markup(html))
 
     def _gather(self) -> list[LiveTable]:
-        tiles, now_ms = self._pit.tiles(), time.time_ns() // 1_000_000
+        tiles, now_ms = self._pit.tiles(), _now_ms()
         if time.monotonic() >= self._paces_due_s:
             with open_for_reading(self._pit.journal) as db:
                 self._paces = {tile.table: recent_pace(db, tile.table, now_ms) for tile in tiles}
             self._paces_due_s = time.monotonic() + _PACE_FRESH_S
+            self._zones.clear()
+        self._look_up_times(tiles)
         tables = []
         for tile in tiles:
             silent = (now_ms - tile.seen_ms) // 60_000 if tile.seen_ms and tile.link != "online" else None
             pace = round((self._paces.get(tile.table) or 0) / 100)
-            tables.append(LiveTable(**dict(tile), rounds_an_hour=pace, silent_minutes=silent))
+            times = self._raised_ms.get(tile.table, {})
+            alerts = tuple(alert.model_copy(update={"at_ms": times.get(alert.id)}) for alert in tile.alerts)
+            tables.append(
+                LiveTable(**dict(tile) | {"alerts": alerts}, rounds_an_hour=pace, silent_minutes=silent)
+            )
         return sorted(sorted(tables, key=_by_name), key=lambda table: table.troubles, reverse=True)
+
+    def _look_up_times(self, tiles: list[Tile]) -> None:
+        """A table's screen does not say when an alert was raised, but its entries do."""
+        lacking = [
+            tile.table
+            for tile in tiles
+            if (tile.alerts or tile.asks or tile.orders)
+            and (
+                tile.table not in self._zones
+                or any(a.id not in self._raised_ms[tile.table] for a in tile.alerts)
+            )
+        ]
+        if not lacking:
+            return
+        with suppress(StorageError, ValueError), open_for_reading(self._pit.journal) as db:
+            directory = Directory(db)
+            for table in lacking:
+                self._raised_ms[table] = {raised.id: at_ms for raised, at_ms in open_alerts(db, table)}
+                self._zones[table] = directory.zone(None if table == DESK else table)
+
+
+def _now_ms() -> int:
+    return time.time_ns() // 1_000_000
 
 
 def _by_name(table: Tile) -> tuple[str, int, str]:

@@ -15,7 +15,7 @@ from dealer_assist.pit.queries import Unanswered
 from dealer_assist.pit.typed.faults import labelled, worded
 from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
-from dealer_assist.table.refusals import Forbidden, NeedsApproval, Refusal, SignedOut
+from dealer_assist.table.refusals import Forbidden, NeedsApproval, OutcomeUnknown, Refusal, SignedOut
 from dealer_assist.wording.refusals import refusal_text
 
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "No answer"}
@@ -49,7 +49,9 @@ def _page(request: Request, error: Exception) -> Response:
     frame, title = getattr(request.state, "frame", None), _TITLES.get(status, "That did not work")
     if isinstance(error, StorageError):
         title = "There is trouble with the journal"
-    html = render("problem.html", frame, title=title, message=message, to_proof=status >= 500)
+    if isinstance(error, OutcomeUnknown):
+        title = "Not known yet"
+    html = render("problem.html", frame, title=title, message=message, to_proof=status in (500, 503))
     # The answer to a fault of the program does not pass the gate, which sets this for all others.
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})
 
@@ -60,6 +62,8 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 401, refusal_text(error)
         case Forbidden() | NeedsApproval():
             return 403, refusal_text(error)
+        case OutcomeUnknown():
+            return 504, refusal_text(error)
         case Refusal():
             return 409, refusal_text(error)
         case NotInJournal():

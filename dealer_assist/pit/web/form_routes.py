@@ -37,8 +37,21 @@ def _amount(text: str) -> int:
 
 
 @router.post("/live/acknowledge")
-def acknowledge(frame: Supervisor, console: TheConsole, table: _Text, alert: _Number) -> Response:
-    console.command(table, c.Acknowledge(alert=alert), frame.viewer, None)
+def acknowledge(
+    frame: Supervisor,
+    console: TheConsole,
+    table: _Text,
+    alert: _Number,
+    others: Annotated[tuple[int, ...], Form()] = (),
+) -> Response:
+    console.command(table, c.Acknowledge(alert=alert, others=others), frame.viewer, None)
+    return go_to("/")
+
+
+@router.post("/live/dismiss")
+def dismiss(frame: Supervisor, console: TheConsole, table: _Text, order: _Text) -> Response:
+    console.pit.dismiss(table, order)
+    console.board.refresh()
     return go_to("/")
 
 

@@ -38,9 +38,12 @@ def live_board(request: Request, frame: Reader, console: TheConsole) -> Response
 
 @router.get("/live/waiting")
 def waiting(frame: Reader, console: TheConsole) -> Response:
-    return PlainTextResponse(
-        str(sum(len(table.asks) + len(table.alerts) for table in console.board.tables()))
-    )
+    return PlainTextResponse(str(console.board.attention().count))
+
+
+@router.get("/live/summons")
+def summons(frame: Reader, console: TheConsole) -> Response:
+    return HTMLResponse(console.board.summons(frame))
 
 
 @router.get("/find")

@@ -1,0 +1,109 @@
+"""What waits for the pit: its order, its counts, and the summons on every page."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from dealer_assist.pit.source import TablePit, Tile
+from dealer_assist.pit.web.attention import Attention
+from dealer_assist.table import commands as c
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.readings import RaiseAlert
+from tests.support.pit import ZONE, chromium, raise_alerts, served, sign_in, visitor
+from tests.support.rounds import two_seats
+from tests.support.tables import AUDITOR, DEALER, MANAGER, SUPERVISOR, hand_table
+
+MINUTE_MS = 60_000
+expect.set_options(timeout=180_000)
+
+
+@pytest.fixture
+def live(tmp_path):
+    with hand_table(tmp_path, gaming_day=ZONE) as service, served(TablePit(service)) as url:
+        yield service, url
+
+
+def test_an_old_call_comes_before_any_number_of_alerts_and_all_are_counted(live):
+    service, url = live
+    service.runner.now_ms = lambda: time.time_ns() // 1_000_000 - 10 * MINUTE_MS
+    service.command(c.CallSupervisor(reason="Dispute"), author=DEALER)
+    service.runner.submit(RaiseAlert(alert=Alert(kind="paid_unsigned", seat=2, amount=9000_00)))
+    raise_alerts(service, 230)
+    with visitor(url, SUPERVISOR) as pit:
+        board = pit.get("/live/board").text
+        rows = re.findall(r'class="call (\w+)"', board)
+        assert rows == ["calling", "urgent", *["routine"] * 99]
+        assert (pit.get("/live/waiting").text, "232 alerts" in board, "10 min ago" in board) == (
+            "232",
+            True,
+            True,
+        )
+        assert re.findall(r'data-id="(.*?)"', pit.get("/live/summons").text) == ["alert-T1-1", "alert-T1-2"]
+
+
+def test_the_longest_wait_comes_first_whatever_the_tables_clocks_say():
+    engine = two_seats()
+    engine.do(c.CallSupervisor(reason="Dispute"))
+    [call] = engine.view().alerts
+
+    def tile(name, minute, ahead):
+        alert = call.model_copy(update={"at_ms": (minute + ahead) * MINUTE_MS})
+        return Tile(table=name, alerts=(alert,), clock_ahead_ms=ahead * MINUTE_MS)
+
+    attention = Attention([tile("T1", 102, -60), tile("T2", 101, 0), tile("T3", 100, 60)], 103 * MINUTE_MS)
+    assert [matter.tile.table for matter in attention.waiting] == ["T3", "T2", "T1"]
+
+
+def test_do_not_pay_is_a_call_until_it_is_signed_also_as_a_floor_sees_the_table():
+    def calls():
+        return [(each.kind, each.text) for each in Attention([Tile.of(engine.view(AUDITOR))], 0).waiting]
+
+    engine = two_seats()
+    assert calls() == [("call", "Do not pay: a manager must sign for seat 1")]
+    engine.approved(c.SignPayout(seat=1), MANAGER)
+    assert calls() == []
+
+
+def test_the_signer_of_a_large_payout_sees_its_cards(live):
+    engine = two_seats()
+    engine.ask(c.SignPayout(seat=1))
+
+    class Paying(TablePit):
+        def tiles(self):
+            return [Tile.of(engine.view())]
+
+    cards = [card for line in engine.view().asks[0].terms for card in line.cards]
+    with served(Paying(live[0])) as url, visitor(url, MANAGER) as pit:
+        row = re.search(r'<form id="ask-.*?</form>', pit.get("/").text, re.DOTALL)[0]
+    assert cards
+    assert re.findall(r'class="card suit-(.)', row) == [card[1] for card in cards]
+
+
+def test_a_new_call_reaches_every_page_and_several_alerts_go_at_once(live):
+    service, url = live
+    raise_alerts(service, 12)
+    with chromium() as browser:
+        page, faults = browser.new_page(), []
+        page.on("pageerror", faults.append)
+        page.set_default_timeout(180_000)
+        page.goto(f"{url}/chips")
+        sign_in(page, SUPERVISOR)
+        bar = page.locator("#summons")
+        expect(page.locator("#waiting")).to_have_text("12")
+        expect(bar).to_be_hidden()
+        for reason in ("Relief", "<b>Dispute</b>"):
+            service.command(c.CallSupervisor(reason=reason), author=DEALER)
+            expect(bar).to_contain_text(reason)
+        expect(page).to_have_title(re.compile(r"^\(2\) T1"))
+        bar.get_by_role("button", name="Seen").click()
+
+        page.goto(url)
+        expect(page.locator("#waiting")).to_have_text("14")
+        expect(bar).to_be_hidden()
+        page.get_by_role("button", name="Acknowledge 12 routine at T1").click()
+        expect(page.locator(".call .written")).to_contain_text(["Relief", "Dispute"])
+        expect(page.locator(".call")).to_have_count(2)
+    assert not faults
+    assert [alert.kind for alert in service.runner.table.alerts.values()] == ["supervisor_called"] * 2
