@@ -146,7 +146,7 @@ class Collector:
         """From any other thread. Raises `Refusal` if it cannot be sent, and `OutcomeUnknown`."""
         beat, connection = self.heartbeats.get(table_id), self._connection
         if beat is None or beat.is_old or connection is None:
-            raise self.orders.unsent(table_id, id)
+            return self.orders.recall(table_id, id, author.id, command)
         order = Order(
             id=id, origin=beat.status.origin, author=author.id, command=command, expires=beat.expiry()
         )

@@ -22,6 +22,7 @@ from dealer_assist.journal.marks import read_mark, write_mark
 from dealer_assist.journal.requests import has_request_after
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.commands import Command
 from dealer_assist.table.refusals import OutcomeUnknown, Refusal, require
 
 _MARK = "orders"
@@ -51,6 +52,9 @@ class Sent:
         """Of an order that never expires, the end may never be known."""
         return self.overdue and (self.answer is not None or self.order.expires is None)
 
+    def require_same(self, author_id: str, command: Command) -> None:
+        require((self.order.author, self.order.command) == (author_id, command), "id_reused")
+
 
 _STORED = TypeAdapter(list[Sent])
 
@@ -72,26 +76,29 @@ class OrderBook:
     def send(self, sent: Sent, connection: Connection) -> Answer:
         """From any thread but the connection's. Raises `OutcomeUnknown`."""
         with self._changed:
-            if (earlier := self._unanswered(sent.table, sent.order.id)) is None:
+            if (earlier := self._sent.get(sent.key)) is None or earlier.answer:
                 self._sent[sent.key] = sent
                 self._save()  # First, so that a collector which dies now still finds out.
                 client, loop = connection
                 asyncio.run_coroutine_threadsafe(self._deliver(client, sent), loop)
             else:
-                first, again = earlier.order, sent.order
-                require((first.author, first.command) == (again.author, again.command), "id_reused")
+                earlier.require_same(sent.order.author, sent.order.command)
                 sent = earlier
             if answer := self._changed.wait_for(lambda: sent.answer, ORDER_LIFE_S):
                 return answer
             sent.overdue = True
             raise OutcomeUnknown("outcome_unknown", name=sent.table)
 
-    def unsent(self, table_id: str, id: str) -> Refusal:
+    def recall(self, table_id: str, id: str, author_id: str, command: Command) -> Answer:
         """For an order that cannot go now. An earlier try of it may have arrived."""
         with self._changed:
-            if self._unanswered(table_id, id):
-                return OutcomeUnknown("outcome_unknown", name=table_id)
-        return Refusal("table_silent", name=table_id)
+            earlier = self._sent.get((table_id, id))
+        if earlier is None:
+            raise Refusal("table_silent", name=table_id)
+        earlier.require_same(author_id, command)
+        if earlier.answer is None:
+            raise OutcomeUnknown("outcome_unknown", name=table_id)
+        return earlier.answer
 
     def dismiss(self, table_id: str, id: str) -> None:
         with self._changed:
@@ -113,10 +120,6 @@ class OrderBook:
                 self._settle(sent, Answer())
             elif expired and sent.key not in self._enquiries:
                 self._enquiries[sent.key] = asyncio.create_task(self._enquire(client, sent))
-
-    def _unanswered(self, table_id: str, id: str | None) -> Sent | None:
-        sent = self._sent.get((table_id, id))
-        return sent if sent and sent.answer is None else None
 
     async def _deliver(self, client: Client, sent: Sent) -> None:
         with suppress(nats.errors.Error, TimeoutError):

@@ -181,7 +181,7 @@ class Uplink:
     def _is_late(self, order: Order) -> bool:
         if order.expires:
             return self._uptime().is_past(order.expires)
-        # A collector of an earlier release does not say. What comes right after a silence may have lain in it.
+        # An earlier collector does not say. What comes right after a silence may have lain in it.
         self._note_heard()
         return time.monotonic() < self._backlog_until_s
 

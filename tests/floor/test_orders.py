@@ -2,16 +2,16 @@
 
 import asyncio
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
 from dealer_assist.files.floor_section import FloorLink
-from dealer_assist.floor import uplink
+from dealer_assist.floor import collector, orders, uplink
 from dealer_assist.floor.broker import connected
-from dealer_assist.floor.messages import ORDER_LIFE_S, Answer, Order, Status, to_table
+from dealer_assist.floor.messages import Answer, Order, Status, to_table
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import OutcomeUnknown, Refusal
 from tests.support.floors import eventually, floor, opened, table, tile
@@ -21,17 +21,18 @@ from tests.support.relay import Relay
 from tests.support.tables import DEALER, PIN, SUPERVISOR
 
 HOURS_MS = 3 * 3_600_000
+BRIEF_S = 0.2
 expect.set_options(timeout=180_000)
 
 
 @pytest.fixture
 def pit(tmp_path, secured):
     """T1 is in a round, behind `cable`. Its clock is three hours slow."""
-    with Relay(secured.nodes[0].port) as cable, ExitStack() as collector:
-        pit = SimpleNamespace(cable=cable, link=secured.link("floor"), stop_collector=collector.close)
+    with Relay(secured.nodes[0].port) as cable, ExitStack() as started:
+        pit = SimpleNamespace(cable=cable, link=secured.link("floor"), stop_collector=started.close)
 
         def start_collector():
-            pit.desk = collector.enter_context(floor(tmp_path / "floor.db", pit.link))
+            pit.desk = started.enter_context(floor(tmp_path / "floor.db", pit.link))
 
         pit.start_collector = start_collector
         start_collector()
@@ -46,6 +47,15 @@ def pit(tmp_path, secured):
             pit.t1.command(c.Tap(), author=DEALER)
             eventually(pit.t1.staff.people)
             yield pit
+
+
+@contextmanager
+def brief_life(*modules):
+    """So that a stall need not last as long as an order does."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in modules:
+            patch.setattr(module, "ORDER_LIFE_S", BRIEF_S)
+        yield
 
 
 def ask_for_a_void(pit):
@@ -74,7 +84,7 @@ def test_in_a_browser_an_approval_expires_on_a_stalled_link_and_works_on_a_good_
         expect(page.locator(".ask .age")).to_have_text("just now")
         approve, order = page.get_by_role("button", name="Approve"), page.locator(".order")
         approve.click(trial=True)
-        with pit.cable.stalled():
+        with pit.cable.stalled(), brief_life(collector, orders):
             approve.click()
             expect(order).to_contain_text("Not known yet: Approve “Void round")
             expect(order.get_by_role("button")).to_have_count(0)
@@ -93,10 +103,10 @@ def test_in_a_browser_an_approval_expires_on_a_stalled_link_and_works_on_a_good_
 
 def test_an_order_whose_answer_is_lost_is_found_done_by_the_next_collector(pit):
     approval = ask_for_a_void(pit)
-    with pit.cable.stalled("out"):
+    with pit.cable.stalled("out"), brief_life(orders):
         with pytest.raises(OutcomeUnknown):
             pit.desk.command("T1", approval, SUPERVISOR, "void")
-        assert is_void(pit)
+        eventually(lambda: is_void(pit))
         pit.stop_collector()
         pit.start_collector()
         pit.desk.dismiss("T1", "void")
@@ -107,6 +117,12 @@ def test_an_order_whose_answer_is_lost_is_found_done_by_the_next_collector(pit):
             assert (answer.status_code, answer.json()["code"]) == (504, "unknown")
             assert "nothing was done" in console.post("/live/follow-clock", data={"table": "T1"}).text
     eventually(lambda: outcomes(pit) == ["done"])
+    pit.stop_collector()
+    with pit.cable.stalled():
+        pit.start_collector()
+        pit.desk.command("T1", approval, SUPERVISOR, "void")  # Not "nothing was done".
+        with refused(Refusal, "given to another command"):
+            pit.desk.command("T1", c.FollowClock(), SUPERVISOR, "void")
 
 
 def test_a_table_of_an_earlier_release_does_it_late_and_the_console_says_so(pit, monkeypatch):
@@ -114,7 +130,7 @@ def test_a_table_of_an_earlier_release_does_it_late_and_the_console_says_so(pit,
     monkeypatch.setattr(uplink.Uplink, "_is_late", lambda *_: False)
     approval = ask_for_a_void(pit)
     eventually(lambda: pit.desk.collector.heartbeats["T1"].status.clock is None)
-    with pit.cable.stalled():
+    with pit.cable.stalled(), brief_life(orders):
         with refused(Refusal, "may or may not"):
             pit.desk.command("T1", approval, SUPERVISOR, "void")
         assert [(order.outcome, order.expires) for order in tile(pit.desk, "T1").orders] == [
@@ -136,10 +152,11 @@ def test_a_table_judges_orders_of_its_last_run_and_of_an_earlier_collector(pit):
     async def converse():
         async with connected(pit.link, "floor") as client:
             assert await why_not(client, "a", last_run) == "order_expired"
-            with pit.cable.stalled("back"):
-                undated = asyncio.create_task(why_not(client, "b"))
-                await asyncio.sleep(ORDER_LIFE_S + 0.2)
-            assert await undated == "order_expired"
+            with brief_life(uplink):
+                with pit.cable.stalled("back"):
+                    undated = asyncio.create_task(why_not(client, "b"))
+                    await asyncio.sleep(2 * BRIEF_S)
+                assert await undated == "order_expired"
             while why := await why_not(client, "c"):
                 assert why == "order_expired"
                 await asyncio.sleep(0.2)

@@ -122,6 +122,16 @@ def test_limits_of_size_and_rate(table, monkeypatch):
         statuses = [session.post("/sign-in").status_code for _ in range(guard.SIGN_IN_BURST)]
         assert statuses == [422] * (guard.SIGN_IN_BURST - 1) + [429]
         assert [session.get("/sign-in").status_code for _ in range(10)] == [200] * 9 + [429]
+        askers = {
+            "text/html": {"Accept": "text/html"},
+            "text/plain": {"X-Pit-Script": "1"},
+            "application/json": {},
+        }
+        for kind, headers in askers.items():
+            for path, words in (("/", "Too many requests"), ("/" * 5000, "address is too long")):
+                answer = session.get(url + path, headers=headers)
+                assert answer.headers["content-type"].startswith(kind)
+                assert words in answer.text
 
 
 def test_any_address_but_loopback_requires_tls(tmp_path):

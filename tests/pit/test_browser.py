@@ -16,7 +16,7 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from tests.support.large_games import LARGE_GAMES, large_rules, shuffled, stakes
-from tests.support.pit import certificate, chromium, served, sign_in
+from tests.support.pit import certificate, chromium, raise_alerts, served, sign_in
 from tests.support.tables import (
     AUDITOR,
     DEALER,
@@ -126,6 +126,36 @@ def test_live_updates_by_itself_and_a_supervisor_answers_there(tmp_path, page):
             assert service.runner.table.tray.fills == 200_00
             assert not service.runner.table.alerts
         expect(page.get_by_text("What you see is old")).to_be_visible()
+
+
+def test_a_new_call_reaches_every_page_and_live_says_in_place_why_it_refuses(tmp_path, page):
+    with hand_table(tmp_path) as service, served(TablePit(service)) as url:
+        raise_alerts(service, 12)
+        page.goto(f"{url}/chips")
+        sign_in(page, SUPERVISOR)
+        bar = page.locator("#summons")
+        expect(page.locator("#waiting")).to_have_text("12")
+        expect(bar).to_be_hidden()
+        service.command(c.Fill(count={100_00: 20}), author=DEALER, ask_pit=True)
+        expect(bar).to_contain_text("Fill")
+        service.command(c.CallSupervisor(reason=MARKUP), author=DEALER)
+        expect(bar).to_contain_text(MARKUP)
+        expect(page).to_have_title(re.compile(r"^\(2\) T1"))
+        press(page, "Seen")
+
+        page.goto(url)
+        expect(page.locator("#waiting")).to_have_text("14")
+        expect(bar).to_be_hidden()
+        reason, essay = page.get_by_label("Why, if you refuse"), "Not now. " * 300
+        reason.fill(essay)
+        press(page, "Refuse")
+        expect(page.locator(".ask .refusal")).to_contain_text("characters")
+        press(page, "Acknowledge 12 routine at T1")
+        expect(page.locator(".call .written").first).to_contain_text(MARKUP)
+        expect(page.locator(".call")).to_have_count(2)
+        expect(page.locator(".ask .refusal")).to_be_visible()
+        expect(reason).to_have_value(essay)
+        assert [alert.kind for alert in service.runner.table.alerts.values()] == ["supervisor_called"]
 
 
 def test_a_note_shows_once_it_has_come_back_from_the_table(table, page):

@@ -4,19 +4,17 @@ import re
 import time
 
 import pytest
-from playwright.sync_api import expect
 
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.pit.web.attention import Attention
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
-from tests.support.pit import ZONE, chromium, raise_alerts, served, sign_in, visitor
+from tests.support.pit import ZONE, raise_alerts, served, visitor
 from tests.support.rounds import two_seats
 from tests.support.tables import AUDITOR, DEALER, MANAGER, SUPERVISOR, hand_table
 
 MINUTE_MS = 60_000
-expect.set_options(timeout=180_000)
 
 
 @pytest.fixture
@@ -35,11 +33,9 @@ def test_an_old_call_comes_before_any_number_of_alerts_and_all_are_counted(live)
         board = pit.get("/live/board").text
         rows = re.findall(r'class="call (\w+)"', board)
         assert rows == ["calling", "urgent", *["routine"] * 99]
-        assert (pit.get("/live/waiting").text, "232 alerts" in board, "10 min ago" in board) == (
-            "232",
-            True,
-            True,
-        )
+        assert "232 alerts" in board
+        assert "10 min ago" in board
+        assert pit.get("/live/waiting").text == "232"
         assert re.findall(r'data-id="(.*?)"', pit.get("/live/summons").text) == ["alert-T1-1", "alert-T1-2"]
 
 
@@ -79,31 +75,3 @@ def test_the_signer_of_a_large_payout_sees_its_cards(live):
         row = re.search(r'<form id="ask-.*?</form>', pit.get("/").text, re.DOTALL)[0]
     assert cards
     assert re.findall(r'class="card suit-(.)', row) == [card[1] for card in cards]
-
-
-def test_a_new_call_reaches_every_page_and_several_alerts_go_at_once(live):
-    service, url = live
-    raise_alerts(service, 12)
-    with chromium() as browser:
-        page, faults = browser.new_page(), []
-        page.on("pageerror", faults.append)
-        page.set_default_timeout(180_000)
-        page.goto(f"{url}/chips")
-        sign_in(page, SUPERVISOR)
-        bar = page.locator("#summons")
-        expect(page.locator("#waiting")).to_have_text("12")
-        expect(bar).to_be_hidden()
-        for reason in ("Relief", "<b>Dispute</b>"):
-            service.command(c.CallSupervisor(reason=reason), author=DEALER)
-            expect(bar).to_contain_text(reason)
-        expect(page).to_have_title(re.compile(r"^\(2\) T1"))
-        bar.get_by_role("button", name="Seen").click()
-
-        page.goto(url)
-        expect(page.locator("#waiting")).to_have_text("14")
-        expect(bar).to_be_hidden()
-        page.get_by_role("button", name="Acknowledge 12 routine at T1").click()
-        expect(page.locator(".call .written")).to_contain_text(["Relief", "Dispute"])
-        expect(page.locator(".call")).to_have_count(2)
-    assert not faults
-    assert [alert.kind for alert in service.runner.table.alerts.values()] == ["supervisor_called"] * 2

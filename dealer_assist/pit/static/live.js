@@ -10,6 +10,8 @@ const UNKNOWN = 504;
 const board = document.getElementById("board");
 const attention = document.getElementById("attention");
 const sieve = document.getElementById("sieve");
+const refusals = new Map(); // By the id of the row.
+const sending = new Set();
 let version = "";
 let heardAt = Date.now();
 let settling;
@@ -18,10 +20,13 @@ function reconcile(list, fresh) {
   const known = new Map([...list.children].map((element) => [element.id, element]));
   const wanted = [...fresh.children].map((element) => {
     element.hidden = !matches(element);
-    // A row that has only grown older keeps what is being typed into it.
-    const age = element.querySelector(".age");
-    if (age) known.get(element.id)?.querySelector(".age")?.replaceChildren(age.textContent);
-    return known.get(element.id)?.isEqualNode(element) ? known.get(element.id) : element;
+    annotate(element);
+    const old = known.get(element.id);
+    // A row that has only grown older keeps the focus.
+    old?.querySelector(".age")?.replaceChildren(element.querySelector(".age")?.textContent ?? "");
+    if (old?.isEqualNode(element)) return old;
+    if (old?.reason && element.reason) element.reason.value = old.reason.value;
+    return element;
   });
   const kept = new Set(wanted);
   for (const element of known.values()) if (!kept.has(element)) element.remove();
@@ -29,6 +34,16 @@ function reconcile(list, fresh) {
     if (list.children[place] !== element) list.insertBefore(element, list.children[place] ?? null);
   });
   if (list.className !== fresh.className) list.className = fresh.className;
+}
+
+// What only this page knows of a row.
+function annotate(row) {
+  row.toggleAttribute("data-sending", sending.has(row.id));
+  row.querySelector(".refusal")?.remove();
+  if (!refusals.has(row.id)) return;
+  const why = Object.assign(document.createElement("strong"), { className: "refusal", role: "alert" });
+  why.textContent = refusals.get(row.id);
+  (row.querySelector("p") ?? row).append(why);
 }
 
 // Requests and alerts are never hidden.
@@ -42,17 +57,26 @@ async function refresh() {
   const answer = await ask("/live/board", options);
   if (answer.status === 200) {
     const fresh = parse(await answer.text());
-    const places = () => [...attention.querySelectorAll("form")].map((row) => `${row.id} ${row.offsetTop} ${row.offsetLeft} ${row.length}`);
-    const before = places();
-    for (const list of fresh.querySelectorAll("[data-list]")) reconcile(document.getElementById(list.id), list);
-    const after = places();
-    if (before.some((place, row) => place !== after[row])) settle();
+    rearrange(() => {
+      for (const list of fresh.querySelectorAll("[data-list]")) reconcile(document.getElementById(list.id), list);
+    });
     version = answer.headers.get("ETag");
   }
   if (answer.status === 200 || answer.status === 304) heardAt = Date.now();
 }
 
-// When rows move under a finger, a tap must not approve another table's request.
+// When rows move or change under a finger, a tap must not approve another table's request, or other terms.
+function rearrange(change) {
+  const place = (row) => [row.id, row.offsetTop, row.offsetLeft, row.length, row.seen?.value].join();
+  const places = () => [...attention.querySelectorAll("form")].map(place);
+  const before = places();
+  change();
+  const after = places();
+  if (before.some((each, row) => each !== after[row])) settle();
+  // A refusal must outlast its row, which is often gone for the same reason.
+  for (const [id, why] of refusals) if (!document.getElementById(id) && refusals.delete(id)) toast(why);
+}
+
 function settle() {
   attention.disabled = true;
   clearTimeout(settling);
@@ -65,18 +89,32 @@ function showLink() {
   board.classList.toggle("stale", lost);
 }
 
+// Gives the refusal, if any. An unknown outcome gets a row of its own, which goes on to say how it ended.
+async function send(form, button) {
+  const options = { method: "POST", body: new URLSearchParams(new FormData(form, button)), redirect: "manual" };
+  try {
+    const answer = await ask(button?.getAttribute("formaction") ?? form.action, options);
+    return answer.status >= 400 && answer.status !== UNKNOWN ? await answer.text() : null;
+  } catch {
+    return "No answer. See whether it was done before you try again.";
+  }
+}
+
 board.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const body = new URLSearchParams(new FormData(event.target, event.submitter));
+  const { id } = event.target;
+  if (sending.has(id)) return;
+  const sent = send(event.target, event.submitter);
+  const redraw = () => rearrange(() => document.getElementById(id) && annotate(document.getElementById(id)));
+  sending.add(id);
+  refusals.delete(id);
+  redraw();
   settle();
-  try {
-    const answer = await ask(event.submitter?.getAttribute("formaction") ?? event.target.action, { method: "POST", body, redirect: "manual" });
-    // An unknown outcome gets a row, which goes on to say how it ended.
-    if (answer.status >= 400 && answer.status !== UNKNOWN) toast(await answer.text());
-    await refresh();
-  } catch {
-    toast("No answer. See whether it was done before you try again.");
-  }
+  const why = await sent;
+  await refresh().catch(() => {});
+  sending.delete(id);
+  if (why) refusals.set(id, why);
+  redraw();
 });
 
 // The bar pushes the rows down when it comes, and lets them up when it goes.

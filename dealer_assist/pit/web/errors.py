@@ -4,12 +4,13 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
 from pydantic import ValidationError
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from dealer_assist import api
 from dealer_assist.core.errors import ExplainedError, InputError
 from dealer_assist.journal.database import StorageError
-from dealer_assist.pit.pages.rendering import render, url
+from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.pit.queries import Unanswered
 from dealer_assist.pit.typed.faults import labelled, worded
@@ -18,7 +19,13 @@ from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, OutcomeUnknown, Refusal, SignedOut
 from dealer_assist.wording.refusals import refusal_text
 
-_TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "No answer"}
+_TITLES = {
+    403: "Not allowed",
+    404: "Not found",
+    500: "Something went wrong",
+    503: "No answer",
+    504: "Not known yet",
+}
 _NO_PAGE = "There is no such page."
 
 
@@ -33,9 +40,20 @@ def answer_programs(app: FastAPI) -> None:
         app.add_exception_handler(kind, _document)
 
 
+def turned_away(headers: Headers, status: int, message: str) -> Response:
+    """For a request that reaches no route, so that only its headers tell who asks."""
+    if "x-pit-script" in headers:
+        return PlainTextResponse(message, status)
+    if "text/html" in headers.get("accept", ""):
+        return _problem(status, message)
+    return _refused(status, message)
+
+
 async def _document(request: Request, error: Exception) -> Response:
-    status, message = _explain(error)
-    code = "storage" if isinstance(error, StorageError) else "refused"
+    return _refused(*_explain(error), "storage" if isinstance(error, StorageError) else "refused")
+
+
+def _refused(status: int, message: str, code: str = "refused") -> Response:
     return JSONResponse(api.Refused(code=code, message=message).model_dump(), status)
 
 
@@ -46,11 +64,12 @@ def _page(request: Request, error: Exception) -> Response:
     if isinstance(error, SignedOut):
         here = request.url.path + f"?{request.url.query}" * bool(request.url.query)
         return go_to(url("/sign-in", then=here if request.method == "GET" and here != "/" else None))
-    frame, title = getattr(request.state, "frame", None), _TITLES.get(status, "That did not work")
-    if isinstance(error, StorageError):
-        title = "There is trouble with the journal"
-    if isinstance(error, OutcomeUnknown):
-        title = "Not known yet"
+    title = "There is trouble with the journal" if isinstance(error, StorageError) else None
+    return _problem(status, message, getattr(request.state, "frame", None), title)
+
+
+def _problem(status: int, message: str, frame: Frame | None = None, title: str | None = None) -> Response:
+    title = title or _TITLES.get(status, "That did not work")
     html = render("problem.html", frame, title=title, message=message, to_proof=status in (500, 503))
     # The answer to a fault of the program does not pass the gate, which sets this for all others.
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})

@@ -6,10 +6,9 @@ import time
 from collections import OrderedDict
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from dealer_assist import api
+from dealer_assist.pit.web.errors import turned_away
 
 MAX_URL_BYTES = 4096
 MAX_REQUEST_BYTES = 64 * 1024
@@ -67,10 +66,9 @@ class RequestGate:
                 )
             await send(message)
 
-        answer = self._app
-        if refusal := self._refusal(scope, Headers(scope=scope)):
-            status, message = refusal
-            answer = JSONResponse(api.Refused(code="refused", message=message).model_dump(), status)
+        headers = Headers(scope=scope)
+        refusal = self._refusal(scope, headers)
+        answer = turned_away(headers, *refusal) if refusal else self._app
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
