@@ -280,6 +280,7 @@ class AskView(Message):
     barred: tuple[str, ...] = ()  # The ids of those who deal, or dealt what it is about.
     actions: tuple[Action, ...] = ()
     at_ms: int | None = added(None)
+    pays_seat: int | None = added(None)  # If it is for a large payout's signature.
 
 
 class News(Message):

@@ -50,6 +50,7 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
         seen=ask.terms.digest if ask.terms else "",
         actions=tuple(actions),
         at_ms=ask.at_ms or None,
+        pays_seat=ask.command["seat"] if ask.command["type"] == "sign_payout" else None,
     )
 
 

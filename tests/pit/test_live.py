@@ -52,12 +52,14 @@ def test_the_longest_wait_comes_first_whatever_the_tables_clocks_say():
     assert [matter.tile.table for matter in attention.waiting] == ["T3", "T2", "T1"]
 
 
-def test_do_not_pay_is_a_call_until_it_is_signed_also_as_a_floor_sees_the_table():
+def test_do_not_pay_is_a_call_until_the_dealer_asks_also_as_a_floor_sees_the_table():
     def calls():
         return [(each.kind, each.text) for each in Attention([Tile.of(engine.view(AUDITOR))], 0).waiting]
 
     engine = two_seats()
     assert calls() == [("call", "Do not pay: a manager must sign for seat 1")]
+    engine.ask(c.SignPayout(seat=1))
+    assert [kind for kind, _ in calls()] == ["ask"]
     engine.approved(c.SignPayout(seat=1), MANAGER)
     assert calls() == []
 

@@ -91,6 +91,8 @@ def _matters(tile: Tile) -> Iterator[Matter]:
     if tile.view and tile.link != "offline":
         # Not by `view.first`, which a table does not show to the floor.
         signers = {s.seat: s.payout.signer for s in tile.view.felt.seats if s.payout and s.payout.signer}
+        for ask in tile.asks:  # Its own row says more, and can be answered.
+            signers.pop(ask.pays_seat or 0, None)
         if signers:
             role = "manager" if "manager" in signers.values() else "supervisor"
             text = f"Do not pay: a {role} must sign for {seats_name(signers)}"
