@@ -42,6 +42,7 @@ from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.reach import note_reports
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.commands import Command
 from dealer_assist.table.format.people import Person
@@ -174,9 +175,10 @@ class Collector:
                     sent = head
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()
-                    self.orders.follow_up(
-                        client, {table: beat.status for table, beat in self.heartbeats.items()}
-                    )
+                    statuses = {table: beat.status for table, beat in self.heartbeats.items()}
+                    self.orders.follow_up(client, statuses)
+                    reports = {table: status.registries for table, status in statuses.items()}
+                    note_reports(self._desk.recorder.store, reports)
                     looked_s = time.monotonic()
 
     async def _on_status(self, message: Msg) -> None:

@@ -66,6 +66,7 @@ class Status(Message):
     # Earlier releases send neither.
     clock: Uptime | None = None
     wall_ms: int | None = None
+    registries: Head | None = None  # The last `Rows.through` that it took. An older release does not say.
 
 
 class Receipt(Message):
@@ -118,3 +119,5 @@ class Rows(Message):
 
     staff: tuple[StaffRow, ...]
     chips: tuple[ChipRow, ...]
+    as_of_ms: int = 0  # When they were read. An older collector does not say.
+    through: Head | None = None  # With these, all changes up to this entry of the floor's have been sent.

@@ -27,7 +27,7 @@ from dealer_assist.floor.messages import (
     to_table,
 )
 from dealer_assist.floor.publisher import Publisher
-from dealer_assist.floor.registries import find_place, receive_rows
+from dealer_assist.floor.registries import find_place, held_by, receive_rows
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.requests import was_taken
 from dealer_assist.runtime.http_errors import refused_for
@@ -60,6 +60,7 @@ class Uplink:
         self._looks_for_rows = 0
         self._run = secrets.token_hex(8)
         self._heard_s = self._backlog_until_s = 0.0
+        self._held = held_by(service.store)
         service.runner.listeners.append(self._table_changed)
 
     def health(self) -> api.DeviceView:
@@ -98,6 +99,7 @@ class Uplink:
                         self._looks_for_rows = max(self._looks_for_rows - 1, 0)
                         with suppress(NotFoundError):  # No collector has run yet.
                             await receive_rows(js, self._runner, self._service.chips)
+                        self._held = held_by(self._service.store)
                     if check:
                         self._publisher.remember()
                 # A backlog goes without a pause, but not at the cost of the heartbeat.
@@ -140,6 +142,7 @@ class Uplink:
             twin=self._twin,
             clock=self._uptime(),
             wall_ms=self._runner.now_ms(),
+            registries=self._held,
         )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:

@@ -58,8 +58,13 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
     if command is None:
         return "moot"
     bound_to = row_of(command).bound_to
-    if decision.context.is_disabled(ask.author.id) or any(_disables(ask, each) for each in decision.events):
+    # The registry itself is written only after the decision.
+    changes = (each for each in decision.events if isinstance(each, e.RegistryChanged))
+    accounts = [account for each in changes for account in each.accounts if account.id == ask.author.id]
+    if decision.context.is_disabled(ask.author.id) or not all(account.active for account in accounts):
         return "disabled"
+    if any(account.role != ask.author.role for account in accounts):
+        return "role"
     if ask.epoch not in (0, decision.context.epoch):  # The entries that were lost may have answered it.
         return "restored"
     if before.is_dealt_by(ask.author) and not table.is_dealt_by(ask.author):
@@ -88,15 +93,6 @@ def _command_in(ask: e.ApprovalAsked) -> Command | None:
         return parse_command(ask.command)
     except ValueError:
         return None
-
-
-def _disables(ask: e.ApprovalAsked, event: e.Event) -> bool:
-    """The registry itself is written only after the decision."""
-    return (
-        isinstance(event, e.RegistryChanged)
-        and event.change == "disabled"
-        and ask.author.id in event.subjects
-    )
 
 
 def _shift(table: Table) -> tuple[int, bool]:
