@@ -71,7 +71,7 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         return alert.detail
     match cause:
         case None:
-            return " ".join(alert.chips)
+            return "" if alert.kind == "chips_added" else " ".join(alert.chips)
         case causes.MovedFrom():
             return say("from seat {seat} {bet}", seat=cause.seat, bet=bet_label(cause.bet, rules()))
         case causes.WrongPayout():
