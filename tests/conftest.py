@@ -5,10 +5,13 @@ from tempfile import TemporaryDirectory
 
 from hypothesis import HealthCheck, settings
 
+from dealer_assist.pit.web import console
 from dealer_assist.registries import staff
 
 # Hundreds of tests make the same accounts, and argon2 is slow by design. Every check of a PIN stays real.
 staff._hash_secret = cache(staff._hash_secret)
+# And the consoles share their workers, which take a second each to start.
+console.QueryPool = cache(console.QueryPool)
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

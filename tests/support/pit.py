@@ -19,6 +19,8 @@ from dealer_assist.table.settings import Settings
 from tests.support.tables import PIN
 
 ZONE = {"time_zone": "Asia/Tokyo"}
+# The shell opens a page for a quarter of the work.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
 
 
@@ -73,7 +75,7 @@ def certificate(folder):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
     assert program, "the pit console's tests need Chromium on the PATH"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
