@@ -114,12 +114,12 @@ def _lay(folder: Path, files: dict[str, bytes]) -> None:
 def _troubles(journal: Path, shown: str) -> Iterator[str]:
     try:
         with Store(journal) as store, store.reading() as db:
-            table = Recorder(store, _TABLE).table
+            recorder = Recorder(store, _TABLE)
             if shown:
                 epoch, sequence, hash_ = shown.split(":")
                 if hash_at(db, _TABLE, int(epoch), int(sequence)) != hash_:
                     yield LOST
-            if db["sealed"].count < len(table.round.drawn):
+            if len(recorder._vault) < len(recorder.table.round.drawn):
                 yield "cuts that lost a face-down card"
     except StorageError:
         yield "cuts after which the table did not start"
