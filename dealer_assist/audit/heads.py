@@ -19,7 +19,7 @@ _HEAD = re.compile(
 )
 # What was meant for a head must not be passed over with the text around it. A time of day is none.
 _BROKEN_HEAD = re.compile(r"[0-9]:[0-9]+:(?![0-5][0-9](?![0-9a-f]))|[0-9a-f]{16}", re.IGNORECASE)
-_LABEL_WORDS = {"journal", "head", "of", "table"}
+_TABLE = re.compile(r"(?:\btable +([\w-]+)\W*|([\w-]+):)$", re.IGNORECASE)
 _SLIP_LIKENESS = 7 / 8  # A rewritten entry has a wholly different hash.
 
 
@@ -75,9 +75,9 @@ def _at_place_of(db: Database, head: Head) -> Iterator[Entry]:
 
 def _table_in(before: str) -> str | None:
     """As in "T1:" or "Head of table T1: "."""
-    label = re.findall(r"[\w-]+", before.rpartition("\n")[2])
-    names = [word for word in label if word.lower() not in _LABEL_WORDS]
-    return names[0] if len(names) == 1 else None
+    label = _TABLE.search(before.rpartition("\n")[2])
+    name = label and (label[1] or label[2])
+    return name if name and name.lower() != "head" else None
 
 
 def _not_a_head(text: str) -> str:

@@ -165,6 +165,7 @@ class Collector:
             self._connection_name = secrets.token_hex(8)
             # A floor journal that is new or restored takes its registries back from the stream.
             await receive_rows(js, self._desk, self._chips)
+            self.intake.catch_up_on_bars()
             await client.subscribe(from_table("*", "status"), cb=self._on_status)
             await client.subscribe(from_table("*", "view"), cb=self._on_view)
             self._connection, self.fault = (client, asyncio.get_running_loop()), None
@@ -189,7 +190,8 @@ class Collector:
         position = self.intake.position
         origin, head = self.intake.chains.get(table_id, (None, Head()))
         if origin in (None, status.origin) and not status.twin:
-            self.heartbeats[table_id] = Heartbeat(status, self._desk.now_ms())
+            self.heartbeats[table_id] = beat = Heartbeat(status, self._desk.now_ms())
+            self.intake.clocks_ahead_ms[table_id] = beat.clock_ahead_ms
         elif origin == status.origin:  # A copy of the journal, whose entries do not give it away.
             self._raise_once(f"twin {table_id} {status.head.epoch}", twin_alert(table_id))
         receipt = Receipt(

@@ -10,10 +10,10 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
-from dealer_assist.floor.table_changes import follow_change
+from dealer_assist.floor.table_changes import follow_change, take_over_earlier_bars
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
-from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, write_mark
+from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, read_mark, write_mark
 from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
@@ -21,6 +21,8 @@ from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, Unread
 from dealer_assist.table.format.events import EpochBegan, Event, RegistryChanged, RoundEnded
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
+
+_BARS_FOLLOWED = "bars followed"
 
 
 def twin_alert(table: str) -> Alert:
@@ -32,6 +34,7 @@ class Intake:
         self._desk, self._store = desk, desk.recorder.store
         self._stream, self.position = "", 0
         self.added = 0
+        self.clocks_ahead_ms: dict[str, int] = {}  # By table, as its heartbeats tell it.
         # By table: its origin and its head, as committed.
         with self._store.reading() as db:
             self.chains = {table: _chain_of(db, table) for table in table_ids(db) if table != DESK}
@@ -39,6 +42,15 @@ class Intake:
                 raise InputError(
                     f"{self._store.path}: is a table's journal. The floor needs a file of its own"
                 )
+
+    def catch_up_on_bars(self) -> None:
+        """Once in a journal's life."""
+        with self._store.transaction() as db:
+            if not read_mark(db, _BARS_FOLLOWED):
+                for table in self.chains:
+                    for alert in take_over_earlier_bars(self._desk, db, table):
+                        self._desk.submit(RaiseAlert(alert=alert))
+                write_mark(db, _BARS_FOLLOWED, True)
 
     def follow(self, stream: str) -> None:
         with self._store.reading() as db:
@@ -87,7 +99,8 @@ class Intake:
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
                     if isinstance(event, RegistryChanged):
-                        alerts += follow_change(self._desk, db, Change(entry, event))
+                        ahead_ms = self.clocks_ahead_ms.get(table, 0)
+                        alerts += follow_change(self._desk, db, Change(entry, event), ahead_ms)
                     added += 1
                     continue
             except (ValueError, OverflowError, StorageError) as error:

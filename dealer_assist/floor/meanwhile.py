@@ -1,4 +1,4 @@
-"""What a table did with an account or a chip while it lacked the floor's change. By the two clocks."""
+"""What a table did with an account or a chip while it lacked the floor's change."""
 
 from collections.abc import Iterator, Set
 from math import inf
@@ -39,7 +39,7 @@ def unknown_changes(db: Database, at_table: Change, subjects: Set[str]) -> dict[
     }
 
 
-def used_meanwhile(db: Database, arrival: Change) -> Iterator[Alert]:
+def used_meanwhile(db: Database, arrival: Change, clock_ahead_ms: int) -> Iterator[Alert]:
     """`arrival` is the table's entry of taking rows from the floor. All that it did before is at hand."""
     table, of_chips = arrival.entry.table_id, arrival.event.registry == "chips"
     subjects = {
@@ -53,7 +53,8 @@ def used_meanwhile(db: Database, arrival: Change) -> Iterator[Alert]:
                 continue
             ends = (each.made_ms for each in changes[place + 1 :] if each.event.change in _UNDONE_BY[kind])
             find = _plays if of_chips else _acts
-            if used := find(db, arrival.entry, subject, kind, change.made_ms, next(ends, inf)):
+            since_ms, until_ms = change.made_ms + clock_ahead_ms, next(ends, inf) + clock_ahead_ms
+            if used := find(db, arrival.entry, subject, kind, since_ms, until_ms):
                 yield Alert(kind="floor", chips=(subject,) * of_chips, cause=used)
 
 

@@ -42,6 +42,7 @@ class Sent:
     searched: Head  # Up to here the table's entries do not show it.
     answer: Answer | None = None
     overdue: bool = False  # Its author was told that the outcome is unknown.
+    old: bool = False
 
     @property
     def key(self) -> tuple[str, str | None]:
@@ -49,8 +50,8 @@ class Sent:
 
     @property
     def may_be_dismissed(self) -> bool:
-        """Of an order that never expires, the end may never be known."""
-        return self.overdue and (self.answer is not None or self.order.expires is None)
+        """The end may never be known if the order does not expire, or its table stays away."""
+        return self.overdue and (self.answer is not None or self.order.expires is None or self.old)
 
     def require_same(self, author_id: str, command: Command) -> None:
         require((self.order.author, self.order.command) == (author_id, command), "id_reused")
@@ -76,7 +77,7 @@ class OrderBook:
     def send(self, sent: Sent, connection: Connection) -> Answer:
         """From any thread but the connection's. Raises `OutcomeUnknown`."""
         with self._changed:
-            if (earlier := self._sent.get(sent.key)) is None or earlier.answer:
+            if (earlier := self._sent.get(sent.key)) is None or (earlier.answer and earlier.answer.refused):
                 self._sent[sent.key] = sent
                 self._save()  # First, so that a collector which dies now still finds out.
                 client, loop = connection
@@ -111,7 +112,9 @@ class OrderBook:
         self._enquiries = {key: task for key, task in self._enquiries.items() if not task.done()}
         with self._changed:
             since_ms = self._desk.now_ms() - _KEPT_MS
-            self._sent = {key: sent for key, sent in self._sent.items() if sent.at_ms > since_ms}
+            for sent in self._sent.values():
+                sent.old = sent.at_ms <= since_ms
+            self._sent = {key: sent for key, sent in self._sent.items() if not (sent.old and sent.answer)}
             unknown = [sent for sent in self._sent.values() if sent.overdue and sent.answer is None]
         for sent in unknown:
             clock = statuses[sent.table].clock if sent.table in statuses else None
@@ -145,15 +148,17 @@ class OrderBook:
         with self._changed:
             if answer and sent.answer is None:
                 sent.answer = answer
-                if not sent.overdue:
+                # One that was carried out is remembered, so that a repeat is not called undone.
+                if answer.refused and not sent.overdue:
                     self._sent.pop(sent.key, None)
                 self._save()
                 self._changed.notify_all()
 
     def _save(self) -> None:
         # A dealer must not wait for an approval because the floor's disk is full.
+        untold = [sent for sent in self._sent.values() if sent.overdue or sent.answer is None]
         with suppress(StorageError), self._store.transaction() as db:
-            write_mark(db, _MARK, _STORED.dump_python(list(self._sent.values()), mode="json"))
+            write_mark(db, _MARK, _STORED.dump_python(untold, mode="json"))
 
 
 async def _ask(client: Client, sent: Sent, timeout_s: float) -> Answer | None:

@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from sqlite_utils import Database
 
 from dealer_assist.floor.meanwhile import unknown_changes, used_meanwhile
 from dealer_assist.journal.registry_changes import Change
+from dealer_assist.registries.reach import unanswered_bars
 from dealer_assist.registries.staff import Staff
 from dealer_assist.registries.states import change_stamp
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import BarredAtTable, Uptake
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
-from dealer_assist.table.format.registries import MadeAt
+from dealer_assist.table.format.registries import MadeAt, Registry
 from dealer_assist.table.readings import Observe
 
 _ROWS = {
@@ -23,12 +25,21 @@ _ROWS = {
 _BLOCK = "UPDATE chips SET blocked = 1, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
 
 
-def follow_change(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
+def follow_change(desk: Runner, db: Database, change: Change, clock_ahead_ms: int) -> Iterator[Alert]:
     """Inside the transaction that stores the table's entry."""
     if change.event.change == "from the floor":
-        yield from used_meanwhile(db, change)
+        yield from used_meanwhile(db, change, clock_ahead_ms)
     elif (change.event.registry, change.event.change) in (("chips", "blocked"), ("staff", "disabled")):
         yield from _take_over(desk, db, change)
+
+
+def take_over_earlier_bars(desk: Runner, db: Database, table: str) -> Iterator[Alert]:
+    """Those that an earlier release collected, and left at their table."""
+    registries: tuple[Registry, ...] = ("chips", "staff")
+    for registry in registries:
+        for change, subjects in reversed(list(unanswered_bars(db, table, registry, None))):
+            event = change.event.model_copy(update={"subjects": subjects})
+            yield from _take_over(desk, db, change._replace(event=event))
 
 
 def _take_over(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
@@ -44,8 +55,8 @@ def _take_over(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
     for uptake, subjects in by_uptake.items():
         cause = BarredAtTable(made_at=made_at, by=by.name if by else "?", uptake=uptake, reason=event.detail)
         if event.registry == "chips":
-            if uptake == "taken":
-                _block(desk, change, subjects, by, made_at)
+            if uptake != "overtaken":
+                _block(desk, db, change, subjects, by, made_at)
             yield Alert(kind="floor", chips=tuple(subjects), cause=cause)
             continue
         for staff_id in subjects:
@@ -66,17 +77,29 @@ def _uptake(db: Database, change: Change, subject: str, unknown: list[Change]) -
         return None
     (barred, changed_ms), at_ms = row, change.entry.at_ms
     if changed_ms <= at_ms:
-        return "taken"
+        return "already" if barred and change.event.registry == "chips" else "taken"
     later = {each.event.change for each in unknown if each.entry.at_ms > at_ms}
     if barred or "from the floor" in later:
         return None
     return "overtaken" if later & {"unblocked", "enabled", "new secret"} else "taken"
 
 
-def _block(desk: Runner, change: Change, uids: list[str], by: Person | None, made_at: MadeAt) -> None:
-    event = change.event.model_copy(update={"subjects": tuple(uids), "made_at": made_at})
-    rows = [(event.detail, change_stamp(desk.now_ms(), made_at), uid) for uid in uids]
-    desk.submit(Observe(event=event), author=by, also=lambda db: db.conn.executemany(_BLOCK, rows))
+def _block(
+    desk: Runner, db: Database, change: Change, uids: list[str], by: Person | None, made_at: MadeAt
+) -> None:
+    """One that is blocked already keeps its reason, and is sent anew so that the table knows."""
+    by_reason = defaultdict(list)
+    for uid in uids:
+        earlier = db.execute("SELECT reason FROM chips WHERE uid = ? AND blocked", (uid,)).fetchone()
+        by_reason[earlier[0] if earlier else change.event.detail].append(uid)
+    for reason, own in by_reason.items():
+        event = change.event.model_copy(update={"subjects": tuple(own), "made_at": made_at, "detail": reason})
+        rows = [(reason, change_stamp(desk.now_ms(), made_at), uid) for uid in own]
+        desk.submit(Observe(event=event), author=by, also=partial(_write, rows))
+
+
+def _write(rows: list[tuple[str, int, str]], db: Database) -> None:
+    db.conn.executemany(_BLOCK, rows)
 
 
 def _disable(staff: Staff, staff_id: str, by: Person | None, made_at: MadeAt) -> Uptake:

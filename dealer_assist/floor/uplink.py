@@ -89,6 +89,7 @@ class Uplink:
             await client.subscribe(REGISTRY_SUBJECT, cb=self._on_rows)
             await self._meet(js)
             self._fault, self._receipt, beat = None, None, 0
+            await self._report(client, False)  # Before the backlog, which the floor judges by this clock.
             while True:
                 next_beat_s = time.monotonic() + BEAT_S
                 check = beat % _BEATS_PER_CHECK == 0

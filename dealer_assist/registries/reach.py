@@ -95,6 +95,14 @@ def _lacked_by_tables(
 
 
 def _lacked_by_floor(db: Database, table_id: str, registry: Registry, subject: str | None) -> Iterator[Lack]:
+    return (
+        _lack(db, change, named, []) for change, named in unanswered_bars(db, table_id, registry, subject)
+    )
+
+
+def unanswered_bars(
+    db: Database, table_id: str, registry: Registry, subject: str | None
+) -> Iterator[tuple[Change, tuple[str, ...]]]:
     """The floor answers a block by sending that account or chip. What it never sent is not its concern."""
     own = list(registry_changes(db, table_id, registry, ("blocked", "disabled"), subject))
     barred = {each for change in own for each in change.event.subjects if subject in (None, each)}
@@ -104,7 +112,7 @@ def _lacked_by_floor(db: Database, table_id: str, registry: Registry, subject: s
         if named := tuple(
             each for each in change.event.subjects if each in sent and sent[each][0].entry.head < head
         ):
-            yield _lack(db, change, named, [])
+            yield change, named
 
 
 def _lack(db: Database, change: Change, subjects: tuple[str, ...], tables: list[str]) -> Lack:

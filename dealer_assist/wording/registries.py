@@ -29,6 +29,7 @@ _STILL: dict[Withdrawal, str] = {
 }
 _UPTAKES: dict[Uptake, str] = {
     "taken": N_("{act}. The floor has taken that over for all tables, and its console can undo it"),
+    "already": N_("{act}. The floor had blocked it already, and that reason stands"),
     "overtaken": N_("{act}. The floor has changed it since, so that no longer holds"),
     "only_manager": N_("{act}. It holds there alone, as this is the only manager. A new PIN undoes it"),
     "no_manager": N_("{act}. It holds there alone, as {by} is no manager now. A new PIN undoes it"),

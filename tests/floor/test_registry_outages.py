@@ -7,12 +7,14 @@ import pytest
 
 from dealer_assist.app.serving import running
 from dealer_assist.cli import reach as cli_reach
-from dealer_assist.floor import uplink
+from dealer_assist.floor import intake, uplink
 from dealer_assist.floor.messages import Status
 from dealer_assist.journal.entries import select_entries
+from dealer_assist.journal.lookups import block_reason
 from dealer_assist.registries.staff import MAX_FAILURES
 from dealer_assist.registries.states import account_state
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from tests.floor.test_live_floor import UID, finish, lock_the_chip
@@ -195,3 +197,44 @@ def test_a_table_of_an_older_release_is_not_called_up_to_date(tmp_path, link, mo
         desk.chips.enrol({UID: 25_00})
         assert "Not known for T1" in eventually(lambda: desk.chips.reach().untold)
         assert not desk.chips.reach().arrived
+
+
+def test_a_block_that_an_earlier_release_collected_is_taken_over_once(tmp_path, link, monkeypatch):
+    with cut_off(tmp_path, link) as (desk, t1):
+        with monkeypatch.context() as earlier, running(t1):
+            earlier.setattr(intake, "follow_change", lambda *_: [])
+            t1.chips.block([UID], "Forged", SUPERVISOR)
+            settled(desk, t1)
+        with desk.store.transaction() as db:
+            db.execute("DELETE FROM floor_marks WHERE name = 'bars followed'")
+        for _ in range(2):
+            desk.collector.intake.catch_up_on_bars()
+        assert (desk.chips.chip(UID).status, len(alerts(desk))) == ("blocked", 1)
+
+
+def test_a_slow_clock_hides_nothing_and_the_floors_reason_stands(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1):
+        desk.chips.block([UID], "Stolen", MANAGER)
+        t1.chips.block([UID], "Looks odd", SUPERVISOR)
+        real = t1.runner.now_ms
+        t1.runner.now_ms = lambda: real() - 120_000
+        desk.staff.disable(DEALER.id, MANAGER)
+        t1.staff.sign_in(DEALER)
+        with running(t1):
+            settled(desk, t1)
+        with desk.store.reading() as db:
+            assert block_reason(db, UID) == "Stolen"
+        kinds = {type(alert.cause).__name__ for alert in desk.runner.table.alerts.values()}
+        assert "UsedMeanwhile" in kinds
+
+
+def test_an_order_that_was_carried_out_is_not_called_undone_later(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1):
+        opened(t1)
+        t1.command(c.CallSupervisor(reason="Seat 3"), author=DEALER)
+        order = ("T1", c.Acknowledge(alert=t1.runner.table.last_id), SUPERVISOR, "a" * 32)
+        with running(t1):
+            settled(desk, t1)
+            desk.command(*order)
+        desk.command(*order)
+        assert not t1.runner.table.alerts

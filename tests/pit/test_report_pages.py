@@ -27,7 +27,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.settings import GamingDay
 from tests.support.journals import forging
-from tests.support.pit import ZONE, chromium, served, sign_in, visitor, write_history
+from tests.support.pit import LAYOUT_FAULTS, ZONE, chromium, served, sign_in, visitor, write_history
 from tests.support.rounds import settled
 from tests.support.tables import (
     AUDITOR,
@@ -43,12 +43,6 @@ from tests.support.tables import (
 BOND = Person(id="007", name="Anastasia Konstantinopoulou-Weatherby", role="supervisor")
 FRAME = Frame(AUDITOR, writable=False)
 # Whatever sticks out of the window, or out of a box that would clip or scroll it.
-CUT_OFF = """() => [...document.querySelectorAll("main :not(tr:nth-child(n + 30) *)")].filter((element) => {
-  const style = getComputedStyle(element), box = element.getBoundingClientRect();
-  if (!box.width || style.visibility === "hidden" || element.closest("svg, select")) return false;
-  const holds = style.overflowX !== "visible" || element.matches("td, th, .figures p");
-  return box.left < 0 || box.right > innerWidth || (holds && element.scrollWidth > element.clientWidth + 1);
-}).map((element) => element.outerHTML.slice(0, 120))"""
 
 
 @pytest.fixture(scope="module")
@@ -231,7 +225,12 @@ def test_reports_warn_from_a_failed_proof_until_one_passes(tmp_path):
         texts = (
             *(
                 session.get(path).text
-                for path in ("/reports/dealers", "/shifts/T1/1", "/pit/api/reports/drop")
+                for path in (
+                    "/reports/dealers",
+                    "/shifts/T1/1",
+                    "/rounds/T1/1/sheet",
+                    "/pit/api/reports/drop",
+                )
             ),
             str(list(load_workbook(io.BytesIO(book.content)).active.values)),
         )
@@ -248,6 +247,11 @@ def test_reports_warn_from_a_failed_proof_until_one_passes(tmp_path):
         assert warnings() == {True}
         set_win(-1)
         prove()
+        assert warnings() == {False}
+        prove(f"1:5:{'a' * 16}")
+        prove()
+        assert warnings() == {True}
+        prove(str(service.runner.recorder.head))
         assert warnings() == {False}
 
 
@@ -292,4 +296,4 @@ def test_nothing_is_cut_off_on_a_tablet_or_a_phone(page):
         for width in (768, 390):
             page.set_viewport_size({"width": width, "height": 900})
             page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
-            assert page.evaluate(CUT_OFF) == [], (path, width)
+            assert page.evaluate(LAYOUT_FAULTS) == [], (path, width)

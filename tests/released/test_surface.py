@@ -1,9 +1,12 @@
 """Whatever a released program may call is still there."""
 
+import csv
 import json
 
+from dealer_assist.pit.pages import report_files
+from dealer_assist.pit.pages.report_periods import Choice
 from tests.support import surface
-from tests.support.released import losses, unpacked
+from tests.support.released import KEPT, kept_journal, losses, unpacked
 from tests.support.tables import hand_table
 
 RELEASED = json.loads(unpacked("surface.json"))
@@ -28,3 +31,12 @@ def test_a_loss_is_noticed():
         "/a/0/c is gone",
         "/a/0/b was 1, and is 2",
     ]
+
+
+def test_a_reports_csv_begins_with_its_released_columns(tmp_path, monkeypatch):
+    monkeypatch.setattr(report_files, "await_figures", lambda *_: None)
+    journal, target = kept_journal("format1/corrected", tmp_path), tmp_path / "report.csv"
+    for name, released in json.loads((KEPT / "csv_headers.json").read_text()).items():
+        report_files.save(journal, name, Choice.of({}), target)
+        header = next(csv.reader(target.read_text("utf-8-sig").splitlines()))
+        assert header[: len(released)] == released, name

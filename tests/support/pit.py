@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 
@@ -19,6 +20,7 @@ from dealer_assist.table.settings import Settings
 from tests.support.tables import PIN
 
 ZONE = {"time_zone": "Asia/Tokyo"}
+LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text()
 # The shell opens a page for a quarter of the work.
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")

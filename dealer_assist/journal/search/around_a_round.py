@@ -33,9 +33,11 @@ def standing_faults(db: Database, first: Entry) -> list[Entry]:
     configured = context_at(db, first.table_id, first.epoch, first.sequence).configured_id or 0
     # A new config file may have other devices, so the table forgets the faults.
     files = (id for id, each in configurations(db, first.table_id) if id <= configured and each.config_digest)
-    query = """SELECT id FROM incidents WHERE kind = 'device_fault' AND table_id = ?
-        AND (closed_ms IS NULL OR closed_ms > ?) AND at_ms <= ? AND +id > ? ORDER BY +id"""
-    rows = db.execute(query, (first.table_id, first.at_ms, first.at_ms, next(files, 0))).fetchall()
+    faults = "SELECT id FROM incidents WHERE kind = 'device_fault' AND table_id = :table AND at_ms <= :at"
+    query = f"{faults} AND closed_ms IS NULL UNION ALL {faults} AND closed_ms > :at"
+    found = sorted(db.execute(query, {"table": first.table_id, "at": first.at_ms}))
+    since = next(files, 0) if found else 0
+    rows = (row for row in found if row[0] > since)
     entries = (entry_numbered(db, id) for (id,) in rows)
     return [each for each in entries if each and each != first and _leads_to(db, each, first)]
 

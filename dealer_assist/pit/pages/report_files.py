@@ -29,6 +29,21 @@ _FORMATS: dict[ColumnKind, str] = {
     "rate": "0.00",
     "time": "yyyy-mm-dd hh:mm:ss",
 }
+_TOTALS = "currency rounds voids wagered win theoretical low high drop hold variance"
+_RELEASED = {
+    "days": f"day {_TOTALS}",
+    "shifts": f"table shift {_TOTALS}",
+    "tables": f"table {_TOTALS}",
+    "games": f"game {_TOTALS}",
+    "bets": "game bet currency rounds placed wagered win theoretical low high margin",
+    "dealers": "name dealer currency rounds pace errors error_value voids by_hand corrected",
+    "exceptions": (
+        "at_ms day table round kind seat amount currency detail dealer author approver alert closed_by"
+    ),
+    "devices": "at_ms day table round device detail seconds",
+    "closings": "at_ms day table shift amount currency author approver detail",
+    "drop": "at_ms day table shift recorded counted difference tips currency counted_by counts",
+}
 
 
 def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "") -> None:
@@ -54,7 +69,13 @@ def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning:
         else:
             # The byte order mark makes a spreadsheet read names as UTF-8.
             with target.open("w", encoding="utf-8-sig", newline="") as out:
-                made.write_csv(out)
+                _released_columns_first(name, made).write_csv(out)
+
+
+def _released_columns_first(name: ReportName, made: Contents) -> Contents:
+    """A program may read them by position."""
+    places = {key: place for place, key in enumerate(_RELEASED.get(name, "").split())}
+    return made._replace(columns=sorted(made.columns, key=lambda column: places.get(column.key, len(places))))
 
 
 @contextmanager

@@ -61,11 +61,15 @@ def page(
         )
 
 
-def sheet(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None) -> str:
+def sheet(
+    journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None, warning: str = ""
+) -> str:
     with open_for_reading(journal) as db:
         story = ended_story(db, table_id, number, epoch)
         account, now_ms = _account(story, Directory(db)), time.time_ns() // 1_000_000
-        return render("sheet.html", frame, **account, again=settle_again(story), now_ms=now_ms)
+        return render(
+            "sheet.html", frame, **account, again=settle_again(story), now_ms=now_ms, warning=warning
+        )
 
 
 def decisions(journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None) -> str:

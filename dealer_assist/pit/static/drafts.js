@@ -18,6 +18,8 @@ function keep(form) {
     form.closest("details")?.setAttribute("open", "");
   }
   form.addEventListener("input", () => {
+    // Other words are another command, whatever became of the last one.
+    once.value = Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => n.toString(16).padStart(2, "0")).join("");
     const values = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
     sessionStorage.setItem(key, JSON.stringify({ once: once.value, values }));
   });

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.totals import recent_pace
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.database import StorageError, open_for_reading
@@ -166,6 +167,5 @@ def _now_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
-def _by_name(table: Tile) -> tuple[str, int, str]:
-    """T2 before T10."""
-    return table.table.rstrip("0123456789"), len(table.table), table.table
+def _by_name(table: Tile) -> tuple[int | str, ...]:
+    return natural(table.table)

@@ -17,7 +17,7 @@ _Text = Annotated[str, Form()]
 _Number = Annotated[int, Form()]
 _Choice = Annotated[bool, Form()]
 # Made with the page, so that a form sent twice acts once.
-_Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
+Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
 
 
 async def _changed_fields(request: Request) -> dict[str, str]:
@@ -97,7 +97,7 @@ def correct_round(
     fields: Annotated[dict[str, str], Depends(_changed_fields)],
     reason: _Text,
     seat: Annotated[int | None, Form()] = None,
-    once: _Once = None,
+    once: Once = None,
 ) -> Response:
     cards = {name[5:]: text for name, text in fields.items() if name.startswith("card:") and text}
     cards = {place.replace("seat.", f"seat{seat}."): text for place, text in cards.items()}  # One left out.
@@ -109,7 +109,7 @@ def correct_round(
 
 @router.post("/shifts/{table}/{shift}/drop")
 def count_drop(
-    frame: Supervisor, console: TheConsole, table: str, shift: int, amount: _Text, once: _Once = None
+    frame: Supervisor, console: TheConsole, table: str, shift: int, amount: _Text, once: Once = None
 ) -> Response:
     console.command(table, c.CountDrop(shift=shift, amount=_amount(amount)), frame.viewer, once)
     return go_to(shift_url(table, shift, sent=once))
@@ -117,13 +117,13 @@ def count_drop(
 
 @router.post("/rounds/{table}/{number}/notes")
 def add_note(
-    frame: Supervisor, console: TheConsole, table: str, number: int, text: _Text, once: _Once = None
+    frame: Supervisor, console: TheConsole, table: str, number: int, text: _Text, once: Once = None
 ) -> Response:
     console.command(table, c.AddNote(round=number, text=text.replace("\r\n", "\n")), frame.viewer, once)
     return go_to(f"{round_url(table, number, sent=once)}#notes")
 
 
 @router.post("/rounds/{table}/{number}/review")
-def review(frame: Supervisor, console: TheConsole, table: str, number: int, once: _Once = None) -> Response:
+def review(frame: Supervisor, console: TheConsole, table: str, number: int, once: Once = None) -> Response:
     console.command(table, c.MarkReviewed(round=number), frame.viewer, once)
     return go_to(f"{round_url(table, number, sent=once)}#notes")

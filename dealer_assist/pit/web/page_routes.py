@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from dealer_assist.pit.pages import find, proof, rounds
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import TheConsole
+from dealer_assist.pit.web.report_routes import proof_warning
 from dealer_assist.pit.web.sessions import Reader, go_to
 
 router = APIRouter()
@@ -61,7 +62,7 @@ def round_page(
 def dispute_sheet(
     frame: Reader, console: TheConsole, table: str, number: int, epoch: int | None = None
 ) -> Response:
-    return HTMLResponse(console.query(rounds.sheet, frame, table, number, epoch))
+    return HTMLResponse(console.query(rounds.sheet, frame, table, number, epoch, proof_warning(console)))
 
 
 @router.get("/rounds/{table}/{number}/decisions")

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from dealer_assist.audit.heads import heads_in
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.pit.pages.proof import Proof, check_journal
 from dealer_assist.pit.queries import QueryPool
@@ -18,6 +19,8 @@ class Prover:
         self._starting = threading.Lock()
         self.latest = Proof()
         self.verdict = Proof()  # The last check that ran to its end. A mistyped head does not undo it.
+        # The furthest head of a check that missed one. Only a check that goes as far takes that back.
+        self.missed: tuple[int, int] | None = None
 
     def start(self, heads: Sequence[str], by: Person) -> Proof:
         with self._starting:
@@ -34,6 +37,15 @@ class Prover:
 
         try:
             done = self._queries.run(check_journal, self._journal, begun, progress=progress)
+            self._note_heads(done)
             self.verdict = self.latest = done
         except (ExplainedError, OSError) as error:
             self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})
+
+    def _note_heads(self, done: Proof) -> None:
+        given = (kept.head[:2] for text in done.heads for kept in heads_in(text))
+        furthest, before = max(given, default=(0, 0)), self.missed or (0, 0)
+        if any(fault.kind == "head" for fault in done.faults):
+            self.missed = max(furthest, before)
+        elif furthest >= before:
+            self.missed = None

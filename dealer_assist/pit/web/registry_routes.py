@@ -12,6 +12,7 @@ from dealer_assist.pit.pages import chips
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.web.console import Console, TheConsole
+from dealer_assist.pit.web.form_routes import Once
 from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
 from dealer_assist.table.format.people import Person, Role
 
@@ -19,7 +20,6 @@ router = APIRouter()
 
 _Text = Annotated[str, Form()]
 _Role = Annotated[Role, Form()]
-_Once = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]
 
 
 @router.get("/chips")
@@ -57,7 +57,7 @@ def add_account(
     id: _Text = "",
     name: _Text = "",
     secret: _Text = "",
-    once: _Once = None,
+    once: Once = None,
 ) -> Response:
     person = Person(id=id.strip().lower(), name=name.strip(), role=role)
     staff = console.pit.staff

@@ -77,6 +77,8 @@ def proof_warning(console: Console) -> str:
     if summary and summary.faults:
         found = counted(summary.faults, "fault")
         return f"The proof has failed: it found {found} in this journal. These figures may be false."
+    if console.prover.missed:
+        return "The proof has failed: it missed a head that no check has found since. Entries may be lost."
     if latest.state == "failed":
         return "The last proof could not run to its end, so these figures are unchecked."
     return ""

@@ -182,7 +182,7 @@ class NewEpoch(Model):
 
 
 Withdrawal = Literal["blocked", "disabled", "demoted", "new secret"]
-Uptake = Literal["taken", "overtaken", "only_manager", "no_manager"]
+Uptake = Literal["taken", "already", "overtaken", "only_manager", "no_manager"]
 
 
 class UsedMeanwhile(Model):
