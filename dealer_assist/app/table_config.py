@@ -26,6 +26,7 @@ _Section = TypeVar("_Section", bound=BaseModel)
 class _Head(Model):
     table: Annotated[str, Field(coerce_numbers_to_str=True)]
     journal: Annotated[str, Field(min_length=1)]
+    keys: Annotated[str, Field(min_length=1)] | None = None
     rules: str
     other_rules: tuple[str, ...] = ()
     port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_PORT
@@ -82,7 +83,10 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
     if faults or not (head and cards and settings):
         raise InputError(*faults)
     journal = folder / Path(head.journal).expanduser()
-    return TableConfig(head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor)
+    keys = folder / Path(head.keys).expanduser() if head.keys else None
+    return TableConfig(
+        head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor, keys
+    )
 
 
 def _misfits(rules: Rules, settings: Settings) -> list[str]:

@@ -11,6 +11,7 @@ from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.messages import JOURNAL_STREAM, ORIGIN_DIGITS, Batch, Receipt, journal_subject
 from dealer_assist.journal.entries import Entry, Head, entries_after, hash_at, head_of, last_entry_until
 from dealer_assist.journal.marks import read_mark, write_mark
+from dealer_assist.journal.signatures import whole_steps
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import FloorAhead, WentOn
 from dealer_assist.table.format.records import Alert
@@ -135,4 +136,5 @@ class Publisher:
                 batch.append(entry)
                 if (size := size + len(entry.body)) > _BATCH_BYTES:
                     break
-        return tuple(batch)
+        # The floor never holds a round's end without its signature.
+        return tuple(whole_steps(batch) if len(batch) == _BATCH_ENTRIES or size > _BATCH_BYTES else batch)

@@ -48,7 +48,7 @@ def is_damage(error: StorageError) -> bool:
 def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
-        # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
+        # PIN hashes lie in this file, and SQLite gives its WAL the same mode.
         path.touch(mode=0o600)
         db = _connect(path, "rw")
         try:

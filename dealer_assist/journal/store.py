@@ -68,6 +68,16 @@ class Store:
                 db.rollback()
                 raise
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._db.conn.in_transaction
+
+    def truncate_log(self) -> None:
+        """So that what was erased is gone from the write-ahead log too. A long reader prevents it."""
+        with self.reading() as db:
+            if not self.in_transaction:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def append(self, entry: Entry, event: Event) -> None:
         """Each table's entries must come in their order."""
         with self.transaction() as db:

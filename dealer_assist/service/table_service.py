@@ -34,9 +34,10 @@ class TableService:
     def __init__(self, config: TableConfig, surroundings: Surroundings | None = None) -> None:
         self.config = config
         surroundings = surroundings or Surroundings()
+        config.key_file.require_journal()
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
-            self.runner = Runner(Recorder(self.store, config.id), surroundings.now_ms)
+            self.runner = Runner(Recorder(self.store, config.id, config.key_file), surroundings.now_ms)
             self.runner.recorder.offers = {
                 name: Offer(rules=rules, favours_player=favours_player(rules))
                 for name, rules in config.offers.items()
@@ -44,6 +45,7 @@ class TableService:
             self._configured = False
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
+            self.runner.recorder.take_up_key(surroundings.now_ms())
 
             # For what stands around the table, such as its floor link or the demo's emulated hands.
             self.other_health: list[Callable[[], api.DeviceView]] = []

@@ -78,6 +78,7 @@ class EmulatedTable:
         fitted = self._fit_cards(cards), tuple(starmap(self._fit_reader, enumerate(groups)))
         self.feed = CardFeed(self.felt, self.card_source)
         self.config = TableConfig(table_id, journal, {rules.game: rules}, self.settings, *fitted, port=0)
+        self.config.key_file.discard_if_left_over()
         self.surroundings = Surroundings(clock_for=self._clocks.__getitem__, usb_backend=self._bus)
 
     @contextmanager

@@ -34,7 +34,9 @@ def _leaves_a_slip_alone(event: e.Event) -> bool:
             return event.alert.kind == "round_stopped"
         case e.ApprovalAsked(again=True) | e.ApprovalAnswered(by=None):
             return True
-    return isinstance(event, e.RoundStopped | e.DayBegan | e.RegistryChanged | e.ServiceStarted)
+    return isinstance(
+        event, e.RoundStopped | e.DayBegan | e.RegistryChanged | e.ServiceStarted | e.HeadSigned
+    )
 
 
 def _round_after(now: Round, event: e.RoundEvent) -> Round:

@@ -57,6 +57,8 @@ def books_after(table: Table, event: e.Event) -> Table:
             return _booked(replace(table, papers=papers), paper, -1)
         case e.TableClosed():
             return replace(table, tray=None, stock={}, last_closing=event.report, papers=(), last_paper=None)
+        case e.HeadSigned() if event.closing and table.last_closing:
+            return replace(table, last_closing=event.on(table.last_closing))
     return table
 
 

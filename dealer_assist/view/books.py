@@ -8,7 +8,14 @@ from dealer_assist.table.format.records import TIP_BOX, ClosingReport, Debt, Pap
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
-from dealer_assist.wording.books import closing_lines, debt_order, debt_text, paper_details, paper_title
+from dealer_assist.wording.books import (
+    closing_lines,
+    debt_order,
+    debt_text,
+    paper_details,
+    paper_title,
+    proof_lines,
+)
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.language import say
 
@@ -95,6 +102,6 @@ def closing_report(report: ClosingReport) -> api.Report:
     urgent = {say("Variance"): report.variance, say("Open debts"): report.debts}
     return api.Report(
         title=say("Shift {shift} closed", shift=report.shift),
-        lines=tuple(closing_lines(report)),
+        lines=(*closing_lines(report), *proof_lines(report)),
         urgent=tuple(name for name, holds in urgent.items() if holds),
     )

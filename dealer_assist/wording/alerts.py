@@ -28,6 +28,7 @@ _ALERTS: dict[AlertKind, str] = {
     "tray_variance": N_("the tray is {amount} over"),
     "clock_set_back": N_("the clock was set back"),
     "floor": N_("floor"),
+    "new_key": N_("new table key"),
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
     "large_cash": N_("large cash buy-in of {amount}"),
@@ -85,6 +86,12 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return say("{old} until that shift closes, and then {new}", old=cause.old, new=cause.new)
         case causes.ClockStepped():
             return say("by {minutes} min", minutes=cause.minutes)
+        case causes.NewKey(table=""):
+            message = N_("{old} was lost or does not fit the journal, and {new} signs from here on")
+            return say(message, old=cause.old, new=cause.new)
+        case causes.NewKey():
+            message = N_("table {table} signs with {new}, but the floor had pinned {old}")
+            return say(message, table=cause.table, old=cause.old, new=cause.new)
         case causes.IdTaken():
             return say("another table has this table's id, so the floor may set this one's record aside")
         case causes.WentOn():
@@ -105,6 +112,9 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return say(message, chip=first, more=len(more), rounds=rounds)
         case causes.SetAside():
             return say(_MISFITS[cause.why], table=cause.table, entry=f"{cause.epoch}:{cause.sequence}")
+        case causes.BadSignature():
+            message = N_("a signature of table {table} is false or missing. Run the check under Proof")
+            return say(message, table=cause.table)
         case causes.UnreadableMessage():
             return say("a message of table {table} cannot be read", table=cause.table)
         case causes.NewEpoch():

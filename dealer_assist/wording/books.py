@@ -88,4 +88,10 @@ def closing_lines(report: ClosingReport) -> list[tuple[str, str]]:
         lines.append((say("Tips"), money(report.tips)))
     if report.debts:
         lines.append((say("Open debts"), str(len(report.debts))))
-    return [*lines, (say("Journal head"), report.head)]
+    return lines
+
+
+def proof_lines(report: ClosingReport) -> list[tuple[str, str]]:
+    """What `verify` takes."""
+    lines = (say("Table key"), report.key), (say("Journal head"), report.head)
+    return [(name, value) for name, value in lines if value]

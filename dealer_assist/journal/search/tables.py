@@ -9,7 +9,7 @@ from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in, numbered_entries
 from dealer_assist.journal.search.contexts import CONTEXT_EVENTS, context_at, index_context
-from dealer_assist.journal.search.incidents import Incident, incident_of, subject_of
+from dealer_assist.journal.search.incidents import CLOSING, Incident, incident_of, subject_of
 from dealer_assist.journal.search.tags import TAGGED_KINDS, Tagged, chip_tags, flags_from, record_tags, tag
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
@@ -25,6 +25,8 @@ def index_entry(db: Database, entry_id: int, entry: Entry, event: e.Event) -> No
         index_context(db, entry_id, entry, event)
     if isinstance(event, e.AlertAcknowledged | e.DeviceChanged):
         _close_incident(db, entry, subject_of(event))
+    if isinstance(event, e.HeadSigned) and event.closing:
+        _sign_closing(db, entry, event.closing)
 
     round_epoch = entry.epoch
     if isinstance(event, e.RoundEnded):
@@ -147,6 +149,14 @@ def _close_incident(db: Database, entry: Entry, subject: str) -> None:
             SELECT max(id) FROM incidents INDEXED BY incidents_open
             WHERE table_id = ? AND subject = ? AND closed_ms IS NULL)""",
         (entry.at_ms, entry.author, entry.table_id, subject),
+    )
+
+
+def _sign_closing(db: Database, entry: Entry, head: str) -> None:
+    db.execute(
+        """UPDATE incidents SET detail = ? WHERE id = (
+            SELECT max(id) FROM incidents WHERE day = ? AND table_id = ? AND kind = ?)""",
+        (head, entry.day, entry.table_id, CLOSING),
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dealer_assist.pit.pages.rendering import money, signed, words
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Alert, value_of
+from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.format.stacks import PayoutCheck, Stack
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
@@ -201,6 +202,8 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
         case e.DebtSettled():
             title = "Debt written off" if event.written_off else "Debt paid"
             return Told(title, f"{debt_text(event.debt)}. {sentence(event.reason)}".strip(), irregular=True)
+        case e.HeadSigned():
+            return Told("Journal signed", f"Key {fingerprint_of(event.key)}", device="Table")
         case e.DealerChanged():
             return Told("Dealer changed", event.dealer.name, irregular=bool(table.round.relieved))
     return None

@@ -11,6 +11,7 @@ from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.search.contexts import context_at
 from dealer_assist.journal.search.shifts import drop_counts, shift_entries
+from dealer_assist.journal.signatures import signed_report
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.pages.rounds import NotInJournal
@@ -39,7 +40,9 @@ def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "",
             frame,
             **_heading(db, entries[0], shift),
             closing=entries[-1],
-            report=closed.report if isinstance(closed, e.TableClosed) else None,
+            report=signed_report(db, entries[-1], closed.report)
+            if isinstance(closed, e.TableClosed)
+            else None,
             papers=_papers(entries),
             settled=[(entry, event) for entry, event in events if isinstance(event, e.DebtSettled)],
             counts=counts,

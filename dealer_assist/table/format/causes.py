@@ -110,6 +110,13 @@ class ClockStepped(Model):
     minutes: int
 
 
+class NewKey(Model):
+    code: Literal["new_key"] = "new_key"
+    old: str  # Fingerprints.
+    new: str
+    table: str = added("")  # Where the floor raises it.
+
+
 class IdTaken(Model):
     code: Literal["id_taken"] = "id_taken"
 
@@ -161,6 +168,11 @@ class SetAside(Model):
     sequence: int = added(0)
 
 
+class BadSignature(Model):
+    code: Literal["bad_signature"] = "bad_signature"
+    table: str
+
+
 class UnreadableMessage(Model):
     code: Literal["unreadable_message"] = "unreadable_message"
     table: str
@@ -181,12 +193,14 @@ AlertCause = Annotated[
     | OnPaper
     | CurrencyWaits
     | ClockStepped
+    | NewKey
     | IdTaken
     | WentOn
     | PlayEvidence
     | DealEvidence
     | TwoTables
     | SetAside
+    | BadSignature
     | UnreadableMessage
     | NewEpoch,
     Field(discriminator="code"),

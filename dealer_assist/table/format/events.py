@@ -12,6 +12,7 @@ from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKi
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
+from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
@@ -283,6 +284,17 @@ class PaperReversed(Event, kind="paper_reversed"):
 
 class TableClosed(Event, kind="table_closed"):
     report: ClosingReport
+
+
+class HeadSigned(Event, kind="head_signed", passive=True):
+    """Ends the step of a round's end or a closing, or the one in which a key is taken up."""
+
+    key: str  # Ed25519, in hex, as is the signature.
+    signature: str
+    closing: str = added("")  # After a closing: the head that is signed.
+
+    def on(self, report: ClosingReport) -> ClosingReport:
+        return report.model_copy(update={"head": self.closing, "key": fingerprint_of(self.key)})
 
 
 class CountDiffered(Event, kind="count_differed", passive=True):

@@ -29,6 +29,7 @@ AlertKind = Literal[
     "tray_variance",
     "clock_set_back",
     "floor",
+    "new_key",
     "play_pattern",
     "deal_pattern",
     "large_cash",
@@ -140,12 +141,15 @@ class ClosingReport(Model):
     shift: int
     tray: Tray
     count: ChipCount
-    head: str  # The journal's last entry before the closing, as "epoch:sequence:hash".
+    # As "epoch:sequence:hash". It is stored with the last entry before the closing, and shown with the one
+    # that the closing's signature covers.
+    head: str
     tips: int | None = added(None)  # Counted from their own box.
     debts: tuple[Debt, ...] = added(())  # Still open.
     earlier_variances: tuple[int, ...] = added(())  # Of counts that were not signed.
     dealers: tuple[str, ...] = added(())
     currency: str = added("")
+    key: str = added("")  # The fingerprint of that signature's key. Never in an entry.
 
     @property
     def counted(self) -> int:
