@@ -1,7 +1,7 @@
-"""Heads that were kept elsewhere: picked out of whatever was pasted, and looked for in a journal."""
+"""Heads and keys that were kept elsewhere: picked out of whatever was pasted, and looked for in a journal."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -19,6 +19,9 @@ _HEAD = re.compile(
 )
 # What was meant for a head must not be passed over with the text around it. A time of day is none.
 _BROKEN_HEAD = re.compile(r"[0-9]:[0-9]+:(?![0-5][0-9](?![0-9a-f]))|[0-9a-f]{16}", re.IGNORECASE)
+_KEY = re.compile(r"(?<![\w-])(?:[0-9a-f]{4}-\s*){5}[0-9a-f]{4}(?![\w-])", re.IGNORECASE)
+_BROKEN_KEY = re.compile(r"\b[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}", re.IGNORECASE)
+_KEY_LABEL = re.compile(r"table key\W*", re.IGNORECASE)
 _LABEL_WORDS = {"journal", "head", "of", "table"}
 _SLIP_LIKENESS = 7 / 8  # A rewritten entry has a wholly different hash.
 
@@ -28,11 +31,34 @@ class KeptHead(NamedTuple):
     head: Head
 
 
-def heads_in(text: str) -> list[KeptHead]:
-    """One or more, each with or without its label, or amid the rest of a closing report."""
-    *parts, rest = _HEAD.split(as_seen(text))
+def kept_in(texts: Iterable[str]) -> tuple[list[KeptHead], list[str]]:
+    """The heads and the keys. Each text has at least one: bare, with its label, or amid its report."""
+    heads, keys = list[KeptHead](), list[str]()
+    for text in map(as_seen, texts):
+        keys += (named := keys_in(text))
+        heads += _heads_in(_KEY_LABEL.sub("", _KEY.sub("", text)) if named else text, required=not named)
+    return list(dict.fromkeys(heads)), list(dict.fromkeys(keys))
+
+
+def keys_in(text: str, required: bool = False) -> list[str]:
+    """Their fingerprints. What was meant for one is not passed over."""
+    text = as_seen(text)
+    keys = ["".join(key.split()).lower() for key in _KEY.findall(text)]
+    labelled = (text[label.end() : label.end() + 100] for label in _KEY_LABEL.finditer(text))
+    broken = [line for line in _KEY.sub("", text).splitlines() if _BROKEN_KEY.search(line)]
+    broken += (rest.partition("\n")[0] for rest in labelled if not _KEY.match(rest))
+    if broken or (required and not keys):
+        raise InputError(
+            f"{[*broken, text][0].strip()[:100]!r} is not a key: "
+            "copy the line Table key from a closing report, with its six groups of four"
+        )
+    return keys
+
+
+def _heads_in(text: str, required: bool) -> list[KeptHead]:
+    *parts, rest = _HEAD.split(text)
     lines = (line for around in (*parts[::4], rest) for line in around.splitlines())
-    if broken := [line for line in lines if _BROKEN_HEAD.search(line)] or [text] * (not parts):
+    if broken := [line for line in lines if _BROKEN_HEAD.search(line)] or [text] * (required and not parts):
         raise InputError(*map(_not_a_head, broken[:10]))
     found = zip(*(parts[start::4] for start in range(4)), strict=True)
     return [

@@ -1,19 +1,31 @@
 """The search tables against a fresh set, made from the entries in temporary files."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sqlite_utils import Database
 
+from dealer_assist.audit.faults import Fault
 from dealer_assist.journal.database import MIGRATIONS
-from dealer_assist.journal.search.tables import SEARCH_TABLES
+from dealer_assist.journal.reading import numbered_entries
+from dealer_assist.journal.search.tables import SEARCH_TABLES, UNINDEXED_KINDS, index_entry
 from dealer_assist.wording.formats import counted
 
 _KEY_COLUMNS = 4
 
 
-def shadow_search_tables(db: Database) -> None:
+def search_table_faults(db: Database) -> Iterator[Fault]:
+    _shadow_search_tables(db)
+    for entry_id, entry in numbered_entries(db, but=UNINDEXED_KINDS):
+        with suppress(Exception):  # A forged row can hold anything. The replay names it.
+            index_entry(db, entry_id, entry, entry.event())
+    yield from (Fault(kind="search_table", message=message) for message in _disagreements(db))
+    for table in SEARCH_TABLES:
+        db.execute(f"DROP TABLE temp.{table}")
+
+
+def _shadow_search_tables(db: Database) -> None:
     """Empty temporary tables of the same names. From now on this connection indexes into those."""
-    db.execute("PRAGMA temp_store = FILE")
     with Database(memory=True, execute_plugins=False) as blank:
         MIGRATIONS.apply(blank)
         for table, definition in blank.execute("SELECT tbl_name, sql FROM sqlite_schema ORDER BY rowid"):
@@ -21,7 +33,7 @@ def shadow_search_tables(db: Database) -> None:
                 db.execute(definition.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
 
 
-def disagreements(db: Database) -> Iterator[str]:
+def _disagreements(db: Database) -> Iterator[str]:
     for table in SEARCH_TABLES:
         columns = [name for _, name, *_ in db.execute(f"PRAGMA temp.table_info({table})")]
         same = " AND ".join(f"b.{column} IS a.{column}" for column in columns)

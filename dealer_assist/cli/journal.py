@@ -41,20 +41,27 @@ def verify(
     head: Annotated[
         list[str] | None, typer.Option(help="The journal head of a closing report. May be repeated.")
     ] = None,
+    key: Annotated[
+        list[str] | None, typer.Option(help="The table key of a closing report. May be repeated.")
+    ] = None,
     witness: Annotated[
-        Path | None, typer.Option(help="The floor's journal, or a backup, whose entries this one must hold.")
+        Path | None,
+        typer.Option(help="The floor's journal, or a backup, whose entries and keys this one must hold."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A line per fault, then the summary.")] = False,
 ) -> None:
     """Check the journal, and settle every round again. Exits 1 if a fault is found."""
     from dealer_assist.audit import verification
+    from dealer_assist.audit.faults import Fault
+    from dealer_assist.audit.heads import keys_in
     from dealer_assist.audit.witness import witnessed_heads
     from dealer_assist.wording.formats import counted, printable
 
-    def tell(fault: verification.Fault) -> None:
+    def tell(fault: Fault) -> None:
         print(fault.model_dump_json() if as_json else printable(str(fault)))
 
-    heads = [*(head or ()), *(witnessed_heads(path, witness) if witness else ())]
+    keys = [each for text in key or () for each in keys_in(text, required=True)]
+    heads = [*(head or ()), *keys, *(witnessed_heads(path, witness) if witness else ())]
     with _progress("Verifying", shown=True) as advance:
         summary = verification.verify(path, tell, heads, advance)
     checked = f"{summary.entries:,} entries and {counted(summary.rounds, 'round')}"
@@ -67,9 +74,12 @@ def verify(
             print(printable(f"The journal holds {held}"))
         for table, last in summary.heads.items():
             print(printable(f"Head of table {table}: {last}"))
+        for line in summary.key_lines:
+            print(printable(line))
         typer.secho(f"No fault in {checked}.", fg="green", bold=True)
-        if not heads:
-            print("To rule out a cut tail or a rewrite too, give --head or --witness.")
+        if not summary.held:
+            risks = "a cut tail" if summary.is_vouched_for else "a cut tail or a rewrite"
+            print(f"To rule out {risks} too, give --head or --witness.")
     raise typer.Exit(1 if summary.faults else 0)
 
 
@@ -93,7 +103,7 @@ def backup(target: Annotated[Path, typer.Argument(help="The new file.")], path: 
     from dealer_assist.journal.backups import back_up
 
     back_up(path, target)
-    print(f"Saved {target}. It holds PIN hashes, and the cards of a round in play: keep it private.")
+    print(f"Saved {target}. It holds PIN hashes: keep it private. The table's key is not in it.")
 
 
 def restore(

@@ -10,6 +10,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
+from dealer_assist.floor.pins import key_alerts
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, write_mark
@@ -67,7 +68,7 @@ class Intake:
         if batch is None or table == DESK:
             alerts.append(Alert(kind="floor", cause=UnreadableMessage(table=table[:32])))
             return 0
-        added = 0
+        added: list[Entry] = []
         for entry in batch.entries:
             try:
                 if entry.table_id != table or entry.hash != entry.digest():
@@ -81,7 +82,7 @@ class Intake:
                         self._store.append(entry, event)
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
-                    added += 1
+                    added.append(entry)
                     continue
             except (ValueError, OverflowError, StorageError) as error:
                 # A failing disk is no fault of the entry, and must stop the intake.
@@ -94,7 +95,8 @@ class Intake:
             if set_aside(db, table, entry, why):
                 misfit = SetAside(why=why, table=table, epoch=entry.epoch, sequence=entry.sequence)
                 alerts.append(twin_alert(table) if why == "twin" else Alert(kind="floor", cause=misfit))
-        return added
+        alerts += key_alerts(db, added)
+        return len(added)
 
 
 def _chain_of(db: Database, table: str) -> tuple[str, Head]:

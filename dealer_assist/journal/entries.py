@@ -12,6 +12,7 @@ from dealer_assist.table.format.events import Event
 
 GENESIS = "0" * 64
 _END = 2**62
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Head(NamedTuple):
@@ -47,7 +48,7 @@ class Entry(NamedTuple):
 
     def digest(self) -> str:
         """What `hash` should be: SHA-256 of all other fields as a compact ASCII JSON array."""
-        return hashlib.sha256(json.dumps(self[:-1], separators=(",", ":")).encode()).hexdigest()
+        return hashlib.sha256(_compact(self[:-1]).encode()).hexdigest()
 
     def event(self) -> Event:
         """Raises `ValueError` for an entry that this release cannot read."""
@@ -100,11 +101,12 @@ def last_entry_until(db: Database, table_id: str, epoch: int, sequence: int = _E
     return next(select_entries(db, clauses, (table_id, epoch, sequence)), None)
 
 
-def entries_about(db: Database, table_id: str, round_: int | None) -> list[Entry]:
-    """Of every epoch, oldest first."""
-    return sorted(
-        select_entries(db, "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?", (table_id, round_))
-    )
+def entries_about(db: Database, table_id: str, round_: int | None, kinds: Sequence[str] = ()) -> list[Entry]:
+    """Of every epoch, oldest first. Of every kind, unless some are named."""
+    clauses = "INDEXED BY journal_by_round WHERE table_id = ? AND round = ?"
+    if kinds:
+        clauses += f" AND kind IN ({', '.join('?' * len(kinds))})"
+    return sorted(select_entries(db, clauses, (table_id, round_, *kinds)))
 
 
 def count_entries(db: Database) -> int:

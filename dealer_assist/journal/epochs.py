@@ -4,7 +4,7 @@ Round numbers after that entry are used again. So a round is named by its table,
 which it ended, and an entry about "round 7" means the one in its own past.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlite_utils import Database
 
@@ -66,9 +66,9 @@ def count_rounds(db: Database) -> int:
     return int(db.execute(f"SELECT count(*) FROM journal {_RECORDS} AND kind = 'round_ended'").fetchone()[0])
 
 
-def round_so_far(db: Database, entry: Entry) -> list[Entry]:
+def round_so_far(db: Database, entry: Entry, kinds: Sequence[str] = ()) -> list[Entry]:
     """The entries of this entry's round that lead to it, itself included, oldest first."""
-    return _in_past(db, entry, entries_about(db, entry.table_id, entry.round))
+    return _in_past(db, entry, entries_about(db, entry.table_id, entry.round, kinds))
 
 
 def records_so_far(db: Database, entry: Entry) -> list[Entry]:

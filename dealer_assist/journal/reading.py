@@ -1,6 +1,6 @@
 """Entries as events and records, where a damaged one must come out as a message."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlite_utils import Database
 
@@ -10,9 +10,13 @@ from dealer_assist.table.format.events import Event, RoundCorrected, RoundEnded
 from dealer_assist.table.format.records import EndedRound
 
 
-def numbered_entries(db: Database) -> Iterator[tuple[int, Entry]]:
-    """Every entry with its id, table by table, in the order of the chains."""
-    rows = db.execute(f"SELECT id, {COLUMNS} FROM journal ORDER BY table_id, epoch, sequence")
+def numbered_entries(
+    db: Database, only: Sequence[str] = (), but: Sequence[str] = ()
+) -> Iterator[tuple[int, Entry]]:
+    """Entries with their ids, table by table, in the order of the chains. `only` or `but` names kinds."""
+    kinds = only or but
+    where = f"WHERE kind {'IN' if only else 'NOT IN'} ({', '.join('?' * len(kinds))})" if kinds else ""
+    rows = db.execute(f"SELECT id, {COLUMNS} FROM journal {where} ORDER BY table_id, epoch, sequence", kinds)
     return ((row[0], Entry._make(row[1:])) for row in rows)
 
 

@@ -1,6 +1,6 @@
 """The entry that ends the step of a round's end or a closing. By its `previous` it signs all before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
@@ -15,7 +15,7 @@ from dealer_assist.table.format.events import HeadSigned, RoundEnded, TableClose
 from dealer_assist.table.format.records import ClosingReport
 
 SIGNED_KINDS = (RoundEnded.KIND, TableClosed.KIND)
-_SIGNATURES = f"WHERE table_id = ? AND kind = '{HeadSigned.KIND}' AND epoch = ?"
+_SIGNATURES = f"WHERE table_id = ? AND kind = '{HeadSigned.KIND}'"
 
 
 def message_for(entry: Entry, key: str) -> bytes:
@@ -33,17 +33,22 @@ def is_genuine(entry: Entry, event: HeadSigned) -> bool:
 
 def key_at(db: Database, entry: Entry) -> str:
     """The public key of the last signature in this entry's past, or its own. Empty if there is none."""
-    clauses = f"{_SIGNATURES} AND sequence <= ? ORDER BY sequence DESC LIMIT 1"
-    for epoch, sequence in lineage(db, entry).items():
-        for found in select_entries(db, clauses, (entry.table_id, epoch, sequence)):
-            with suppress(ValueError):  # A damaged one names no key, and must not keep a table from starting.
-                return HeadSigned.model_validate_json(found.body).key
-    return ""
+    clauses = f"{_SIGNATURES} AND epoch = ? AND sequence <= ? ORDER BY sequence DESC LIMIT 1"
+    places = lineage(db, entry).items()
+    return _key_in(
+        found for place in places for found in select_entries(db, clauses, (entry.table_id, *place))
+    )
+
+
+def last_key_before(db: Database, entry: Entry) -> str:
+    """As `key_at`, but of every epoch, those that a restore left behind too."""
+    clauses = f"{_SIGNATURES} AND (epoch, sequence) < (?, ?) ORDER BY epoch DESC, sequence DESC LIMIT 1"
+    return _key_in(select_entries(db, clauses, entry[:3]))
 
 
 def signed_report(db: Database, closing: Entry, report: ClosingReport) -> ClosingReport:
     """As it is shown. That of an earlier release has no signature, and stays as it was printed."""
-    clauses = f"{_SIGNATURES} AND sequence > ? ORDER BY sequence LIMIT 1"
+    clauses = f"{_SIGNATURES} AND epoch = ? AND sequence > ? ORDER BY sequence LIMIT 1"
     for found in select_entries(db, clauses, (closing.table_id, closing.epoch, closing.sequence)):
         if isinstance(event := event_in(found), HeadSigned) and event.closing:
             return event.on(report)
@@ -56,6 +61,13 @@ def whole_steps(entries: Sequence[Entry]) -> Sequence[Entry]:
         if entries[index].kind in (*SIGNED_KINDS, HeadSigned.KIND):
             return entries[:index] if entries[index].kind in SIGNED_KINDS else entries
     return entries
+
+
+def _key_in(signatures: Iterable[Entry]) -> str:
+    for entry in signatures:
+        with suppress(ValueError):  # A damaged one names no key, and must not keep a table from starting.
+            return HeadSigned.model_validate_json(entry.body).key
+    return ""
 
 
 @lru_cache(maxsize=64)

@@ -1,8 +1,8 @@
 """Every transition. It decides nothing and reads no secret, so a journal replays to the live state."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
+from dealer_assist.core.copies import replace
 from dealer_assist.games.layout import seat_at
 from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e

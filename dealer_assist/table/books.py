@@ -1,7 +1,6 @@
 """The transitions of the money: the tray, its papers and the debts."""
 
-from dataclasses import replace
-
+from dealer_assist.core.copies import replace
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX, Debt, Paper, PaperKind, Tray, value_of
 from dealer_assist.table.state import Table

@@ -41,4 +41,5 @@ def _shift(tmp_path_factory):
 @pytest.fixture
 def journal(_shift, tmp_path):
     """One closed shift of a dozen rounds, to do anything to."""
+    shutil.copytree(_shift.with_suffix(".keys"), tmp_path / "journal.keys")
     return shutil.copy(_shift, tmp_path / "journal.db")

@@ -15,7 +15,21 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 
 SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents")
+# The commonest of those that change no row. `verify` does not read them for these tables.
+UNINDEXED_KINDS = tuple(
+    event.KIND
+    for event in (
+        e.StepClosing,
+        e.BetsLocked,
+        e.CardsDealt,
+        e.CardsTurned,
+        e.RoundSettled,
+        e.PayoutChecked,
+        e.SeatsConfirmed,
+    )
+)
 CAP = "cap"
+_ROUND_KINDS = (*TAGGED_KINDS, e.StepClosing.KIND)
 _IDLE_MS = 10 * 60_000  # A longer wait between two rounds does not count against the dealer's pace.
 
 
@@ -49,7 +63,7 @@ def rebuild_search_tables(db: Database, progress: Callable[[int], object]) -> No
 
 
 def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -> None:
-    record, entries = ended.record, round_so_far(db, entry)
+    record, entries = ended.record, round_so_far(db, entry, _ROUND_KINDS)
     events = [ended, *(event_in(each) for each in entries if each.kind in TAGGED_KINDS)]
     flags = {flag for event in events for flag in flags_from(event)}
     began_ms = next((each.at_ms for each in entries if each.kind == e.StepClosing.KIND), entry.at_ms)

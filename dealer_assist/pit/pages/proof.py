@@ -6,12 +6,14 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
-from dealer_assist.audit.verification import Fault, Progress, Summary, verify
+from dealer_assist.audit.faults import Fault
+from dealer_assist.audit.verification import Summary, verify
 from dealer_assist.core.model import Model
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search.rounds import latest_closings
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
+from dealer_assist.runtime.workers import Progress
 from dealer_assist.table.format.people import Person
 from dealer_assist.wording.formats import moment
 

@@ -52,6 +52,7 @@ class ChipChange(api.Message):
 
 class ProofRequest(api.Message):
     heads: Annotated[tuple[str, ...], Field(description="Each as [table:]epoch:sequence:hash.")] = ()
+    keys: Annotated[tuple[str, ...], Field(description="Fingerprints, as on a closing report.")] = ()
 
 
 async def _reader(caller: callers.Caller, console: TheConsole) -> Frame:
@@ -170,7 +171,7 @@ def report_workbook(console: TheConsole, name: ReportName, scope: _Scope) -> Res
 @_router.post("/proof", status_code=202, tags=["proof"])
 def start_proof(frame: _Reader, console: TheConsole, request: ProofRequest) -> Proof:
     """Start the check that `dealer-assist verify` makes."""
-    return console.prover.start(request.heads, frame.viewer)
+    return console.prover.start((*request.heads, *request.keys), frame.viewer)
 
 
 @_router.get("/proof", tags=["proof"])

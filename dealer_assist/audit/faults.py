@@ -1,0 +1,42 @@
+"""What `verify` finds."""
+
+from typing import Literal
+
+from dealer_assist.audit.chain import ChainFault
+from dealer_assist.core.model import Model
+from dealer_assist.journal.entries import Entry
+
+FaultKind = Literal[
+    ChainFault,
+    "unreadable",
+    "commitment",
+    "round",
+    "closing",
+    "signature",
+    "key",
+    "checkpoint",
+    "search_table",
+    "head",
+    "file",
+]
+
+
+class Fault(Model):
+    kind: FaultKind
+    message: str
+    table: str | None = None
+    epoch: int | None = None
+    sequence: int | None = None
+    round: int | None = None
+
+    def __str__(self) -> str:
+        table = f"table {self.table}" if self.table is not None else ""
+        entry = f"entry {self.epoch}:{self.sequence}" if self.sequence is not None else ""
+        place = ", ".join(filter(None, (table, entry, f"round {self.round}" if self.round else "")))
+        return f"{place}: {self.message}" if place else self.message
+
+
+def fault_at(entry: Entry, kind: FaultKind, message: str) -> Fault:
+    numbers = {"epoch": entry.epoch, "sequence": entry.sequence, "round": entry.round}
+    place = {name: number for name, number in numbers.items() if isinstance(number, int)}
+    return Fault(kind=kind, message=message, table=str(entry.table_id), **place)
