@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import groupby
+from pathlib import Path
 
 from sqlite_utils import Database
 
 from dealer_assist.audit.faults import Fault, fault_at
 from dealer_assist.core.model import Model
-from dealer_assist.journal.entries import Entry, entry_at
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.entries import Entry, entry_at, latest_entries, table_ids
+from dealer_assist.journal.keys import KeyFile
 from dealer_assist.journal.reading import numbered_entries
 from dealer_assist.journal.signatures import SIGNED_KINDS, is_genuine, key_at
 from dealer_assist.table.format.causes import NewKey
@@ -123,6 +126,19 @@ def signature_faults(db: Database, uses: list[KeyUse]) -> Iterator[Fault]:
         signatures = Signatures(db)
         yield from signatures.faults(own)
         uses += signatures.uses
+
+
+def own_key_faults(db: Database, journal: Path) -> Iterator[Fault]:
+    """A key that lies beside the journal can show a rewrite, but not rule one out: it may be the forger's."""
+    for table in table_ids(db):
+        file, last = KeyFile(journal, str(table)), next(latest_entries(db, table, 1))
+        with suppress(StorageError):  # An auditor need not be able to read it.
+            if (own := file.read()) and not file.find(key_at(db, last)):
+                message = (
+                    f"its own key, {fingerprint_of(own.public)}, did not sign it last: "
+                    "its signatures were stripped or made anew, or it was restored from before that key"
+                )
+                yield Fault(kind="key", message=message, table=str(table))
 
 
 def key_faults(uses: Sequence[KeyUse], given: Iterable[str]) -> Iterator[Fault]:

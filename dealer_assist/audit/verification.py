@@ -14,7 +14,7 @@ from dealer_assist.audit.faults import Fault
 from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
 from dealer_assist.audit.replay import Replay
 from dealer_assist.audit.search_check import search_table_faults
-from dealer_assist.audit.signatures import KeyUse, key_faults, signature_faults
+from dealer_assist.audit.signatures import KeyUse, key_faults, own_key_faults, signature_faults
 from dealer_assist.core.model import Model
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.checkpoints import orphaned_checkpoints
@@ -85,6 +85,7 @@ def verify(
         with _snapshot(path) as db:
             replay, total = Replay(db), _size(db)
             missing = list(_head_faults(db, kept, held))  # First, so that a slip in one is told at once.
+            missing += _survived(own_key_faults(db, path))
             large = total >= _WORTH_A_PROCESS
             with _checked_apart(path, uses) if large else nullcontext(_other_faults(db, uses)) as others:
                 tell(replay.faults(lambda done: progress and progress(done, total)))

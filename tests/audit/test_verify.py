@@ -167,7 +167,8 @@ def test_a_thorough_forgery_shows_only_against_a_head_or_a_witness(journal, forg
     witness = shutil.copy(journal, journal.with_name("witness.db"))
     entries = entries_of(journal)
     closing = next(entry for entry in entries if entry.kind == "table_closed")
-    before = entries[: closing.sequence - 1]
+    before = [entry for entry in entries[: closing.sequence - 1] if entry.kind != "head_signed"]
+    shutil.rmtree(journal.with_suffix(".keys"))
     rewrite(journal, before[:100] if forgery == "cut" else [e._replace(author="x") for e in before], True)
     forge(journal, "DELETE FROM checkpoints")
     assert run("reindex", "--db", journal).returncode == 0

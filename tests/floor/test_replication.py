@@ -146,8 +146,7 @@ def test_no_face_down_card_reaches_the_broker(tmp_path, link):
     with hand_table(tmp_path, card_source="shuffler") as service:
         deal(service)
         assert push(service.config.journal, link).entries == service.runner.recorder.head.sequence
-        with service.store.reading() as db:
-            secrets = db.execute("SELECT card, salt FROM sealed").fetchall()
+        secrets = [(each.card, each.salt) for each in service.runner.recorder._vault.values()]
     text = ask_broker(link, lambda js: js.get_msg(JOURNAL_STREAM, 1)).data.decode().replace("\\", "")
     assert "commitments" in text
     assert len(secrets) == sum(map(len, PACKETS))

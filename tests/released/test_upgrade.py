@@ -45,7 +45,7 @@ def test_the_next_step_does_not_write_over_the_sign_of_a_cut(tmp_path):
     path = play(tmp_path / "journal.db", 30, close=False)
     with forging(path) as connection:
         [last] = connection.execute(
-            "SELECT min(sequence) FROM journal WHERE kind = 'round_ended' AND sequence > 200"
+            "SELECT min(sequence) FROM journal WHERE kind = 'head_signed' AND sequence > 200"
         ).fetchone()
         connection.execute("DELETE FROM journal WHERE sequence > ?", (last,))
     assert is_seen_to_be_cut(path)

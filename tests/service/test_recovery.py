@@ -13,6 +13,7 @@ from dealer_assist.service.caretaker import Caretaker
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.sealing import commitment_to
 from tests.support.tables import DEALER, PACKETS, SUPERVISOR, deal, hand_table, play_by_hand
 
 
@@ -36,11 +37,16 @@ def test_after_a_restart_the_round_stands_at_the_same_step_with_its_cards_hidden
         assert [card.card for card in service.view().felt.house.cards] == ["9d", "7c"]
 
 
-def test_a_card_altered_in_the_sealed_table_is_never_played(tmp_path):
+def test_a_card_altered_in_the_file_is_never_played(tmp_path):
     with hand_table(tmp_path, card_source="shuffler") as service:
         deal(service)
     with closing(sqlite3.connect(service.config.journal)) as db, db:
-        db.execute("UPDATE sealed SET card = 'As' WHERE card = '9c'")
+        nine = commitment_to("9c", b"9c".hex() * 8)
+        db.execute(
+            "UPDATE vault SET box = (SELECT box FROM vault WHERE commitment != ?1) WHERE commitment = ?1",
+            (nine,),
+        )
+        db.execute("INSERT INTO sealed VALUES (?, 'T1', 'As', '')", (nine,))
     with TableService(service.config) as service:
         service.command(c.Tap(), author=DEALER)
         assert service.view().card_request.place == "board.2"

@@ -118,6 +118,7 @@ class AnySequence(RuleBasedStateMachine):
     def compare_and_mend_twin(self):
         def told(engine):
             text = engine.view().model_dump_json() + repr(engine.events[self.compared :])
+            text = re.sub(r'\["Table key","[^"]+"\],', "", text)  # The twin has no journal to sign.
             return re.sub(r"([0-9]+:[0-9]+:)?[0-9a-f]{64}", "commitment", text)
 
         turned = [event for event in self.engine.events[self.compared :] if isinstance(event, e.CardsTurned)]
