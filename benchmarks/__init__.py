@@ -13,6 +13,7 @@ BENCHMARKS = {
     "kiosk_memory": "long",
     "search": "long",
     "proof": "long",
+    "verify_speed": "long",
     "pit": "long",
     "chip_rounds": "long",
     "idle_cpu": "long",

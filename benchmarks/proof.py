@@ -29,13 +29,14 @@ def measure(bench: Bench) -> Iterator[Measure]:
 
 
 def _run(command: str, path: Path) -> tuple[float, int]:
-    """Processor seconds per round, and the largest resident size seen."""
+    """Processor seconds per round, and the largest resident size seen, of all its processes."""
     program = [sys.executable, "-c", "from dealer_assist.cli import main; main()", command, "--db", str(path)]
     start, peak = _children_seconds(), 0
     with subprocess.Popen(program, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+                parent = psutil.Process(process.pid)
+                peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children())))
             time.sleep(0.05)
     seconds = _children_seconds() - start
     if process.returncode:
