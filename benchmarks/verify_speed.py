@@ -14,7 +14,9 @@ from benchmarks.harness import Bench, Measure
 _TREE = Path(__file__).parents[1]
 _BASELINE = "0919709"
 _REPEATS = 3
-_BUILD = "import sys, pathlib, benchmarks.journals as j; j._build(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
+_BUILD = (
+    "import sys, pathlib, benchmarks.journals as j; j._build(pathlib.Path(sys.argv[1]), int(sys.argv[2]))"
+)
 _VERIFY = """import atexit, os, sys
 atexit.register(lambda: print([sum(os.times()[:2]), sum(os.times()[2:4])]))
 from dealer_assist.cli import main; main()"""
@@ -55,4 +57,6 @@ def _python(bench: Bench, tree: Path, program: str, *arguments: str) -> str:
     compiled = {"PYTHONPYCACHEPREFIX": str(bench.scratch / "compiled"), "PYTHONDONTWRITEBYTECODE": ""}
     environment = os.environ | compiled | {"PYTHONPATH": str(tree)}
     command = [sys.executable, "-c", program, *arguments]
-    return subprocess.run(command, cwd=tree, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        command, cwd=tree, env=environment, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout

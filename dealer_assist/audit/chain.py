@@ -1,10 +1,15 @@
 """What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from itertools import chain, groupby, pairwise
+from typing import NamedTuple
 
-from dealer_assist.journal.entries import Entry
+from sqlite_utils import Database
 
-ChainFault = Literal["changed", "removed", "inserted", "reordered"]
+from dealer_assist.audit.faults import ChainFault, Fault, fault_at
+from dealer_assist.journal.entries import GENESIS, Entry
+from dealer_assist.journal.reading import numbered_entries
+
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
 
 
@@ -48,6 +53,25 @@ class Chain:
         if previous not in (None, entry.previous):
             return Break("changed", max(at - 1, 1), "was changed and hashed anew: the chain does not close")
         return None
+
+
+def chain_faults(db: Database) -> Iterator[Fault]:
+    for (_, epoch), numbered in groupby(numbered_entries(db), lambda each: each[1][:2]):
+        links, last_id = Chain(GENESIS if epoch == 1 else None), 0
+        for current, following in pairwise(chain(numbered, [None])):
+            assert current
+            entry_id, entry = current
+            try:
+                broken = links.check(entry, following and following[1])
+            except TypeError:
+                broken = Break("changed", entry.sequence, "was changed: a column holds the wrong type")
+            if broken:
+                if broken.sequence != entry.sequence:
+                    entry = entry._replace(sequence=broken.sequence, round=None)
+                yield fault_at(entry, broken.kind, broken.message)
+            elif isinstance(entry_id, int) and entry_id < last_id:
+                yield fault_at(entry, "reordered", "was stored before the entry that it follows")
+            last_id = 0 if broken or not isinstance(entry_id, int) else entry_id
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from dealer_assist.audit.chain import ChainFault
 from dealer_assist.core.model import Model
 from dealer_assist.journal.entries import Entry
 
+ChainFault = Literal["changed", "removed", "inserted", "reordered"]
 FaultKind = Literal[
     ChainFault,
     "unreadable",
@@ -28,6 +28,11 @@ class Fault(Model):
     epoch: int | None = None
     sequence: int | None = None
     round: int | None = None
+
+    @property
+    def place(self) -> tuple[bool, str, int, int]:
+        """Those about no entry come last."""
+        return self.sequence is None, self.table or "", self.epoch or 0, self.sequence or 0
 
     def __str__(self) -> str:
         table = f"table {self.table}" if self.table is not None else ""

@@ -1,13 +1,12 @@
-"""Every entry against its hash chain, and against the state that the entries before it lead to."""
+"""Every entry against the state that the entries before it lead to."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import chain, islice, pairwise
+from itertools import islice
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.chain import Chain
 from dealer_assist.audit.faults import Fault, FaultKind, fault_at
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
 from dealer_assist.journal.checkpoints import load_checkpoint
@@ -20,15 +19,13 @@ from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
 from dealer_assist.table.state import Table
 
-# One stage at a time over a batch keeps its code in the processor's cache, which saves a quarter of the time.
-_BATCH = 250
+# One stage at a time over a batch keeps its code in the processor's cache.
+_BATCH = 150
 
 
 @dataclass(slots=True)
 class _Item:
-    id: int
     entry: Entry
-    following: Entry | None  # In the same epoch.
     event: e.Event = field(init=False)
     before: Table = field(init=False)
     dropped: bool = False  # Later stages pass it over.
@@ -43,16 +40,14 @@ class Replay:
         self._db = db
         self.entries = self.rounds = 0
         self.heads: dict[str, str] = {}
-        self._chain, self._last_id = Chain(GENESIS), 0
-        self._linked: tuple[object, ...] = ()  # The table and epoch that the chain is in.
-        self._replayed: tuple[object, ...] = ()
+        self._replayed: tuple[object, ...] = ()  # The table and epoch of the last entry.
         self._table, self._checkpoint = Table(), (Table(), Head())
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
 
     def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
-        items = self._items()
+        items = (_Item(entry) for _, entry in numbered_entries(self._db))
         while batch := list(islice(items, _BATCH)):
-            for stage in (self._link, _read, self._replay, self._judge):
+            for stage in (_read, self._replay, self._judge):
                 for item in batch:
                     try:
                         if not item.dropped:
@@ -64,29 +59,10 @@ class Replay:
                         item.add("unreadable", f"cannot be replayed: {cause}")
                         item.dropped = True
             yield from (fault for item in batch for fault in item.faults)
+            last = {str(item.entry.table_id): item.entry for item in batch}
+            self.heads |= {table: str(entry.head) for table, entry in last.items()}
             self.entries += len(batch)
             progress(self.entries)
-
-    def _items(self) -> Iterator[_Item]:
-        for current, after in pairwise(chain(numbered_entries(self._db), [None])):
-            if current:
-                yield _Item(*current, after[1] if after and after[1][:2] == current[1][:2] else None)
-
-    def _link(self, item: _Item) -> None:
-        entry = item.entry
-        if entry[:2] != self._linked:
-            self._linked, self._last_id = entry[:2], 0
-            self._chain = Chain(GENESIS if entry.epoch == 1 else None)
-        if item.following is None:
-            self.heads[str(entry.table_id)] = str(entry.head)
-        last_id, self._last_id = self._last_id, item.id
-        if broken := self._chain.check(entry, item.following):
-            self._last_id, item.dropped = 0, broken.kind == "inserted"
-            if broken.sequence != entry.sequence:
-                entry = entry._replace(sequence=broken.sequence, round=None)
-            item.faults += (fault_at(entry, broken.kind, broken.message),)
-        elif item.id < last_id:
-            item.add("reordered", "was stored before the entry that it follows")
 
     def _replay(self, item: _Item) -> None:
         entry = item.entry

@@ -1,15 +1,20 @@
 """The whole journal checked: its chains, its rounds, its signatures, and all that is derived from them."""
 
+import gc
+import heapq
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
-from operator import methodcaller
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import chain
+from operator import attrgetter, methodcaller
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
+from dealer_assist.audit.chain import chain_faults
 from dealer_assist.audit.faults import Fault
 from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
 from dealer_assist.audit.replay import Replay
@@ -23,6 +28,7 @@ from dealer_assist.journal.entries import count_entries
 from dealer_assist.runtime.workers import Progress, Worker
 
 _WORTH_A_PROCESS = 15_000  # Entries. Fewer are checked in the time that it takes to start.
+_PLACE = attrgetter("place")
 
 
 class Summary(Model):
@@ -57,7 +63,7 @@ def _file_faults(db: Database) -> Iterator[Fault]:
             yield Fault(kind="file", message=f"the file is damaged: {message}")
 
 
-# Those that need no replay. With the signatures they run on the second core, all on one snapshot.
+# Each reads one snapshot of the whole file. They run beside the replay, on the second core.
 CHECKS: tuple[Callable[[Database], Iterable[Fault]], ...] = (
     _checkpoint_faults,
     search_table_faults,
@@ -68,29 +74,37 @@ CHECKS: tuple[Callable[[Database], Iterable[Fault]], ...] = (
 def verify(
     path: Path, found: Callable[[Fault], object], heads: Iterable[str] = (), progress: Progress | None = None
 ) -> Summary:
-    """Gives each fault to `found`. `heads` are texts with heads and keys that were kept elsewhere.
+    """Gives each fault to `found`, in the entries' order. `heads` are texts with kept heads and keys.
 
     It reads snapshots on connections of its own, so a table can go on dealing.
     """
     kept, given = kept_in(heads)
-    faults, held, uses = 0, list[str](), list[KeyUse]()
+    faults, held = 0, list[str]()
 
     def tell(some: Iterable[Fault]) -> None:
         nonlocal faults
-        for fault in _survived(some):
+        for fault in some:
             faults += 1
             found(fault)
 
     try:
-        with _snapshot(path) as db:
+        # Faults wait in files, since there can be any number of them.
+        with TemporaryDirectory(prefix="dealer-assist-") as folder, _snapshot(path) as db:
+            replayed, others = Path(folder, "replayed"), Path(folder, "others")
             replay, total = Replay(db), _size(db)
             missing = list(_head_faults(db, kept, held))  # First, so that a slip in one is told at once.
             missing += _survived(own_key_faults(db, path))
-            large = total >= _WORTH_A_PROCESS
-            with _checked_apart(path, uses) if large else nullcontext(_other_faults(db, uses)) as others:
-                tell(replay.faults(lambda done: progress and progress(done, total)))
-                tell(missing)
-                tell(others)
+            with ExitStack() as second_core:
+                if total < _WORTH_A_PROCESS:
+                    rest = partial(_check, db, others)
+                else:
+                    thread = second_core.enter_context(ThreadPoolExecutor(1))
+                    worker = second_core.enter_context(Worker(niceness=0))
+                    rest = partial(thread.submit(worker.run, _check_apart, path, others).result)
+                _save(_survived(replay.faults(lambda done: progress and progress(done, total))), replayed)
+                uses = rest()
+            tell(heapq.merge(_saved(others), _saved(replayed), key=_PLACE))
+            tell(missing)
     except StorageError as error:
         if not is_damage(error):
             raise
@@ -110,7 +124,10 @@ def verify(
 
 @contextmanager
 def _snapshot(path: Path) -> Iterator[Database]:
-    with open_for_reading(path) as db:
+    with open_for_reading(path) as db, ExitStack() as undo:
+        # Nearly all that is made dies with its batch, and looking for cycles in it costs a fifth of the time.
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(50_000)
         db.conn.text_factory = methodcaller("decode", "utf-8", "replace")
         db.execute("PRAGMA temp_store = FILE")
         db.execute("BEGIN")
@@ -142,30 +159,24 @@ def _head_faults(db: Database, kept: list[KeptHead], held: list[str]) -> Iterato
             yield Fault(kind="file", message=f"the head {each.head} could not be looked for: {error}")
 
 
-def _other_faults(db: Database, uses: list[KeyUse]) -> Iterator[Fault]:
-    yield from _survived(signature_faults(db, uses))
-    for check in CHECKS:
-        yield from _survived(check(db))
-
-
-@contextmanager
-def _checked_apart(path: Path, uses: list[KeyUse]) -> Iterator[Iterator[Fault]]:
-    """The other faults wait in a file, since there can be any number of them."""
-
-    def faults() -> Iterator[Fault]:
-        uses.extend(work.result())
-        yield from map(Fault.model_validate_json, spool)
-
-    with NamedTemporaryFile() as spool, Worker(niceness=0) as worker, ThreadPoolExecutor(1) as thread:
-        work = thread.submit(worker.run, _spool_faults, path, Path(spool.name))
-        try:
-            yield faults()
-        finally:
-            worker.stop()
-
-
-def _spool_faults(path: Path, spool: Path) -> list[KeyUse]:
+def _check(db: Database, faults: Path) -> list[KeyUse]:
+    """All but the replay."""
     uses: list[KeyUse] = []
-    with _snapshot(path) as db, spool.open("w", encoding="utf-8") as file:
-        file.writelines(f"{fault.model_dump_json()}\n" for fault in _other_faults(db, uses))
+    by_entry = heapq.merge(_survived(chain_faults(db)), _survived(signature_faults(db, uses)), key=_PLACE)
+    _save(chain(by_entry, (fault for check in CHECKS for fault in _survived(check(db)))), faults)
     return uses
+
+
+def _check_apart(path: Path, faults: Path) -> list[KeyUse]:
+    with _snapshot(path) as db:
+        return _check(db, faults)
+
+
+def _save(faults: Iterable[Fault], path: Path) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{fault.model_dump_json()}\n" for fault in faults)
+
+
+def _saved(path: Path) -> Iterator[Fault]:
+    with path.open("rb") as file:
+        yield from map(Fault.model_validate_json, file)

@@ -1,7 +1,7 @@
 """From cards and bets to what is paid, pushed and taken."""
 
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
@@ -137,7 +137,7 @@ def wrong_sizes(bets: Mapping[str, int], game: Game) -> dict[str, tuple[int, ...
 
 
 def _known(cards: Cards) -> list[Card]:
-    return [card for card in cards if card]
+    return list(filter(None, cards))
 
 
 def _hand_for(bet: Bet, own: list[Card], deal: Deal) -> Hand:
@@ -191,13 +191,18 @@ def _deal_faults(deal: Deal, rules: Rules) -> Iterator[str]:
         if not len(cards) == len(_known(cards)) == count:
             yield f"{name}: needs {count} cards, not {len(_known(cards))}"
     every_card = _known(deal.board + deal.house + tuple(card for seat in deal.seats for card in seat.cards))
-    yield from (f"duplicate card {card}" for card, count in Counter(every_card).items() if count > 1)
+    yield from (f"duplicate card {card}" for card in _repeated(every_card))
     if not deal.seats:
         yield "seats: a round needs at least one seat"
-    numbers = Counter(seat.seat for seat in deal.seats)
-    yield from (f"seat {number}: is given twice" for number, count in numbers.items() if count > 1)
+    yield from (f"seat {number}: is given twice" for number in _repeated([seat.seat for seat in deal.seats]))
     for seat in deal.seats:
         yield from (f"seat {seat.seat}: {fault}" for fault in _seat_faults(seat, rules))
+
+
+def _repeated(values: Sequence[Hashable]) -> list[Hashable]:
+    if len(set(values)) == len(values):
+        return []
+    return [value for value, count in Counter(values).items() if count > 1]
 
 
 def _seat_faults(seat: SeatDeal, rules: Rules) -> Iterator[str]:

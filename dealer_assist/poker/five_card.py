@@ -46,10 +46,11 @@ def best_hand(cards: Sequence[Card]) -> Hand:
     if kind in _SUITED:
         suits = [card[1] for card in cards]
         pool = [card for card in cards if suits.count(card[1]) >= 5]
-    five = []
+    five, ranks = [], [RANK_OF[card] for card in pool]
     for shift in (16, 12, 8, 4, 0):
-        five.append(next(card for card in pool if RANK_OF[card] == value >> shift & 15))
-        pool.remove(five[-1])
+        index = ranks.index(value >> shift & 15)
+        five.append(pool[index])
+        ranks[index] = 0
     return Hand(kind=kind, cards=tuple(five))
 
 

@@ -45,7 +45,7 @@ class Hand(Model):
 
     @property
     def ranks(self) -> tuple[int, ...]:
-        return tuple(RANK_OF[card] for card in self.cards)
+        return tuple(map(RANK_OF.__getitem__, self.cards))
 
     @property
     def level(self) -> int:

@@ -21,6 +21,8 @@ def apply(table: Table, event: e.Event) -> Table:
         table = replace(table, round=replace(table.round, may_be_a_slip=False))
     if event.PASSIVE:
         return table
+    if not table.asks:
+        return replace(table, version=table.version + 1)
     # A request of format 1 has no entry for its lapse.
     new_shift = isinstance(event, e.TableOpened | e.TableClosed)
     asks = {id: ask for id, ask in table.asks.items() if ask.terms or not (ask.lapses or new_shift)}
