@@ -1,9 +1,9 @@
 """Every entry against the state that the entries before it lead to."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import reduce
-from itertools import islice
+from itertools import groupby
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -19,20 +19,8 @@ from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
 from dealer_assist.table.state import Table
 
-# One stage at a time over a batch keeps its code in the processor's cache.
-_BATCH = 150
-
-
-@dataclass(slots=True)
-class _Item:
-    entry: Entry
-    event: e.Event = field(init=False)
-    before: Table = field(init=False)
-    dropped: bool = False  # Later stages pass it over.
-    faults: tuple[Fault, ...] = ()
-
-    def add(self, kind: FaultKind, message: str) -> None:
-        self.faults += (fault_at(self.entry, kind, message),)
+_ENTRIES_PER_PROGRESS = 1000
+_Found = Iterator[tuple[FaultKind, str]]
 
 
 class Replay:
@@ -40,46 +28,48 @@ class Replay:
         self._db = db
         self.entries = self.rounds = 0
         self.heads: dict[str, str] = {}
-        self._replayed: tuple[object, ...] = ()  # The table and epoch of the last entry.
         self._table, self._checkpoint = Table(), (Table(), Head())
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
+        # Each is given the state before its event.
+        self._judges: dict[str, Callable[[Table, Entry, Any], _Found]] = {
+            e.CardsTurned.KIND: self._reveal_faults,
+            e.SeatsSettled.KIND: self._round_faults,
+            e.RoundSettled.KIND: self._round_faults,
+            e.RoundEnded.KIND: self._round_faults,
+            e.RoundCorrected.KIND: self._correction_faults,
+            e.TableConfigured.KIND: self._rules_faults,
+            e.TableClosed.KIND: self._closing_faults,
+        }
 
     def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
-        items = (_Item(entry) for _, entry in numbered_entries(self._db))
-        while batch := list(islice(items, _BATCH)):
-            for stage in (_read, self._replay, self._judge):
-                for item in batch:
-                    try:
-                        if not item.dropped:
-                            stage(item)
-                    except (
-                        Exception
-                    ) as error:  # A forged row can hold anything, and the rest is still checked.
-                        cause = "it is no valid event" if isinstance(error, ValueError) else str(error)[:200]
-                        item.add("unreadable", f"cannot be replayed: {cause}")
-                        item.dropped = True
-            yield from (fault for item in batch for fault in item.faults)
-            last = {str(item.entry.table_id): item.entry for item in batch}
-            self.heads |= {table: str(entry.head) for table, entry in last.items()}
-            self.entries += len(batch)
-            progress(self.entries)
+        for (table_id, _), numbered in groupby(numbered_entries(self._db), lambda each: each[1][:2]):
+            for index, (_, entry) in enumerate(numbered):
+                try:
+                    if not index:
+                        yield from self._begin_epoch(entry)
+                    event, before = entry.event(), self._table
+                    self._table = apply(before, event)
+                    if judge := self._judges.get(entry.kind):
+                        for kind, message in judge(before, entry, event):
+                            yield fault_at(entry, kind, message)
+                except Exception as error:  # A forged row can hold anything.
+                    cause = "it is no valid event" if isinstance(error, ValueError) else str(error)[:200]
+                    yield fault_at(entry, "unreadable", f"cannot be replayed: {cause}")
+                if entry.hash in self._branches:
+                    self._branches[entry.hash] = self._table
+                state, head = self._checkpoint
+                if entry.hash == head.hash and entry.head == head and self._table != state:
+                    yield fault_at(
+                        entry, "checkpoint", "its checkpoint is not the state that the entries lead to"
+                    )
+                self.entries += 1
+                if self.entries % _ENTRIES_PER_PROGRESS == 0:
+                    progress(self.entries)
+            self.heads[str(table_id)] = str(entry.head)
+        progress(self.entries)
 
-    def _replay(self, item: _Item) -> None:
-        entry = item.entry
-        if entry[:2] != self._replayed:
-            self._begin_epoch(item)
-        item.before = self._table
-        self._table = apply(self._table, item.event)
-        if entry.hash in self._branches:
-            self._branches[entry.hash] = self._table
-        state, head = self._checkpoint
-        if entry.hash == head.hash and entry.head == head and self._table != state:
-            item.add("checkpoint", "its checkpoint is not the state that the entries lead to")
-
-    def _begin_epoch(self, item: _Item) -> None:
-        entry = item.entry
-        new_table, self._replayed = entry[:1] != self._replayed[:1], entry[:2]
-        if new_table:
+    def _begin_epoch(self, entry: Entry) -> Iterator[Fault]:
+        if str(entry.table_id) not in self.heads:
             self._table = Table()
             previous = branch_hashes(self._db, entry.table_id)
             self._branches = dict.fromkeys(self._way_to(hash_)[0] for hash_ in previous)
@@ -90,42 +80,41 @@ class Replay:
             if state := self._branches.get(start):
                 self._table = reduce(apply, map(event_in, forked), state)
             else:
-                item.add("removed", "its epoch goes on from an entry that is not in this journal")
+                yield fault_at(
+                    entry, "removed", "its epoch goes on from an entry that is not in this journal"
+                )
             hashes = [*(each.previous for each in forked), entry.previous]
             if [each.digest() for each in forked] != hashes[1:]:
-                item.add("changed", "an entry that was set aside before this one was changed")
+                yield fault_at(entry, "changed", "an entry that was set aside before this one was changed")
 
     def _way_to(self, hash_: str) -> tuple[str, list[Entry]]:
         """A hash of the journal, and the entries from there to this one that a floor set aside as a fork."""
         forked = branch_to(self._db, hash_)
         return (forked[0].previous if forked else hash_), forked
 
-    def _judge(self, item: _Item) -> None:
-        entry, event, before = item.entry, item.event, item.before
-        match event:
-            case e.CardsTurned():
-                for fault in reveal_faults(before, event):
-                    item.add("commitment", fault)
-            case e.SeatsSettled() | e.RoundSettled() | e.RoundEnded():
-                self.rounds += isinstance(event, e.RoundEnded)
-                for fault in round_faults(before, event):
-                    item.add("round", fault)
-            case e.RoundCorrected():
-                earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
-                if earlier and (rules := rules_named(self._db, earlier[0].rules)):
-                    for fault in correction_faults(earlier[0], rules, event):
-                        item.add("round", fault)
-                else:
-                    item.add("round", "it corrects a round that is not in this journal")
-            case e.TableConfigured() if event.fingerprint != event.rules.live().fingerprint:
-                item.add("changed", "its rules are not those of its fingerprint")
-            case e.TableClosed(report=report):
-                if report.tray != before.tray:
-                    item.add("closing", "the closing report's tray is not what the shift's entries add up to")
-                epoch, sequence, digits = report.head.split(":")
-                if hash_at(self._db, entry.table_id, int(epoch), int(sequence)) != digits:
-                    item.add("closing", "the head in the closing report is not in this journal")
+    def _reveal_faults(self, before: Table, entry: Entry, event: e.CardsTurned) -> _Found:
+        for fault in reveal_faults(before, event):
+            yield "commitment", fault
 
+    def _round_faults(self, before: Table, entry: Entry, event: e.Event) -> _Found:
+        self.rounds += entry.kind == e.RoundEnded.KIND
+        for fault in round_faults(before, event):
+            yield "round", fault
 
-def _read(item: _Item) -> None:
-    item.event = item.entry.event()
+    def _correction_faults(self, before: Table, entry: Entry, event: e.RoundCorrected) -> _Found:
+        earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
+        if earlier and (rules := rules_named(self._db, earlier[0].rules)):
+            yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
+        else:
+            yield "round", "it corrects a round that is not in this journal"
+
+    def _rules_faults(self, before: Table, entry: Entry, event: e.TableConfigured) -> _Found:
+        if event.fingerprint != event.rules.live().fingerprint:
+            yield "changed", "its rules are not those of its fingerprint"
+
+    def _closing_faults(self, before: Table, entry: Entry, event: e.TableClosed) -> _Found:
+        if event.report.tray != before.tray:
+            yield "closing", "the closing report's tray is not what the shift's entries add up to"
+        epoch, sequence, digits = event.report.head.split(":")
+        if hash_at(self._db, entry.table_id, int(epoch), int(sequence)) != digits:
+            yield "closing", "the head in the closing report is not in this journal"

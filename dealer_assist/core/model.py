@@ -12,6 +12,10 @@ class Model(BaseModel):
     # Inputs stay out of error texts because an input can be a face-down card or a PIN.
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
+    def __eq__(self, other: object) -> bool:
+        """As pydantic's, but three times as fast where they are equal, which `verify` asks of every result."""
+        return (type(self) is type(other) and self.__dict__ == other.__dict__) or super().__eq__(other)
+
 
 class CachingModel(Model):
     """For a model with cached properties, which a changed copy must not inherit."""

@@ -71,7 +71,7 @@ class SeatResult(Model):
 
     @property
     def net(self) -> int:
-        return self.paid - self.taken
+        return sum([bet.net for bet in self.bets]) - self.cap_deduction
 
 
 class Result(Model):

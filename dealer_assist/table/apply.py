@@ -14,19 +14,17 @@ MAX_OPEN_ASKS = 10
 
 
 def apply(table: Table, event: e.Event) -> Table:
-    if isinstance(event, e.RoundEvent):
-        table = replace(table, round=_round_after(table.round, event))
+    now = _round_after(table.round, event) if isinstance(event, e.RoundEvent) else table.round
+    table = replace(table, round=now, version=table.version + (not event.PASSIVE))
     table = books_after(_table_after(table, event), event)
     if table.round.may_be_a_slip and not _leaves_a_slip_alone(event):
         table = replace(table, round=replace(table.round, may_be_a_slip=False))
-    if event.PASSIVE:
+    if event.PASSIVE or not table.asks:
         return table
-    if not table.asks:
-        return replace(table, version=table.version + 1)
     # A request of format 1 has no entry for its lapse.
     new_shift = isinstance(event, e.TableOpened | e.TableClosed)
     asks = {id: ask for id, ask in table.asks.items() if ask.terms or not (ask.lapses or new_shift)}
-    return replace(table, version=table.version + 1, asks=asks)
+    return replace(table, asks=asks)
 
 
 def _leaves_a_slip_alone(event: e.Event) -> bool:
@@ -151,6 +149,9 @@ def _table_after(table: Table, event: e.Event) -> Table:
                 rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
                 deck_is_bad=table.deck_is_bad or table.round.deck_in_doubt,
             )
+        case e.RoundEvent():  # Most events, so the cases below are spared.
+            return table
+
         case e.RoundCorrected():
             return replace(table, last_record=event.record, owed=_added(table.owed, event.owed))
         case e.DebtsBooked():

@@ -14,11 +14,13 @@ def books_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_paper=None)
         case e.RoundEnded():
             return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
-        case e.RoundCorrected():
-            return _in_tray(table, "players_net", sum(event.owed.values()))
         case e.DealerBetsSettled():
             return _in_tray(table, "dealer_bets", sum(event.nets.values()))
+        case e.RoundEvent():  # Most events, so the cases below are spared.
+            return table
 
+        case e.RoundCorrected():
+            return _in_tray(table, "players_net", sum(event.owed.values()))
         case e.DebtsBooked():
             # The round has been counted as if these chips had moved.
             for debt in event.debts:

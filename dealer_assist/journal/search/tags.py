@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal
 
 from dealer_assist.table.format import events as e
@@ -20,6 +21,7 @@ def tag(name: str, value: object) -> str:
     return f"{name}:{value}"
 
 
+@lru_cache(maxsize=20_000)
 def chip_tag(uid: str) -> str:
     return tag("chip", re.sub(r"^\s*UID|0X|[\s:.,-]", "", uid.upper()))
 
