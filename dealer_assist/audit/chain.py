@@ -1,7 +1,7 @@
 """What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -56,22 +56,23 @@ class Chain:
 
 
 def chain_faults(db: Database) -> Iterator[Fault]:
-    for (_, epoch), numbered in groupby(numbered_entries(db), lambda each: each[1][:2]):
-        links, last_id = Chain(GENESIS if epoch == 1 else None), 0
-        for current, following in pairwise(chain(numbered, [None])):
-            assert current
-            entry_id, entry = current
-            try:
-                broken = links.check(entry, following and following[1])
-            except TypeError:
-                broken = Break("changed", entry.sequence, "was changed: a column holds the wrong type")
-            if broken:
-                if broken.sequence != entry.sequence:
-                    entry = entry._replace(sequence=broken.sequence, round=None)
-                yield fault_at(entry, broken.kind, broken.message)
-            elif isinstance(entry_id, int) and entry_id < last_id:
+    links, place, last_id = Chain(None), None, 0
+    for current, after in pairwise(chain(numbered_entries(db), [None])):
+        assert current
+        entry_id, entry = current
+        if entry[:2] != place:
+            links, place, last_id = Chain(GENESIS if entry.epoch == 1 else None), entry[:2], 0
+        try:
+            broken = links.check(entry, after[1] if after and after[1][:2] == place else None)
+            if not broken and entry_id < last_id:
                 yield fault_at(entry, "reordered", "was stored before the entry that it follows")
-            last_id = 0 if broken or not isinstance(entry_id, int) else entry_id
+        except TypeError:
+            broken = Break("changed", entry.sequence, "was changed: a column holds the wrong type")
+        last_id = 0 if broken else entry_id
+        if broken:
+            if broken.sequence != entry.sequence:
+                entry = entry._replace(sequence=broken.sequence, round=None)
+            yield fault_at(entry, broken.kind, broken.message)
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from sqlite_utils import Database
@@ -13,7 +14,7 @@ from dealer_assist.journal.checkpoints import load_checkpoint
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at
 from dealer_assist.journal.epochs import branch_hashes, records_so_far
 from dealer_assist.journal.lookups import rules_named
-from dealer_assist.journal.reading import event_in, numbered_entries, record_in
+from dealer_assist.journal.reading import all_entries, event_in, record_in
 from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
@@ -42,8 +43,8 @@ class Replay:
         }
 
     def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
-        for (table_id, _), numbered in groupby(numbered_entries(self._db), lambda each: each[1][:2]):
-            for index, (_, entry) in enumerate(numbered):
+        for (table_id, _), entries in groupby(all_entries(self._db), itemgetter(0, 1)):
+            for index, entry in enumerate(entries):
                 try:
                     if not index:
                         yield from self._begin_epoch(entry)

@@ -15,14 +15,18 @@ from dealer_assist.wording.formats import money
 def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
     round_ = table.round
     places = {drawn: slot.place for drawn, slot in zip(round_.drawn, table.plan, strict=False)}
+    dealt = round_.drawn + round_.discarded
     for reveal in event.reveals:
-        name = f"the card at {reveal.place}" if reveal.place else "an unused card"
-        if commitment_to(reveal.card, reveal.salt) != reveal.commitment:
-            yield f"{name} is not the one that was sealed"
-        elif reveal.commitment not in round_.drawn + round_.discarded:
-            yield f"{name} was never dealt"
-        elif reveal.place not in (None, places.get(reveal.commitment)):
-            yield f"{name} was dealt to another place"
+        commitment, place = reveal.commitment, reveal.place
+        if commitment_to(reveal.card, reveal.salt) != commitment:
+            fault = "is not the one that was sealed"
+        elif commitment not in dealt:
+            fault = "was never dealt"
+        elif place is not None and place != places.get(commitment):
+            fault = "was dealt to another place"
+        else:
+            continue
+        yield f"the card at {place} {fault}" if place else f"an unused card {fault}"
 
 
 def round_faults(table: Table, event: e.Event) -> Iterator[str]:

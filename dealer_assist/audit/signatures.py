@@ -13,7 +13,7 @@ from dealer_assist.core.model import Model
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Entry, entry_at, latest_entries, table_ids
 from dealer_assist.journal.keys import KeyFile
-from dealer_assist.journal.reading import numbered_entries
+from dealer_assist.journal.reading import all_entries
 from dealer_assist.journal.signatures import SIGNED_KINDS, is_genuine, key_at
 from dealer_assist.table.format.causes import NewKey
 from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, HeadSigned, TableClosed
@@ -121,8 +121,7 @@ class Signatures:
 
 def signature_faults(db: Database, uses: list[KeyUse]) -> Iterator[Fault]:
     """Adds each key that it meets to `uses`."""
-    entries = (entry for _, entry in numbered_entries(db, _KINDS))
-    for _, own in groupby(entries, lambda entry: entry.table_id):
+    for _, own in groupby(all_entries(db, _KINDS), lambda entry: entry.table_id):
         signatures = Signatures(db)
         yield from signatures.faults(own)
         uses += signatures.uses

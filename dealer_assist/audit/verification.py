@@ -130,6 +130,7 @@ def _snapshot(path: Path) -> Iterator[Database]:
         gc.set_threshold(50_000)
         db.conn.text_factory = methodcaller("decode", "utf-8", "replace")
         db.execute("PRAGMA temp_store = FILE")
+        db.execute("PRAGMA temp.cache_size = -8000")  # Kilobytes, for the search tables that are made again.
         db.execute("BEGIN")
         yield db
 

@@ -13,7 +13,7 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
     def __eq__(self, other: object) -> bool:
-        """As pydantic's, but three times as fast where they are equal, which `verify` asks of every result."""
+        """As pydantic's, but quicker where they are equal, which `verify` asks of every result."""
         return (type(self) is type(other) and self.__dict__ == other.__dict__) or super().__eq__(other)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -56,11 +57,12 @@ class Entry(NamedTuple):
 
 
 COLUMNS = ", ".join(Entry._fields)
+as_entry = partial(tuple.__new__, Entry)  # As `Entry._make`, without a call into Python for each row.
 
 
 def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()) -> Iterator[Entry]:
     """Stream entries. `clauses` is SQL of the program's own that follows the FROM."""
-    return map(Entry._make, db.execute(f"SELECT {COLUMNS} FROM journal {clauses}", parameters))
+    return map(as_entry, db.execute(f"SELECT {COLUMNS} FROM journal {clauses}", parameters))
 
 
 def entry_numbered(db: Database, entry_id: int) -> Entry | None:

@@ -5,19 +5,24 @@ from collections.abc import Iterator, Sequence
 from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.entries import COLUMNS, Entry
+from dealer_assist.journal.entries import COLUMNS, Entry, as_entry, select_entries
 from dealer_assist.table.format.events import Event, RoundCorrected, RoundEnded
 from dealer_assist.table.format.records import EndedRound
 
+_IN_ORDER = "ORDER BY table_id, epoch, sequence"
 
-def numbered_entries(
-    db: Database, only: Sequence[str] = (), but: Sequence[str] = ()
-) -> Iterator[tuple[int, Entry]]:
-    """Entries with their ids, table by table, in the order of the chains. `only` or `but` names kinds."""
-    kinds = only or but
-    where = f"WHERE kind {'IN' if only else 'NOT IN'} ({', '.join('?' * len(kinds))})" if kinds else ""
-    rows = db.execute(f"SELECT id, {COLUMNS} FROM journal {where} ORDER BY table_id, epoch, sequence", kinds)
-    return ((row[0], Entry._make(row[1:])) for row in rows)
+
+def all_entries(db: Database, kinds: Sequence[str] = ()) -> Iterator[Entry]:
+    """Table by table, in the order of the chains. Of every kind, unless some are named."""
+    where = f"WHERE kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
+    return select_entries(db, f"{where} {_IN_ORDER}", kinds)
+
+
+def numbered_entries(db: Database, but: Sequence[str] = ()) -> Iterator[tuple[int, Entry]]:
+    """In that order with their ids, but for those of some kinds."""
+    where = f"WHERE kind NOT IN ({', '.join('?' * len(but))})" if but else ""
+    rows = db.execute(f"SELECT id, {COLUMNS} FROM journal {where} {_IN_ORDER}", but)
+    return ((row[0], as_entry(row[1:])) for row in rows)
 
 
 def event_in(entry: Entry) -> Event:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal
 
+from dealer_assist.core.copies import cached_property
 from dealer_assist.games import Deal, Result, Rules, SeatDeal
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.games.deal_plan import Slot, deal_plan

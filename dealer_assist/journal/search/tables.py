@@ -82,7 +82,7 @@ def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -
         "flags": " ".join(sorted(flags)),
     }
     _insert(db, "rounds", row | _record_columns(entry_id, record))
-    _set_bets(db, entry_id, record)
+    _add_bets(db, entry_id, record)
     chips = (tagged for event in events for tagged in chip_tags(event))
     _add_tags(db, entry_id, entry.at_ms, flags, [*record_tags(record, entry.table_id), *chips])
     db.execute(
@@ -101,7 +101,8 @@ def _amend_round(db: Database, entry_id: int, ending: Entry, event: e.Event) -> 
         if isinstance(event, e.RoundCorrected):
             changes |= _record_columns(entry_id, event.record)
             tags += record_tags(event.record, ending.table_id)
-            _set_bets(db, round_id, event.record)
+            db.execute("DELETE FROM round_bets WHERE round_id = ?", (round_id,))
+            _add_bets(db, round_id, event.record)
         assignments = ", ".join(f"{column} = ?" for column in changes)
         db.execute(f"UPDATE rounds SET {assignments} WHERE id = ?", (*changes.values(), round_id))
         _add_tags(db, round_id, ending.at_ms, flags, tags)
@@ -128,7 +129,7 @@ def _record_columns(entry_id: int, record: EndedRound) -> dict[str, object]:
     }
 
 
-def _set_bets(db: Database, round_id: int, record: EndedRound) -> None:
+def _add_bets(db: Database, round_id: int, record: EndedRound) -> None:
     placed: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for seat in record.result.seats if record.result else ():
         for bet in seat.bets:
@@ -136,7 +137,6 @@ def _set_bets(db: Database, round_id: int, record: EndedRound) -> None:
         if seat.cap_deduction:
             placed[CAP].append((0, seat.cap_deduction))
     rows = ((round_id, bet, len(each), *map(sum, zip(*each, strict=True))) for bet, each in placed.items())
-    db.execute("DELETE FROM round_bets WHERE round_id = ?", (round_id,))
     db.conn.executemany("INSERT INTO round_bets VALUES (?, ?, ?, ?, ?)", rows)
 
 

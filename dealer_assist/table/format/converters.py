@@ -6,6 +6,7 @@ Each converter knows one old version for good, its sentences included, and uses 
 import json
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, get_args
 
 from dealer_assist.games.catalogue import released_games
@@ -14,6 +15,7 @@ from dealer_assist.table.format.events import EVENTS, Event
 from dealer_assist.table.format.stacks import PayoutVerdict
 
 _Body = dict[str, Any]
+_SHORT = 64
 _LASTING_REQUESTS = (
     "open_table fill credit correct_round change_limits change_game approve_rules acknowledge".split()
 )
@@ -24,12 +26,20 @@ def read_event(kind: str, version: int, body: str) -> Event:
     known = EVENTS.get(kind)
     if known is None or not 0 < version <= known.VERSION:
         raise ValueError(f"unknown event {kind!r}, version {version}")
+    if version == known.VERSION:
+        return _recurring(known, body) if len(body) < _SHORT else known.model_validate_json(body)
     for old in range(version, known.VERSION):
         try:
             body = json.dumps(_CONVERTERS[kind, old](json.loads(body)))
         except (LookupError, TypeError, AttributeError, RecursionError):
             raise ValueError(f"it is no event {kind!r} of version {old}") from None
     return known.model_validate_json(body)
+
+
+@lru_cache(maxsize=1024)
+def _recurring(kind: type[Event], body: str) -> Event:
+    """A third of a journal is the same few taps and checks. Events are frozen, so they can be shared."""
+    return kind.model_validate_json(body)
 
 
 def _with_definition(body: _Body) -> _Body:
