@@ -1,6 +1,7 @@
 """The transitions of the money: the tray, its papers and the debts."""
 
 from dealer_assist.core.copies import replace
+from dealer_assist.core.money import cut_from
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX, Debt, Paper, PaperKind, Tray, value_of
 from dealer_assist.table.state import Table
@@ -14,6 +15,9 @@ def books_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_paper=None)
         case e.RoundEnded():
             return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
+        case e.SeatsConfirmed(owed=False):
+            for payout in filter(None, map(table.round.signed.get, event.nets)):
+                table = _less_large_chips(table, payout.paid)
         case e.DealerBetsSettled():
             return _in_tray(table, "dealer_bets", sum(event.nets.values()))
         case e.RoundEvent():  # Most events, so the cases below are spared.
@@ -61,6 +65,15 @@ def books_after(table: Table, event: e.Event) -> Table:
         case e.HeadSigned() if event.closing and table.last_closing:
             return replace(table, last_closing=event.on(table.last_closing))
     return table
+
+
+def _less_large_chips(table: Table, paid: int) -> Table:
+    """Chips that can be bet come back, so only larger ones are counted out."""
+    cut = cut_from(table.stock, paid, table.settings.denominations) or {}
+    large = (value for value in cut if value > table.settings.limits.ante.max)
+    return replace(
+        table, stock=table.stock | {value: table.stock.get(value, 0) - cut[value] for value in large}
+    )
 
 
 def _filed(table: Table, **fields: object) -> Table:

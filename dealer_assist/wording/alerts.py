@@ -10,6 +10,7 @@ from dealer_assist.wording.formats import listing, money
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
+from dealer_assist.wording.registries import barred_text, used_meanwhile_text
 
 _ALERTS: dict[AlertKind, str] = {
     "chips_added": N_("{amount} added to {bet} after the lock"),
@@ -71,7 +72,7 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         return alert.detail
     match cause:
         case None:
-            return " ".join(alert.chips)
+            return "" if alert.kind == "chips_added" else " ".join(alert.chips)
         case causes.MovedFrom():
             return say("from seat {seat} {bet}", seat=cause.seat, bet=bet_label(cause.bet, rules()))
         case causes.WrongPayout():
@@ -120,6 +121,10 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.NewEpoch():
             fields = {"table": cause.table, "epoch": cause.epoch, "cause": epoch_cause_text(cause.cause)}
             return say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+        case causes.UsedMeanwhile():
+            return used_meanwhile_text(cause)
+        case causes.BarredAtTable():
+            return barred_text(cause, alert.chips)
     assert_never(cause)
 
 

@@ -13,11 +13,14 @@ from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.pit.app import pit_app, serving_pit
 from dealer_assist.simulation.history import ROUND_MS, History
-from dealer_assist.table.readings import Configure, Offer
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.readings import Configure, Offer, RaiseAlert
 from dealer_assist.table.settings import Settings
 from tests.support.tables import PIN
 
 ZONE = {"time_zone": "Asia/Tokyo"}
+# The shell opens a page for a quarter of the work.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ("--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update")
 
 
@@ -31,6 +34,13 @@ def write_history(path, rounds, table="T1", game="ultimate", mishaps=1.0):
         history.play(rounds)
         history.close_table()
     return path
+
+
+def raise_alerts(service, count):
+    """Routine ones, in one commit."""
+    with service.store.transaction():
+        for number in range(count):
+            service.runner.submit(RaiseAlert(alert=Alert(kind="large_cash", amount=10_000_00 + number * 100)))
 
 
 @contextmanager
@@ -65,7 +75,7 @@ def certificate(folder):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    program = next(filter(None, map(shutil.which, _BROWSERS)), None)
     assert program, "the pit console's tests need Chromium on the PATH"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
