@@ -12,7 +12,8 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.collector import Collector
 from dealer_assist.floor.messages import LAGGING_ENTRIES
 from dealer_assist.floor.orders import Sent
-from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.custody import JournalLost
+from dealer_assist.journal.database import JournalDamaged, StorageError, open_for_reading
 from dealer_assist.journal.entries import Head
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.search.contexts import configuration_at
@@ -22,7 +23,7 @@ from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http.app import registries_app
 from dealer_assist.registries.staff import Staff
-from dealer_assist.runtime.background import in_background
+from dealer_assist.runtime.background import in_background, repeating
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.table.commands import Acknowledge, AnswerAsk, Command, WithdrawAsk
@@ -53,13 +54,14 @@ class Desk:
             opened.pop_all()
 
     def tiles(self) -> list[Tile]:
-        collector = self.collector
+        collector, halted = self.collector, self.runner.halted
         own = Tile(
             table=DESK,
             alerts=tuple(alert_views(self.runner.table)),
             more_alerts=more_alerts(self.runner.table),
             link="offline" if collector.fault else "online",
             seen_ms=None if collector.fault else self.runner.now_ms(),
+            journal_fault=str(halted) if isinstance(halted, JournalLost | JournalDamaged) else "",
         )
         return [own, *map(self._tile, sorted({*collector.intake.chains, *tuple(collector.heartbeats)}))]
 
@@ -156,5 +158,9 @@ def _order_view(sent: Sent) -> OrderView:
 def collecting(desk: Desk) -> Iterator[str]:
     """Runs the collector and serves the console. Gives its address on loopback."""
     app = registries_app("Dealer Assist floor", desk.runner, desk.staff, desk.chips)
-    with in_background(desk.collector.run), serving(app, desk, desk.config.port, desk.config.pit) as url:
+    with (
+        in_background(desk.collector.run),
+        repeating("journal", desk.runner.check_journal, pause_s=1),
+        serving(app, desk, desk.config.port, desk.config.pit) as url,
+    ):
         yield url

@@ -58,6 +58,7 @@ class Entry(NamedTuple):
 
 COLUMNS = ", ".join(Entry._fields)
 as_entry = partial(tuple.__new__, Entry)  # As `Entry._make`, without a call into Python for each row.
+INSERT_ENTRY = f"INSERT INTO journal ({COLUMNS}) VALUES ({', '.join('?' * len(Entry._fields))})"
 
 
 def select_entries(db: Database, clauses: str, parameters: Sequence[object] = ()) -> Iterator[Entry]:

@@ -11,6 +11,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
+from dealer_assist.journal.copies import flush, give_to_service, put_in_place, rescue_of
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import latest_entries
 
@@ -57,11 +58,14 @@ class KeyFile:
     def draft(self) -> Key:
         secret = secrets.token_bytes(_SECRET_BYTES)
         try:
-            self.path.parent.mkdir(mode=0o700, exist_ok=True)
+            with suppress(FileExistsError):
+                self.path.parent.mkdir(mode=0o700)
+                give_to_service(self.path.parent, self._journal)
             with open(self._draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                 print(secret.hex(), file=file)
+            give_to_service(self._draft, self._journal)
             for made in (self._draft, self.path.parent, self.path.parent.parent):
-                _flush(made)
+                flush(made)
         except OSError as error:
             raise self._unusable(error) from None
         return Key(secret)
@@ -69,18 +73,18 @@ class KeyFile:
     def confirm(self, key: Key) -> None:
         if (drafted := self._read(self._draft)) and drafted.public == key.public:
             try:
-                self._draft.replace(self.path)
-                _flush(self.path.parent)
+                put_in_place(self._draft, self.path)
             except OSError as error:
                 raise self._unusable(error) from None
 
     def require_journal(self) -> None:
         """A key shows that its table has had a journal."""
-        if self.read() and not self._has_entries():
+        # Where there is a rescued file, the store says what to do.
+        if self.read() and not (rescue_of(self._journal).exists() or self._has_entries()):
             raise StorageError(
                 f"{self._journal}: table {self._table_id} has had a journal, which is missing or empty. "
-                "Put it back or correct `journal` in the config, or else `dealer-assist restore` the newest "
-                f"backup. To give up the old record and begin an empty one, delete {self.path}"
+                "Put it back, or correct `journal` in the config, or run `dealer-assist salvage --from` a "
+                f"backup or the floor's journal. To give up the old record and begin an empty one, delete {self.path}"
             )
 
     def discard_if_left_over(self) -> None:
@@ -108,11 +112,3 @@ class KeyFile:
             f"{self.path}: the table's key cannot be kept there: {error.strerror}. Give the folder and its "
             "files to the user who runs the service, or name another folder with `keys` in the config"
         )
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

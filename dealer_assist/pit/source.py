@@ -34,6 +34,7 @@ class Tile(api.Message):
     more_alerts: int = 0  # Open, and beyond those listed.
     asks: tuple[api.AskView, ...] = ()
     link: Literal["online", "lagging", "offline"] = "online"
+    journal_fault: str = ""  # Of the floor desk: why it takes no more entries.
     behind: int = 0  # Entries not yet received.
     seen_ms: int | None = None
     clock_ahead_ms: int = 0  # Of the console's.

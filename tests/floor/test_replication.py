@@ -201,8 +201,8 @@ def test_a_restored_table_rejoins_with_an_alert(tmp_path, link):
     restored = tmp_path / "restored.db"
     assert run("restore", tmp_path / "backup.db", "--db", restored).returncode == 0
     assert push(play(restored, "T1", 2, seed=9), link).faults == []
-    [alert] = pull(floor, link).faults
-    assert alert.startswith("table T1 goes on in epoch")
+    epoch, key = pull(floor, link).faults  # In another place, it has not got its key.
+    assert epoch.startswith("table T1 goes on in epoch") and "the floor had pinned" in key
     assert (hashes(floor), faults(floor)) == (sorted(set(hashes(path, restored))), [])
 
 

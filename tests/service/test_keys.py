@@ -12,6 +12,7 @@ from dealer_assist.app.table_config import load_config
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.keys import KeyFile
+from dealer_assist.journal.salvage import salvage
 from dealer_assist.journal.store import Store
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
@@ -117,7 +118,7 @@ def test_a_table_that_has_had_a_journal_starts_no_new_one_unasked(tmp_path, loss
     config.journal.unlink()
     if loss != "deleted":
         config.journal.touch() if loss == "emptied" else Store(config.journal).close()
-    with pytest.raises(StorageError, match=f"has had a journal.*restore.*delete {config.key_file.path}"):
+    with pytest.raises(StorageError, match=f"has had a journal.*salvage.*delete {config.key_file.path}"):
         TableService(config)
     assert config.journal.exists() == (loss != "deleted")
 
@@ -167,3 +168,15 @@ def test_a_simulations_journal_may_be_deleted(tmp_path):
         assert run("simulate", "--db", tmp_path / "sim.db", "--rounds", 1).returncode == 0
     assert "replaced" not in (printed := run("verify", "--db", tmp_path / "sim.db").stdout)
     assert "No fault" in printed
+
+
+def test_a_dead_computers_table_goes_on_from_its_backup_in_mid_round(tmp_path):
+    with hand_table(tmp_path, card_source="shuffler") as service:
+        deal(service)
+        back_up(service.config.journal, tmp_path / "backup.db")
+    config = replace(service.config, journal=tmp_path / "spare.db")
+    salvage(config.journal, [tmp_path / "backup.db"], "T1", NOON_MS)
+    with TableService(config) as service:
+        service.command(c.Tap(), author=DEALER)
+        assert (alerts(service), service.view().card_request.place) == (["new_key"], "board.1")
+    assert faults_in(config.journal) == []

@@ -18,6 +18,7 @@ from dealer_assist.files.documents import read_toml
 from dealer_assist.games import GAMES, parse_rules, settle
 from dealer_assist.games.deal_plan import draws_of
 from dealer_assist.journal.entries import GENESIS
+from dealer_assist.journal.reading import all_entries
 from dealer_assist.poker import DECK
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
@@ -269,7 +270,8 @@ class AnySequence(RuleBasedStateMachine):
         if not hasattr(self, "engine"):
             return
         self.no_card_is_turned_before_its_stage()
-        stored = [type(event).model_validate_json(event.model_dump_json()) for event in self.engine.events]
+        with self.engine.recorder.store.reading() as db:
+            stored = [entry.event() for entry in all_entries(db)]
         assert reduce(apply, stored, Table()) == self.engine.table
         assert STATE.validate_json(STATE.dump_json(self.engine.table)) == self.engine.table
 
