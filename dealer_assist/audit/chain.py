@@ -1,10 +1,15 @@
 """What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
 
-from dealer_assist.journal.entries import Entry
+from sqlite_utils import Database
 
-ChainFault = Literal["changed", "removed", "inserted", "reordered"]
+from dealer_assist.audit.faults import ChainFault, Fault, fault_at
+from dealer_assist.journal.entries import GENESIS, Entry
+from dealer_assist.journal.reading import numbered_entries
+
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
 
 
@@ -48,6 +53,26 @@ class Chain:
         if previous not in (None, entry.previous):
             return Break("changed", max(at - 1, 1), "was changed and hashed anew: the chain does not close")
         return None
+
+
+def chain_faults(db: Database) -> Iterator[Fault]:
+    links, place, last_id = Chain(None), None, 0
+    for current, after in pairwise(chain(numbered_entries(db), [None])):
+        assert current
+        entry_id, entry = current
+        if entry[:2] != place:
+            links, place, last_id = Chain(GENESIS if entry.epoch == 1 else None), entry[:2], 0
+        try:
+            broken = links.check(entry, after[1] if after and after[1][:2] == place else None)
+            if not broken and entry_id < last_id:
+                yield fault_at(entry, "reordered", "was stored before the entry that it follows")
+        except TypeError:
+            broken = Break("changed", entry.sequence, "was changed: a column holds the wrong type")
+        last_id = 0 if broken else entry_id
+        if broken:
+            if broken.sequence != entry.sequence:
+                entry = entry._replace(sequence=broken.sequence, round=None)
+            yield fault_at(entry, broken.kind, broken.message)
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

@@ -34,7 +34,7 @@ def backup(
     from dealer_assist.journal.backups import back_up
 
     back_up(path, target)
-    print(f"Saved {target}. It holds PIN hashes, and the cards of a round in play: keep it private.")
+    print(f"Saved {target}. It holds PIN hashes: keep it private. The table's key is not in it.")
 
 
 def restore(

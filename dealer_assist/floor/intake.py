@@ -10,6 +10,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
+from dealer_assist.floor.pins import key_alerts
 from dealer_assist.floor.table_changes import follow_change, take_over_earlier_bars
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
@@ -84,7 +85,7 @@ class Intake:
         if batch is None or table == DESK:
             alerts.append(Alert(kind="floor", cause=UnreadableMessage(table=table[:32])))
             return 0
-        added = 0
+        added: list[Entry] = []
         for entry in batch.entries:
             try:
                 if entry.table_id != table or entry.hash != entry.digest():
@@ -98,10 +99,10 @@ class Intake:
                         self._store.append(entry, event)
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
+                    added.append(entry)
                     if isinstance(event, RegistryChanged):
                         ahead_ms = self.clocks_ahead_ms.get(table, 0)
                         alerts += follow_change(self._desk, db, Change(entry, event), ahead_ms)
-                    added += 1
                     continue
             except (ValueError, OverflowError, StorageError) as error:
                 # A failing disk is no fault of the entry, and must stop the intake.
@@ -114,7 +115,8 @@ class Intake:
             if set_aside(db, table, entry, why):
                 misfit = SetAside(why=why, table=table, epoch=entry.epoch, sequence=entry.sequence)
                 alerts.append(twin_alert(table) if why == "twin" else Alert(kind="floor", cause=misfit))
-        return added
+        alerts += key_alerts(db, added)
+        return len(added)
 
 
 def _chain_of(db: Database, table: str) -> tuple[str, Head]:

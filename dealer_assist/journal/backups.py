@@ -14,7 +14,7 @@ from dealer_assist.table.format.causes import Restored
 
 
 def back_up(path: Path, target: Path) -> None:
-    """The target appears whole or not at all, and only its owner can read it: it may hold sealed cards."""
+    """The target appears whole or not at all, and only its owner can read it: it holds PIN hashes."""
     if target.exists():
         raise StorageError(f"{target}: exists already; a backup never overwrites")
     with _copy_beside(path, target) as copy:

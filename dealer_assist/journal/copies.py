@@ -42,9 +42,9 @@ def copy_pages(db: Database, copy: Path) -> None:
 
 
 def put_in_place(copy: Path, target: Path) -> None:
-    _flush(copy)
+    flush(copy)
     copy.rename(target)
-    _flush(target.parent)
+    flush(target.parent)
 
 
 def replace_journal(copy: Path, path: Path, at_ms: int) -> list[Path]:
@@ -89,7 +89,7 @@ def _remove_abandoned(parent: Path) -> None:
                 shutil.rmtree(folder)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

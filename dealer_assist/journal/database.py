@@ -77,7 +77,7 @@ def _code_of(error: BaseException | None) -> int:
 def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
-        # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
+        # PIN hashes lie in this file, and SQLite gives its WAL the same mode.
         path.touch(mode=0o600)
         db = connect(path, "rw")
         try:

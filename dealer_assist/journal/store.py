@@ -120,6 +120,18 @@ class Store:
         if self.damage:
             raise JournalDamaged(self.path, self.damage)
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._db.conn.in_transaction
+
+    def truncate_log(self) -> None:
+        """So that what was erased is gone from the write-ahead log too. A long reader prevents it."""
+        with self.reading() as db:
+            if not self.in_transaction:
+                self._custody.check()
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._custody.note_commit()
+
     def append(self, entry: Entry, event: Event) -> None:
         """Each table's entries must come in their order."""
         with self.transaction() as db:

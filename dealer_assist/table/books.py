@@ -1,7 +1,6 @@
 """The transitions of the money: the tray, its papers and the debts."""
 
-from dataclasses import replace
-
+from dealer_assist.core.copies import replace
 from dealer_assist.core.money import cut_from
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX, Debt, Paper, PaperKind, Tray, value_of
@@ -16,14 +15,16 @@ def books_after(table: Table, event: e.Event) -> Table:
             return replace(table, last_paper=None)
         case e.RoundEnded():
             return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
-        case e.RoundCorrected():
-            return _in_tray(table, "players_net", sum(event.owed.values()))
         case e.SeatsConfirmed(owed=False):
             for payout in filter(None, map(table.round.signed.get, event.nets)):
                 table = _less_large_chips(table, payout.paid)
         case e.DealerBetsSettled():
             return _in_tray(table, "dealer_bets", sum(event.nets.values()))
+        case e.RoundEvent():  # Most events, so the cases below are spared.
+            return table
 
+        case e.RoundCorrected():
+            return _in_tray(table, "players_net", sum(event.owed.values()))
         case e.DebtsBooked():
             # The round has been counted as if these chips had moved.
             for debt in event.debts:
@@ -61,6 +62,8 @@ def books_after(table: Table, event: e.Event) -> Table:
             return _booked(replace(table, papers=papers), paper, -1)
         case e.TableClosed():
             return replace(table, tray=None, stock={}, last_closing=event.report, papers=(), last_paper=None)
+        case e.HeadSigned() if event.closing and table.last_closing:
+            return replace(table, last_closing=event.on(table.last_closing))
     return table
 
 

@@ -86,7 +86,10 @@ def test_a_shift_agrees_with_its_closing_report(db, floor):
         assert cells["hold"] == round(10_000 * cells["win"] / cells["drop"])
     assert rows["T2", 1]["variance"] is None
     heads = [row.cells["detail"] for row in report(db, "closings", Scope()).rows]
-    assert heads == [closing.head for closing in reversed(closings)]
+    signed = [
+        entry.event().closing for entry in entries_of(floor, "WHERE kind = 'head_signed' ORDER BY id DESC")
+    ]
+    assert heads == list(filter(None, signed))
 
 
 def test_dealers(db, floor, records):

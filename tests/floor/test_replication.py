@@ -146,8 +146,7 @@ def test_no_face_down_card_reaches_the_broker(tmp_path, link):
     with hand_table(tmp_path, card_source="shuffler") as service:
         deal(service)
         assert push(service.config.journal, link).entries == service.runner.recorder.head.sequence
-        with service.store.reading() as db:
-            secrets = db.execute("SELECT card, salt FROM sealed").fetchall()
+        secrets = [(each.card, each.salt) for each in service.runner.recorder._vault.values()]
     text = ask_broker(link, lambda js: js.get_msg(JOURNAL_STREAM, 1)).data.decode().replace("\\", "")
     assert "commitments" in text
     assert len(secrets) == sum(map(len, PACKETS))
@@ -202,8 +201,8 @@ def test_a_restored_table_rejoins_with_an_alert(tmp_path, link):
     restored = tmp_path / "restored.db"
     assert run("restore", tmp_path / "backup.db", "--db", restored).returncode == 0
     assert push(play(restored, "T1", 2, seed=9), link).faults == []
-    [alert] = pull(floor, link).faults
-    assert alert.startswith("table T1 goes on in epoch")
+    epoch, key = pull(floor, link).faults  # In another place, it has not got its key.
+    assert epoch.startswith("table T1 goes on in epoch") and "the floor had pinned" in key
     assert (hashes(floor), faults(floor)) == (sorted(set(hashes(path, restored))), [])
 
 

@@ -48,5 +48,10 @@ def test_a_long_history_holds_what_a_pit_boss_looks_for(tmp_path):
 
 
 def test_a_seed_gives_the_same_journal(tmp_path):
-    first, again, other = (history(tmp_path / f"{n}.db", 3, seed=seed) for n, seed in enumerate((1, 1, 2)))
+    def unsigned(name, seed):
+        """Each journal has a key of its own, and so hashes of its own."""
+        entries = history(tmp_path / name, 3, seed=seed)
+        return [entry[:-2] for entry in entries if entry.kind not in ("head_signed", "table_closed")]
+
+    first, again, other = unsigned("first.db", 1), unsigned("again.db", 1), unsigned("other.db", 2)
     assert first == again != other

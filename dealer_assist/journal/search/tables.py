@@ -9,13 +9,27 @@ from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in, numbered_entries
 from dealer_assist.journal.search.contexts import CONTEXT_EVENTS, context_at, index_context
-from dealer_assist.journal.search.incidents import Incident, incident_of, subject_of
+from dealer_assist.journal.search.incidents import CLOSING, Incident, incident_of, subject_of
 from dealer_assist.journal.search.tags import TAGGED_KINDS, Tagged, chip_tags, flags_from, record_tags, tag
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 
 SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents")
+# The commonest of those that change no row. `verify` does not read them for these tables.
+UNINDEXED_KINDS = tuple(
+    event.KIND
+    for event in (
+        e.StepClosing,
+        e.BetsLocked,
+        e.CardsDealt,
+        e.CardsTurned,
+        e.RoundSettled,
+        e.PayoutChecked,
+        e.SeatsConfirmed,
+    )
+)
 CAP = "cap"
+_ROUND_KINDS = (*TAGGED_KINDS, e.StepClosing.KIND)
 _IDLE_MS = 10 * 60_000  # A longer wait between two rounds does not count against the dealer's pace.
 
 
@@ -25,6 +39,8 @@ def index_entry(db: Database, entry_id: int, entry: Entry, event: e.Event) -> No
         index_context(db, entry_id, entry, event)
     if isinstance(event, e.AlertAcknowledged | e.DeviceChanged):
         _close_incident(db, entry, subject_of(event))
+    if isinstance(event, e.HeadSigned) and event.closing:
+        _sign_closing(db, entry, event.closing)
 
     round_epoch = entry.epoch
     if isinstance(event, e.RoundEnded):
@@ -47,7 +63,7 @@ def rebuild_search_tables(db: Database, progress: Callable[[int], object]) -> No
 
 
 def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -> None:
-    record, entries = ended.record, round_so_far(db, entry)
+    record, entries = ended.record, round_so_far(db, entry, _ROUND_KINDS)
     events = [ended, *(event_in(each) for each in entries if each.kind in TAGGED_KINDS)]
     flags = {flag for event in events for flag in flags_from(event)}
     began_ms = next((each.at_ms for each in entries if each.kind == e.StepClosing.KIND), entry.at_ms)
@@ -66,7 +82,7 @@ def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -
         "flags": " ".join(sorted(flags)),
     }
     _insert(db, "rounds", row | _record_columns(entry_id, record))
-    _set_bets(db, entry_id, record)
+    _add_bets(db, entry_id, record)
     chips = (tagged for event in events for tagged in chip_tags(event))
     _add_tags(db, entry_id, entry.at_ms, flags, [*record_tags(record, entry.table_id), *chips])
     db.execute(
@@ -85,7 +101,8 @@ def _amend_round(db: Database, entry_id: int, ending: Entry, event: e.Event) -> 
         if isinstance(event, e.RoundCorrected):
             changes |= _record_columns(entry_id, event.record)
             tags += record_tags(event.record, ending.table_id)
-            _set_bets(db, round_id, event.record)
+            db.execute("DELETE FROM round_bets WHERE round_id = ?", (round_id,))
+            _add_bets(db, round_id, event.record)
         assignments = ", ".join(f"{column} = ?" for column in changes)
         db.execute(f"UPDATE rounds SET {assignments} WHERE id = ?", (*changes.values(), round_id))
         _add_tags(db, round_id, ending.at_ms, flags, tags)
@@ -112,7 +129,7 @@ def _record_columns(entry_id: int, record: EndedRound) -> dict[str, object]:
     }
 
 
-def _set_bets(db: Database, round_id: int, record: EndedRound) -> None:
+def _add_bets(db: Database, round_id: int, record: EndedRound) -> None:
     placed: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for seat in record.result.seats if record.result else ():
         for bet in seat.bets:
@@ -120,7 +137,6 @@ def _set_bets(db: Database, round_id: int, record: EndedRound) -> None:
         if seat.cap_deduction:
             placed[CAP].append((0, seat.cap_deduction))
     rows = ((round_id, bet, len(each), *map(sum, zip(*each, strict=True))) for bet, each in placed.items())
-    db.execute("DELETE FROM round_bets WHERE round_id = ?", (round_id,))
     db.conn.executemany("INSERT INTO round_bets VALUES (?, ?, ?, ?, ?)", rows)
 
 
@@ -147,6 +163,14 @@ def _close_incident(db: Database, entry: Entry, subject: str) -> None:
             SELECT max(id) FROM incidents INDEXED BY incidents_open
             WHERE table_id = ? AND subject = ? AND closed_ms IS NULL)""",
         (entry.at_ms, entry.author, entry.table_id, subject),
+    )
+
+
+def _sign_closing(db: Database, entry: Entry, head: str) -> None:
+    db.execute(
+        """UPDATE incidents SET detail = ? WHERE id = (
+            SELECT max(id) FROM incidents WHERE day = ? AND table_id = ? AND kind = ?)""",
+        (head, entry.day, entry.table_id, CLOSING),
     )
 
 

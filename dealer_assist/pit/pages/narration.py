@@ -9,6 +9,7 @@ from dealer_assist.pit.pages.rendering import money, signed, words
 from dealer_assist.table.changes import bet_changes, card_changes, revision_changes
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, value_of
+from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
@@ -224,6 +225,8 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
             return Told(title, f"{_debts([event.debt])} {sentence(event.reason)}".strip())
         case e.DifferencesPaid():
             return Told("Differences paid", ". ".join(starmap(owed_text, event.owed.items())) + ".")
+        case e.HeadSigned():
+            return Told("Journal signed", f"Key {fingerprint_of(event.key)}", device="Table")
         case e.DealerChanged():
             return Told("Dealer changed", event.dealer.name, irregular=bool(table.round.relieved))
     return None

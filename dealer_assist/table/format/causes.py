@@ -118,6 +118,13 @@ class ClockStepped(Model):
     minutes: int
 
 
+class NewKey(Model):
+    code: Literal["new_key"] = "new_key"
+    old: str  # Fingerprints.
+    new: str
+    table: str = added("")  # Where the floor raises it.
+
+
 class IdTaken(Model):
     code: Literal["id_taken"] = "id_taken"
 
@@ -167,6 +174,11 @@ class SetAside(Model):
     table: str
     epoch: int = added(0)  # Of the entry, where one is to blame.
     sequence: int = added(0)
+
+
+class BadSignature(Model):
+    code: Literal["bad_signature"] = "bad_signature"
+    table: str
 
 
 class UnreadableMessage(Model):
@@ -221,12 +233,14 @@ AlertCause = Annotated[
     | OnPaper
     | CurrencyWaits
     | ClockStepped
+    | NewKey
     | IdTaken
     | WentOn
     | PlayEvidence
     | DealEvidence
     | TwoTables
     | SetAside
+    | BadSignature
     | UnreadableMessage
     | NewEpoch
     | UsedMeanwhile

@@ -1,0 +1,121 @@
+"""Every entry against the state that the entries before it lead to."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from sqlite_utils import Database
+
+from dealer_assist.audit.faults import Fault, FaultKind, fault_at
+from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
+from dealer_assist.journal.checkpoints import load_checkpoint
+from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at
+from dealer_assist.journal.epochs import branch_hashes, records_so_far
+from dealer_assist.journal.lookups import rules_named
+from dealer_assist.journal.reading import all_entries, event_in, record_in
+from dealer_assist.journal.set_aside import branch_to
+from dealer_assist.table.apply import apply
+from dealer_assist.table.format import events as e
+from dealer_assist.table.state import Table
+
+_ENTRIES_PER_PROGRESS = 1000
+_Found = Iterator[tuple[FaultKind, str]]
+
+
+class Replay:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.entries = self.rounds = 0
+        self.heads: dict[str, str] = {}
+        self._table, self._checkpoint = Table(), (Table(), Head())
+        self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
+        # Each is given the state before its event.
+        self._judges: dict[str, Callable[[Table, Entry, Any], _Found]] = {
+            e.CardsTurned.KIND: self._reveal_faults,
+            e.SeatsSettled.KIND: self._round_faults,
+            e.RoundSettled.KIND: self._round_faults,
+            e.RoundEnded.KIND: self._round_faults,
+            e.RoundCorrected.KIND: self._correction_faults,
+            e.TableConfigured.KIND: self._rules_faults,
+            e.TableClosed.KIND: self._closing_faults,
+        }
+
+    def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
+        for (table_id, _), entries in groupby(all_entries(self._db), itemgetter(0, 1)):
+            for index, entry in enumerate(entries):
+                try:
+                    if not index:
+                        yield from self._begin_epoch(entry)
+                    event, before = entry.event(), self._table
+                    self._table = apply(before, event)
+                    if judge := self._judges.get(entry.kind):
+                        for kind, message in judge(before, entry, event):
+                            yield fault_at(entry, kind, message)
+                except Exception as error:  # A forged row can hold anything.
+                    cause = "it is no valid event" if isinstance(error, ValueError) else str(error)[:200]
+                    yield fault_at(entry, "unreadable", f"cannot be replayed: {cause}")
+                if entry.hash in self._branches:
+                    self._branches[entry.hash] = self._table
+                state, head = self._checkpoint
+                if entry.hash == head.hash and entry.head == head and self._table != state:
+                    yield fault_at(
+                        entry, "checkpoint", "its checkpoint is not the state that the entries lead to"
+                    )
+                self.entries += 1
+                if self.entries % _ENTRIES_PER_PROGRESS == 0:
+                    progress(self.entries)
+            self.heads[str(table_id)] = str(entry.head)
+        progress(self.entries)
+
+    def _begin_epoch(self, entry: Entry) -> Iterator[Fault]:
+        if str(entry.table_id) not in self.heads:
+            self._table = Table()
+            previous = branch_hashes(self._db, entry.table_id)
+            self._branches = dict.fromkeys(self._way_to(hash_)[0] for hash_ in previous)
+            self._branches[GENESIS] = Table()  # A journal that was begun anew forks at its first entry.
+            self._checkpoint = load_checkpoint(self._db, entry.table_id)
+        if entry.epoch != 1 and entry.sequence == 1:
+            start, forked = self._way_to(entry.previous)
+            if state := self._branches.get(start):
+                self._table = reduce(apply, map(event_in, forked), state)
+            else:
+                yield fault_at(
+                    entry, "removed", "its epoch goes on from an entry that is not in this journal"
+                )
+            hashes = [*(each.previous for each in forked), entry.previous]
+            if [each.digest() for each in forked] != hashes[1:]:
+                yield fault_at(entry, "changed", "an entry that was set aside before this one was changed")
+
+    def _way_to(self, hash_: str) -> tuple[str, list[Entry]]:
+        """A hash of the journal, and the entries from there to this one that a floor set aside as a fork."""
+        forked = branch_to(self._db, hash_)
+        return (forked[0].previous if forked else hash_), forked
+
+    def _reveal_faults(self, before: Table, entry: Entry, event: e.CardsTurned) -> _Found:
+        for fault in reveal_faults(before, event):
+            yield "commitment", fault
+
+    def _round_faults(self, before: Table, entry: Entry, event: e.Event) -> _Found:
+        self.rounds += entry.kind == e.RoundEnded.KIND
+        for fault in round_faults(before, event):
+            yield "round", fault
+
+    def _correction_faults(self, before: Table, entry: Entry, event: e.RoundCorrected) -> _Found:
+        earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
+        if earlier and (rules := rules_named(self._db, earlier[0].rules)):
+            yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
+        else:
+            yield "round", "it corrects a round that is not in this journal"
+
+    def _rules_faults(self, before: Table, entry: Entry, event: e.TableConfigured) -> _Found:
+        if event.fingerprint != event.rules.live().fingerprint:
+            yield "changed", "its rules are not those of its fingerprint"
+
+    def _closing_faults(self, before: Table, entry: Entry, event: e.TableClosed) -> _Found:
+        if event.report.tray != before.tray:
+            yield "closing", "the closing report's tray is not what the shift's entries add up to"
+        epoch, sequence, digits = event.report.head.split(":")
+        if hash_at(self._db, entry.table_id, int(epoch), int(sequence)) != digits:
+            yield "closing", "the head in the closing report is not in this journal"
