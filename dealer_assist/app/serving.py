@@ -1,7 +1,7 @@
 """A table at work in real time: a thread for each device, and the API on loopback."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 
 from fastapi import FastAPI
 
@@ -45,5 +45,10 @@ def serving(app: FastAPI, pit: Pit, port: int, pit_config: PitConfig | None) -> 
     """The API and the console on loopback. Only the console is served on its own address too."""
     console = pit_app(pit, pit_config or PitConfig())
     app.mount("/", console)
-    with listening(app, port) as port, serving_pit(console, pit_config) if pit_config else nullcontext():
+    with ExitStack() as started:
+        started.callback(pit.staff.guessing.record, everything=True)
+        started.enter_context(repeating("wrong PINs", pit.staff.guessing.record, pause_s=1))
+        port = started.enter_context(listening(app, port))
+        if pit_config:
+            started.enter_context(serving_pit(console, pit_config))
         yield f"http://127.0.0.1:{port}"

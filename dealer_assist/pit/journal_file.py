@@ -28,7 +28,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden
 
 _GUEST = Person(id="guest-auditor", name="Guest Auditor", role="auditor")
-_ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms, failures, locked_until_ms"
+_ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms"
 
 
 class _NoChanges:
@@ -50,7 +50,7 @@ class FilePit:
         with scratch.transaction() as db:
             for account in accounts:
                 with suppress(sqlite3.IntegrityError):  # A damaged account admits nobody.
-                    db.execute(f"INSERT INTO staff ({_ACCOUNT_COLUMNS}) VALUES (?{', ?' * 7})", account)
+                    db.execute(f"INSERT INTO staff ({_ACCOUNT_COLUMNS}) VALUES (?{', ?' * 5})", account)
         self.staff = Staff(Runner(Recorder(scratch, "pit"), lambda: time.time_ns() // 1_000_000))
         self._tiles: dict[str, tuple[Head, Tile]] = {}
 

@@ -18,7 +18,8 @@ from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.language import say
 from dealer_assist.wording.registries import account_name, change_text, chips_name, lack_text, untold_text
 
-SHARED_CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in ("signed in", "locked out"))
+_UNSHARED = ("signed in", "locked out", "wrong pins")
+SHARED_CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in _UNSHARED)
 _REPORTED = "registry at tables"
 _LISTED = 20
 

@@ -1,9 +1,9 @@
 """Staff accounts and sign-ins."""
 
 import hashlib
+import hmac
 import re
 import secrets
-import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,22 +16,23 @@ from sqlite_utils import Database
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.registry_changes import registry_changes
-from dealer_assist.registries.lock_outs import LOCK_OUT_MS, LockOut, lock_outs
+from dealer_assist.registries.guessing import Guessing
+from dealer_assist.registries.lock_outs import LockOut, lock_outs
 from dealer_assist.registries.reach import Reach, reach_of
 from dealer_assist.registries.states import account_state, change_stamp
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person, Role
-from dealer_assist.table.format.registries import MadeAt, RegistryChange
+from dealer_assist.table.format.registries import MadeAt, PinSource, RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import SignedOut
 
-MAX_FAILURES = 5
 SIGN_IN_MS = 10 * 3_600_000
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
 
 # 19 MiB and two passes: an approval takes tens of milliseconds, and the service stays small.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_STRANGER = PinSource(door="api")
 
 
 class _Account(NamedTuple):
@@ -45,8 +46,7 @@ class Staff:
         self.kept_at_floor = kept_at_floor  # Then an account can only be disabled here.
         self._runner = runner
         self._store = runner.recorder.store
-        # One attempt at a time, so that guesses sent side by side cannot outrun the lock-out.
-        self._attempt = threading.Lock()
+        self.guessing = Guessing(runner)
 
     def people(self) -> list[tuple[Person, bool]]:
         """Every account, and whether it is active."""
@@ -124,31 +124,21 @@ class Staff:
     def is_only_manager(self, staff_id: str) -> bool:
         return [each.id for each, active in self.people() if active and each.role == "manager"] == [staff_id]
 
-    def authenticate(self, staff_id: str, secret: str) -> Person:
-        staff_id = staff_id.strip().lower()
-        query = "SELECT name, role, secret_hash, failures, locked_until_ms FROM staff WHERE id = ? AND active"
-        with self._attempt:
-            with self._store.reading() as db:
-                row = db.execute(query, (staff_id,)).fetchone()
-            if row is None:
-                _HASHER.hash(secret)  # Takes as long as a real check.
-                raise SignedOut("wrong_pin")
-            name, role, secret_hash, failures, locked_until_ms = row
-            wait_ms = locked_until_ms - self._runner.now_ms()
-            # The upper bound keeps a clock that was set back from lengthening the lock-out.
-            if 0 < wait_ms <= LOCK_OUT_MS:
-                raise SignedOut("locked_out", count=-(-wait_ms // 60_000))
-            # Counted before the check, so that a full disk gives no free guesses.
-            self._count_failures(staff_id, failures + 1)
-            with suppress(VerificationError, InvalidHashError):
-                _HASHER.verify(secret_hash, secret)
-                self._count_failures(staff_id, 0)
-                return Person(id=staff_id, name=name, role=role)
-            if failures + 1 >= MAX_FAILURES:
-                lock = "UPDATE staff SET failures = 0, locked_until_ms = ? WHERE id = ?"
-                until_ms = self._runner.now_ms() + LOCK_OUT_MS
-                self._record("locked out", staff_id, None, lambda db: db.execute(lock, (until_ms, staff_id)))
-            raise SignedOut("wrong_pin")
+    def authenticate(self, staff_id: str, secret: str, source: PinSource = _STRANGER) -> Person:
+        account = self._active(staff_id.strip().lower())
+        if account is None:
+            self.guessing.refuse(source)
+        self.guessing.attempt(source, account.person.id, partial(_is_right, secret, account.secret_hash))
+        return account.person
+
+    def voucher(self, person: Person) -> str:
+        """Shows later that this person has signed in at a client. It opens nothing, and ends with the PIN."""
+        return _voucher(self._account(person.id))
+
+    def vouched_by(self, voucher: str) -> str:
+        """A staff id, or nothing."""
+        account = self._active(voucher.partition(":")[0]) if voucher.isascii() else None
+        return account.person.id if account and hmac.compare_digest(voucher, _voucher(account)) else ""
 
     def sign_in(self, person: Person) -> str:
         """A bearer token for someone who is authenticated. Only its hash is stored."""
@@ -180,9 +170,10 @@ class Staff:
         if self.kept_at_floor:
             raise InputError("This table is on a floor, which keeps the accounts: change them there.")
 
-    def _count_failures(self, staff_id: str, failures: int) -> None:
-        with self._store.transaction() as db:
-            db.execute("UPDATE staff SET failures = ? WHERE id = ?", (failures, staff_id))
+    def _active(self, staff_id: str) -> _Account | None:
+        with self._store.reading() as db:
+            account = _stored(db, staff_id)
+        return account if account and account.active else None
 
     def _account(self, staff_id: str) -> _Account:
         with self._store.reading() as db:
@@ -228,8 +219,8 @@ def write_accounts(rows: Sequence[Mapping[str, object]], db: Database) -> None:
     upsert = """INSERT INTO staff (id, name, role, secret_hash, active, changed_ms)
         VALUES (:id, :name, :role, :secret_hash, :active, :changed_ms) ON CONFLICT DO
         UPDATE SET name = :name, role = :role, secret_hash = :secret_hash, active = :active,
-            changed_ms = :changed_ms, failures = 0, locked_until_ms = 0"""
-    for statement in (end_sign_ins, upsert):
+            changed_ms = :changed_ms"""
+    for statement in (end_sign_ins, upsert, "DELETE FROM wrong_pins WHERE staff_id = :id"):
         db.conn.executemany(statement, rows)
 
 
@@ -257,6 +248,17 @@ def _hash_secret(secret: str) -> str:
     if not 4 <= len(secret) <= 256:
         raise InputError("secret: a PIN or password has 4 to 256 characters")
     return _HASHER.hash(secret)
+
+
+def _is_right(secret: str, secret_hash: str) -> bool:
+    with suppress(VerificationError, InvalidHashError):
+        return _HASHER.verify(secret_hash, secret)
+    return False
+
+
+def _voucher(account: _Account) -> str:
+    proof = hmac.new(account.secret_hash.encode(), b"has signed in here", "sha256")
+    return f"{account.person.id}:{proof.hexdigest()}"
 
 
 def _digest(token: str) -> str:

@@ -31,7 +31,7 @@ def _leaves_a_slip_alone(event: e.Event) -> bool:
     """What the stop itself brings about, and what the table does not notice."""
     match event:
         case e.AlertRaised():
-            return event.alert.kind == "round_stopped"
+            return event.alert.kind in ("round_stopped", "pin_guessing")
         case e.ApprovalAsked(again=True) | e.ApprovalAnswered(by=None):
             return True
     return isinstance(event, e.RoundStopped | e.DayBegan | e.RegistryChanged | e.ServiceStarted)

@@ -10,7 +10,7 @@ from dealer_assist.wording.formats import listing, money
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
-from dealer_assist.wording.registries import barred_text, used_meanwhile_text
+from dealer_assist.wording.registries import barred_text, guessed_text, used_meanwhile_text
 
 _ALERTS: dict[AlertKind, str] = {
     "chips_added": N_("{amount} added to {bet} after the lock"),
@@ -28,6 +28,7 @@ _ALERTS: dict[AlertKind, str] = {
     "tax_form": N_("a win of {amount} needs a tax form"),
     "tray_variance": N_("the tray is {amount} over"),
     "clock_set_back": N_("the clock was set back"),
+    "pin_guessing": N_("somebody may be guessing PINs"),
     "floor": N_("floor"),
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
@@ -95,6 +96,8 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
                 entry=f"{cause.lacked.epoch}:{cause.lacked.sequence}",
                 epoch=cause.epoch,
             )
+        case causes.Guessed():
+            return guessed_text(cause)
         case causes.PlayEvidence():
             return play_evidence_text(cause)
         case causes.DealEvidence():

@@ -22,7 +22,7 @@ REFUSALS: dict[Why, str] = {
     "dealt_the_round": N_("{name} dealt that round or booked that entry, so someone else must oversee it."),
     "dealt_the_shift": N_("{name} dealt in that shift, so someone else must count its drop."),
     "wrong_pin": N_("Wrong id or PIN."),
-    "locked_out": N_("Too many wrong PINs. Try again in {count} min."),
+    "locked_out": N_("Too many wrong PINs here. Try again in {count} min."),
     "not_signed_in": N_("Sign in first."),
     "accounts_for_managers": N_("Only a manager keeps the accounts."),
     "chips_for_supervisors": N_("Only a supervisor keeps the chip registry."),

@@ -1,9 +1,9 @@
 """Changes of accounts and chips, and how far they have come."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from dealer_assist.table.format.causes import BarredAtTable, Uptake, UsedMeanwhile, Withdrawal
-from dealer_assist.table.format.registries import RegistryChange
+from dealer_assist.table.format.causes import BarredAtTable, Guessed, Uptake, UsedMeanwhile, Withdrawal
+from dealer_assist.table.format.registries import Guesses, PinSource, RegistryChange
 from dealer_assist.wording.formats import listing, number
 from dealer_assist.wording.language import N_, say, say_counted
 
@@ -93,6 +93,42 @@ def barred_text(barred: BarredAtTable, uids: Sequence[str]) -> str:
     else:
         act = say("{by} blocked {what} at table {table} ({reason})", what=chips_name(uids), **fields)
     return say(_UPTAKES[barred.uptake], act=act, by=barred.by)
+
+
+def source_text(source: PinSource, names: Mapping[str, str]) -> str:
+    if source.door == "console":
+        known, unknown = (
+            N_("at the console, on a device of {name}"),
+            N_("at the console, on an unknown device"),
+        )
+    else:
+        known, unknown = N_("at the kiosk or program of {name}"), N_("at an unknown kiosk or program")
+    return say(known, name=names.get(source.user, source.user)) if source.user else say(unknown)
+
+
+def guessed_text(guessed: Guessed) -> str:
+    names = dict(guessed.names)
+    where = source_text(guessed.source, names)
+    if not guessed.locked_out:
+        return say("{count} failed attempts {where}", count=number(guessed.attempts), where=where)
+    who = listing(account_name(each, names.get(each, each)) for each in guessed.locked_out)
+    return say("wrong ones locked out {who} {where}", who=who, where=where)
+
+
+def guesses_text(guesses: Guesses) -> str:
+    counts = [
+        say(
+            N_("{count} for {id} (locked out)") if each.locked_until_ms else N_("{count} for {id}"),
+            count=each.count,
+            id=each.id,
+        )
+        for each in guesses.wrong
+    ]
+    if guesses.unchecked:
+        counts.insert(0, say("{count} for unknown, disabled or locked ids", count=number(guesses.unchecked)))
+    return say(
+        "{counts}, {where}", counts=_some(counts, _LISTED_ROUNDS), where=source_text(guesses.source, {})
+    )
 
 
 def _some(items: Sequence[object], most: int) -> str:

@@ -10,7 +10,7 @@ from dealer_assist.cli import reach as cli_reach
 from dealer_assist.floor import uplink
 from dealer_assist.floor.messages import Status
 from dealer_assist.journal.entries import select_entries
-from dealer_assist.registries.staff import MAX_FAILURES
+from dealer_assist.registries.lock_outs import MAX_FAILURES
 from dealer_assist.registries.states import account_state
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from dealer_assist.registries.staff import MAX_FAILURES
+from dealer_assist.registries.lock_outs import MAX_FAILURES
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from tests.support.pit import visitor

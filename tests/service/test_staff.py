@@ -9,7 +9,8 @@ import pytest
 from dealer_assist.app.serving import running
 from dealer_assist.app.table_config import load_config
 from dealer_assist.core.errors import InputError
-from dealer_assist.registries.staff import LOCK_OUT_MS, MAX_FAILURES, SIGN_IN_MS
+from dealer_assist.registries.lock_outs import LOCK_OUT_MS, MAX_FAILURES
+from dealer_assist.registries.staff import SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Forbidden, SignedOut

@@ -43,6 +43,8 @@ def incident_of(event: e.Event) -> Incident | None:
             return Incident(event.KIND, event.stack.seat, event.stack.amount, event.reason)
         case e.PayoutOverridden():
             return Incident(event.KIND, event.check.seat, event.check.difference, event.reason)
+        case e.RegistryChanged(change="wrong pins"):
+            return Incident("wrong_pins")
         case e.BetsCorrected():
             return Incident(event.KIND, event.seat, detail=event.reason)
         case e.WentByHand(what="cards"):  # Bets by hand raise an alert, which is listed.

@@ -88,7 +88,7 @@ def json_app(console: Console) -> FastAPI:
         redoc_url=None,
         responses={"4XX": {"model": api.Refused}, 503: {"model": api.Refused}},
     )
-    app.state.console, app.state.staff = console, console.pit.staff
+    app.state.console, app.state.staff, app.state.door = console, console.pit.staff, "console"
     answer_programs(app)
     app.include_router(callers.router)
     app.include_router(_router)

@@ -1,6 +1,7 @@
 """The pages of staff and chips, and their forms. A refused form comes back filled in, but for a PIN."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
@@ -14,6 +15,7 @@ from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
 from dealer_assist.table.format.people import Person, Role
+from dealer_assist.wording.registries import source_text
 
 router = APIRouter()
 
@@ -116,12 +118,14 @@ def _staff_page(frame: Frame, console: Console, **given: object) -> str:
     staff = console.pit.staff
     with open_for_reading(console.pit.journal) as db:
         zone = Directory(db).zone()
+    people = staff.people()
     values = dict.fromkeys(("changed", "faults", "added", "edited", "opened")) | given
     return render(
         "staff.html",
         frame,
-        people=staff.people(),
+        people=people,
         lock_outs=staff.lock_outs(),
+        source_text=partial(source_text, names={person.id: person.name for person, _ in people}),
         reach=staff.reach(),
         kept_at_floor=staff.kept_at_floor,
         zone=zone,

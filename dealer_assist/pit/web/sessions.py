@@ -5,9 +5,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
+from starlette.concurrency import run_in_threadpool
 
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.web.console import TheConsole, require_role
+from dealer_assist.registries.http.attempts import KNOWN_FOR_S, authenticated, source_of
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.wording.refusals import refusal_text
 
@@ -56,19 +58,28 @@ def sign_in_page(then: str = "/") -> Response:
 
 
 @router.post("/sign-in")
-def sign_in(
+async def sign_in(
     request: Request,
     console: TheConsole,
     id: Annotated[str, Form(max_length=64)],
     secret: Annotated[str, Form(max_length=256)],
     then: Annotated[str, Form()] = "/",
 ) -> Response:
+    staff, cookie = console.pit.staff, _cookie(request)
+    # Outlives the sign-in, so that strangers' guesses lock nobody out of this browser.
+    known: dict[str, Any] = cookie | {
+        "key": f"known-{request.url.port or 0}",
+        "path": "/sign-in",
+        "max_age": KNOWN_FOR_S,
+    }
     try:
-        frame = console.frame_for(console.pit.staff.authenticate(id, secret))
+        source = await source_of(staff, "console", request.cookies.get(known["key"]))
+        frame = console.frame_for(await authenticated(staff, id, secret, source))
     except Refusal as refusal:
         return HTMLResponse(render("sign_in.html", None, then=then, id=id, error=refusal_text(refusal)), 403)
     response = go_to(then)
-    response.set_cookie(value=console.pit.staff.sign_in(frame.viewer), **_cookie(request))
+    response.set_cookie(value=await run_in_threadpool(staff.sign_in, frame.viewer), **cookie)
+    response.set_cookie(value=await run_in_threadpool(staff.voucher, frame.viewer), **known)
     return response
 
 

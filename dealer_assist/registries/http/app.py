@@ -27,7 +27,7 @@ def registries_app(title: str, runner: Runner, staff: Staff, chips: ChipRegistry
         redoc_url=None,
         responses={"4XX": {"model": api.Refused}, 503: {"model": api.Refused}},
     )
-    app.state.staff = staff
+    app.state.staff, app.state.door = staff, "api"
     answer_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])

@@ -1,15 +1,17 @@
-"""Who is calling. An app that uses these keeps its `Staff` in `app.state.staff`."""
+"""Who is calling. An app that uses these keeps its `Staff` in `app.state.staff`, beside its `door`."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from dealer_assist import api
+from dealer_assist.registries.http.attempts import KNOWN_FOR_S, authenticated, source_of
 from dealer_assist.registries.staff import Staff
 from dealer_assist.table.format.people import Person
 from dealer_assist.view.projection import staff_member
 
+_KNOWN = "known"
 _bearer = HTTPBearer(auto_error=False)
 
 
@@ -36,9 +38,21 @@ Caller = Annotated[Person, Depends(_caller)]
 router = APIRouter(prefix="/api", tags=["sign-in"])
 
 
+async def _signing_in(credentials: api.Credentials, staff: Accounts, request: Request) -> Person:
+    source = await source_of(staff, request.app.state.door, request.cookies.get(_KNOWN))
+    return await authenticated(staff, credentials.id, credentials.secret.get_secret_value(), source)
+
+
 @router.post("/sign-in")
-def sign_in(credentials: api.Credentials, staff: Accounts) -> api.SignedIn:
-    person = staff.authenticate(credentials.id, credentials.secret.get_secret_value())
+def sign_in(
+    person: Annotated[Person, Depends(_signing_in)], staff: Accounts, request: Request, response: Response
+) -> api.SignedIn:
+    # The kiosk sends it back, and so is not locked out by strangers. The console takes no program's cookie.
+    if request.app.state.door == "api":
+        voucher = staff.voucher(person)
+        response.set_cookie(
+            _KNOWN, voucher, KNOWN_FOR_S, path=request.url.path, httponly=True, samesite="strict"
+        )
     return api.SignedIn(token=staff.sign_in(person), person=staff_member(person))
 
 

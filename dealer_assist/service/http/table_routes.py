@@ -9,13 +9,16 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
+from dealer_assist.registries.http.attempts import authenticated
 from dealer_assist.registries.http.callers import Caller, Token
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import PinSource
 from dealer_assist.table.refusals import NeedsApproval, SignedOut, StillChecking
 from dealer_assist.table.rows import AnyCommand, row_of
 
@@ -50,11 +53,14 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         return StreamingResponse(live.events_for(token), media_type="text/event-stream")
 
     @router.post("/commands", response_model=api.TableView)
-    def command(caller: Caller, request: CommandRequest) -> Response:
+    async def command(caller: Caller, request: CommandRequest) -> Response:
         """Answers with the view once the command is durable."""
         if request.version is None and row_of(request.command).bound_to == "step":
             raise InputError("version: is required with a command about the round in hand")
-        approver = _second_signature(service, request, caller)
+        approver = await _second_signature(service, request, caller)
+        return await run_in_threadpool(carry_out, request, caller, approver)
+
+    def carry_out(request: CommandRequest, caller: Person, approver: Person | None) -> Response:
         options = request.model_dump(include={"id", "version", "ask_pit", "read_back", "seen"})
         _once_checked(partial(service.command, request.command, author=caller, approver=approver, **options))
         return view(caller)
@@ -71,14 +77,15 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
     return router
 
 
-def _second_signature(service: TableService, request: CommandRequest, author: Person) -> Person | None:
+async def _second_signature(service: TableService, request: CommandRequest, author: Person) -> Person | None:
     if request.approver is None:
         return None
     try:
-        return service.staff.authenticate(request.approver.id, request.approver.secret.get_secret_value())
+        secret, source = request.approver.secret.get_secret_value(), PinSource(door="api", user=author.id)
+        return await authenticated(service.staff, request.approver.id, secret, source)
     except SignedOut as error:
         # The approver's slip must not sign the dealer out, nor change who is asked for.
-        needed = service.signature_for(request.command, author)
+        needed = await run_in_threadpool(service.signature_for, request.command, author)
         slip = NeedsApproval(needed.approver if needed else "supervisor", error.why, **error.facts)
         slip.shown = needed.shown if needed else None
         raise slip from None

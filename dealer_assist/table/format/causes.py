@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dealer_assist.core.model import Model, added
-from dealer_assist.table.format.registries import MadeAt
+from dealer_assist.table.format.registries import MadeAt, PinSource
 from dealer_assist.table.format.stacks import PayoutVerdict
 
 TroubleKind = Literal[
@@ -121,6 +121,14 @@ class WentOn(Model):
     epoch: int
 
 
+class Guessed(Model):
+    code: Literal["guessed"] = "guessed"
+    source: PinSource
+    attempts: int
+    locked_out: tuple[str, ...] = added(())  # The first few.
+    names: tuple[tuple[str, str], ...]  # Each after its staff id.
+
+
 class Evidence(Model):
     first_round: int
     last_round: int
@@ -216,6 +224,7 @@ AlertCause = Annotated[
     | ClockStepped
     | IdTaken
     | WentOn
+    | Guessed
     | PlayEvidence
     | DealEvidence
     | TwoTables

@@ -12,7 +12,14 @@ from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKi
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
-from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt, Registry, RegistryChange
+from dealer_assist.table.format.registries import (
+    AccountState,
+    ChipsState,
+    Guesses,
+    MadeAt,
+    Registry,
+    RegistryChange,
+)
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
@@ -374,6 +381,7 @@ class RegistryChanged(Event, kind="registry_changed", passive=True):
     chips: tuple[ChipsState, ...] = added(())
     as_of_ms: int = added(0)  # When the floor read what it sent, by its own clock.
     made_at: MadeAt | None = added(None)
+    guesses: Guesses | None = added(None)
 
 
 class ServiceStarted(Event, kind="service_started", passive=True):

@@ -28,6 +28,7 @@ AlertKind = Literal[
     "tax_form",
     "tray_variance",
     "clock_set_back",
+    "pin_guessing",
     "floor",
     "play_pattern",
     "deal_pattern",
@@ -39,7 +40,7 @@ AlertKind = Literal[
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
-FOR_THE_PIT: tuple[AlertKind, ...] = ("play_pattern", "deal_pattern", "drop_variance")
+FOR_THE_PIT: tuple[AlertKind, ...] = ("play_pattern", "deal_pattern", "drop_variance", "pin_guessing")
 
 
 class EndedRound(Model):

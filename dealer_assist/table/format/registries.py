@@ -14,7 +14,8 @@ RegistryChange = Literal[
     "demoted",
     "disabled",
     "enabled",
-    "locked out",
+    "locked out",  # No longer written.
+    "wrong pins",
     "signed in",
     "enrolled",
     "blocked",
@@ -35,6 +36,30 @@ class ChipsState(Model):
     value: int
     blocked: bool = added(False)
     reason: str = added("")
+
+
+Door = Literal["api", "console"]  # The kiosk is a client of the API.
+
+
+class PinSource(Model):
+    """Where a PIN was entered. Wrong ones lock an account out there, and nowhere else."""
+
+    door: Door
+    user: str = added("")  # Who is signed in at that client, or last was.
+
+
+class WrongPins(Model):
+    id: str
+    count: int
+    locked_until_ms: int = added(0)
+
+
+class Guesses(Model):
+    """Since the source's last such entry."""
+
+    source: PinSource
+    wrong: tuple[WrongPins, ...] = added(())
+    unchecked: int = added(0)  # For an id that is unknown, disabled or locked out.
 
 
 class MadeAt(Model):
