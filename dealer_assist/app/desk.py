@@ -21,6 +21,7 @@ from dealer_assist.journal.store import Store
 from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http.app import registries_app
+from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.background import in_background
 from dealer_assist.runtime.runner import Runner
@@ -47,7 +48,9 @@ class Desk:
         self._recorded: dict[str, tuple[Head, _Alerts]] = {}
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
+            older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, DESK), Surroundings().now_ms)
+            carry_over(self.runner, older)
             self.staff, self.chips = Staff(self.runner), ChipRegistry(self.runner)
             self.collector = Collector(self.runner, self.chips, config.floor, config.collector)
             opened.pop_all()

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from dealer_assist.audit.chain import Chain, ChainFault
 from dealer_assist.audit.heads import KeptHead, entry_for, heads_in, why_missing
+from dealer_assist.audit.outside_changes import registry_faults, schema_faults
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
 from dealer_assist.audit.search_check import disagreements, shadow_search_tables
 from dealer_assist.core.model import Model
@@ -27,7 +28,17 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.state import Table
 
 FaultKind = Literal[
-    ChainFault, "unreadable", "commitment", "round", "closing", "checkpoint", "search_table", "head", "file"
+    ChainFault,
+    "unreadable",
+    "commitment",
+    "round",
+    "closing",
+    "checkpoint",
+    "search_table",
+    "head",
+    "file",
+    "schema",
+    "registry",
 ]
 Progress = Callable[[int, int], object]  # Entries done, and in all.
 
@@ -100,12 +111,14 @@ class _Walk:
             shadow_search_tables(db)
             db.execute("BEGIN")
             missing = list(self._head_faults(kept))  # First, so that a slip in one is told at once.
+            yield from (Fault(kind="schema", message=message) for message in schema_faults(db))
             yield from self._entry_faults()
             yield from missing
             for table, epoch, sequence in orphaned_checkpoints(db):
                 message = f"its checkpoint was made at entry {epoch}:{sequence}, which is gone"
                 yield Fault(kind="checkpoint", table=str(table), message=message)
             yield from (Fault(kind="search_table", message=message) for message in disagreements(db))
+            yield from (Fault(kind="registry", message=message) for message in registry_faults(db))
             for (message,) in db.execute("PRAGMA main.integrity_check").fetchall():
                 if message != "ok":
                     yield Fault(kind="file", message=f"the file is damaged: {message}")

@@ -16,6 +16,7 @@ _COMMANDS = {
     "reindex": ("journal", "reindex"),
     "backup": ("journal", "backup"),
     "restore": ("journal", "restore"),
+    "repair": ("repair", "repair"),
     "rules": ("rules", "rules_app"),
     "serve": ("serve", "serve"),
     "kiosk": ("kiosk", "kiosk"),

@@ -27,12 +27,12 @@ class _Role(StrEnum):
 
 @app.command()
 def first_manager(staff_id: _Id, name: _Name, config: ConfigFile) -> None:
-    """Create the first account, with the service stopped. That manager adds the others."""
+    """Create the first account, with the service stopped. Also where a repair has left no manager."""
     from dealer_assist.app.stations import load_station_config, open_station
     from dealer_assist.table.format.people import Person
 
     with open_station(load_station_config(config)) as service:
-        if any(person.role == "manager" for person, _ in service.staff.people()):
+        if any(active and person.role == "manager" for person, active in service.staff.people()):
             raise InputError("There is a manager already, who adds others with: dealer-assist staff add")
         manager = Person(id=staff_id.lower(), name=name, role="manager")
         service.staff.add(manager, ask_secret("New PIN or password", twice=True))

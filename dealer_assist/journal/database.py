@@ -45,7 +45,7 @@ def is_damage(error: StorageError) -> bool:
     return getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_CORRUPT
 
 
-def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
+def open_for_writing(path: Path, migrate: Callable[[Path, Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
         # Sealed cards lie in this file, and SQLite gives its WAL the same mode.
@@ -55,7 +55,7 @@ def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Databas
             _refuse_strangers(db, path)
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 db.execute(f"PRAGMA {pragma}")
-            migrate(db)
+            migrate(path, db)
         except BaseException:
             db.close()
             raise

@@ -3,14 +3,20 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from dealer_assist.files.floor_section import DESK
+from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Entry, Head, entry_numbered, select_entries, table_ids
+from dealer_assist.journal.lookups import last_written_ms
+from dealer_assist.journal.reading import intact_event_in
 from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.journal.upgrades import own_tables
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.registries import Registry, RegistryChange
 
@@ -31,6 +37,31 @@ def keeper_of(db: Database) -> str:
     """The id under which this file's own registries are changed."""
     tables = list(table_ids(db))
     return tables[0] if len(tables) == 1 else DESK
+
+
+def keepers_of(db: Database) -> list[str]:
+    """All the ids under which they were changed: a table may have gone on under a new one."""
+    tables = list(table_ids(db))
+    return [DESK] if DESK in tables else own_tables(db)
+
+
+def last_keeper(db: Database) -> str:
+    return max(keepers_of(db), key=partial(last_written_ms, db), default=DESK)
+
+
+def intact_changes(
+    db: Database, registry: Registry, kinds: Sequence[RegistryChange]
+) -> Iterator[RegistryChanged]:
+    """Of this file's own registry, oldest first. An entry that does not fit its hash gives nothing."""
+    query = f"""SELECT id FROM journal WHERE kind = 'registry_changed'
+        AND table_id IN (SELECT value FROM json_each(?)) AND {_FIELD.format("registry")} = ?
+        AND {_FIELD.format("change")} IN (SELECT value FROM json_each(?)) ORDER BY +id"""
+    for (entry_id,) in db.execute(query, (json.dumps(keepers_of(db)), registry, json.dumps(kinds))):
+        with suppress(StorageError, TypeError):
+            if (entry := entry_numbered(db, entry_id)) and isinstance(
+                event := intact_event_in(entry), RegistryChanged
+            ):
+                yield event
 
 
 def registry_changes(

@@ -1,7 +1,7 @@
 """The one connection that writes a journal file."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from dealer_assist.journal.database import StorageError, open_for_writing, storage_errors
 from dealer_assist.journal.entries import COLUMNS, Entry, latest_entries
+from dealer_assist.journal.outside_changes import Watch
 from dealer_assist.journal.search.tables import index_entry
 from dealer_assist.journal.upgrades import upgrade
 from dealer_assist.table.format.causes import EpochCause
@@ -37,12 +38,13 @@ def lock_journal(path: Path) -> FileLock:
 class Store:
     """Holds the file's lock until it is closed. Threads take turns by `lock`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, migrate: Callable[[Path, Database], None] = upgrade) -> None:
         self.path = path
+        self.watch = Watch(path)
         self.lock = threading.RLock()
         self._file_lock = lock_journal(path)
         try:
-            self._db = open_for_writing(path, upgrade)
+            self._db = open_for_writing(path, migrate)
         except BaseException:
             self._file_lock.release()
             raise
@@ -62,6 +64,7 @@ class Store:
                 return
             db.execute("BEGIN IMMEDIATE")
             try:
+                self.watch.look(db)
                 yield db
                 db.commit()
             except BaseException:

@@ -1,5 +1,7 @@
 """Bringing a journal file to this release, which earlier ones then refuse."""
 
+from pathlib import Path
+
 from sqlite_utils import Database
 
 from dealer_assist.files.floor_section import DESK
@@ -7,15 +9,18 @@ from dealer_assist.journal.checkpoints import checkpointed_tables, is_orphaned, 
 from dealer_assist.journal.database import MIGRATIONS, StorageError
 from dealer_assist.journal.entries import table_ids
 from dealer_assist.journal.marks import has_collected
+from dealer_assist.journal.outside_changes import refuse_differences
+from dealer_assist.journal.schema_check import schema_differences
 
 
-def upgrade(db: Database) -> None:
+def upgrade(path: Path, db: Database) -> None:
     """All or nothing: a table that this release could not start must stay with the one that can."""
     if not MIGRATIONS.pending(db):
         return
     with db.atomic():
+        refuse_differences(path, schema_differences(db))
         MIGRATIONS.apply(db)
-        for table_id in _own_tables(db):
+        for table_id in own_tables(db):
             try:
                 table, head = recover(db, table_id)
             except StorageError as error:
@@ -27,7 +32,7 @@ def upgrade(db: Database) -> None:
                 save_checkpoint(db, table_id, head, table)
 
 
-def _own_tables(db: Database) -> list[str]:
+def own_tables(db: Database) -> list[str]:
     """Those that go on in this file. What a floor has collected may fork, and is never started from."""
     own = {DESK, *checkpointed_tables(db)}
     return [table_id for table_id in table_ids(db) if table_id in own or not has_collected(db)]

@@ -13,12 +13,12 @@ from dealer_assist.journal.entries import Head, hash_at, table_ids
 from dealer_assist.journal.marks import read_mark, write_mark
 from dealer_assist.journal.registry_changes import Change, changes_of, keeper_of, registry_changes
 from dealer_assist.journal.store import Store
-from dealer_assist.table.format.registries import Registry, RegistryChange
+from dealer_assist.table.format.registries import ATTEMPTS, Registry, RegistryChange
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.language import say
 from dealer_assist.wording.registries import account_name, change_text, chips_name, lack_text, untold_text
 
-_UNSHARED = ("signed in", "locked out", "wrong pins")
+_UNSHARED = (*ATTEMPTS, "carried over", "struck")
 SHARED_CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in _UNSHARED)
 _REPORTED = "registry at tables"
 _LISTED = 20

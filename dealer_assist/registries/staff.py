@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -23,11 +23,10 @@ from dealer_assist.registries.states import account_state, change_stamp
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person, Role
-from dealer_assist.table.format.registries import MadeAt, PinSource, RegistryChange
+from dealer_assist.table.format.registries import SIGN_IN_MS, MadeAt, PinSource, RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import SignedOut
 
-SIGN_IN_MS = 10 * 3_600_000
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
 
 # 19 MiB and two passes: an approval takes tens of milliseconds, and the service stays small.
@@ -150,7 +149,10 @@ class Staff:
                 "INSERT INTO sign_ins VALUES (?, ?, ?)", (_digest(token), person.id, now_ms + SIGN_IN_MS)
             )
 
-        self._record("signed in", person.id, person, store)
+        event = RegistryChanged(
+            registry="staff", change="signed in", subjects=(person.id,), token=_digest(token)
+        )
+        self._runner.submit(Observe(event=event), author=person, also=store)
         return token
 
     def sign_out(self, token: str) -> None:
@@ -204,12 +206,6 @@ class Staff:
             made_at=made_at,
         )
         self._runner.submit(Observe(event=event), author=by, id=request, also=partial(write_accounts, [row]))
-
-    def _record(
-        self, change: RegistryChange, staff_id: str, by: Person | None, write: Callable[[Database], object]
-    ) -> None:
-        event = RegistryChanged(registry="staff", change=change, subjects=(staff_id,))
-        self._runner.submit(Observe(event=event), author=by, also=write)
 
 
 def write_accounts(rows: Sequence[Mapping[str, object]], db: Database) -> None:

@@ -1,11 +1,10 @@
 """Accounts and chips as the record keeps them."""
 
-import hashlib
 from collections.abc import Iterable
 from itertools import groupby
 
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt
+from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt, seal_of
 
 _STAMP_SLACK_MS = 1000  # Between a table's entry and the time on its row.
 
@@ -16,7 +15,7 @@ def change_stamp(now_ms: int, made_at: MadeAt | None) -> int:
 
 
 def account_state(person: Person, active: bool, secret_hash: str) -> AccountState:
-    seal = hashlib.sha256(secret_hash.encode()).hexdigest()
+    seal = seal_of(secret_hash)
     return AccountState(id=person.id, name=person.name, role=person.role, active=active, seal=seal)
 
 

@@ -10,6 +10,7 @@ from dealer_assist.analysis.player_edge import favours_player
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.cards import card_devices
@@ -36,6 +37,7 @@ class TableService:
         surroundings = surroundings or Surroundings()
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
+            older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, config.id), surroundings.now_ms)
             self.runner.recorder.offers = {
                 name: Offer(rules=rules, favours_player=favours_player(rules))
@@ -44,6 +46,7 @@ class TableService:
             self._configured = False
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
+            carry_over(self.runner, older)
 
             # For what stands around the table, such as its floor link or the demo's emulated hands.
             self.other_health: list[Callable[[], api.DeviceView]] = []

@@ -8,6 +8,7 @@ from dealer_assist.table.format import causes
 from dealer_assist.table.format import events as e
 from dealer_assist.wording.alerts import alert_detail, epoch_cause_text
 from dealer_assist.wording.devices import fault_words
+from dealer_assist.wording.registries import guesses_text
 
 
 def detail_of(event: e.Event, rules: Callable[[], Rules]) -> str:
@@ -23,6 +24,8 @@ def detail_of(event: e.Event, rules: Callable[[], Rules]) -> str:
             )
         case e.DeviceChanged() if event.fault:
             return fault_words(event.device, event.fault).problem
+        case e.RegistryChanged() if event.guesses:
+            return guesses_text(event.guesses)
         case e.EpochBegan():
             return event.reason or epoch_cause_text(event.cause)
     return ""

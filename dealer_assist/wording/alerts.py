@@ -6,6 +6,7 @@ from typing import assert_never
 from dealer_assist.games import Rules
 from dealer_assist.table.format import causes
 from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.wording.differences import repaired_text
 from dealer_assist.wording.formats import listing, money
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
@@ -29,6 +30,7 @@ _ALERTS: dict[AlertKind, str] = {
     "tray_variance": N_("the tray is {amount} over"),
     "clock_set_back": N_("the clock was set back"),
     "pin_guessing": N_("somebody may be guessing PINs"),
+    "repaired": N_("the journal file was changed from outside, and repaired"),
     "floor": N_("floor"),
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
@@ -98,6 +100,8 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             )
         case causes.Guessed():
             return guessed_text(cause)
+        case causes.Repaired():
+            return repaired_text(cause)
         case causes.PlayEvidence():
             return play_evidence_text(cause)
         case causes.DealEvidence():

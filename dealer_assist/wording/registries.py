@@ -19,6 +19,7 @@ _CHANGES: dict[RegistryChange, str] = {
     "enrolled": N_("{what} was enrolled"),
     "blocked": N_("{what} was blocked"),
     "unblocked": N_("{what} was unblocked"),
+    "restored": N_("{what} was put right by a repair"),
     "from the floor": N_("{what} was taken back from the broker"),
 }
 _STILL: dict[Withdrawal, str] = {

@@ -9,15 +9,15 @@ from dealer_assist.app.serving import running
 from dealer_assist.cli import reach as cli_reach
 from dealer_assist.floor import uplink
 from dealer_assist.floor.messages import Status
-from dealer_assist.journal.entries import select_entries
 from dealer_assist.registries.lock_outs import MAX_FAILURES
-from dealer_assist.registries.states import account_state
+from dealer_assist.registries.repair import repair
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from tests.floor.test_live_floor import UID, finish, lock_the_chip
 from tests.support.commands import run
 from tests.support.floors import alerts, eventually, faults, floor, holds_all, opened, table
+from tests.support.journals import forging
 from tests.support.pit import served, visitor
 from tests.support.tables import DEALER, MANAGER, PIN, RELIEF, SUPERVISOR, hand_table_config
 
@@ -55,30 +55,6 @@ def cut_off(folder, link):
         yield desk, t1
 
 
-def recorded(station):
-    """The registries as the entries alone tell them, and as they stand."""
-    staff, chips = {}, {}
-    with station.store.reading() as db:
-        own = "WHERE kind = 'registry_changed' AND table_id = ? ORDER BY id"
-        for event in (
-            entry.event() for entry in select_entries(db, own, (station.runner.recorder.table_id,))
-        ):
-            staff |= {account.id: account for account in event.accounts}
-            states = [(s.value, s.blocked, s.reason) for s in event.chips for _ in range(s.count)]
-            chips |= zip(event.subjects, states, strict=False)
-            for subject in event.subjects:
-                if event.change in ("blocked", "unblocked"):
-                    chips[subject] = (chips[subject][0], event.change == "blocked", event.detail)
-        hashes = dict(db.execute("SELECT id, secret_hash FROM staff").fetchall())
-        rows = {
-            uid: tuple(rest) for uid, *rest in db.execute("SELECT uid, value, blocked, reason FROM chips")
-        }
-    accounts = {
-        each.id: account_state(each, active, hashes[each.id]) for each, active in station.staff.people()
-    }
-    return (staff, chips), (accounts, rows)
-
-
 def test_a_table_is_named_until_it_has_each_change_and_then_tells_what_it_did(tmp_path, link):
     with cut_off(tmp_path, link) as (desk, t1), served(desk) as url, visitor(url, MANAGER) as pit:
         opened(t1)
@@ -114,10 +90,7 @@ def test_a_table_is_named_until_it_has_each_change_and_then_tells_what_it_did(tm
                     t1.staff.authenticate(SECOND.id, "0000")
             settled(desk, t1)
         assert len(alerts(desk)) == 3 and "Locked out at T1 until" in pit.get("/staff").text
-        for station in (desk, t1):
-            from_entries, standing = recorded(station)
-            assert from_entries == standing
-    assert faults(tmp_path / "floor.db") == []
+    assert faults(tmp_path / "floor.db") == faults(t1.store.path) == []
 
 
 def test_the_command_line_names_the_tables_with_the_collector_and_the_broker_down(
@@ -195,3 +168,18 @@ def test_a_table_of_an_older_release_is_not_called_up_to_date(tmp_path, link, mo
         desk.chips.enrol({UID: 25_00})
         assert "Not known for T1" in eventually(lambda: desk.chips.reach().untold)
         assert not desk.chips.reach().arrived
+
+
+def test_a_repaired_table_takes_from_the_floor_what_its_entries_cannot_give(tmp_path, link):
+    with cut_off(tmp_path, link) as (desk, t1):
+        t1.chips.block([UID], "Seen here", SUPERVISOR)
+        t1.close()
+        with forging(t1.store.path) as connection:
+            connection.execute("UPDATE staff SET secret_hash = 'mine' WHERE id = ?", (MANAGER.id,))
+            connection.execute("UPDATE chips SET blocked = 0, changed_ms = 0")
+        assert repair(t1.store.path, desk.runner.now_ms()).without_pin == [MANAGER.id]
+        with TableService(t1.config) as again, running(again):
+            eventually(lambda: (MANAGER, True) in again.staff.people())
+            settled(desk, again)
+            assert again.staff.authenticate(MANAGER.id, PIN) and again.chips.chip(UID).status == "blocked"
+    assert faults(tmp_path / "floor.db") == faults(t1.store.path) == []

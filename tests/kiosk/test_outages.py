@@ -10,10 +10,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QNetworkProxyFactory, QTcpServer, QTcpSocket
 
 from dealer_assist.app.serving import running
+from dealer_assist.registries.lock_outs import MAX_FAILURES
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table.refusals import SignedOut
 from kiosk import application
 from tests.support.kiosk import AtKiosk, discard, kiosk_at
-from tests.support.tables import DEALER, hand_table, play_by_hand
+from tests.support.tables import DEALER, SUPERVISOR, hand_table, play_by_hand
 
 
 class Relay(QTcpServer):
@@ -154,3 +156,13 @@ def test_a_proxy_is_never_used(qtbot, service):
         QNetworkProxyFactory.setUseSystemConfiguration(True)
     assert not proxy.hasPendingConnections()
     discard(proxy)
+
+
+def test_a_stranger_who_guesses_at_the_api_locks_nobody_out_of_the_kiosk(kiosk, service):
+    kiosk.tap("menu")
+    kiosk.tap("sign_out")
+    for _ in range(MAX_FAILURES):
+        with pytest.raises(SignedOut):
+            service.staff.authenticate(SUPERVISOR.id, "0000")
+    kiosk.sign(SUPERVISOR)
+    kiosk.see("primary", "Take the table")

@@ -63,7 +63,7 @@ def test_a_lock_out_shows_until_it_is_lifted(table, session):
     for _ in range(MAX_FAILURES):
         with pytest.raises(SignedOut):
             table.service.staff.authenticate(RELIEF.id, "0000")
-    assert "Locked out until" in session.get("/staff").text
+    assert re.search("Locked out until [0-9:]+, at an unknown kiosk or program", session.get("/staff").text)
     assert [each["id"] for each in session.get("/pit/api/staff").json() if each["locked_out"]] == [RELIEF.id]
     session.post(f"/staff/{RELIEF.id}/secret", data={"secret": PIN})
     assert "Locked out until" not in session.get("/staff").text

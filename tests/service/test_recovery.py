@@ -13,6 +13,7 @@ from dealer_assist.service.caretaker import Caretaker
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from tests.support.journals import forging
 from tests.support.tables import DEALER, PACKETS, SUPERVISOR, deal, hand_table, play_by_hand
 
 
@@ -89,8 +90,7 @@ def test_a_full_disk_stops_play_and_shows_no_step_that_was_not_stored(tmp_path):
 def test_a_damaged_journal_is_refused_with_its_place(tmp_path):
     with hand_table(tmp_path) as service:
         service.command(c.Fill(count={5_00: 20}), author=DEALER, approver=SUPERVISOR)
-    with closing(sqlite3.connect(service.config.journal)) as db, db:
-        db.execute("DROP TRIGGER journal_no_update")
+    with forging(service.config.journal) as db:
         db.execute("UPDATE journal SET body = replace(body, '20', '30') WHERE kind = 'tray_filled'")
     with pytest.raises(StorageError, match=f"damaged at entry 1:{service.runner.recorder.head.sequence}"):
         TableService(service.config)

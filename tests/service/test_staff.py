@@ -9,10 +9,9 @@ import pytest
 from dealer_assist.app.serving import running
 from dealer_assist.app.table_config import load_config
 from dealer_assist.core.errors import InputError
-from dealer_assist.registries.lock_outs import LOCK_OUT_MS, MAX_FAILURES
-from dealer_assist.registries.staff import SIGN_IN_MS
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.format.registries import SIGN_IN_MS
 from dealer_assist.table.refusals import Forbidden, SignedOut
 from tests.support.commands import run
 from tests.support.refusals import refused
@@ -28,16 +27,6 @@ def service(tmp_path):
 def let_pass(service, ms):
     then = service.runner.now_ms() + ms
     service.runner.now_ms = lambda: then
-
-
-def test_wrong_pins_lock_the_account_for_a_while(service):
-    for _ in range(MAX_FAILURES):
-        with refused(SignedOut, "Wrong id or PIN"):
-            service.staff.authenticate(DEALER.id, "0000")
-    with refused(SignedOut, "Try again in 5 min"):
-        service.staff.authenticate(DEALER.id, PIN)
-    let_pass(service, LOCK_OUT_MS)
-    assert service.staff.authenticate(DEALER.id, PIN) == DEALER
 
 
 def test_a_sign_in_expires(service):

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 from dealer_assist.audit.verification import verify
 from dealer_assist.games import parse_rules
@@ -65,11 +65,17 @@ def faults_in(path, heads=()):
 
 @contextmanager
 def forging(path):
-    """A connection from which the append-only guards are gone."""
+    """A connection from which the append-only guards are gone, until the forger puts them back."""
     with closing(sqlite3.connect(path)) as connection, connection:
-        for guard in ("update", "delete", "replace"):
-            connection.execute(f"DROP TRIGGER IF EXISTS journal_no_{guard}")
+        guards = connection.execute(
+            "SELECT name, sql FROM sqlite_schema WHERE name GLOB 'journal_no_*'"
+        ).fetchall()
+        for name, _ in guards:
+            connection.execute(f"DROP TRIGGER {name}")
         yield connection
+        for _, definition in guards:
+            with suppress(sqlite3.OperationalError):  # The table itself is gone.
+                connection.execute(definition)
 
 
 def rewrite(path, entries, rehash=False):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dealer_assist.core.model import Model, added
+from dealer_assist.table.format.differences import Difference
 from dealer_assist.table.format.registries import MadeAt, PinSource
 from dealer_assist.table.format.stacks import PayoutVerdict
 
@@ -129,6 +130,13 @@ class Guessed(Model):
     names: tuple[tuple[str, str], ...]  # Each after its staff id.
 
 
+class Repaired(Model):
+    code: Literal["repaired"] = "repaired"
+    count: int
+    first: tuple[Difference, ...]
+    evidence: str  # The name of the copy that was made before.
+
+
 class Evidence(Model):
     first_round: int
     last_round: int
@@ -225,6 +233,7 @@ AlertCause = Annotated[
     | IdTaken
     | WentOn
     | Guessed
+    | Repaired
     | PlayEvidence
     | DealEvidence
     | TwoTables

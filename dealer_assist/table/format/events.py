@@ -382,6 +382,7 @@ class RegistryChanged(Event, kind="registry_changed", passive=True):
     as_of_ms: int = added(0)  # When the floor read what it sent, by its own clock.
     made_at: MadeAt | None = added(None)
     guesses: Guesses | None = added(None)
+    token: str = added("")  # SHA-256 of a sign-in's token.
 
 
 class ServiceStarted(Event, kind="service_started", passive=True):

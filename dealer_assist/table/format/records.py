@@ -29,6 +29,7 @@ AlertKind = Literal[
     "tray_variance",
     "clock_set_back",
     "pin_guessing",
+    "repaired",
     "floor",
     "play_pattern",
     "deal_pattern",
@@ -40,7 +41,13 @@ AlertKind = Literal[
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
-FOR_THE_PIT: tuple[AlertKind, ...] = ("play_pattern", "deal_pattern", "drop_variance", "pin_guessing")
+FOR_THE_PIT: tuple[AlertKind, ...] = (
+    "play_pattern",
+    "deal_pattern",
+    "drop_variance",
+    "pin_guessing",
+    "repaired",
+)
 
 
 class EndedRound(Model):

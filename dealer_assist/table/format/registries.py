@@ -1,5 +1,6 @@
 """What the record keeps of accounts and chips, so that the registries can be checked against it."""
 
+import hashlib
 from typing import Literal
 
 from dealer_assist.core.model import Model, added
@@ -21,7 +22,16 @@ RegistryChange = Literal[
     "blocked",
     "unblocked",
     "from the floor",
+    "carried over",  # As it stood when a journal of format 1 or 2 was first served by a later release.
+    "restored",  # These two by a repair.
+    "struck",
 ]
+ATTEMPTS: tuple[RegistryChange, ...] = ("signed in", "locked out", "wrong pins")  # They change no account.
+SIGN_IN_MS = 10 * 3_600_000
+
+
+def seal_of(secret_hash: str) -> str:
+    return hashlib.sha256(secret_hash.encode()).hexdigest()
 
 
 class AccountState(Person):
