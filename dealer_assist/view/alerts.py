@@ -24,6 +24,8 @@ URGENT = (
     "unknown_chip",
     "blocked_chip",
     "cloned_chip",
+    "pin_guessing",
+    "repaired",
 )
 _SHOWN_WHILE_TRUE = (*TAMPERING, "wrong_payout", "round_stopped", "unknown_chip", "blocked_chip")
 _TAKE_OFF = N_("{bet} was locked at {locked}: have {amount} taken off")

@@ -63,9 +63,9 @@ FORGERIES = {
         f"chip {STOLEN} was dropped",
         f"chip {FAKE} was planted",
     ],
-    "DROP TRIGGER journal_no_delete; DROP INDEX journal_records": [
-        "the index journal_records was dropped",
+    "DROP TRIGGER journal_no_delete; DROP INDEX incidents_by_day": [
         "the trigger journal_no_delete was dropped",
+        "the index incidents_by_day was dropped",
     ],
     """DROP TRIGGER journal_no_update; CREATE TRIGGER journal_no_update BEFORE UPDATE ON journal WHEN 0
     BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END""": [

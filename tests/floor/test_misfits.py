@@ -27,6 +27,7 @@ from tests.support.floors import (
     table,
     tile,
 )
+from tests.support.journals import forging
 from tests.support.tables import play_by_hand
 
 
@@ -130,8 +131,7 @@ def test_two_live_tables_with_one_id_are_told_and_come_to_rest(tmp_path, link, c
 
 def test_a_table_whose_entries_do_not_get_in_shows_as_lagging(tmp_path, link):
     path = play(tmp_path / "T1.db", "T1", 10)
-    with Store(path) as store, store.transaction() as db:
-        db.execute("DROP TRIGGER journal_no_update")
+    with forging(path) as db:
         db.execute("UPDATE journal SET author = 'forger' WHERE sequence = 5")
     with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link):
         eventually(lambda: alerts(desk) and tile(desk, "T1").link == "lagging")
