@@ -97,6 +97,7 @@ class Board:
             tiles = [drawn.html for drawn in self._drawn.values()]
         down = any(table.table == DESK and table.link == "offline" for table in everything)
         board = {"tables": tables, "tiles": tiles, "roomy": roomy, "broker_is_down": down}
+        board["journal_fault"] = "".join(table.journal_fault for table in everything)
         return Markup(render("live_board.html", frame, **board, attention=attention, when=self._when))
 
     def _when(self, matter: Matter) -> When | None:
@@ -124,7 +125,8 @@ class Board:
     def _gather(self) -> list[LiveTable]:
         tiles, now_ms = self._pit.tiles(), _now_ms()
         if time.monotonic() >= self._paces_due_s:
-            with open_for_reading(self._pit.journal) as db:
+            # Live must also be able to say that the journal is gone.
+            with suppress(StorageError), open_for_reading(self._pit.journal) as db:
                 self._paces = {tile.table: recent_pace(db, tile.table, now_ms) for tile in tiles}
             self._paces_due_s = time.monotonic() + _PACE_FRESH_S
             self._zones.clear()
