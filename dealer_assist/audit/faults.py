@@ -18,6 +18,8 @@ FaultKind = Literal[
     "search_table",
     "head",
     "file",
+    "schema",
+    "registry",
 ]
 
 

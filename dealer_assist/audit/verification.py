@@ -17,6 +17,7 @@ from sqlite_utils import Database
 from dealer_assist.audit.chain import chain_faults
 from dealer_assist.audit.faults import Fault
 from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
+from dealer_assist.audit.outside_changes import registry_faults, schema_faults
 from dealer_assist.audit.replay import Replay
 from dealer_assist.audit.search_check import search_table_faults
 from dealer_assist.audit.signatures import KeyUse, key_faults, own_key_faults, signature_faults
@@ -65,8 +66,10 @@ def _file_faults(db: Database) -> Iterator[Fault]:
 
 # Each reads one snapshot of the whole file. They run beside the replay, on the second core.
 CHECKS: tuple[Callable[[Database], Iterable[Fault]], ...] = (
+    schema_faults,
     _checkpoint_faults,
     search_table_faults,
+    registry_faults,
     _file_faults,
 )
 

@@ -17,6 +17,7 @@ _COMMANDS = {
     "backup": ("recovery", "backup"),
     "restore": ("recovery", "restore"),
     "salvage": ("recovery", "salvage"),
+    "repair": ("repair", "repair"),
     "rules": ("rules", "rules_app"),
     "serve": ("serve", "serve"),
     "kiosk": ("kiosk", "kiosk"),

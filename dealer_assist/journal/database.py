@@ -74,7 +74,7 @@ def _code_of(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
-def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Database:
+def open_for_writing(path: Path, migrate: Callable[[Path, Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
         # PIN hashes lie in this file, and SQLite gives its WAL the same mode.
@@ -84,7 +84,7 @@ def open_for_writing(path: Path, migrate: Callable[[Database], None]) -> Databas
             refuse_strangers(db, path)
             for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
                 db.execute(f"PRAGMA {pragma}")
-            migrate(db)
+            migrate(path, db)
         except BaseException:
             db.close()
             raise

@@ -84,7 +84,8 @@ class KeyFile:
             raise StorageError(
                 f"{self._journal}: table {self._table_id} has had a journal, which is missing or empty. "
                 "Put it back, or correct `journal` in the config, or run `dealer-assist salvage --from` a "
-                f"backup or the floor's journal. To give up the old record and begin an empty one, delete {self.path}"
+                "backup or the floor's journal. To give up the old record and begin an empty one, "
+                f"delete {self.path}"
             )
 
     def discard_if_left_over(self) -> None:

@@ -2,7 +2,7 @@
 
 import fcntl
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -21,6 +21,7 @@ from dealer_assist.journal.database import (
 )
 from dealer_assist.journal.entries import INSERT_ENTRY, Entry, Head, latest_entries
 from dealer_assist.journal.marks import DAMAGED, read_mark, write_mark
+from dealer_assist.journal.outside_changes import Watch
 from dealer_assist.journal.search.tables import index_entry
 from dealer_assist.journal.upgrades import upgrade
 from dealer_assist.table.format.causes import EpochCause
@@ -65,14 +66,15 @@ def _unless_in_use(path: Path) -> Iterator[None]:
 class Store:
     """Holds the file's lock until it is closed. Threads take turns by `lock`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, migrate: Callable[[Path, Database], None] = upgrade) -> None:
         self.path = path
+        self.watch = Watch(path)
         self.lock = threading.RLock()
         with _unless_in_use(path), ExitStack() as opened:
             opened.enter_context(lock_journal(path))
             if rescue_of(path).exists():
                 raise JournalLost(path)
-            self._db = opened.enter_context(open_for_writing(path, upgrade))
+            self._db = opened.enter_context(open_for_writing(path, migrate))
             # Once it is set, the search tables are no longer kept.
             self.damage: str | None = read_mark(self._db, DAMAGED)
             opened.enter_context(_locked_log(path))
@@ -96,6 +98,7 @@ class Store:
             self._custody.check()
             db.execute("BEGIN IMMEDIATE")
             try:
+                self.watch.look(db)
                 yield db
                 db.commit()
             except BaseException:
@@ -122,7 +125,7 @@ class Store:
 
     @property
     def in_transaction(self) -> bool:
-        return self._db.conn.in_transaction
+        return bool(self._db.conn.in_transaction)
 
     def truncate_log(self) -> None:
         """So that what was erased is gone from the write-ahead log too. A long reader prevents it."""

@@ -10,6 +10,7 @@ from dealer_assist.analysis.player_edge import favours_player
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.cards import card_devices
@@ -37,6 +38,7 @@ class TableService:
         config.key_file.require_journal()
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
+            older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, config.id, config.key_file), surroundings.now_ms)
             self.runner.recorder.offers = {
                 name: Offer(rules=rules, favours_player=favours_player(rules))
@@ -45,6 +47,7 @@ class TableService:
             self._configured = False
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
+            carry_over(self.runner, older)
             self.runner.recorder.take_up_key(surroundings.now_ms())
 
             # For what stands around the table, such as its floor link or the demo's emulated hands.

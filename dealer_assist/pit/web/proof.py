@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from dealer_assist.audit.heads import heads_in
+from dealer_assist.audit.heads import kept_in
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.pit.pages.proof import Proof, check_journal
 from dealer_assist.pit.queries import QueryPool
@@ -43,7 +43,7 @@ class Prover:
             self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})
 
     def _note_heads(self, done: Proof) -> None:
-        given = (kept.head[:2] for text in done.heads for kept in heads_in(text))
+        given = (kept.head[:2] for kept in kept_in(done.heads)[0])
         furthest, before = max(given, default=(0, 0)), self.missed or (0, 0)
         if any(fault.kind == "head" for fault in done.faults):
             self.missed = max(furthest, before)

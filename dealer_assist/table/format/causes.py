@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from dealer_assist.core.model import Model, added
-from dealer_assist.table.format.registries import MadeAt
+from dealer_assist.table.format.differences import Difference
+from dealer_assist.table.format.registries import MadeAt, PinSource
 from dealer_assist.table.format.stacks import PayoutVerdict
 
 TroubleKind = Literal[
@@ -135,6 +136,21 @@ class WentOn(Model):
     epoch: int
 
 
+class Guessed(Model):
+    code: Literal["guessed"] = "guessed"
+    source: PinSource
+    attempts: int
+    locked_out: tuple[str, ...] = added(())  # The first few.
+    names: tuple[tuple[str, str], ...]  # Each after its staff id.
+
+
+class Repaired(Model):
+    code: Literal["repaired"] = "repaired"
+    count: int
+    first: tuple[Difference, ...]
+    evidence: str  # The name of the copy that was made before.
+
+
 class Evidence(Model):
     first_round: int
     last_round: int
@@ -236,6 +252,8 @@ AlertCause = Annotated[
     | NewKey
     | IdTaken
     | WentOn
+    | Guessed
+    | Repaired
     | PlayEvidence
     | DealEvidence
     | TwoTables

@@ -1,5 +1,6 @@
 """What the record keeps of accounts and chips, so that the registries can be checked against it."""
 
+import hashlib
 from typing import Literal
 
 from dealer_assist.core.model import Model, added
@@ -14,13 +15,23 @@ RegistryChange = Literal[
     "demoted",
     "disabled",
     "enabled",
-    "locked out",
+    "locked out",  # No longer written.
+    "wrong pins",
     "signed in",
     "enrolled",
     "blocked",
     "unblocked",
     "from the floor",
+    "carried over",  # As it stood when a journal of format 1 or 2 was first served by a later release.
+    "restored",  # These two by a repair.
+    "struck",
 ]
+ATTEMPTS: tuple[RegistryChange, ...] = ("signed in", "locked out", "wrong pins")  # They change no account.
+SIGN_IN_MS = 10 * 3_600_000
+
+
+def seal_of(secret_hash: str) -> str:
+    return hashlib.sha256(secret_hash.encode()).hexdigest()
 
 
 class AccountState(Person):
@@ -35,6 +46,30 @@ class ChipsState(Model):
     value: int
     blocked: bool = added(False)
     reason: str = added("")
+
+
+Door = Literal["api", "console"]  # The kiosk is a client of the API.
+
+
+class PinSource(Model):
+    """Where a PIN was entered. Wrong ones lock an account out there, and nowhere else."""
+
+    door: Door
+    user: str = added("")  # Who is signed in at that client, or last was.
+
+
+class WrongPins(Model):
+    id: str
+    count: int
+    locked_until_ms: int = added(0)
+
+
+class Guesses(Model):
+    """Since the source's last such entry."""
+
+    source: PinSource
+    wrong: tuple[WrongPins, ...] = added(())
+    unchecked: int = added(0)  # For an id that is unknown, disabled or locked out.
 
 
 class MadeAt(Model):
