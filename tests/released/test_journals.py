@@ -24,6 +24,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.format.events import EVENTS
 from dealer_assist.view.alerts import alert_views
 from tests.support.commands import json_lines, run
+from tests.support.every_event import live_through_everything
 from tests.support.floors import hashes
 from tests.support.journals import entries_of, faults_in
 from tests.support.released import JOURNALS, kept_journal, losses, said_of, unpacked
@@ -86,6 +87,12 @@ def test_the_first_format_is_kept_with_all_its_kinds_of_event(tmp_path):
 def test_the_newest_format_is_kept_with_all_that_it_writes(tmp_path):
     kinds = {entry.kind for entry in entries_of(kept_journal(JOURNALS[-1], tmp_path))}
     assert kinds == EVENTS.keys() - {"differences_paid"}
+
+
+def test_the_next_format_can_be_kept_in_the_same_way(tmp_path):
+    journal = live_through_everything(tmp_path)
+    assert {entry.kind for entry in entries_of(journal)} == EVENTS.keys() - {"differences_paid"}
+    assert faults_in(journal) == []
 
 
 def test_a_difference_that_the_first_format_left_on_screen_becomes_a_debt(tmp_path):

@@ -16,6 +16,9 @@ def unpacked(name):
 def kept_journal(name, folder):
     path = folder / "journal.db"
     path.write_bytes(unpacked(f"{name}.db"))
+    if (KEPT / f"{name}.key.xz").exists():  # It has signed nothing but this made-up table.
+        (folder / "journal.keys").mkdir(exist_ok=True)
+        (folder / "journal.keys/T1.key").write_bytes(unpacked(f"{name}.key"))
     return path
 
 
