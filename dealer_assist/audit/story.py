@@ -1,5 +1,6 @@
 """One ended round as it happened, and settled again from its raw events."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -11,8 +12,8 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
 from dealer_assist.games import Result, Rules, settle
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.entries import Entry, entries_about
-from dealer_assist.journal.epochs import entries_between, records_so_far, round_so_far
+from dealer_assist.journal.entries import Entry, entries_about, latest_entries
+from dealer_assist.journal.epochs import entries_between, leads_to, records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in, record_in
 from dealer_assist.journal.search.around_a_round import (
     answer_to,
@@ -66,6 +67,9 @@ class Story(Model):
     forgotten: Annotated[tuple[Step, ...], Field(exclude=True)]
     # Whether the betting began with nothing left over from earlier rounds.
     clean_start: Annotated[bool, Field(exclude=True)]
+    # A floor keeps what its table forgot in a restore: the round itself, or other ways that it went on.
+    lost_in_restore: bool = False
+    lost_branches: tuple["Story", ...] = ()
 
 
 class Resettlement(Model):
@@ -102,8 +106,41 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
         if entry.round in (None, number) or not step.intact:
             steps.append(step)
         previous = entry.hash
-    rules, settings, afterwards, forgotten = table.rules, table.settings, [], []
-    for entry in _later(db, ending, about, steps):
+    played = Story(
+        summary=summary,
+        rules=table.rules,
+        settings=table.settings,
+        faults=tuple(faults),
+        steps=tuple(steps),
+        afterwards=(),
+        revisions=(record_in(ending),),
+        forgotten=(),
+        clean_start=not any(map(_is_left_over, since_last_round(db, first))),
+    )
+    newest = next(latest_entries(db, table_id, 1))
+    lost = not leads_to(db, ending, newest)
+    later = _later(db, ending, about, steps)
+    story, *others = (
+        _going_on(played, table, each) for each in _branches(db, later, None if lost else newest)
+    )
+    return story.model_copy(update={"lost_in_restore": lost, "lost_branches": tuple(others)})
+
+
+def _branches(db: Database, later: list[Entry], tip: Entry | None) -> Iterator[list[Entry]]:
+    """First the entries that lead to `tip`. Each of the others is on one of the further ways."""
+    left = later
+    while True:
+        end = tip or max(left, default=None)
+        way = [each for each in later if end and leads_to(db, each, end)]
+        yield way
+        left, tip = [each for each in left if each not in way], None
+        if not left:
+            return
+
+
+def _going_on(played: Story, table: Table, later: list[Entry]) -> Story:
+    afterwards, forgotten = [], []
+    for entry in later:
         event = event_in(entry)
         if isinstance(event, e.BetsLocked | e.TableClosed):
             table = replace(table, owed={})
@@ -111,17 +148,10 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
         else:
             table = apply(table, event)
             afterwards.append(_step(entry, event, table))
-    events = (step.event for step in (*steps, *afterwards))
-    return Story(
-        summary=summary,
-        rules=rules,
-        settings=settings,
-        faults=tuple(faults),
-        steps=tuple(steps),
-        afterwards=tuple(afterwards),
-        revisions=tuple(each.record for each in events if isinstance(each, e.RoundEnded | e.RoundCorrected)),
-        forgotten=tuple(forgotten),
-        clean_start=not any(map(_is_left_over, since_last_round(db, first))),
+    corrected = (step.event.record for step in afterwards if isinstance(step.event, e.RoundCorrected))
+    revisions = (*played.revisions, *corrected)
+    return played.model_copy(
+        update={"afterwards": tuple(afterwards), "forgotten": tuple(forgotten), "revisions": revisions}
     )
 
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from sqlite_utils import Database
 
 from dealer_assist.audit.listing import Facts, incidents_in
-from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.payout_errors import slips
 from dealer_assist.audit.report_model import Cell, Column, Contents, Row, Scope, columns, hundredths, inserted
+from dealer_assist.core.text import natural
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.shifts import shift_hours

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dealer_assist.cli.journal import progress_bar
+from dealer_assist.cli.repair import left_to_do
 
 if TYPE_CHECKING:
     from dealer_assist.journal.mending import Gap
@@ -68,16 +69,23 @@ def salvage(
 ) -> None:
     """Rebuild a damaged or lost journal, whose service is stopped. Exits 1 if anything may be missing."""
     from dealer_assist.journal import salvage as salvaging
+    from dealer_assist.registries.repair import repair_salvaged
     from dealer_assist.wording.formats import printable
 
     path, table_id = _journal_of(config, db)
     with progress_bar("Salvaging", shown=True) as advance:
         result = salvaging.salvage(path, others or (), table_id, time.time_ns() // 1_000_000, advance)
+    repair = repair_salvaged(path, time.time_ns() // 1_000_000)
+    to_do = list(left_to_do(repair)) if repair else []
+    if not (result.missing or result.end_unknown or to_do):  # The entries have given them in full.
+        result.incomplete = [table for table in result.incomplete if table not in ("staff", "chips")]
     if as_json:
         missing = [gap._asdict() for gap in result.missing]
         print(json.dumps({"whole": result.whole} | vars(result) | {"missing": missing}, default=str))
     else:
-        print(*map(printable, _account_of(path, result)), sep="\n")
+        if repair:
+            to_do.insert(0, f"Accounts and chips put right by the entries: {len(repair.differences):,}")
+        print(*map(printable, (*_account_of(path, result), *to_do)), sep="\n")
     raise typer.Exit(0 if result.whole else 1)
 
 

@@ -1,10 +1,14 @@
 """`repair`."""
 
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from dealer_assist.registries.repair import Repair
 
 
 def repair(path: Annotated[Path, typer.Option("--db", help="The journal file.")]) -> None:
@@ -21,14 +25,19 @@ def repair(path: Annotated[Path, typer.Option("--db", help="The journal file.")]
         print(printable(sentence(difference_text(difference))))
     count = counted(len(result.differences), "difference")
     print(f"Dealt with {count}. The pit has an alert, and everybody signs in again.")
+    for line in left_to_do(result):
+        print(printable(line))
+    print(f"The file as it was found is kept as {result.evidence}.")
+    print("Now run verify: the repair went by the entries, and did not check them.")
+
+
+def left_to_do(result: "Repair") -> Iterator[str]:
     for keys, what in (
         (result.without_pin, "Disabled until a manager sets a new PIN"),
         (result.left_barred, "Left disabled or blocked, for a manager to decide"),
         (result.beyond_repair, "Too little is on the record to bring these back, so add them again"),
     ):
         if keys:
-            print(printable(f"{what}: {', '.join(keys)}"))
+            yield f"{what}: {', '.join(keys)}"
     if result.without_pin or result.left_barred:
-        print("If no manager is left, see: dealer-assist staff first-manager --help")
-    print(f"The file as it was found is kept as {result.evidence}.")
-    print("Now run verify: the repair went by the entries, and did not check them.")
+        yield "If no manager is left, see: dealer-assist staff first-manager --help"

@@ -30,6 +30,10 @@ def lineage(db: Database, entry: Entry) -> dict[int, int]:
     return last
 
 
+def leads_to(db: Database, earlier: Entry, later: Entry) -> bool:
+    return earlier.sequence <= lineage(db, later).get(earlier.epoch, 0)
+
+
 def branch_point(db: Database, first: Entry) -> tuple[int, int] | None:
     """The epoch and sequence of the last entry in this file that leads to an epoch's first.
 

@@ -8,6 +8,7 @@ from pydantic import Field
 from sqlite_utils import Database
 
 from dealer_assist import api
+from dealer_assist.core.text import natural
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.entries import Head, hash_at, table_ids
 from dealer_assist.journal.marks import read_mark, write_mark
@@ -58,7 +59,7 @@ def reach_of(db: Database, registry: Registry, kept_at_floor: bool, subject: str
     keeper, untold = keeper_of(db), []
     if keeper == DESK:
         reports = dict.fromkeys((table for table in table_ids(db) if table != DESK), Head()) | _reports(db)
-        untold = sorted(table for table, head in reports.items() if head is None)
+        untold = sorted((table for table, head in reports.items() if head is None), key=natural)
         held = {
             table: head if is_of_this_floor(db, head) else Head() for table, head in reports.items() if head
         }
@@ -92,7 +93,9 @@ def _lacked_by_tables(
         if made_at := change.event.made_at:
             behind.discard(made_at.table)
         if behind:
-            yield _lack(db, change, (subject,) if subject else change.event.subjects, sorted(behind))
+            yield _lack(
+                db, change, (subject,) if subject else change.event.subjects, sorted(behind, key=natural)
+            )
 
 
 def _lacked_by_floor(db: Database, table_id: str, registry: Registry, subject: str | None) -> Iterator[Lack]:

@@ -35,7 +35,7 @@ _WRITE_CHIP = """INSERT OR REPLACE INTO chips (uid, value, blocked, reason, chan
 
 @dataclass
 class Repair:
-    evidence: Path  # The file as it was found.
+    evidence: Path | None  # The file as it was found. A salvage has kept that already.
     differences: list[Difference] = field(default_factory=list)
     without_pin: list[str] = field(default_factory=list)
     left_barred: list[str] = field(default_factory=list)  # Disabled or blocked, though no entry had said so.
@@ -48,8 +48,26 @@ def repair(path: Path, at_ms: int) -> Repair | None:
         if not (any(schema_differences(db)) or any(registry_differences(db)) or mended(db)):
             return None
     moment = f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y%m%d-%H%M%S}-{at_ms % 1000:03}"
-    result = Repair(path.with_name(f"{path.stem}-as-found-{moment}{path.suffix}"))
-    with Store(path, partial(_mend_and_upgrade, result)) as store, store.transaction() as db:
+    evidence = path.with_name(f"{path.stem}-as-found-{moment}{path.suffix}")
+    result = Repair(evidence)
+    with Store(path, partial(_mend_and_upgrade, evidence)) as store:
+        _follow_the_record(store, result, at_ms)
+    return result
+
+
+def repair_salvaged(path: Path, at_ms: int) -> Repair | None:
+    """Its accounts and chips come from damaged pages or other files, so they can differ from its entries."""
+    result = Repair(None)
+    with Store(path) as store:
+        with store.reading() as db:
+            if not (any(registry_differences(db)) or mended(db)):
+                return None
+        _follow_the_record(store, result, at_ms)
+    return result
+
+
+def _follow_the_record(store: Store, result: Repair, at_ms: int) -> None:
+    with store.transaction() as db:
         result.differences = [*mended(db), *registry_differences(db)]
         write_mark(db, MENDED, None)
         if any(each.part == "table" and each.name in SEARCH_TABLES for each in result.differences):
@@ -61,18 +79,18 @@ def repair(path: Path, at_ms: int) -> Repair | None:
         first = tuple(
             each.model_copy(update={"name": each.name[:80]}) for each in result.differences[:_IN_THE_ALERT]
         )
-        cause = Repaired(count=len(result.differences), first=first, evidence=result.evidence.name)
+        evidence = result.evidence.name if result.evidence else ""
+        cause = Repaired(count=len(result.differences), first=first, evidence=evidence)
         runner.submit(RaiseAlert(alert=Alert(kind="repaired", cause=cause)))
-    return result
 
 
-def _mend_and_upgrade(result: Repair, path: Path, db: Database) -> None:
+def _mend_and_upgrade(evidence: Path, path: Path, db: Database) -> None:
     found = list(schema_differences(db))
     if Difference(part="table", name="journal", how="dropped") in found:
         raise StorageError(
             f"{path}: its entries are gone, so there is nothing to repair it by: restore a backup"
         )
-    back_up(path, result.evidence)
+    back_up(path, evidence)
     db.execute("PRAGMA foreign_keys = OFF")
     db.execute("PRAGMA secure_delete = ON")  # A planted table may hold copies of cards.
     with db.atomic():

@@ -31,7 +31,9 @@ def safeguard(store: Store) -> set[Registry]:
     """Raises `ChangedOutside`, now or at a later write. Gives the registries that need `carry_over`."""
     older = set[Registry]()
     with store.transaction() as db:
-        refuse_differences(store.path, schema_differences(db))
+        differences = schema_differences(db)
+        # A file that is known to be damaged lacks parts, and its way on is a salvage.
+        refuse_differences(store.path, (d for d in differences if not (store.damage and d.how == "dropped")))
         refuse_differences(store.path, chain(mended(db), sign_in_differences(db)))
         for subject in chain.from_iterable(subjects_of(db, registry) for registry in COLUMNS):
             refuse_differences(store.path, filter(None, [subject.difference]))

@@ -34,6 +34,10 @@ def repaired_text(repaired: Repaired) -> str:
     told = [difference_text(each) for each in repaired.first[:_IN_AN_ALERT]]
     if more := repaired.count - len(told):
         told.append(say("and {count} more", count=number(more)))
+    if not repaired.evidence:
+        return say(
+            "{differences}. This was found by a salvage, and may be damage", differences="; ".join(told)
+        )
     return say(
         "{differences}. It is kept as it was found, in {file}",
         differences="; ".join(told),

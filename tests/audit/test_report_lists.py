@@ -2,10 +2,10 @@
 
 import pytest
 
-from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import TITLES, report
 from dealer_assist.core.errors import InputError
+from dealer_assist.core.text import natural
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import latest_entries
 from dealer_assist.journal.store import Store

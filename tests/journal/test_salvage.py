@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -12,14 +13,20 @@ from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.marks import COLLECTED, has_collected, read_mark, write_mark
+from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.salvage import salvage
 from dealer_assist.journal.store import Store
+from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.repair import repair_salvaged
+from dealer_assist.runtime.runner import Runner
+from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.causes import Salvaged
 from dealer_assist.table.format.events import ServiceStarted
 from tests.support.commands import run
 from tests.support.journals import MORNING_MS, command, entries_of, faults_in, forging, pages_of, play, spoil
 from tests.support.released import kept_journal
+from tests.support.tables import hand_table_config
 
 
 def collect(floor, *journals):
@@ -30,9 +37,10 @@ def collect(floor, *journals):
     return floor
 
 
-def enrol(path, chips):
-    with Store(path) as store, store.transaction() as db:
-        db.conn.executemany("INSERT INTO chips VALUES (?, 500, 0, '', 1)", ((f"{n:016X}",) for n in chips))
+def enrol(path, chips, keeper="T1"):
+    with Store(path) as store:
+        runner = Runner(Recorder(store, keeper), lambda: MORNING_MS)
+        ChipRegistry(runner).enrol({f"E004{n:012X}": 5_00 for n in chips})
 
 
 def chips_in(path):
@@ -54,7 +62,7 @@ def files(tmp_path_factory):
     back_up(journal, backup)
     play(journal, 10, close=False)
     floor = collect(folder / "floor.db", journal, play(folder / "T2.db", 2, table="T2"))
-    enrol(floor, range(600))
+    enrol(floor, range(600), DESK)
     return SimpleNamespace(journal=journal, backup=backup, floor=floor, entries=entries_of(journal))
 
 
@@ -123,13 +131,15 @@ def test_a_table_is_rebuilt_from_the_floor_alone_without_the_rounds_that_a_resto
     restore(files.backup, path, "T1", MORNING_MS)
     entries = entries_of(play(path, 1, close=False, seed=1))
     floor, new = collect(tmp_path / "floor.db", files.floor, path), tmp_path / "new" / "T1.db"
-    enrol(floor, range(3))
+    enrol(floor, range(700, 703), DESK)
     new.parent.mkdir()
     with pytest.raises(StorageError, match="give --config"):
         salvage(new, [floor], None, MORNING_MS)
     result = salvage(new, [floor], "T1", MORNING_MS)
     assert (result.missing, result.end_unknown, result.new_epoch) == ([], True, 3)
-    assert (entries_of(new)[:-1], faults_in(new), chips_in(new)) == (entries, [], 3)
+    assert (entries_of(new)[:-1], chips_in(new)) == (entries, 3)
+    assert len(repair_salvaged(new, MORNING_MS).differences) == 603
+    assert (faults_in(new), chips_in(new)) == ([], 600)
     with open_for_reading(new) as db:
         assert not has_collected(db)
 
@@ -138,18 +148,21 @@ def test_a_floor_is_completed_from_a_table_and_takes_its_stream_again(files, tmp
     floor = shutil.copy(files.floor, tmp_path / "floor.db")
     spoil(floor, pages_of(floor, "journal")[5])
     assert salvage(floor, [files.journal], DESK, MORNING_MS).whole
-    assert (sorted(entries_of(floor)), faults_in(floor)) == (sorted(entries_of(files.floor)), [])
+    assert (sorted(entries_of(floor)[:-1]), faults_in(floor)) == (sorted(entries_of(files.floor)), [])
     with open_for_reading(floor) as db:
         assert read_mark(db, COLLECTED) == ["", 0]
 
 
-def test_chips_on_a_damaged_page_are_reported_and_come_from_a_backup(files, path, tmp_path):
+def test_chips_on_a_damaged_page_are_reported_and_come_back_from_the_entries(files, path, tmp_path):
     spoil(path, pages_of(path, "chips")[1])
     again = shutil.copy(path, tmp_path / "again.db")
     assert salvage(path, [], None, MORNING_MS).incomplete == ["chips"]
     assert 400 < chips_in(path) < 600
-    assert "Check which are blocked" in run("salvage", "--db", again, "--from", files.backup).stdout
-    assert chips_in(again) == 600
+    done = run("salvage", "--db", again)
+    assert (done.returncode, "chips put right by the entries" in done.stdout) == (0, True)
+    assert (chips_in(again), faults_in(again)) == (600, [])
+    with TableService(replace(hand_table_config(tmp_path), journal=again)) as service:
+        assert any("found by a salvage" in alert.text for alert in service.view().alerts)
 
 
 def test_a_changed_entry_gives_way_to_the_true_one(files, path):

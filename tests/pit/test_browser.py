@@ -392,10 +392,12 @@ def test_under_tls_the_cookie_is_secure_and_signing_out_ends_it(table, page, tmp
         assert url.startswith("https://")
         page.goto(url)
         sign_in(page, AUDITOR)
-        [cookie] = page.context.cookies()
-        assert (cookie["secure"], cookie["httpOnly"], cookie["sameSite"]) == (True, True, "Strict")
+        cookies = page.context.cookies()
+        assert {(each["secure"], each["httpOnly"], each["sameSite"]) for each in cookies} == {
+            (True, True, "Strict")
+        }
         press(page, "Sign out")
         page.wait_for_url("**/sign-in")
-        page.context.add_cookies([cookie])
+        page.context.add_cookies(cookies)
         page.goto(url)
         expect(page.get_by_label("Staff id")).to_be_visible()

@@ -1,16 +1,13 @@
 """Every page on a tablet and on a phone. A new page needs only its line in `PAGES`."""
 
-from pathlib import Path
-
 import pytest
 
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
-from tests.support.pit import chromium, raise_alerts, sign_in
+from tests.support.pit import LAYOUT_FAULTS, chromium, raise_alerts, sign_in
 from tests.support.tables import DEALER, PIN
 
 SCREENS = {"tablet": {"width": 768, "height": 1024}, "phone": {"width": 390, "height": 844}}
-LAYOUT_FAULTS = (Path(__file__).parents[1] / "support" / "layout.js").read_text()
 UID = "E004015000000001"
 # A manager has the longest menu.
 VIEWER = Person(id="302", name="Maximiliane Wolkenstein-Papadopoulou de la Fuente", role="manager")

@@ -66,11 +66,13 @@ def test_its_reports_alerts_and_rounds_read_the_same(name, journal):
     with open_for_reading(journal) as db:
         rows = {each: report(db, each, Scope(), theory=False).rows for each in said["reports"]}
         cells = {each: [row.cells for row in rows[each]] for each in rows}
-        # They left out the cards that a device had not read.
-        cells["devices"] = [each for each in cells["devices"] if each["detail"] not in MISREAD_WORDS.values()]
+        if name < "format3":  # They left out the cards that a device had not read.
+            cells["devices"] = [
+                row for row in cells["devices"] if row["detail"] not in MISREAD_WORDS.values()
+            ]
         # And they named the dealer for an acknowledgement that a supervisor signed at the kiosk.
         for then, now in zip(said["reports"]["exceptions"], cells["exceptions"], strict=True):
-            if then["closed_by"] == DEALER.id:
+            if then["closed_by"] == DEALER.id and name < "format3":
                 assert now["closed_by"] in (SUPERVISOR.id, MANAGER.id)
                 then["closed_by"] = now["closed_by"]
         assert losses(cells, said["reports"]) == []

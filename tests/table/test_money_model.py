@@ -6,6 +6,7 @@ The model uses only the commands that were sent, and whether they were taken.
 
 import random
 from collections import Counter
+from unittest.mock import patch
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -168,9 +169,13 @@ class Money(RuleBasedStateMachine):
     def open_table(self):
         self.engine, self.books = Engine(**SETTINGS), Books()
         self.asks, self.disabled, self.configured = {}, set(), "EUR"
-        with self.engine.recorder.store.transaction() as db:
-            insert = "INSERT INTO staff (id, name, role, secret_hash, changed_ms) VALUES (?, ?, ?, '', 0)"
-            db.conn.executemany(insert, [(each.id, each.name, each.role) for each in (*PEOPLE, OWNER)])
+        with patch("dealer_assist.registries.staff._hash_secret", str):
+            for person in (*PEOPLE, OWNER):
+                self.staff.add(person, "none")
+
+    @property
+    def staff(self):
+        return Staff(Runner(self.engine.recorder, lambda: self.engine.at_ms))
 
     def send(self, command, author, approver=None, ask_pit=False):
         """Whether it was taken."""
@@ -288,12 +293,7 @@ class Money(RuleBasedStateMachine):
 
     @rule(person=st.sampled_from(PEOPLE))
     def disable_or_enable(self, person):
-        staff = Staff(Runner(self.engine.recorder, lambda: self.engine.at_ms))
-        if person in self.disabled:
-            with self.engine.recorder.store.transaction() as db:
-                db.execute("UPDATE staff SET active = 1 WHERE id = ?", (person.id,))
-        else:
-            staff.disable(person.id)
+        (self.staff.enable if person in self.disabled else self.staff.disable)(person.id)
         self.disabled ^= {person}
 
     @rule(currency=st.sampled_from(["EUR", "JPY"]))

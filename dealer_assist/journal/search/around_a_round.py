@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlite_utils import Database
 
 from dealer_assist.journal.entries import Entry, entry_numbered, select_entries
-from dealer_assist.journal.epochs import entries_between, lineage, records_so_far, round_so_far
+from dealer_assist.journal.epochs import entries_between, leads_to, records_so_far, round_so_far
 from dealer_assist.journal.search.contexts import configurations, context_at
 
 _AFTER = "table_id = ? AND (epoch, sequence) > (?, ?)"
@@ -24,7 +24,7 @@ def rounds_without_stub_count(db: Database, first: Entry, most: int) -> int:
     clauses = """INDEXED BY journal_by_round
         WHERE table_id = ? AND round BETWEEN ? AND ? AND kind = 'stub_counted'"""
     counts = select_entries(db, clauses, (first.table_id, number - most, number - 1))
-    rounds = (each.round or 0 for each in counts if _leads_to(db, each, first))
+    rounds = (each.round or 0 for each in counts if leads_to(db, each, first))
     return min(number - 1 - max(rounds, default=0), most)
 
 
@@ -39,7 +39,7 @@ def standing_faults(db: Database, first: Entry) -> list[Entry]:
     since = next(files, 0) if found else 0
     rows = (row for row in found if row[0] > since)
     entries = (entry_numbered(db, id) for (id,) in rows)
-    return [each for each in entries if each and each != first and _leads_to(db, each, first)]
+    return [each for each in entries if each and each != first and leads_to(db, each, first)]
 
 
 def later_requests(db: Database, ending: Entry) -> Iterator[Entry]:
@@ -64,11 +64,7 @@ def end_of_differences(db: Database, owing: Entry) -> Entry | None:
 
 def _following(db: Database, entry: Entry, condition: str, *values: object) -> Iterator[Entry]:
     found = select_entries(db, f"WHERE {_AFTER} AND {condition} {_IN_ORDER}", (*entry[:3], *values))
-    return (each for each in found if _leads_to(db, entry, each))
-
-
-def _leads_to(db: Database, earlier: Entry, later: Entry) -> bool:
-    return earlier.sequence <= lineage(db, later).get(earlier.epoch, 0)
+    return (each for each in found if leads_to(db, entry, each))
 
 
 def _field(path: str) -> str:

@@ -225,6 +225,8 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
             return Told(title, f"{_debts([event.debt])} {sentence(event.reason)}".strip())
         case e.DifferencesPaid():
             return Told("Differences paid", ". ".join(starmap(owed_text, event.owed.items())) + ".")
+        case e.NoteAdded():
+            return Told("Note", event.text)
         case e.HeadSigned():
             return Told("Journal signed", f"Key {fingerprint_of(event.key)}", device="Table")
         case e.DealerChanged():

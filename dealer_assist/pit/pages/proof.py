@@ -30,6 +30,7 @@ class Proof(Model):
     summary: Summary | None = None
     faults: tuple[Fault, ...] = ()  # The first thousand. The summary counts them all.
     error: str = ""
+    mistyped: bool = False  # The error is about what was pasted, and not about the journal.
 
     @classmethod
     def begun(cls, heads: Sequence[str], by: Person) -> Self:

@@ -29,7 +29,7 @@ FLAGS: dict[SearchFlag, str] = {
     "unverified": "Payout unverified",
     "accepted_bet": "Bet let stand",
     "tax": "Tax form",
-    "device_fault": "Device fault",
+    "device_fault": "Device fault began",
     "noted": "Note",
     "reviewed": "Reviewed",
 }

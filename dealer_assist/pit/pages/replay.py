@@ -58,7 +58,7 @@ def recorded_view(table: Table, table_id: str) -> api.TableView:
 def moments_of(story: Story, name_of: Callable[[str], str]) -> list[Moment]:
     every = (*story.faults, *story.steps, *story.afterwards)
     steps = [step for step in every if not isinstance(step.event, _NOT_OF_THE_PLAY)]
-    lines = _lines(story, steps, name_of)
+    lines = lines_of(story, steps, name_of)
     groups = [*([step] for step in story.faults), *_grouped(steps[len(story.faults) :])]
     moments, ended = [], None
     for group, following in zip_longest(groups, groups[1:]):
@@ -75,7 +75,7 @@ def moments_of(story: Story, name_of: Callable[[str], str]) -> list[Moment]:
     return moments
 
 
-def _lines(story: Story, steps: list[Step], name_of: Callable[[str], str]) -> dict[str, Line]:
+def lines_of(story: Story, steps: list[Step], name_of: Callable[[str], str]) -> dict[str, Line]:
     """By each entry's hash."""
     events = [step.event for step in steps]
     hindsight = Hindsight(
@@ -154,5 +154,7 @@ def _title(lines: list[Line]) -> str:
         if any(check.wrong for check in checks):
             return "Wrong payout caught"
         return "Payouts checked" if all(c.verdict == "right" for c in checks) else "Payout not verified"
+    if deferred := [line for line in lines if getattr(line.step.event, "owed", None) is True]:
+        return deferred[0].told.title
     ends = (line for line in lines if isinstance(line.step.event, _RECORDS) and line.told.irregular)
     return next(ends, first).told.title

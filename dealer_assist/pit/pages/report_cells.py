@@ -13,7 +13,13 @@ VERDICTS = {
     "far_above": "Unusually high",
 }
 _CODES = ("kind", "alert", "status", "action", "slip", "outcome")
-_WORDS = {"buy_in": "Buy-in", "buy_in_reversed": "Buy-in reversed", **VERDICTS}
+_WORDS = {
+    "buy_in": "Buy-in",
+    "buy_in_reversed": "Buy-in reversed",
+    "loser_left": "Losing bet left",
+    "winner_taken": "Bet wrongly taken",
+    **VERDICTS,
+}
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
 # A closing's figures are explained on its shift's page.
 _ON_THE_SHIFTS_PAGE = ("shift", "hours", "amount", "counted", "difference", "tips", "counts")
@@ -59,7 +65,7 @@ def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
     if key in (*_CODES, "verdict"):
         return _WORDS.get(value) or words(value)
     coded = key == "detail" and (row.cells.get("kind") in _CODED_DETAILS or "device" in row.cells)
-    return words(value) if coded and value.isidentifier() else value
+    return _WORDS.get(value) or words(value) if coded and value.isidentifier() else value
 
 
 def narrowing_words(scope: Scope, directory: Directory) -> list[str]:

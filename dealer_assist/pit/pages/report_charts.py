@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.report_model import Report, Row
+from dealer_assist.core.text import natural
 from dealer_assist.pit.pages.charts import Chart, Figure, chart
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.report_cells import VERDICTS, link_of, report_url, text_of

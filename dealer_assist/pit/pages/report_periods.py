@@ -98,8 +98,8 @@ def _ending(last: date, days: int) -> tuple[date, date]:
 
 def _moment(day: date, at: time, clock: GamingDay, is_end: bool) -> datetime:
     """Hours before the gaming day starts belong to its night."""
-    # An end within the hour that the clocks repeat has both of them.
-    at = at.replace(tzinfo=None, fold=int(is_end and at.minute > 0))
+    # Within the hour that the clocks repeat it is the second pass, for both ends, so that shifts still meet.
+    at = at.replace(tzinfo=None, fold=int(at.minute > 0))
     next_date = at <= clock.starts if is_end else at < clock.starts
     moment = datetime.combine(day + timedelta(next_date), at, clock.zone).astimezone(UTC)
     return moment - _INSTANT if is_end else moment

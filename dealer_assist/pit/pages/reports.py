@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.report_model import Column, Report, ReportName, Row
 from dealer_assist.audit.reports import NAME_COLUMNS, TITLES, report
 from dealer_assist.audit.theory_columns import THEORY_COLUMNS
 from dealer_assist.audit.totals import FIGURES
+from dealer_assist.core.text import natural
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import table_ids
 from dealer_assist.journal.search.days import recorded_days
@@ -78,7 +79,7 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
             tabs={each: title for each, title in TITLES.items() if each not in _BEHIND_FIGURES},
             report_url=report_url,
             narrowing=narrowing_words(scope, directory),
-            tables=sorted(table_ids(db), key=natural),
+            tables=sorted(set(table_ids(db)) - {DESK}, key=natural),
             periods={
                 label: scope.model_copy(
                     update={"first_day": first, "last_day": last, "since": None, "until": None}

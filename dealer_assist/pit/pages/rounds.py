@@ -10,10 +10,10 @@ from dealer_assist.audit.story import Story, settle_again, story_of
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.games.layout import SEATS
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.search.rounds import summary_of
+from dealer_assist.journal.search.rounds import RoundSummary, summary_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
-from dealer_assist.pit.pages.replay import moments_of
+from dealer_assist.pit.pages.replay import Line, lines_of, moments_of
 from dealer_assist.table.commands import MAX_TEXT
 from dealer_assist.table.format import events as e
 from dealer_assist.view.felt import ended_felt
@@ -40,7 +40,14 @@ def review_of(story: Story) -> Review:
 
 
 def page(
-    journal: Path, frame: Frame, table_id: str, number: int, epoch: int | None, settle: bool, sent: str = ""
+    journal: Path,
+    frame: Frame,
+    table_id: str,
+    number: int,
+    epoch: int | None,
+    settle: bool,
+    sent: str = "",
+    warning: str = "",
 ) -> str:
     """`sent` is the request id of a note or review, which reaches a floor's journal after the table's."""
     with open_for_reading(journal) as db:
@@ -54,10 +61,9 @@ def page(
             longest_note=MAX_TEXT,
             free_seats=[seat for seat in SEATS if seat not in story.revisions[-1].nets],
             awaited=sent and all(step.request != sent for step in story.afterwards),
-            previous=summary_of(db, table_id, number - 1),
-            following=summary_of(db, table_id, number + 1),
-            # A note names its round by number alone, which a restore can give to a newer round.
-            superseded=summary_of(db, table_id, number) != story.summary,
+            previous=_neighbour(db, story, -1),
+            following=_neighbour(db, story, 1),
+            warning=warning,
         )
 
 
@@ -88,8 +94,27 @@ def _account(story: Story, directory: Directory) -> dict[str, object]:
         "game": game_view(story.rules, story.settings),
         "moments": moments,
         "irregular": [line for each in moments for line in each.lines if line.told.irregular],
+        "lost": _lost_lines(story, directory),
+        "revision": story.revisions[-1].revision,
         "felt": felts[-1],
         "notes": [step for step in story.afterwards if isinstance(step.event, e.NoteAdded)],
         "reviews": [step for step in story.afterwards if isinstance(step.event, e.RoundReviewed)],
         "directory": directory,
     }
+
+
+def _lost_lines(story: Story, directory: Directory) -> list[Line]:
+    known = {step.hash for step in (*story.faults, *story.steps, *story.afterwards)}
+    lines = (
+        line
+        for branch in story.lost_branches
+        for line in lines_of(branch, [*branch.steps, *branch.afterwards], directory.name).values()
+    )
+    return list({line.step.hash: line for line in lines if line.step.hash not in known}.values())
+
+
+def _neighbour(db: Database, story: Story, offset: int) -> RoundSummary | None:
+    """Among the lost rounds of a restore, another lost one."""
+    own = story.summary
+    newest = summary_of(db, own.table, own.number + offset)
+    return summary_of(db, own.table, own.number + offset, own.epoch) if story.lost_in_restore else newest

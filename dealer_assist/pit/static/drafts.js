@@ -1,6 +1,8 @@
 // What is typed into a form outlives the page and the sign-in, until the table has taken it.
 // It stays in this tab, and comes back only for the same person.
 
+import { ask } from "./console.js";
+
 const { viewer, taken } = document.getElementById("drafts").dataset;
 
 function keep(form) {
@@ -23,6 +25,20 @@ function keep(form) {
     const values = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
     sessionStorage.setItem(key, JSON.stringify({ once: once.value, values }));
   });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    send(form);
+  });
+}
+
+// A refusal shows beside what was typed.
+async function send(form) {
+  const options = { method: "POST", body: new URLSearchParams(new FormData(form)) };
+  const answer = await ask(form.action, options).catch(() => null);
+  if (answer?.ok) location.assign(answer.url + (form.id === "note" ? "#notes" : ""));
+  else if (answer?.status !== 401) {
+    form.querySelector("output").value = answer ? await answer.text() : "No answer. Send it again: it acts only once.";
+  }
 }
 
 // `maxlength` would cut a pasted text without a word.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from dealer_assist.audit.ordering import natural
 from dealer_assist.audit.totals import recent_pace
+from dealer_assist.core.text import natural
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.search.open_alerts import open_alerts

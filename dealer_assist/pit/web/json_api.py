@@ -19,7 +19,8 @@ from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.web.board import LiveTable
 from dealer_assist.pit.web.console import Console, TheConsole, require_role
 from dealer_assist.pit.web.errors import answer_programs
-from dealer_assist.pit.web.report_routes import download, proof_warning
+from dealer_assist.pit.web.report_routes import download
+from dealer_assist.pit.web.warnings import warning_for
 from dealer_assist.registries.http import callers, staff_routes
 from dealer_assist.table.rows import ConsoleCommand
 
@@ -155,7 +156,7 @@ def decisions(console: TheConsole, table: str, number: int, epoch: int | None = 
 def report(console: TheConsole, name: ReportName, days: Annotated[SortedDays, Query()]) -> Response:
     """A list is cut to its first rows, which are the newest unless it is sorted. The exports are whole."""
     scope = Scope(**days.model_dump(exclude={"sort"}))
-    return _json(console.query(documents.report, name, scope, days.sort, proof_warning(console)))
+    return _json(console.query(documents.report, name, scope, days.sort, warning_for(console, scope.table)))
 
 
 @_router.get("/reports/{name}/csv", response_class=Response, tags=["reports"])

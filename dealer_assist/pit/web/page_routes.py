@@ -9,8 +9,8 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from dealer_assist.pit.pages import find, proof, rounds
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import TheConsole
-from dealer_assist.pit.web.report_routes import proof_warning
 from dealer_assist.pit.web.sessions import Reader, go_to
+from dealer_assist.pit.web.warnings import warning_for
 
 router = APIRouter()
 
@@ -55,14 +55,15 @@ def round_page(
     settle: bool = False,
     sent: str = "",
 ) -> Response:
-    return HTMLResponse(console.query(rounds.page, frame, table, number, epoch, settle, sent))
+    warning = warning_for(console, table)
+    return HTMLResponse(console.query(rounds.page, frame, table, number, epoch, settle, sent, warning))
 
 
 @router.get("/rounds/{table}/{number}/sheet")
 def dispute_sheet(
     frame: Reader, console: TheConsole, table: str, number: int, epoch: int | None = None
 ) -> Response:
-    return HTMLResponse(console.query(rounds.sheet, frame, table, number, epoch, proof_warning(console)))
+    return HTMLResponse(console.query(rounds.sheet, frame, table, number, epoch, warning_for(console, table)))
 
 
 @router.get("/rounds/{table}/{number}/decisions")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dealer_assist.audit.heads import kept_in
-from dealer_assist.core.errors import ExplainedError
+from dealer_assist.core.errors import ExplainedError, InputError
 from dealer_assist.pit.pages.proof import Proof, check_journal
 from dealer_assist.pit.queries import QueryPool
 from dealer_assist.table.format.people import Person
@@ -40,7 +40,8 @@ class Prover:
             self._note_heads(done)
             self.verdict = self.latest = done
         except (ExplainedError, OSError) as error:
-            self.latest = begun.model_copy(update={"state": "failed", "error": str(error)})
+            failure = {"state": "failed", "error": str(error), "mistyped": isinstance(error, InputError)}
+            self.latest = begun.model_copy(update=failure)
 
     def _note_heads(self, done: Proof) -> None:
         given = (kept.head[:2] for kept in kept_in(done.heads)[0])

@@ -14,7 +14,7 @@ from dealer_assist.pit.pages import report_files, reports, shifts
 from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Reader
-from dealer_assist.wording.formats import counted
+from dealer_assist.pit.web.warnings import proof_warning, warning_for
 
 router = APIRouter()
 
@@ -27,7 +27,7 @@ _MEDIA_TYPES = {
 
 @router.get("/shifts/{table}/{shift}")
 def shift_page(frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = "") -> Response:
-    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent, proof_warning(console)))
+    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent, warning_for(console, table)))
 
 
 @router.get("/shifts/{table}/{shift}/slips/{number}")
@@ -38,7 +38,8 @@ def slip(frame: Reader, console: TheConsole, table: str, shift: _Counted, number
 @router.get("/reports/{name}")
 def report_page(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
     choice = Choice.of(request.query_params)
-    return HTMLResponse(console.query(reports.page, frame, name, choice, proof_warning(console)))
+    warning = warning_for(console, choice.scope.table)
+    return HTMLResponse(console.query(reports.page, frame, name, choice, warning))
 
 
 @router.get("/reports/{name}/csv")
@@ -55,7 +56,7 @@ def download(
     console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"]
 ) -> Response:
     """By way of a file, so that a long list never lies in the service's memory."""
-    warning = proof_warning(console)
+    warning = warning_for(console, choice.scope.table)
     folder = TemporaryDirectory(prefix="dealer-assist-")
     path = Path(folder.name, f"report.{file_type}")
     try:
@@ -64,21 +65,12 @@ def download(
         folder.cleanup()
         raise
     # A CSV has no other place for the warning.
-    parts = (name, choice.scope.first_day, choice.scope.last_day, warning and "PROOF-FAILED")
+    parts = (name, choice.scope.first_day, choice.scope.last_day, _mark(console, warning))
     filename = "-".join(str(part) for part in parts if part) + path.suffix
     return FileResponse(
         path, media_type=_MEDIA_TYPES[file_type], filename=filename, background=BackgroundTask(folder.cleanup)
     )
 
 
-def proof_warning(console: Console) -> str:
-    """Faults that a check found stand until a later one has run to its end without any."""
-    summary, latest = console.prover.verdict.summary, console.prover.latest
-    if summary and summary.faults:
-        found = counted(summary.faults, "fault")
-        return f"The proof has failed: it found {found} in this journal. These figures may be false."
-    if console.prover.missed:
-        return "The proof has failed: it missed a head that no check has found since. Entries may be lost."
-    if latest.state == "failed":
-        return "The last proof could not run to its end, so these figures are unchecked."
-    return ""
+def _mark(console: Console, warning: str) -> str:
+    return "PROOF-FAILED" if proof_warning(console) else "INCOMPLETE" if warning else ""

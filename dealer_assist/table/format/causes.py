@@ -148,7 +148,7 @@ class Repaired(Model):
     code: Literal["repaired"] = "repaired"
     count: int
     first: tuple[Difference, ...]
-    evidence: str  # The name of the copy that was made before.
+    evidence: str  # The name of the copy that was made before. Empty after a salvage.
 
 
 class Evidence(Model):
