@@ -98,6 +98,23 @@ def test_the_floors_console_shows_finds_and_acts_for_all_tables(tmp_path, link):
             assert "does not answer" in pit.post("/rounds/T9/1/review").text
 
 
+def test_reports_warn_of_a_table_that_the_floor_has_lost_touch_with(tmp_path, link):
+    with floor(tmp_path / "floor.db", link) as desk, table(tmp_path, "T1", link) as t1, served(desk) as url:
+        desk.staff.add(SUPERVISOR, PIN)
+        with visitor(url, SUPERVISOR) as pit:
+
+            def warned(query=""):
+                page, export = (pit.get(f"/reports/days{part}{query}") for part in ("", "/csv"))
+                return "not up to date with T2" in page.text, "INCOMPLETE" in str(export.headers)
+
+            with table(tmp_path, "T2", link) as t2:
+                for service in (t1, t2):
+                    play_by_hand(opened(service))
+                eventually(lambda: holds_all(desk, t1, t2) and warned() == (False, False))
+            eventually(lambda: warned() == (True, True))
+            assert warned("?table=T1") == (False, False)
+
+
 def lock_the_chip(service):
     chips = {(1, "ante"): (Chip(uid=UID, value=25_00),)}
     service.command(c.Tap(), author=DEALER)

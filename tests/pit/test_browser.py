@@ -278,6 +278,11 @@ def test_a_typed_note_is_neither_lost_nor_cut(fresh, page):
         "Reason": "Missed",
     }.items():
         form.get_by_label(label).fill(text)
+    form.get_by_label("Card 1").fill("4x")
+    form.get_by_role("button").click()
+    expect(form.locator("output")).to_contain_text("4x")
+    expect(form.get_by_label("Reason")).to_have_value("Missed")
+    form.get_by_label("Card 1").fill("4c")
     form.get_by_role("button").click()
     expect(page.locator(".ask")).to_contain_text("Seat 2, first card: 4 of clubs")
 
