@@ -239,6 +239,8 @@ def test_reports_warn_from_a_failed_proof_until_one_passes(tmp_path):
 
     with hand_table(tmp_path) as service, served(TablePit(service)) as url, visitor(url, AUDITOR) as session:
         play_by_hand(service)
+        prove("mistyped")
+        assert warnings() == {False}
         set_win(1)
         assert warnings() == {False}
         prove()
