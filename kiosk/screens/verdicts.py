@@ -17,6 +17,7 @@ STATUSES: dict[str, tuple[IconName, str, str]] = {
 }
 
 _DONE = {"pay": "PAID", "take": "TAKEN", "push": "PUSHED"}
+_OUTCOMES = {"pay": "WON", "take": "LOST", "push": "PUSH"}
 
 
 class Verb(NamedTuple):
@@ -26,13 +27,13 @@ class Verb(NamedTuple):
 
 
 def verb_of(line: PayoutLine, payout: Payout) -> Verb:
-    """Only what is still to be paid looks like an order to pay."""
-    word, pays = line.action.upper(), line.action == "pay"
+    """Only what is still to be done looks like an order."""
+    pays = line.action == "pay"
     if payout.signer and pays:
         return Verb("WINS", theme.TEXT, False)
     if payout.signer or payout.owed is not None or payout.status in ("right", "overridden", "confirmed"):
-        return Verb("WON" if pays else word, theme.MUTED, False)
-    return Verb(word, _COLOURS[line.action], pays)
+        return Verb(_OUTCOMES[line.action], theme.MUTED, False)
+    return Verb(line.action.upper(), _COLOURS[line.action], pays)
 
 
 class BottomLine(NamedTuple):

@@ -8,8 +8,9 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.stacks import PayoutCheck
 from kiosk.stage.marks import Icon
+from kiosk.stage.text import Text
 from tests.support.kiosk import discard
-from tests.support.rounds import at_showdown, dealt, two_seats
+from tests.support.rounds import LOSS, at_showdown, dealt, two_seats
 from tests.support.scenes import opened
 from tests.support.tables import DEALER, Engine
 
@@ -46,6 +47,17 @@ def test_a_mended_seat_is_no_longer_called_underpaid():
     assert "PAID 50" in screen(engine)["seat1"]
     assert "nderpaid" not in " ".join(screen(engine).values())
     assert "(since put right)" in screen(engine, "alerts")["alert:1"]
+
+
+def test_a_bet_that_was_taken_is_no_longer_ordered_taken():
+    engine = at_showdown(LOSS)
+
+    def words():
+        return {mark.text for mark in tiles(engine)["seat1"].marks if isinstance(mark, Text)}
+
+    assert "TAKE" in words()
+    see(engine, 1, "right")
+    assert words() & {"TAKE", "LOST"} == {"LOST"}
 
 
 def test_an_overridden_seat_orders_nothing():
