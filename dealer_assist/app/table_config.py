@@ -38,14 +38,17 @@ class _Readers(Model):
     readers: tuple[ReaderConfig, ...] = ()
 
 
-def load_config(path: Path) -> TableConfig:
-    """Raises `InputError` with every fault and its key. Paths in the file start from its folder."""
+def load_config(path: Path, *, mapped: bool = True) -> TableConfig:
+    """Raises `InputError` with every fault and its key. Paths in the file start from its folder.
+
+    Only a table that is to deal needs all its antennas `mapped`.
+    """
     document = read_toml(path)
     with reading(path):
-        return _parse(document, path.parent)
+        return _parse(document, path.parent, mapped)
 
 
-def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
+def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     faults: list[str] = []
     given = plain_keys(document, faults)
 
@@ -75,7 +78,7 @@ def _parse(document: dict[str, Any], folder: Path) -> TableConfig:
             continue
         if settings and cards:
             faults += (f"rules: {name}: {fault}" for fault in _misfits(rules, settings))
-    faults += reader_faults(readers, (rules.definition for rules in offers.values()))
+    faults += reader_faults(readers, [rules.definition for rules in offers.values()], mapped=mapped)
     if head and len({Path(name).stem[:64] for name in (head.rules, *head.other_rules)}) <= len(
         head.other_rules
     ):

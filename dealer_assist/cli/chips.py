@@ -163,7 +163,7 @@ def _amount(value: str) -> int:
 def _reader_at(config: Path, seat: int) -> "ReaderConfig":
     from dealer_assist.app.table_config import load_config
 
-    for reader in load_config(config).readers:
+    for reader in load_config(config, mapped=False).readers:
         if "ante" in reader.seats.get(seat, ()):
             return reader
     raise InputError(f"--seat: no reader in {config} has seat {seat}")

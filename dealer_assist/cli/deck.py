@@ -88,7 +88,7 @@ def _opened(config: Path, *sources: str) -> Iterator["CardSource"]:
     from drivers.clock import RealClock
     from drivers.errors import LinkError
 
-    cards = load_config(config).cards
+    cards = load_config(config, mapped=False).cards
     if cards.source not in sources:
         raise InputError(
             f"{config}: cards.source: is {cards.source}, and this needs a {' or a '.join(sources)}"

@@ -20,12 +20,13 @@ def devices(
     from dealer_assist.app.table_config import load_config
     from dealer_assist.service.cards.fitting import check_cards
     from dealer_assist.service.chips import check_reader
+    from dealer_assist.service.chips.config import yet_to_map
     from dealer_assist.service.devices import Surroundings
 
     surroundings = Surroundings()
     unusable = None
     try:
-        table = load_config(config) if config else None
+        table = load_config(config, mapped=False) if config else None
     except InputError as error:
         table, unusable = None, error  # The lists below are what it takes to mend the file.
     _show("Serial ports", _ports(), as_json)
@@ -36,6 +37,8 @@ def devices(
         findings = [*check_cards(table.cards, surroundings)]
         findings += (finding for reader in table.readers for finding in check_reader(reader, surroundings))
         _show(f"Table {table.id}", ({"kind": "check"} | finding._asdict() for finding in findings), as_json)
+        if lacks := list(yet_to_map(table.readers, [rules.definition for rules in table.offers.values()])):
+            _show("Before it can deal", ({"kind": "note", "text": lack} for lack in lacks), as_json)
         if not all(finding.ok for finding in findings):
             raise typer.Exit(1)
 

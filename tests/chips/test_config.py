@@ -27,6 +27,7 @@ def test_a_section_in_any_case_with_a_cascade():
     ("given", "fault"),
     [
         ({"usb": {}}, "needs either port or usb"),
+        ({"port": None, "usb": {}, "baud": 9600}, "baud: does not apply"),
         ({"seats": {8: SEAT}}, "seats.8: "),
         ({"seats": {1: {"ante": 9}}}, "seats.1.ante"),
     ],
@@ -45,6 +46,7 @@ def test_a_bad_section_names_its_key(given, fault):
         ([reader(seats={1: SEAT | {"bonus": 4}})], "seat 1 bonus is no spot of these games"),
         ([reader(), reader("B", seats={2: SEAT | {"blind": 4}})], "seat 1 has no antenna for blind"),
         ([reader(seats={1: SEAT | {"play": [2, 1]}})], "A: seat 1 side and seat 1 play share output 2"),
+        ([reader(seats={1: SEAT | {"ante": []}})], "A: seat 1 ante and seat 1 side share the reader's one"),
         ([reader(), reader(port="B", seats={2: SEAT})], "two are named A"),
         ([reader(), reader("B", port="A", seats={2: SEAT})], "A and B are the same device"),
         ([reader(seats={})], "A has no seats"),

@@ -1,8 +1,12 @@
 """The commands, in processes of their own, on readers behind real sockets."""
 
+import os
+import re
 import subprocess
+import termios
 import time
 import tomllib
+from contextlib import closing
 
 import pytest
 
@@ -13,8 +17,10 @@ from dealer_assist.registries.chip_lists import read_chips
 from dealer_assist.service.chips import ReaderConfig, check_reader
 from dealer_assist.service.table_service import TableService
 from drivers.chips.emulator import EmulatedReader
+from drivers.clock import ManualClock
 from drivers.emulation.felt import Felt, Spot
 from drivers.emulation.ports import socket_port
+from drivers.emulation.protocol_wire import serial_url
 from drivers.emulation.wire import Wire
 from tests.support.commands import PROGRAM, json_lines, run
 from tests.support.tables import DEALER, PIN, SUPERVISOR
@@ -98,6 +104,45 @@ def test_the_guided_mapping_prints_the_readers_section(config, felt):
                 felt.put(lying := next(spots), [ONE])
         [section] = tomllib.loads(mapping.stdout.read())["readers"]
     assert ReaderConfig.model_validate(section).antennas == ANTENNAS
+
+
+def test_devices_passes_before_the_antennas_are_mapped_but_the_table_does_not_start(config, felt):
+    config.write_text(config.read_text().replace(SEATS, ""))
+    felt.put(Spot(1, "side"), [ONE])
+    done = run("devices", "--config", config)
+    assert done.returncode == 0
+    assert "Antennas on outputs 1, 5, [8, 2]. Chips seen: 1." in done.stdout
+    assert "Before it can deal\n  Left has no seats" in done.stdout
+    with pytest.raises(InputError, match="Left has no seats"):
+        load_config(config)
+
+
+def test_a_trial_needs_one_reader_one_antenna_and_no_multiplexer(tmp_path, felt):
+    emulator = EmulatedReader(felt, Wire(), {Spot(1, "ante"): ()}, timed=False)
+    felt.put(Spot(1, "ante"), [ONE, TWO])
+    config, file = tmp_path / "table.toml", tmp_path / "new.csv"
+    head = 'table = "T1"\njournal = "T1.db"\nrules = "ultimate"\n'
+    config.write_text(f'{head}[[readers]]\nname = "Trial"\nport = "{serial_url(emulator.wire)}"\n')
+    found = run("devices", "--config", config)
+    assert (found.returncode, "no multiplexer answers. Chips seen: 2." in found.stdout) == (0, True)
+    emulator.broken_antennas.add(Spot(1, "ante"))
+    assert run("devices", "--config", config).returncode == 1
+    emulator.broken_antennas.clear()
+
+    config.write_text(config.read_text() + re.search(r"seats.1 = {.*}", found.stdout)[0])
+    assert "1 of 1 antennas work. Chips seen: 2." in run("devices", "--config", config).stdout
+    assert "Written: 2." in run("chips", "scan", 5, file, "--config", config, stdin="2\n0\n").stdout
+
+
+@pytest.mark.parametrize(("given", "speed"), [({}, termios.B38400), ({"baud": 115200}, termios.B115200)])
+def test_a_readers_port_runs_at_its_baud_rate(given, speed):
+    master, slave = os.openpty()
+    config = ReaderConfig(name="A", port=os.ttyname(slave), **given)
+    with closing(config.driver(ManualClock())) as reader:
+        reader._link.open()
+        assert termios.tcgetattr(slave)[4] == speed
+    os.close(master)
+    os.close(slave)
 
 
 def test_the_check_names_a_broken_antenna_and_a_missing_reader(chip_table):

@@ -1,7 +1,7 @@
 """The `[[readers]]` sections of a table's config."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -21,7 +21,7 @@ _Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
 _UsbId = Annotated[StrictInt, Field(ge=0, le=0xFFFF)]
 _Outputs = Annotated[
     tuple[Annotated[StrictInt, Field(ge=1, le=8)], ...],
-    Field(min_length=1, max_length=3),
+    Field(max_length=3),
     BeforeValidator(lambda outputs: outputs if isinstance(outputs, list | tuple) else [outputs]),
 ]
 
@@ -35,8 +35,9 @@ class UsbIds(Model):
 class ReaderConfig(Model):
     name: Annotated[str, Field(min_length=1, max_length=32)]
     port: Annotated[str, Field(min_length=1)] | None = None
+    baud: Annotated[int, Field(ge=300, le=4_000_000)] | None = None
     usb: UsbIds | None = None
-    # By seat and spot: the multiplexer's output, or one output for each level of a cascade.
+    # By seat and spot: one output for each level of multiplexers, and none without a multiplexer.
     seats: dict[_Seat, dict[Annotated[str, Field(max_length=32)], _Outputs]] = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -52,6 +53,8 @@ class ReaderConfig(Model):
     def _has_one_link(self) -> Self:
         if (self.port is None) == (self.usb is None):
             raise ValueError("needs either port or usb")
+        if self.usb and self.baud:
+            raise ValueError("baud: does not apply to a reader on USB")
         return self
 
     @property
@@ -60,14 +63,16 @@ class ReaderConfig(Model):
 
     def driver(self, clock: Clock, usb_backend: Any = None) -> Reader:
         if self.port:
-            return CHIP_READER.driver(CHIP_READER.serial_link(self.port), clock, QUIET_S)
+            return CHIP_READER.driver(CHIP_READER.serial_link(self.port, self.baud), clock, QUIET_S)
         usb = self.usb or UsbIds()
         link = CHIP_READER.usb_link(usb.vendor, usb.product, usb.serial_number, usb_backend)
         return CHIP_READER.driver(link, clock)
 
 
-def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[Game] = ()) -> list[str]:
-    """What is wrong across readers. Each seat that is fitted needs an antenna for every bet of `games`."""
+def reader_faults(
+    readers: Sequence[ReaderConfig], games: Collection[Game] = (), *, mapped: bool = True
+) -> list[str]:
+    """What is wrong across readers. Unless they must be `mapped`, antennas may still be lacking."""
     owners: dict[Spot, list[str]] = defaultdict(list)
     for reader in readers:
         for spot in reader.antennas:
@@ -78,23 +83,36 @@ def reader_faults(readers: Sequence[ReaderConfig], games: Iterable[Game] = ()) -
         for spot, names in owners.items()
         if len(names) > 1
     )
-    played = {"ante", "play"}.union(*(game.bet_on for game in games))
-    known = played.union(USUAL_SPOTS)
+    known = _played(games).union(USUAL_SPOTS)
     faults += (
         f"seat {spot.seat} {spot.name} is no spot of these games: choose from {', '.join(sorted(known))}"
         for spot in owners
         if spot.name not in known
     )
-    needed = played.union(spot.name for spot in owners if spot.name in known)
-    for seat in sorted({spot.seat for spot in owners}):
-        if missing := sorted(name for name in needed if Spot(seat, name) not in owners):
-            faults.append(f"seat {seat} has no antenna for {', '.join(missing)}")
+    if mapped:
+        faults += yet_to_map(readers, games)
     return [f"readers: {fault}" for fault in faults]
+
+
+def yet_to_map(readers: Sequence[ReaderConfig], games: Collection[Game]) -> Iterator[str]:
+    """To deal, each reader needs a seat, and each seat that is fitted an antenna for every bet of `games`."""
+    for reader in readers:
+        if not reader.antennas:
+            yield f"{reader.name} has no seats: `dealer-assist antennas` maps them"
+    spots = {spot for reader in readers for spot in reader.antennas}
+    needed = _played(games).union(spot.name for spot in spots if spot.name in USUAL_SPOTS)
+    for seat in sorted({spot.seat for spot in spots}):
+        if missing := sorted(name for name in needed if Spot(seat, name) not in spots):
+            yield f"seat {seat} has no antenna for {', '.join(missing)}"
 
 
 def output_text(antenna: Antenna) -> str:
     """As the config has it."""
     return str(antenna[0] if len(antenna) == 1 else list(antenna))
+
+
+def _played(games: Collection[Game]) -> set[str]:
+    return {"ante", "play"}.union(*(game.bet_on for game in games))
 
 
 def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[str]:
@@ -104,9 +122,8 @@ def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[
         if (other.port, other.usb) == (reader.port, reader.usb):
             yield f"{other.name} and {reader.name} are the same device: give each its port or serial_number"
     antennas = sorted(reader.antennas.items(), key=lambda antenna: antenna[1])
-    if not antennas:
-        yield f"{reader.name} has no seats: `dealer-assist antennas` maps them"
     for (spot, path), (other_spot, other_path) in pairwise(antennas):
         if other_path[: len(path)] == path:
             both = f"seat {spot.seat} {spot.name} and seat {other_spot.seat} {other_spot.name}"
-            yield f"{reader.name}: {both} share output {output_text(path)}"
+            shared = f"output {output_text(path)}" if path else "the reader's one socket: use a multiplexer"
+            yield f"{reader.name}: {both} share {shared}"

@@ -20,25 +20,42 @@ _LEVELS = 3
 
 
 def check_reader(config: ReaderConfig, surroundings: Surroundings) -> Iterator[Finding]:
-    """The reader first, then each antenna that fails."""
+    """The reader first, then its antennas: those that are mapped, or else whichever it has."""
     with closing(config.driver(surroundings.clock_for(config.name), surroundings.usb_backend)) as reader:
         try:
             version = reader.identify()
             yield Finding(config.name, True, f"{version.model}, firmware {version.firmware}.")
-            working, chips = 0, set[str]()
-            for spot, antenna in config.antennas.items():
-                try:
-                    chips |= chips_on(reader, antenna)
-                    working += 1
-                except ReaderError as error:
-                    if not error.is_local:
-                        raise
-                    where = f"Seat {spot.seat} {spot.name}, output {output_text(antenna)}"
-                    yield Finding(config.name, False, f"{where}: {error}", error.remedy)
-            text = f"{working} of {len(config.antennas)} antennas work. Chips seen: {len(chips)}."
-            yield Finding(config.name, working == len(config.antennas), text)
+            yield from _check_mapped(config, reader) if config.antennas else [_survey(config.name, reader)]
         except DriverError as error:
             yield Finding(config.name, False, str(error), error.remedy)
+
+
+def _check_mapped(config: ReaderConfig, reader: Reader) -> Iterator[Finding]:
+    working, chips = 0, set[str]()
+    for spot, antenna in config.antennas.items():
+        try:
+            chips |= chips_on(reader, antenna)
+            working += 1
+        except ReaderError as error:
+            if not error.is_local:
+                raise
+            where = f"Seat {spot.seat} {spot.name}" + f", output {output_text(antenna)}" * bool(antenna)
+            yield Finding(config.name, False, f"{where}: {error}", error.remedy)
+    text = f"{working} of {len(config.antennas)} antennas work. Chips seen: {len(chips)}."
+    yield Finding(config.name, working == len(config.antennas), text)
+
+
+def _survey(name: str, reader: Reader) -> Finding:
+    antennas = list(_antennas_of(reader))
+    if not antennas:
+        return Finding(name, False, "No antenna works.", "Check the antennas' cables and their tuning.")
+    seen = f"Chips seen: {len({uid for antenna in antennas for uid in chips_on(reader, antenna)})}."
+    if antennas == [()]:
+        advice = (
+            "For a trial, give it seats.1 = { ante = [] }. If a multiplexer is fitted, check it."
+        )
+        return Finding(name, True, f"One antenna, and no multiplexer answers. {seen}", advice)
+    return Finding(name, True, f"Antennas on outputs {', '.join(map(output_text, antennas))}. {seen}")
 
 
 def chips_on(reader: Reader, antenna: Antenna, scans: int = _SCANS) -> set[str]:
@@ -85,12 +102,12 @@ def explained(name: str) -> Iterator[None]:
 
 
 def _antennas_of(reader: Reader, above: Antenna = ()) -> Iterator[Antenna]:
-    """Every output with a working antenna, through all levels of multiplexers."""
-    for antenna in ((*above, output) for output in _OUTPUTS):
-        if len(antenna) < _LEVELS and _fault_of(reader, (*antenna, 1)) != "multiplexer":
-            yield from _antennas_of(reader, antenna)
-        elif _fault_of(reader, antenna) is None:
-            yield antenna
+    """Every working antenna, through all levels of multiplexers, or on the reader itself."""
+    if len(above) < _LEVELS and _fault_of(reader, (*above, 1)) != "multiplexer":
+        for output in _OUTPUTS:
+            yield from _antennas_of(reader, (*above, output))
+    elif _fault_of(reader, above) is None:
+        yield above
 
 
 def _fault_of(reader: Reader, antenna: Antenna) -> str | None:
