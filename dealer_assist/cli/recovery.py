@@ -28,14 +28,43 @@ _INCOMPLETE = {
 
 
 def backup(
-    target: Annotated[Path, typer.Argument(help="The new file.")],
-    path: Annotated[Path, typer.Option("--db", help="The journal file.")],
+    target: Annotated[Path | None, typer.Argument(help="With --db: the new file.")] = None,
+    path: Annotated[Path | None, typer.Option("--db", help="A journal file, to copy it alone.")] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(help="Or a config, to save it with its journal and its files."),
+    ] = None,
+    into: Annotated[Path | None, typer.Option(help="With --config: the folder of the backups.")] = None,
+    keep: Annotated[
+        int | None, typer.Option(min=1, help="Then remove all but so many. By default all stay.")
+    ] = None,
+    alert_after: Annotated[
+        int, typer.Option(min=0, help="Alert the pit if no other follows in so many hours. 0 for never.")
+    ] = 36,
 ) -> None:
-    """Copy a journal, also while its table deals."""
+    """Back up a table or the floor, also while it runs."""
     from dealer_assist.journal.backups import back_up
 
-    back_up(path, target)
-    print(f"Saved {target}. It holds PIN hashes: keep it private. The table's key is not in it.")
+    if target and path and not (config or into or keep):
+        back_up(path, target)
+        print(f"Saved {target}. It holds PIN hashes: keep it private. The table's key is not in it.")
+    elif config and into and not (target or path):
+        _back_up_station(config, into, keep, alert_after)
+    else:
+        raise typer.BadParameter("give either --config FILE --into FOLDER, or a new file and --db")
+
+
+def _back_up_station(config: Path, into: Path, keep: int | None, alert_after: int) -> None:
+    from dealer_assist.journal.last_backup import LastBackup, note_backup
+    from dealer_assist.upkeep.backups import make_backup, rotate
+
+    made = make_backup(config, into, "routine", time.time_ns() // 1_000_000)
+    print(f"Saved {made.folder}: the journal, {', '.join(file.name for file in made.contents.files)}.")
+    print("It holds PIN hashes and the config's passwords: keep it private. The table's key is not in it.")
+    note = LastBackup(folder=made.folder, made_ms=made.contents.made_ms, alert_after_hours=alert_after)
+    note_backup(_journal_of(config, None)[0], note)
+    for folder in rotate(made, keep) if keep else ():
+        print(f"Removed {folder}.")
 
 
 def restore(
@@ -91,16 +120,15 @@ def salvage(
 
 def _journal_of(config: Path | None, db: Path | None) -> tuple[Path, str | None]:
     """With the id of the table or the floor, where a config gives it."""
-    from dealer_assist.app.floor_config import FloorConfig
     from dealer_assist.app.stations import load_station_config
-    from dealer_assist.files.floor_section import DESK
+    from dealer_assist.upkeep.backups import id_of
 
     if db and not config:
         return db, None
     if db or not config:
         raise typer.BadParameter("give either --config or --db")
     station = load_station_config(config)
-    return station.journal, DESK if isinstance(station, FloorConfig) else station.id
+    return station.journal, id_of(station)
 
 
 def _account_of(path: Path, result: "Salvage") -> Iterator[str]:

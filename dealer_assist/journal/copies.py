@@ -22,16 +22,19 @@ _JANITOR = ("/bin/sh", "-c", 'trap "" HUP INT TERM; read -r _; rm -rf -- "$0"')
 
 
 @contextmanager
-def staging(target: Path) -> Iterator[Path]:
-    """An empty file for its owner alone, in a folder beside the target that is removed afterwards."""
+def staging(target: Path, folder: bool = False) -> Iterator[Path]:
+    """An empty file or folder for its owner alone, in a passing folder beside the target."""
     with storage_errors(target):
         _remove_abandoned(target.parent)
         with (
-            TemporaryDirectory(prefix=_PREFIX, dir=target.parent) as folder,
-            subprocess.Popen([*_JANITOR, folder], stdin=subprocess.PIPE, start_new_session=True),
+            TemporaryDirectory(prefix=_PREFIX, dir=target.parent) as around,
+            subprocess.Popen([*_JANITOR, around], stdin=subprocess.PIPE, start_new_session=True),
         ):
-            copy = Path(folder) / target.name
-            copy.touch(mode=0o600)
+            copy = Path(around) / target.name
+            if folder:
+                copy.mkdir(mode=0o700)
+            else:
+                copy.touch(mode=0o600)
             yield copy
 
 
@@ -84,7 +87,7 @@ def _remove_abandoned(parent: Path) -> None:
     """A power cut takes the janitor too."""
     for folder in parent.glob(f"{_PREFIX}*"):
         with suppress(OSError):
-            written = max(file.stat().st_mtime for file in (folder, *folder.iterdir()))
+            written = max(file.stat().st_mtime for file in (folder, *folder.rglob("*")))
             if time.time() - written > _ABANDONED_S:
                 shutil.rmtree(folder)
 

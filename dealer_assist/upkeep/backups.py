@@ -1,0 +1,112 @@
+"""A backup as a dated folder: the journal, the config and its files, and a list of them."""
+
+import shutil
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import ConfigDict, ValidationError
+
+from dealer_assist.app.floor_config import FloorConfig
+from dealer_assist.app.stations import load_station_config
+from dealer_assist.core.model import Model
+from dealer_assist.files.floor_section import DESK
+from dealer_assist.journal.backups import back_up
+from dealer_assist.journal.copies import flush, give_to_service, put_in_place, staging
+from dealer_assist.journal.database import StorageError, open_for_reading, storage_errors
+from dealer_assist.journal.entries import hash_at
+from dealer_assist.journal.room import MB, disk_room, size_of
+from dealer_assist.service.config import TableConfig
+from dealer_assist.upkeep.config_files import SavedFile, save_files
+
+Occasion = Literal["routine", "upgrade"]  # Each has a rotation of its own.
+_CONTENTS, _JOURNAL = "contents.json", "journal.db"
+_SPARE = 256 * MB  # A backup must never be what fills the journal's disk.
+
+
+class Contents(Model):
+    model_config = ConfigDict(extra="ignore")  # The way back from an upgrade reads a later release's.
+
+    station: str
+    origin: str  # The hash of its first entry.
+    occasion: Occasion
+    made_ms: int
+    files: tuple[SavedFile, ...]
+
+
+class Backup(NamedTuple):
+    folder: Path
+    contents: Contents
+
+    @property
+    def journal(self) -> Path:
+        return self.folder / _JOURNAL
+
+
+def id_of(station: TableConfig | FloorConfig) -> str:
+    return DESK if isinstance(station, FloorConfig) else station.id
+
+
+def make_backup(config: Path, into: Path, occasion: Occasion, at_ms: int) -> Backup:
+    """It appears whole or not at all."""
+    station = load_station_config(config)
+    name, journal = id_of(station), station.journal
+    stamp = f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y%m%d-%H%M%S}-{at_ms % 1000:03}"
+    target = into.absolute() / f"{name}-{stamp}{'-before-upgrade' * (occasion == 'upgrade')}"
+    with storage_errors(into):
+        if not into.exists():
+            into.mkdir(mode=0o700)  # Not its parents: they may be a disk that is not mounted.
+            give_to_service(into, journal)
+        _require_room(journal, into)
+    with staging(target, folder=True) as draft:
+        back_up(journal, draft / _JOURNAL)
+        with open_for_reading(draft / _JOURNAL) as db:
+            origin = hash_at(db, name, 1, 1) or ""
+        files = tuple(save_files(config, draft))
+        contents = Contents(station=name, origin=origin, occasion=occasion, made_ms=at_ms, files=files)
+        (draft / _CONTENTS).write_text(contents.model_dump_json(indent=2), encoding="utf-8")
+        flush(draft / _CONTENTS)
+        for made in (*draft.iterdir(), draft):
+            give_to_service(made, journal)
+        put_in_place(draft, target)
+    return Backup(target, contents)
+
+
+def rotate(newest: Backup, keep: int) -> list[Path]:
+    """Says which it removed. Those of an earlier journal stay: they may be all that is left of it."""
+    mine = newest.contents
+    older = [
+        each.folder
+        for each in backups_in(newest.folder.parent, mine.station)
+        if (each.contents.origin, each.contents.occasion) == (mine.origin, mine.occasion)
+        and each.folder != newest.folder
+    ]
+    for folder in older[keep - 1 :]:
+        with storage_errors(folder):
+            (folder / _JOURNAL).unlink(missing_ok=True)  # First, so that nothing large is ever left unlisted.
+            shutil.rmtree(folder)
+    return older[keep - 1 :]
+
+
+def backups_in(into: Path, station: str | None = None) -> list[Backup]:
+    """Newest first."""
+    with storage_errors(into):
+        found = filter(None, map(backup_at, into.iterdir()))
+        wanted = [each for each in found if station in (None, each.contents.station)]
+    return sorted(wanted, key=lambda each: each.contents.made_ms, reverse=True)
+
+
+def backup_at(folder: Path) -> Backup | None:
+    with suppress(OSError, ValidationError):
+        return Backup(folder, Contents.model_validate_json((folder / _CONTENTS).read_bytes()))
+    return None
+
+
+def _require_room(journal: Path, into: Path) -> None:
+    free, needed = disk_room(journal, into).free, size_of(journal) + _SPARE
+    if free < needed:
+        raise StorageError(
+            f"{into}: has {free // MB:,} MB free, and a backup needs {needed // MB:,} MB. None was made: "
+            "make room there, or keep fewer"
+        )
