@@ -52,6 +52,7 @@ class Streams(Model):
 
     replicas: Annotated[int, Field(ge=1, le=5)] = 1
     keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    keep_mb: Annotated[int, Field(ge=1, le=2**30)] = 4096  # And never more than half of the broker's store.
 
 
 class FloorLink(Model):

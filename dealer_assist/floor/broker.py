@@ -11,7 +11,7 @@ import nats.errors
 from nats.aio.client import Client
 from nats.js import JetStreamContext
 from nats.js.api import StreamConfig
-from nats.js.errors import NotFoundError, ServiceUnavailableError
+from nats.js.errors import APIError, NotFoundError, ServiceUnavailableError
 from pydantic import BaseModel, ValidationError
 
 from dealer_assist.core.errors import ExplainedError
@@ -19,6 +19,8 @@ from dealer_assist.files.floor_section import FloorLink, Streams
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_SUBJECT, inbox_prefix, journal_subject
 
 TIMEOUT_S = 5.0
+NO_ROOM_CODES = (10002, 10023, 10047)  # For the account, in the store, and for a stream's bound.
+FULL = "its store is full: raise max_file_store in the broker's config, or make room on its disk"
 _RETRY_S = 1.0
 _log = logging.getLogger(__name__)
 # Python 3.11 gives this harmless warning at the close of each connection that was upgraded to TLS.
@@ -55,15 +57,25 @@ async def connected(link: FloorLink, caller: str) -> AsyncIterator[Client]:
             ping_interval=5,
         )
         yield client
-    except ServiceUnavailableError:
-        raise BrokerError(f"broker {link.shown}: JetStream is switched off, or not ready yet") from None
     except (nats.errors.Error, OSError) as error:
         # A refused permission or certificate reaches the caller only as a timeout or as "no servers".
-        cause = reported[-1] if reported else error
-        raise BrokerError(f"broker {link.shown}: {str(cause) or type(cause).__name__}") from None
+        cause = reported[-1] if reported and not isinstance(error, APIError) else error
+        raise BrokerError(f"broker {link.shown}: {_in_words(cause)}") from None
     finally:
         with suppress(Exception):
             await asyncio.wait_for(client.close(), _RETRY_S)
+
+
+def is_full(error: Exception) -> bool:
+    return isinstance(error, APIError) and error.err_code in NO_ROOM_CODES
+
+
+def _in_words(error: Exception) -> str:
+    if is_full(error):
+        return FULL
+    if isinstance(error, ServiceUnavailableError):
+        return error.description or "JetStream is switched off, or not ready yet"
+    return str(error) or type(error).__name__
 
 
 def jetstream(client: Client) -> JetStreamContext:

@@ -1,10 +1,11 @@
 """The floor's side: the stream into the floor journal, the registries out, and the tables' heartbeats."""
 
 import asyncio
+import logging
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import AsyncGenerator, Hashable
+from collections.abc import AsyncGenerator, Awaitable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,12 +13,15 @@ from functools import cached_property
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
+from nats.js.errors import APIError
 
 from dealer_assist import api
 from dealer_assist.files.floor_section import DESK, FloorLink, Streams
 from dealer_assist.floor.broker import (
+    FULL,
     BrokerError,
     connected,
+    is_full,
     jetstream,
     keep_trying,
     parsed,
@@ -40,6 +44,7 @@ from dealer_assist.floor.messages import (
 )
 from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
+from dealer_assist.floor.room import bound_journal, measure_store
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import note_reports
@@ -55,6 +60,7 @@ _SILENCE_S = 2.0
 _OFFLINE_AFTER_S = 6.0
 _SAME_MOMENT_S = 2.0
 _REMEMBERED_FINDINGS = 1000
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -136,6 +142,7 @@ class Collector:
         self.heartbeats: dict[str, Heartbeat] = {}
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
+        self._is_full = False
         self._connection: Connection | None = None
         self._connection_name = ""
         self._findings: OrderedDict[Hashable, None] = OrderedDict()
@@ -161,6 +168,8 @@ class Collector:
             js = jetstream(client)
             self.intake.follow(await stream_identity(js, JOURNAL_STREAM, self._streams))
             registry = await stream_identity(js, REGISTRY_STREAM, self._streams)
+            store = await measure_store(js, self._streams)
+            backlog = (await js.stream_info(JOURNAL_STREAM)).state.last_seq
             await find_place(js, self._desk.recorder.store)
             self._connection_name = secrets.token_hex(8)
             # A floor journal that is new or restored takes its registries back from the stream.
@@ -170,10 +179,12 @@ class Collector:
             await client.subscribe(from_table("*", "view"), cb=self._on_view)
             self._connection, self.fault = (client, asyncio.get_running_loop()), None
             sent, looked_s = None, 0.0
-            async for _ in collect(js, self.intake):
+            async for drained in collect(js, self.intake):
+                if store and (drained or self.intake.position >= backlog):
+                    await self._unless_full(bound_journal(js, self._streams, store))
+                    store = None
                 if sent != (head := self._desk.recorder.head):
-                    await send_rows(js, self._desk, registry)
-                    sent = head
+                    sent = head if await self._unless_full(send_rows(js, self._desk, registry)) else None
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()
                     statuses = {table: beat.status for table, beat in self.heartbeats.items()}
@@ -181,6 +192,19 @@ class Collector:
                     reports = {table: status.registries for table, status in statuses.items()}
                     note_reports(self._desk.recorder.store, reports)
                     looked_s = time.monotonic()
+
+    async def _unless_full(self, work: Awaitable[None]) -> bool:
+        """A full broker still carries heartbeats and orders, so the connection is kept."""
+        was_full, self._is_full = self._is_full, False
+        try:
+            await work
+        except APIError as error:
+            if not is_full(error):
+                raise
+            self._is_full = True
+            if not was_full:
+                _log.warning("Floor link: broker %s: %s", self._link.shown, FULL)
+        return not self._is_full
 
     async def _on_status(self, message: Msg) -> None:
         table_id, status = message.subject.split(".")[1], parsed(Status, message.data)

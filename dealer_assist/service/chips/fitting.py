@@ -51,9 +51,7 @@ def _survey(name: str, reader: Reader) -> Finding:
         return Finding(name, False, "No antenna works.", "Check the antennas' cables and their tuning.")
     seen = f"Chips seen: {len({uid for antenna in antennas for uid in chips_on(reader, antenna)})}."
     if antennas == [()]:
-        advice = (
-            "For a trial, give it seats.1 = { ante = [] }. If a multiplexer is fitted, check it."
-        )
+        advice = "For a trial, give it seats.1 = { ante = [] }. If a multiplexer is fitted, check it."
         return Finding(name, True, f"One antenna, and no multiplexer answers. {seen}", advice)
     return Finding(name, True, f"Antennas on outputs {', '.join(map(output_text, antennas))}. {seen}")
 
