@@ -7,11 +7,11 @@ from dealer_assist.games import Rules
 from dealer_assist.table.format import causes
 from dealer_assist.table.format.records import Alert, AlertKind
 from dealer_assist.wording.differences import repaired_text
-from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.formats import listing, money, number
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
-from dealer_assist.wording.registries import barred_text, guessed_text, used_meanwhile_text
+from dealer_assist.wording.registries import account_name, barred_text, guessed_text, used_meanwhile_text
 
 _ALERTS: dict[AlertKind, str] = {
     "chips_added": N_("{amount} added to {bet} after the lock"),
@@ -39,6 +39,14 @@ _ALERTS: dict[AlertKind, str] = {
     "win_owed": N_("a win of {amount} was recorded as owed"),
     "drop_variance": N_("the drop box was counted {amount} over"),
     "paid_unsigned": N_("a win of {amount} was paid before it was signed for"),
+    "pin_recovered": N_("a manager's PIN was set at the computer, without a sign-in"),
+    "backups_stopped": N_("backups have stopped"),
+    "disk_filling": N_("the journal's disk is nearly full"),
+    "broker_filling": N_("the broker is running out of room for accounts and chips"),
+    "broker_full": N_(
+        "the broker's store is full, so changes of accounts and chips do not reach the tables. "
+        "Block a chip at each table's own console, and call a technician"
+    ),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
@@ -109,6 +117,14 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return guessed_text(cause)
         case causes.Repaired():
             return repaired_text(cause)
+        case causes.PinRecovered():
+            who = account_name(cause.staff_id, cause.name)
+            return say("for {who}, by the computer's user {login}", who=who, login=cause.login)
+        case causes.NoBackup():
+            return say("none was made for {hours} h. Tell a technician", hours=number(cause.hours))
+        case causes.RoomLeft():
+            message = N_("{free} of {total} MB were left. Tell a technician")
+            return say(message, free=number(cause.free_mb), total=number(cause.total_mb))
         case causes.PlayEvidence():
             return play_evidence_text(cause)
         case causes.DealEvidence():

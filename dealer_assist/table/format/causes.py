@@ -151,6 +151,24 @@ class Repaired(Model):
     evidence: str  # The name of the copy that was made before. Empty after a salvage.
 
 
+class PinRecovered(Model):
+    code: Literal["pin_recovered"] = "pin_recovered"
+    staff_id: str
+    name: str
+    login: str  # On the computer, of whoever did it.
+
+
+class NoBackup(Model):
+    code: Literal["no_backup"] = "no_backup"
+    hours: int
+
+
+class RoomLeft(Model):
+    code: Literal["room_left"] = "room_left"
+    free_mb: int
+    total_mb: int
+
+
 class Evidence(Model):
     first_round: int
     last_round: int
@@ -254,6 +272,9 @@ AlertCause = Annotated[
     | WentOn
     | Guessed
     | Repaired
+    | PinRecovered
+    | NoBackup
+    | RoomLeft
     | PlayEvidence
     | DealEvidence
     | TwoTables

@@ -39,6 +39,11 @@ AlertKind = Literal[
     "drop_variance",
     "config_waits",
     "paid_unsigned",
+    "pin_recovered",
+    "backups_stopped",
+    "disk_filling",
+    "broker_filling",
+    "broker_full",
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
@@ -48,6 +53,11 @@ FOR_THE_PIT: tuple[AlertKind, ...] = (
     "drop_variance",
     "pin_guessing",
     "repaired",
+    "pin_recovered",
+    "backups_stopped",
+    "disk_filling",
+    "broker_filling",
+    "broker_full",
 )
 
 
