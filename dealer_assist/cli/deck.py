@@ -39,7 +39,7 @@ def enrol(file: Annotated[Path, typer.Argument(help="The CSV file to write.")], 
     with _opened(config, "scanner") as source:
         assert isinstance(source, ScannerDriver)
         typer.echo("Sort the deck: spades, hearts, clubs, diamonds, each from ace to king.")
-        save_deck(file, learn_deck(source, ask_for, already_known))
+        save_deck(file, learn_deck(source, ask_for, already_known, _warn))
     typer.echo(
         f"Saved. Add this under [cards], then run `deck try`:\ndeck = {json.dumps(str(file.resolve()))}"
     )
@@ -63,23 +63,24 @@ def check(
 def try_cards(config: ConfigFile) -> None:
     """Print each card that the shoe or scanner reads, to a whole deck or Ctrl-C. Stop the service first."""
     from dealer_assist.poker import DECK
-    from dealer_assist.service.cards.fitting import BOX_ORDER, LISTEN_S
-    from drivers.cards.source import Card, Garbled
+    from dealer_assist.service.cards import fitting
+    from drivers.cards.one_way import OneWayDriver
 
     seen: set[str] = set()
     with _opened(config, "shoe", "scanner") as source, suppress(KeyboardInterrupt):
+        assert isinstance(source, OneWayDriver)
         typer.echo("Draw cards, and compare each with this screen.")
-        while len(seen) < len(DECK):
-            for report in source.poll(LISTEN_S):
-                if isinstance(report, Card):
-                    typer.echo(report.card.translate(_SUIT_SIGNS) + "  again" * (report.card in seen))
-                    seen.add(report.card)
-                elif isinstance(report, Garbled):
-                    typer.secho("Garbled: check the cable and the baud rate.", fg="red")
-                else:
-                    typer.secho("Not read: a failed read, an alarm, or a code of another deck.", fg="red")
-    unseen = " ".join(card for card in BOX_ORDER if card not in seen)
+        for card in fitting.try_cards(source, _warn):
+            typer.echo(card.translate(_SUIT_SIGNS) + "  again" * (card in seen))
+            seen.add(card)
+            if len(seen) == len(DECK):
+                break
+    unseen = " ".join(card for card in fitting.BOX_ORDER if card not in seen)
     typer.echo(f"{len(seen)} of {len(DECK)} cards were read." + f" Not seen: {unseen}" * bool(unseen))
+
+
+def _warn(text: str) -> None:
+    typer.secho(text, fg="red")
 
 
 @contextmanager

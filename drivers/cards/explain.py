@@ -44,7 +44,8 @@ def explain_reports(
         if isinstance(message, Damaged):
             raise BadFrame(f"message {number}: {message.reason}")
         if isinstance(message, Scan):
-            explained.append({"kind": "scan", "card": barcodes.get(message.code.strip())} | asdict(message))
+            scan = {"code": message.code, "aim_id": message.aim_id, "layout": message.layout}
+            explained.append({"kind": "scan", "card": barcodes.get(message.code.strip())} | scan)
         else:
             explained.append({"kind": "no_scan", "reason": message.reason})
     return explained

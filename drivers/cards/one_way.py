@@ -11,10 +11,15 @@ Message = TypeVar("Message")
 Parsed_co = TypeVar("Parsed_co", covariant=True)
 
 # A message that stops short for this long will not be finished.
-_UNFINISHED_S = 0.5
+UNFINISHED_S = 0.5
+_KEPT_BYTES = 128
 
 
 class Parser(Protocol[Parsed_co]):
+    @property
+    def patience_s(self) -> float:
+        """The silence after which it is flushed."""
+
     def feed(self, data: bytes) -> "tuple[Parsed_co, ...]": ...
 
     def flush(self) -> "tuple[Parsed_co, ...]":
@@ -30,7 +35,9 @@ class OneWayDriver(ABC, Generic[Message]):
         self._link = link
         self._parser = parser
         self._clock = clock
-        self._heard_at = clock.now()
+        self._heard_at: float | None = None  # Of the last bytes, until the parser is flushed.
+        self._unspent = b""
+        self.heard = b""  # What the latest messages were made of. For a technician's eyes, never for a log.
 
     @property
     def ready(self) -> bool:
@@ -42,19 +49,28 @@ class OneWayDriver(ABC, Generic[Message]):
     def listen(self, timeout_s: float) -> tuple[Message, ...]:
         """The messages themselves, in place of `poll`."""
         if not self._link.is_open:
-            self._parser.flush()
+            self._flush()
             self._open()
             timeout_s = 0  # The caller learns at once that the link is up.
-        if data := self._link.read(timeout_s):
-            self._heard_at = self._clock.now()
-            return self._parser.feed(data)
-        return self._parser.flush() if self._clock.now() - self._heard_at >= _UNFINISHED_S else ()
+        patience_s = self._parser.patience_s
+        if data := self._link.read(timeout_s if self._heard_at is None else min(timeout_s, patience_s)):
+            self._heard_at, self._unspent = self._clock.now(), (self._unspent + data)[-_KEPT_BYTES:]
+            if messages := self._parser.feed(data):
+                self.heard, self._unspent = self._unspent, b""
+            return messages
+        if self._heard_at is None or self._clock.now() - self._heard_at < patience_s:
+            return ()
+        return self._flush()
 
     def acknowledge(self) -> None:
         """The device does not listen."""
 
     def close(self) -> None:
         self._link.close()
+
+    def _flush(self) -> tuple[Message, ...]:
+        self.heard, self._unspent, self._heard_at = self._unspent or self.heard, b"", None
+        return self._parser.flush()
 
     def _open(self) -> None:
         self._link.open()

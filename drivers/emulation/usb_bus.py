@@ -16,7 +16,7 @@ import usb.util
 from drivers.emulation.wire import Connection, Wire
 
 PACKET_BYTES = 64
-_GET_DESCRIPTOR = 6
+_GET_DESCRIPTOR, _REPORT_DESCRIPTOR = 6, 0x2200
 _SERIAL_NUMBER, _PRODUCT = 1, 2
 _ENGLISH = b"\x09\x04"
 
@@ -26,10 +26,14 @@ class Interface(NamedTuple):
     protocol: int
     transfer: int
     endpoints: tuple[int, ...]
+    report_descriptor: bytes = b""  # Only its beginning. Without one, the request stalls.
 
 
 BULK = Interface(0xFF, 0, usb.util.ENDPOINT_TYPE_BULK, (0x02, 0x81))
-HID = Interface(3, 0, usb.util.ENDPOINT_TYPE_INTR, (0x83,))
+HID = Interface(3, 0, usb.util.ENDPOINT_TYPE_INTR, (0x83,), bytes.fromhex("05 8C 09 02 A1 01 C0"))
+VENDOR_HID = Interface(
+    3, 0, usb.util.ENDPOINT_TYPE_INTR, (0x85,), bytes.fromhex("06 45 FF 0A 05 8C A1 01 C0")
+)
 KEYBOARD = Interface(3, 1, usb.util.ENDPOINT_TYPE_INTR, (0x84,))
 
 
@@ -120,6 +124,9 @@ class UsbBus(usb.backend.IBackend):  # type: ignore[misc]
     def detach_kernel_driver(self, handle: _Handle, number: int) -> None:
         handle.detached.add(number)
 
+    def attach_kernel_driver(self, handle: _Handle, number: int) -> None:
+        handle.detached.remove(number)
+
     def claim_interface(self, handle: _Handle, number: int) -> None:
         _require(not self.is_kernel_driver_active(handle, number), errno.EBUSY)
         with _as_usb_error():
@@ -142,6 +149,7 @@ class UsbBus(usb.backend.IBackend):  # type: ignore[misc]
     def bulk_read(self, handle: _Handle, endpoint: int, number: int, into: "array[int]", timeout: int) -> int:
         _require(len(into) % PACKET_BYTES == 0, errno.EOVERFLOW)
         _require(timeout > 0, errno.EDEADLK)  # libusb would wait for ever.
+        _require(handle.device.interfaces[number] != VENDOR_HID, errno.EPROTO)  # No scan comes that way.
         with _as_usb_error():
             data = _transferring(handle).read(len(into), timeout / 1000)
         if not data:
@@ -150,8 +158,12 @@ class UsbBus(usb.backend.IBackend):  # type: ignore[misc]
 
     intr_read = bulk_read
 
-    def ctrl_transfer(self, handle: _Handle, kind: int, request: int, value: int, _: int, *rest: Any) -> int:
-        device, data = handle.device, rest[0]
+    def ctrl_transfer(self, handle: _Handle, kind: int, request: int, value: int, *rest: Any) -> int:
+        device, (index, data, _) = handle.device, rest
+        if (request, value) == (_GET_DESCRIPTOR, _REPORT_DESCRIPTOR):
+            descriptor = device.interfaces[index].report_descriptor
+            _require(bool(descriptor), errno.EPIPE)
+            return _fill(data, descriptor)
         if request == _GET_DESCRIPTOR:
             strings = {_SERIAL_NUMBER: device.serial_number, _PRODUCT: device.name}
             text = strings[value & 0xFF].encode("utf-16-le") if value & 0xFF else _ENGLISH

@@ -2,6 +2,7 @@
 
 import errno
 import select
+import socket
 import sys
 from contextlib import suppress
 
@@ -21,6 +22,8 @@ else:
 
 _MAX_READ_BYTES = 4096
 _WRITE_TIMEOUT_S = 1.0
+# A probe after two quiet seconds, then one a second. The third without an answer ends the link.
+_KEEPALIVE = {"TCP_KEEPIDLE": 2, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3}
 _CHECK_CABLE = "Check the cable and the power."
 
 
@@ -51,6 +54,7 @@ class SerialLink:
                 exclusive=True,
             )
             _keep_others_out(self._port, True)
+            _keep_alive(self._port)
         except _FAILURES as error:
             self.close()
             raise self._cannot_open(error) from error
@@ -124,3 +128,13 @@ def _keep_others_out(port: serial.Serial, exclusive: bool) -> None:
     """pyserial's lock is only advisory, and a second reader would see face-down cards."""
     if sys.platform != "win32" and isinstance(port, serial.Serial):
         fcntl.ioctl(port.fileno(), termios.TIOCEXCL if exclusive else termios.TIOCNXCL)
+
+
+def _keep_alive(port: serial.Serial) -> None:
+    """A device server that has lost power says no goodbye, and would look idle for ever."""
+    if isinstance(port, protocol_socket.Serial):
+        with socket.fromfd(port.fileno(), socket.AF_INET, socket.SOCK_STREAM) as connection:
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name, value in _KEEPALIVE.items():
+                if hasattr(socket, name):  # Not every system has each.
+                    connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

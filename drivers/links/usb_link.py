@@ -1,8 +1,8 @@
-"""A USB device's bulk pair, or the interrupt endpoint of its HID interface."""
+"""A USB device's bulk pair, or the interrupt endpoint of its HID Point of Sale interface."""
 
 import errno
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -18,6 +18,10 @@ _HID_CLASS = 3
 _KEYBOARD_PROTOCOL = 1
 _SET_FEATURE_REPORT = (0x21, 0x09)
 _FEATURE = 0x0300
+_GET_REPORT_DESCRIPTOR = (0x81, 0x06, 0x2200)
+_MAX_DESCRIPTOR_BYTES = 4096
+_USAGE_PAGE_ITEM = 0x04
+_BARCODE_SCANNER_PAGE = 0x8C
 _WRITE_TIMEOUT_MS = 1000
 _CHECK_CABLE = "Check the cable and the power."
 
@@ -140,13 +144,36 @@ class UsbLink:
             # Only when unconfigured: on a configured device this is a reset.
             device.set_configuration()
             configuration = device.get_active_configuration()
-        self._interface, self._in, self._out = self._endpoints(configuration)
-        with suppress(NotImplementedError):  # Windows has no kernel driver to detach.
-            if device.is_kernel_driver_active(self._interface):
-                device.detach_kernel_driver(self._interface)
-        usb.util.claim_interface(device, self._interface)
+        for endpoints in self._candidates(configuration):
+            self._interface, self._in, self._out = endpoints
+            detached = False
+            with suppress(NotImplementedError):  # Windows has no kernel driver to detach.
+                if detached := device.is_kernel_driver_active(self._interface):
+                    device.detach_kernel_driver(self._interface)
+            usb.util.claim_interface(device, self._interface)
+            if self._transfers == "bulk" or _BARCODE_SCANNER_PAGE in _usage_pages(self._report_descriptor()):
+                return
+            usb.util.release_interface(device, self._interface)
+            if detached:
+                device.attach_kernel_driver(self._interface)
+        if self._transfers == "bulk":
+            raise LinkError("unsuitable", f"{self._name} has no bulk endpoints.", "Use the serial model.")
+        problem = f"{self._name} has no HID POS interface: it is in keyboard, serial or its maker's own mode."
+        remedy = "Switch it to USB HID POS mode with the set-up barcode in its manual."
+        raise LinkError("unsuitable", problem, remedy)
 
-    def _endpoints(self, configuration: Any) -> tuple[int, Any, Any]:
+    def _report_descriptor(self) -> bytes:
+        """Linux gives it only to whoever has claimed the interface."""
+        try:
+            return bytes(
+                self._device.ctrl_transfer(*_GET_REPORT_DESCRIPTOR, self._interface, _MAX_DESCRIPTOR_BYTES)
+            )
+        except usb.core.USBError as error:
+            if error.errno != errno.EPIPE:
+                raise
+            return b""
+
+    def _candidates(self, configuration: Any) -> Iterator[tuple[int, Any, Any]]:
         bulk = self._transfers == "bulk"
         kind = usb.util.ENDPOINT_TYPE_BULK if bulk else usb.util.ENDPOINT_TYPE_INTR
         for interface in configuration:
@@ -159,11 +186,7 @@ class UsbLink:
             hid = interface.bInterfaceClass == _HID_CLASS
             keyboard = interface.bInterfaceProtocol == _KEYBOARD_PROTOCOL
             if inward and (outward if bulk else hid and not keyboard):
-                return interface.bInterfaceNumber, inward, outward if bulk else None
-        if bulk:
-            raise LinkError("unsuitable", f"{self._name} has no bulk endpoints.", "Use the serial model.")
-        remedy = "Switch it to USB HID POS mode with the set-up barcode in its manual."
-        raise LinkError("unsuitable", f"{self._name} is in keyboard or serial mode.", remedy)
+                yield interface.bInterfaceNumber, inward, outward if bulk else None
 
     def _clear_stall(self, error: Any, endpoint: Any) -> None:
         if error.errno != errno.EPIPE:
@@ -173,6 +196,16 @@ class UsbLink:
     def _failed(self, error: Exception) -> LinkError:
         self.close()
         return explain(error, self._name)
+
+
+def _usage_pages(descriptor: bytes) -> Iterator[int]:
+    """The two low bits of an item's first byte give the size of its data."""
+    at = 0
+    while at < len(descriptor):
+        end = at + 1 + (0, 1, 2, 4)[descriptor[at] & 3]
+        if descriptor[at] & ~3 == _USAGE_PAGE_ITEM:
+            yield int.from_bytes(descriptor[at + 1 : end], "little")
+        at = end
 
 
 def serial_number_of(device: Any) -> str | None:

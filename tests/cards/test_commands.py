@@ -144,4 +144,4 @@ def test_trying_a_whole_deck_in_the_shoe(tmp_path):
         while shoe.draw():
             pass
         lines = output.read().splitlines()
-    assert lines[0].startswith("Not read") and (lines[1], lines[-1]) == ("10♥", "52 of 52 cards were read.")
+    assert lines[0].startswith("Not read") and (lines[3], lines[-1]) == ("10♥", "52 of 52 cards were read.")

@@ -1,6 +1,10 @@
 """One contract for every link, over every kind of emulated wire."""
 
+import ctypes
 import os
+import socket
+import struct
+import sys
 import time
 from contextlib import ExitStack
 
@@ -12,10 +16,10 @@ import usb.backend.openusb
 from drivers.clock import ManualClock
 from drivers.emulation.ports import pty_port, socket_port
 from drivers.emulation.protocol_wire import serial_url
-from drivers.emulation.usb_bus import HID, KEYBOARD, UsbBus, UsbDevice
+from drivers.emulation.usb_bus import HID, KEYBOARD, VENDOR_HID, UsbBus, UsbDevice
 from drivers.emulation.wire import LINE_FAULTS, Wire
 from drivers.errors import LinkError
-from drivers.links import SerialLink, UsbLink
+from drivers.links import SerialLink, UsbLink, serial_link
 
 
 class Echo:
@@ -178,3 +182,31 @@ def test_hid_passes_over_the_keyboard_and_detaches_the_kernel():
     device.wire.send(b"report")
     assert link.read(1) == b"report"
     assert fault_of(UsbLink([5], transfers="bulk", backend=UsbBus(device)).open) == "unsuitable"
+
+
+@pytest.mark.parametrize("other", [VENDOR_HID, HID._replace(report_descriptor=b"", endpoints=(0x86,))])
+def test_hid_takes_only_the_interface_with_the_usage_page_of_scanners(other):
+    device = UsbDevice(Wire(ManualClock()), 5, 2, interfaces=(KEYBOARD, other))
+    link = UsbLink([5], transfers="hid", backend=UsbBus(device))
+    with pytest.raises(LinkError, match="no HID POS interface"):
+        link.open()
+    assert not device.wire.connected
+    device.interfaces += (HID._replace(report_descriptor=bytes.fromhex("05 01 A1 01 C0 06 8C 00")),)
+    link.open()
+    device.wire.send(b"report")
+    assert link.read(1) == b"report"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs a socket filter.")
+def test_a_device_server_that_falls_silent_is_a_lost_link(monkeypatch):
+    monkeypatch.setitem(serial_link._KEEPALIVE, "TCP_KEEPIDLE", 1)
+    monkeypatch.setitem(serial_link._KEEPALIVE, "TCP_KEEPCNT", 1)
+    drop_all, attach_filter = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0)), 26
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        link = SerialLink(f"socket://127.0.0.1:{server.getsockname()[1]}")
+        link.open()
+        with server.accept()[0] as dead:
+            dead.setsockopt(
+                socket.SOL_SOCKET, attach_filter, struct.pack("HP", 1, ctypes.addressof(drop_all))
+            )
+            assert fault_of(lambda: link.read(30)) == "unplugged"

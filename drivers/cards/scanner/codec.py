@@ -1,8 +1,10 @@
-"""A scanner's output: 64-byte HID POS reports in three layouts, or lines on a serial port."""
+"""A scanner's output: 64-byte HID POS reports in three layouts, or text on a serial port."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Literal
+
+from drivers.cards.one_way import UNFINISHED_S
 
 Layout = Literal["honeywell", "shifted", "newland"]
 
@@ -14,6 +16,9 @@ _DATA_AT: dict[Layout, int] = {"honeywell": 5, "shifted": 6, "newland": 2}
 _AIM_ID = re.compile(rb"\][A-Za-z][0-9A-Za-z]")
 _COMMAND_REPLIES = ("]X0", "]Z6")
 _CODE_128 = "]C0"
+_STX, _ENDINGS = b"\x02", b"\r\n\t\x03"
+# Scanners send a code in one go. Where nothing ends it, the next card must not be taken for its rest.
+_PAUSE_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Scan:
     code: str = field(repr=False)
     aim_id: str = ""  # Names the symbology.
     layout: Layout | None = None
+    ended: bool = True  # If not, only a pause followed, and this may be a part of a code, or several.
 
 
 @dataclass(frozen=True)
@@ -47,12 +53,14 @@ def encode_reports(code: str, layout: Layout, aim_id: str = _CODE_128) -> list[b
     return reports
 
 
-def encode_line(code: str, aim_id: str = _CODE_128) -> bytes:
-    return f"{aim_id}{code}\r\n".encode("latin-1")
+def encode_line(code: str, aim_id: str = _CODE_128, prefix: str = "", suffix: str = "\r\n") -> bytes:
+    return f"{prefix}{aim_id}{code}{suffix}".encode("latin-1")
 
 
 class ReportParser:
     """Takes whole transfers, as USB delivers them. Without a layout, the place of the AIM id tells it."""
+
+    patience_s = UNFINISHED_S
 
     def __init__(self, layout: Layout | None = None) -> None:
         self._layout = layout
@@ -85,29 +93,43 @@ class ReportParser:
             return None
         if aim_id in _COMMAND_REPLIES:
             return NoScan("a reply to a command")
-        return Scan(code.rstrip("\r\n"), aim_id, layout)
+        return Scan(code.strip((_STX + _ENDINGS).decode()), aim_id, layout)
 
 
 class LineParser:
+    """A code may begin with STX, and ends in CR, LF, Tab, ETX or a pause."""
+
     def __init__(self) -> None:
         self._buffer = b""
+        self._last_was_ended = False
+
+    @property
+    def patience_s(self) -> float:
+        return UNFINISHED_S if self._last_was_ended or self._buffer.startswith(_STX) else _PAUSE_S
 
     def feed(self, data: bytes) -> tuple[Message, ...]:
-        *lines, rest = re.split(rb"[\r\n]", self._buffer + data)
+        *lines, rest = re.split(b"[%s]" % _ENDINGS, self._buffer + data)
         self._buffer = rest[: MAX_CODE_BYTES + 1]
-        return tuple(_line(line) for line in lines if line)
+        self._last_was_ended |= bool(lines)
+        return tuple(_line(line, ended=True) for line in lines if line)
 
     def flush(self) -> tuple[Message, ...]:
         rest, self._buffer = self._buffer, b""
-        return (Damaged("a code did not end in CR or LF"),) if rest else ()
+        if not rest:
+            return ()
+        self._last_was_ended = False
+        return (_line(rest, ended=False),)
 
 
 def _layout_of(report: bytes) -> Layout:
     return "honeywell" if _AIM_ID.match(report, 2) else "shifted" if _AIM_ID.match(report, 3) else "newland"
 
 
-def _line(line: bytes) -> Message:
+def _line(line: bytes, ended: bool) -> Message:
     if len(line) > MAX_CODE_BYTES:
         return Damaged(f"a code is longer than {MAX_CODE_BYTES} bytes")
+    line = line.removeprefix(_STX)
+    if _STX in line:
+        return Damaged("a code began before the last one had ended")
     text, start = line.decode("latin-1"), 3 if _AIM_ID.match(line) else 0
-    return Scan(text[start:], text[:start])
+    return Scan(text[start:], text[:start], ended=ended)

@@ -1,7 +1,7 @@
 """Turns scans into cards. An unknown code is never guessed at."""
 
 from drivers.cards.one_way import OneWayDriver
-from drivers.cards.scanner.barcodes import SUIT_AND_RANK, Barcodes
+from drivers.cards.scanner.barcodes import SUIT_AND_RANK, Barcodes, codes_that_need_an_ending
 from drivers.cards.scanner.codec import Layout, LineParser, Message, NoScan, ReportParser, Scan
 from drivers.cards.source import Card, Garbled, Report, Unread
 from drivers.clock import Clock
@@ -20,6 +20,7 @@ class ScannerDriver(OneWayDriver[Message]):
     ) -> None:
         super().__init__(link, ReportParser(layout) if isinstance(link, UsbLink) else LineParser(), clock)
         self._barcodes = barcodes
+        self._need_an_ending = codes_that_need_an_ending(barcodes)
         self._last_card: str | None = None
         self._lingers_until = 0.0
 
@@ -31,11 +32,15 @@ class ScannerDriver(OneWayDriver[Message]):
     def _interpret(self, message: Message) -> list[Report]:
         if isinstance(message, NoScan):
             return []
-        card = self._barcodes.get(message.code.strip()) if isinstance(message, Scan) else None
+        card = self._card_of(message) if isinstance(message, Scan) else None
         if card is None:
             self._lingers_until = 0.0
-            return [Unread() if isinstance(message, Scan) else Garbled()]
+            return [Unread() if isinstance(message, Scan) and message.ended else Garbled()]
         now = self._clock.now()
         repeated, at_once = card == self._last_card, now < self._lingers_until
         self._last_card, self._lingers_until = card, now + _REPEAT_S
         return [Card(card, ("sure" if at_once else "perhaps") if repeated else None)]
+
+    def _card_of(self, scan: Scan) -> str | None:
+        code = scan.code.strip()
+        return self._barcodes.get(code) if scan.ended or code not in self._need_an_ending else None

@@ -5,7 +5,7 @@ from drivers.cards.scanner.barcodes import SUIT_AND_RANK, Barcodes
 from drivers.cards.scanner.codec import Layout, encode_line, encode_reports
 from drivers.cards.scanner.driver import ENABLE_REPORTS, HONEYWELL
 from drivers.emulation.felt import Felt
-from drivers.emulation.usb_bus import HID, KEYBOARD, UsbDevice
+from drivers.emulation.usb_bus import HID, KEYBOARD, VENDOR_HID, UsbDevice
 from drivers.emulation.wire import Wire
 
 _VENDOR_OF = {"honeywell": HONEYWELL, "shifted": 0x05F9, "newland": 0x1EAB}
@@ -19,6 +19,7 @@ class EmulatedScanner(EmulatedCardSource):
         self, felt: Felt, wire: Wire, layout: Layout | None = None, barcodes: Barcodes = SUIT_AND_RANK
     ) -> None:
         super().__init__(felt, wire)
+        self.prefix, self.suffix = "", "\r\n"  # Around a code on a serial port.
         self._layout = layout
         self._code_of = {card: code for code, card in barcodes.items()}
         self._next_fault: str | None = None
@@ -31,7 +32,7 @@ class EmulatedScanner(EmulatedCardSource):
             product=0x0001,
             serial_number="E-0002",
             name="Emulated scanner",
-            interfaces=(KEYBOARD, HID),
+            interfaces=(KEYBOARD, VENDOR_HID, HID),
             features=[] if layout == "honeywell" else None,
         )
 
@@ -58,7 +59,11 @@ class EmulatedScanner(EmulatedCardSource):
                 self._send(frame)
 
     def _frames(self, code: str) -> list[bytes]:
-        return encode_reports(code, self._layout) if self._layout else [encode_line(code)]
+        return (
+            encode_reports(code, self._layout)
+            if self._layout
+            else [encode_line(code, prefix=self.prefix, suffix=self.suffix)]
+        )
 
     def _suffer(self, fault: str) -> None:
         self._next_fault = fault

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from drivers.cards.one_way import UNFINISHED_S
+
 MAX_MESSAGE_BYTES = 128
 READING_MODE = "Manual Burn Cards"
 
@@ -40,6 +42,8 @@ def encode(message: Message) -> bytes:
 
 class MessageParser:
     """Nothing but white space is dropped: any other byte may be what is left of a card."""
+
+    patience_s = UNFINISHED_S
 
     def __init__(self) -> None:
         self._buffer = b""
