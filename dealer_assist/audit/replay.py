@@ -1,5 +1,6 @@
 """Every entry against the state that the entries before it lead to."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import groupby
@@ -14,6 +15,7 @@ from dealer_assist.journal.checkpoints import load_checkpoint
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at
 from dealer_assist.journal.epochs import branch_hashes, records_so_far
 from dealer_assist.journal.lookups import rules_named
+from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.reading import all_entries, event_in, record_in
 from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.apply import apply
@@ -29,6 +31,7 @@ class Replay:
         self._db = db
         self.entries = self.rounds = 0
         self.heads: dict[str, str] = {}
+        self.set_aside = Counter[str]()  # By table: the forked entries that it went on from.
         self._table, self._checkpoint = Table(), (Table(), Head())
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
         # Each is given the state before its event.
@@ -84,6 +87,9 @@ class Replay:
                 yield fault_at(
                     entry, "removed", "its epoch goes on from an entry that is not in this journal"
                 )
+            if forked and not has_collected(self._db):
+                yield fault_at(entry, "removed", "entries before it were set aside, which only a floor does")
+            self.set_aside[entry.table_id] += len(forked)
             hashes = [*(each.previous for each in forked), entry.previous]
             if [each.digest() for each in forked] != hashes[1:]:
                 yield fault_at(entry, "changed", "an entry that was set aside before this one was changed")

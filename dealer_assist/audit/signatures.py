@@ -1,6 +1,6 @@
 """Whether each step that must be signed is, and by which key."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import groupby
@@ -13,6 +13,7 @@ from dealer_assist.core.model import Model
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Entry, entry_at, latest_entries, table_ids
 from dealer_assist.journal.keys import KeyFile
+from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.reading import all_entries
 from dealer_assist.journal.signatures import SIGNED_KINDS, is_genuine, key_at
 from dealer_assist.table.format.causes import NewKey
@@ -161,6 +162,21 @@ def key_faults(uses: Sequence[KeyUse], given: Iterable[str]) -> Iterator[Fault]:
             yield Fault(
                 kind="key", message=message, table=use.table, epoch=use.first[0], sequence=use.first[1]
             )
+
+
+def stranger_faults(
+    db: Database, uses: Sequence[KeyUse], heads: Mapping[str, str], held: Container[str]
+) -> Iterator[Fault]:
+    """In a table's own file, entries under any id count for its rounds, accounts and chips."""
+    vouched = {use.table for use in uses if use.given}
+    if vouched and not has_collected(db):
+        for table, head in heads.items():
+            if table not in vouched and f"{table}:{head}" not in held:
+                message = (
+                    "no key that was given has signed its entries. "
+                    "If the table once had this id, give its key or its last head too"
+                )
+                yield Fault(kind="key", message=message, table=table)
 
 
 def _step_of(entry: Entry) -> tuple[int, int]:

@@ -20,8 +20,14 @@ from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
 from dealer_assist.audit.outside_changes import registry_faults, schema_faults
 from dealer_assist.audit.replay import Replay
 from dealer_assist.audit.search_check import search_table_faults
-from dealer_assist.audit.signatures import KeyUse, key_faults, own_key_faults, signature_faults
-from dealer_assist.core.model import Model
+from dealer_assist.audit.signatures import (
+    KeyUse,
+    key_faults,
+    own_key_faults,
+    signature_faults,
+    stranger_faults,
+)
+from dealer_assist.core.model import Model, added
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.checkpoints import orphaned_checkpoints
 from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
@@ -39,6 +45,7 @@ class Summary(Model):
     heads: dict[str, str]  # Each table's last entry, as "epoch:sequence:hash".
     held: tuple[str, ...] = ()  # The given heads that the journal holds, as "table:epoch:sequence:hash".
     keys: tuple[KeyUse, ...] = ()
+    set_aside: dict[str, int] = added({})  # On a floor, by table: the forked entries that it went on from.
 
     @property
     def is_vouched_for(self) -> bool:
@@ -49,7 +56,14 @@ class Summary(Model):
     @property
     def key_lines(self) -> list[str]:
         unsigned = self.heads.keys() - {DESK, *(use.table for use in self.keys)}
-        return [*map(str, self.keys), *(f"Table {table} has no signature." for table in sorted(unsigned))]
+        return [
+            *map(str, self.keys),
+            *(f"Table {table} has no signature." for table in sorted(unsigned)),
+            *(
+                f"Table {table} went on from a fork. Its entries are set aside, and in no report: {count:,}."
+                for table, count in self.set_aside.items()
+            ),
+        ]
 
 
 def _checkpoint_faults(db: Database) -> Iterator[Fault]:
@@ -108,13 +122,14 @@ def verify(
                 uses = rest()
             tell(heapq.merge(_saved(others), _saved(replayed), key=_PLACE))
             tell(missing)
+            keys = tuple(use.model_copy(update={"given": use.key in given}) for use in uses)
+            tell(key_faults(keys, given))
+            tell(_survived(stranger_faults(db, keys, replay.heads, held)))
     except StorageError as error:
         if not is_damage(error):
             raise
         found(Fault(kind="file", message=f"the file is too damaged to be checked: {error.__cause__}"))
         return Summary(entries=0, rounds=0, faults=faults + 1, heads={})
-    keys = tuple(use.model_copy(update={"given": use.key in given}) for use in uses)
-    tell(key_faults(keys, given))
     return Summary(
         entries=replay.entries,
         rounds=replay.rounds,
@@ -122,6 +137,7 @@ def verify(
         heads=replay.heads,
         held=tuple(held),
         keys=keys,
+        set_aside=+replay.set_aside,
     )
 
 

@@ -104,16 +104,20 @@ def salvage(
     path, table_id = _journal_of(config, db)
     with progress_bar("Salvaging", shown=True) as advance:
         result = salvaging.salvage(path, others or (), table_id, time.time_ns() // 1_000_000, advance)
-    repair = repair_salvaged(path, time.time_ns() // 1_000_000)
+    repair = repair_salvaged(path, time.time_ns() // 1_000_000, result.ahead_of_the_entries)
     to_do = list(left_to_do(repair)) if repair else []
     if not (result.missing or result.end_unknown or to_do):  # The entries have given them in full.
         result.incomplete = [table for table in result.incomplete if table not in ("staff", "chips")]
     if as_json:
         missing = [gap._asdict() for gap in result.missing]
-        print(json.dumps({"whole": result.whole} | vars(result) | {"missing": missing}, default=str))
+        print(
+            json.dumps(
+                {"whole": result.whole} | vars(result) | {"missing": missing, "to_do": to_do}, default=str
+            )
+        )
     else:
-        if repair:
-            to_do.insert(0, f"Accounts and chips put right by the entries: {len(repair.differences):,}")
+        if repair and (count := len(repair.differences) - len(repair.as_found)):
+            to_do.insert(0, f"Accounts and chips put right by the entries: {count:,}")
         print(*map(printable, (*_account_of(path, result), *to_do)), sep="\n")
     raise typer.Exit(0 if result.whole else 1)
 

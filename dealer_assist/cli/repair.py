@@ -10,6 +10,8 @@ import typer
 if TYPE_CHECKING:
     from dealer_assist.registries.repair import Repair
 
+_MOST_NAMED = 50
+
 
 def repair(path: Annotated[Path, typer.Option("--db", help="The journal file.")]) -> None:
     """Undo outside changes to the schema, accounts and chips, on the record. Stop the service first."""
@@ -33,11 +35,14 @@ def repair(path: Annotated[Path, typer.Option("--db", help="The journal file.")]
 
 def left_to_do(result: "Repair") -> Iterator[str]:
     for keys, what in (
+        (result.as_found, "Kept as found, since their entries may be lost. Check them"),
         (result.without_pin, "Disabled until a manager sets a new PIN"),
         (result.left_barred, "Left disabled or blocked, for a manager to decide"),
         (result.beyond_repair, "Too little is on the record to bring these back, so add them again"),
     ):
         if keys:
-            yield f"{what}: {', '.join(keys)}"
+            yield f"{what}: {', '.join(keys[:_MOST_NAMED])}" + f", and {len(keys) - _MOST_NAMED:,} more" * (
+                len(keys) > _MOST_NAMED
+            )
     if result.without_pin or result.left_barred:
         yield "If no manager is left, see: dealer-assist staff first-manager --help"

@@ -5,17 +5,15 @@ https://www.sqlite.org/fileformat.html.
 """
 
 import os
-import struct
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.write_ahead_log import PAGE, committed_pages
 
-_PAGE = 4096  # Of every journal. The header that says so may be gone.
 _TABLE_LEAF = 13
-_LOG_HEADER, _FRAME_HEADER = 32, 24
 _INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {0: None, 8: 0, 9: 1}
 _LONGEST_ROW = 2**24
@@ -28,36 +26,21 @@ def carved_rows(path: Path) -> Iterator[list[Any]]:
         logged: dict[int, int] = {}
         with suppress(FileNotFoundError):
             log = opened.enter_context(Path(f"{path}-wal").open("rb"))
-            logged = _committed_pages(log)
+            logged = committed_pages(log)
 
         def page(number: int) -> bytes:
-            source, start = (log, logged[number]) if number in logged else (file, (number - 1) * _PAGE)
-            return os.pread(source.fileno(), _PAGE, start)
+            source, start = (log, logged[number]) if number in logged else (file, (number - 1) * PAGE)
+            return os.pread(source.fileno(), PAGE, start)
 
-        for number in {*range(2, path.stat().st_size // _PAGE + 2), *logged}:
+        for number in {*range(2, path.stat().st_size // PAGE + 2), *logged}:
             with suppress(OSError):  # A bad sector costs one page.
                 yield from _rows_on(page(number), page)
-
-
-def _committed_pages(log: BinaryIO) -> dict[int, int]:
-    """Where the write-ahead log has each page's newest copy."""
-    salts = log.read(_LOG_HEADER)[16:24]
-    committed: dict[int, int] = {}
-    pending: dict[int, int] = {}
-    while len(frame := log.read(_FRAME_HEADER + _PAGE)) > _PAGE:
-        if frame[8:16] == salts:
-            number, commits = struct.unpack_from(">II", frame)
-            pending[number] = log.tell() - len(frame) + _FRAME_HEADER
-            if commits:
-                committed |= pending
-                pending = {}
-    return committed
 
 
 def _rows_on(leaf: bytes, page: Callable[[int], bytes]) -> Iterator[list[Any]]:
     if len(leaf) < 8 or leaf[0] != _TABLE_LEAF:
         return
-    for cell in range(min(int.from_bytes(leaf[3:5]), _PAGE // 2)):
+    for cell in range(min(int.from_bytes(leaf[3:5]), PAGE // 2)):
         with suppress(ValueError, LookupError, OSError):
             values = _values(_payload(leaf, int.from_bytes(leaf[8 + 2 * cell : 10 + 2 * cell]), page))
             if len(values) == 1 + len(Entry._fields):
@@ -67,10 +50,10 @@ def _rows_on(leaf: bytes, page: Callable[[int], bytes]) -> Iterator[list[Any]]:
 def _payload(leaf: bytes, at: int, page: Callable[[int], bytes]) -> bytes:
     size, at = _varint(leaf, at)
     _, at = _varint(leaf, at)
-    most, least = _PAGE - 35, (_PAGE - 12) * 32 // 255 - 23
+    most, least = PAGE - 35, (PAGE - 12) * 32 // 255 - 23
     if size <= most:
         return leaf[at : at + size]
-    local = least + (size - least) % (_PAGE - 4)
+    local = least + (size - least) % (PAGE - 4)
     local = local if local <= most else least
     payload, following = bytearray(leaf[at : at + local]), leaf[at + local : at + local + 4]
     while len(payload) < size <= _LONGEST_ROW and len(overflow := page(int.from_bytes(following))) > 4:

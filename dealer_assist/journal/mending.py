@@ -9,11 +9,13 @@ from typing import NamedTuple
 from dealer_assist.journal.entries import COLUMNS, GENESIS, Entry
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.wrecks import Place
+from dealer_assist.table.format.causes import Salvaged
 from dealer_assist.table.format.events import EpochBegan
 
 OWN = 0  # The source that is the journal itself. All of its entries are kept.
 _END = 2**62
 _PLACE = "table_id, epoch, sequence"
+_LEADS_ON = "walked AND NOT left_behind"
 _SCHEMA = f"""
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
@@ -21,6 +23,7 @@ _SCHEMA = f"""
         source,
         doubtful,  -- Then it is taken only where a later entry's hash vouches for it.
         walked DEFAULT 0,
+        left_behind DEFAULT 0,  -- It is kept, but the table does not go on from it.
         {COLUMNS},
         UNIQUE (hash)
     );
@@ -74,9 +77,9 @@ class Pool:
             ORDER BY epoch DESC, sequence DESC"""
         return self._first(clauses, table_id, *until, source)
 
-    def walk_back(self, entry: Entry | None) -> Iterator[Gap]:
+    def walk_back(self, entry: Entry | None, left_behind: bool = False) -> Iterator[Gap]:
         """Keeps this entry and all that leads to it."""
-        keep = "UPDATE pool SET walked = 1 WHERE hash = ? AND NOT walked"
+        keep = f"UPDATE pool SET walked = 1, left_behind = {left_behind} WHERE hash = ? AND NOT walked"
         while entry and self._db.execute(keep, (entry.hash,)).rowcount and entry.previous != GENESIS:
             before = self._first("hash = ?", entry.previous)
             if before is None:
@@ -84,6 +87,15 @@ class Pool:
                 before = self.newest(entry.table_id, place)
                 yield from self.gap(entry.table_id, before, place, entry)
             entry = before
+
+    def cut_short(self, table_id: str) -> set[int]:
+        """The epochs whose end an earlier salvage had to give up. Unlike a restore, it did not mean to."""
+        query = f"""SELECT {COLUMNS} FROM pool WHERE table_id = ? AND kind = '{EpochBegan.KIND}' AND walked"""
+        epochs = set[int]()
+        for entry in map(Entry._make, self._db.execute(query, (table_id,))):
+            if isinstance(began := event_in(entry), EpochBegan) and isinstance(began.cause, Salvaged):
+                epochs.update(range(began.after_epoch, entry.epoch))
+        return epochs
 
     @staticmethod
     def gap(table_id: str, before: Entry | None, last: Place, after: Entry | None) -> Iterator[Gap]:
@@ -107,11 +119,11 @@ class Pool:
 
     def walked_after(self, table_id: str, place: Place) -> Iterator[Entry]:
         query = f"""SELECT {COLUMNS} FROM pool
-            WHERE table_id = ? AND (epoch, sequence) > (?, ?) AND walked ORDER BY epoch, sequence"""
+            WHERE table_id = ? AND (epoch, sequence) > (?, ?) AND {_LEADS_ON} ORDER BY epoch, sequence"""
         return map(Entry._make, self._db.execute(query, (table_id, *place)))
 
     def was_walked(self, hash_: str) -> bool:
-        return self._first("hash = ? AND walked", hash_) is not None
+        return self._first(f"hash = ? AND {_LEADS_ON}", hash_) is not None
 
     def _insert(self, source: int, doubtful: bool, entries: Iterable[Entry]) -> None:
         places = ", ?" * len(Entry._fields)

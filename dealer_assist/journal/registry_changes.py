@@ -52,10 +52,14 @@ def last_keeper(db: Database) -> str:
 def intact_changes(
     db: Database, registry: Registry, kinds: Sequence[RegistryChange]
 ) -> Iterator[RegistryChanged]:
-    """Of this file's own registry, oldest first. An entry that does not fit its hash gives nothing."""
+    """Of this file's own registry, oldest first. An entry that does not fit its hash gives nothing.
+
+    No hash covers the ids, so they order only the entries of different tables.
+    """
     query = f"""SELECT id FROM journal WHERE kind = 'registry_changed'
         AND table_id IN (SELECT value FROM json_each(?)) AND {_FIELD.format("registry")} = ?
-        AND {_FIELD.format("change")} IN (SELECT value FROM json_each(?)) ORDER BY +id"""
+        AND {_FIELD.format("change")} IN (SELECT value FROM json_each(?))
+        ORDER BY max(id) OVER (PARTITION BY table_id ORDER BY +epoch, +sequence), epoch, sequence"""
     for (entry_id,) in db.execute(query, (json.dumps(keepers_of(db)), registry, json.dumps(kinds))):
         with suppress(StorageError, TypeError):
             if (entry := entry_numbered(db, entry_id)) and isinstance(

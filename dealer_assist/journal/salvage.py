@@ -52,6 +52,11 @@ class Salvage:
     def whole(self) -> bool:
         return not (self.missing or self.end_unknown or self.incomplete)
 
+    @property
+    def ahead_of_the_entries(self) -> set[str]:
+        """The registries that were read whole, while entries that account for them may be lost."""
+        return _REGISTRIES - set(self.incomplete) if self.missing or self.end_unknown else set()
+
 
 def salvage(
     path: Path,
@@ -131,11 +136,11 @@ class _Salvager:
         """Keeps the table's chain, notes what it lacks, and says how far the table is known to have come."""
         pool, result = self._pool, self._result
         start = last = pool.newest(table)
-        gaps: list[Gap] = []
-        while start:
-            gaps += pool.walk_back(start)
+        gaps = list(pool.walk_back(last))
+        while start and (start := pool.newest(table, (start.epoch, 0))):
             # A floor also keeps the rounds that a restore left behind.
-            start = pool.newest(table, (start.epoch, 0)) if self._floor else None
+            if self._floor or start.epoch in pool.cut_short(table):
+                gaps += pool.walk_back(start, left_behind=True)
         found = (last.epoch, last.sequence) if last else (0, 0)
         own_end = self._own.end_of(table, pool.newest(table, source=OWN))
         end = max(own_end or found, found)

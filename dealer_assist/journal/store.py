@@ -24,6 +24,7 @@ from dealer_assist.journal.marks import DAMAGED, read_mark, write_mark
 from dealer_assist.journal.outside_changes import Watch
 from dealer_assist.journal.search.tables import index_entry
 from dealer_assist.journal.upgrades import upgrade
+from dealer_assist.journal.write_ahead_log import strands_steps
 from dealer_assist.table.format.causes import EpochCause
 from dealer_assist.table.format.events import EpochBegan, Event
 
@@ -74,6 +75,8 @@ class Store:
             opened.enter_context(lock_journal(path))
             if rescue_of(path).exists():
                 raise JournalLost(path)
+            if strands_steps(path):
+                raise JournalDamaged(path, "its -wal file holds steps beyond a damaged frame")
             self._db = opened.enter_context(open_for_writing(path, migrate))
             # Once it is set, the search tables are no longer kept.
             self.damage: str | None = read_mark(self._db, DAMAGED)

@@ -13,6 +13,7 @@ from dealer_assist.journal.carving import carved_rows
 from dealer_assist.journal.database import connect, refuse_strangers, release_gap, storage_errors
 from dealer_assist.journal.entries import COLUMNS, Entry
 from dealer_assist.journal.marks import COLLECTED
+from dealer_assist.journal.write_ahead_log import strands_steps
 
 Place = tuple[int, int]  # Epoch and sequence.
 # SQLite's own message can quote damaged bytes, and then fails to be decoded.
@@ -100,7 +101,10 @@ def open_wreck(path: Path) -> Iterator[Wreck]:
                 db.execute("BEGIN")
                 if (gap := release_gap(db)) > 0:  # Any other oddity may be damage.
                     refuse_strangers(db, path)
-        yield Wreck(path, db, older=gap < 0)
+        wreck = Wreck(path, db, older=gap < 0)
+        if strands_steps(path):  # SQLite then shows the file as it was some steps ago.
+            wreck.torn |= {"journal", "staff", "chips", "vault"}
+        yield wreck
     finally:
         if db:
             db.close()

@@ -1,6 +1,7 @@
 """Puts a journal's schema and registries back to what its migrations and entries give, on the record."""
 
 import secrets
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -37,6 +38,7 @@ _WRITE_CHIP = """INSERT OR REPLACE INTO chips (uid, value, blocked, reason, chan
 class Repair:
     evidence: Path | None  # The file as it was found. A salvage has kept that already.
     differences: list[Difference] = field(default_factory=list)
+    as_found: list[str] = field(default_factory=list)  # Their entries may be lost.
     without_pin: list[str] = field(default_factory=list)
     left_barred: list[str] = field(default_factory=list)  # Disabled or blocked, though no entry had said so.
     beyond_repair: list[str] = field(default_factory=list)  # Dropped, and no entry says what they were.
@@ -55,18 +57,21 @@ def repair(path: Path, at_ms: int) -> Repair | None:
     return result
 
 
-def repair_salvaged(path: Path, at_ms: int) -> Repair | None:
-    """Its accounts and chips come from damaged pages or other files, so they can differ from its entries."""
+def repair_salvaged(path: Path, at_ms: int, as_found: Container[str] = ()) -> Repair | None:
+    """Its accounts and chips come from damaged pages or other files, so they can differ from its entries.
+
+    The registries in `as_found` know better than the entries, and are put on the record instead.
+    """
     result = Repair(None)
     with Store(path) as store:
         with store.reading() as db:
             if not (any(registry_differences(db)) or mended(db)):
                 return None
-        _follow_the_record(store, result, at_ms)
+        _follow_the_record(store, result, at_ms, as_found)
     return result
 
 
-def _follow_the_record(store: Store, result: Repair, at_ms: int) -> None:
+def _follow_the_record(store: Store, result: Repair, at_ms: int, as_found: Container[str] = ()) -> None:
     with store.transaction() as db:
         result.differences = [*mended(db), *registry_differences(db)]
         write_mark(db, MENDED, None)
@@ -75,7 +80,7 @@ def _follow_the_record(store: Store, result: Repair, at_ms: int) -> None:
         runner = Runner(Recorder(store, last_keeper(db)), lambda: at_ms)
         db.execute("DELETE FROM sign_ins")
         for registry in COLUMNS:
-            _put_right(runner, db, registry, result)
+            (_carry_over if registry in as_found else _put_right)(runner, db, registry, result)
         first = tuple(
             each.model_copy(update={"name": each.name[:80]}) for each in result.differences[:_IN_THE_ALERT]
         )
@@ -97,6 +102,13 @@ def _mend_and_upgrade(evidence: Path, path: Path, db: Database) -> None:
         mend_schema(db)
         upgrade(path, db)
         write_mark(db, MENDED, [each.model_dump() for each in (*mended(db), *found)])
+
+
+def _carry_over(runner: Runner, db: Database, registry: Registry, result: Repair) -> None:
+    rows = {subject.key: subject.found for subject in subjects_of(db, registry) if subject.difference}
+    state(runner, registry, "struck", (each for each in rows.items() if not each[1]))
+    state(runner, registry, "carried over", (each for each in rows.items() if each[1]))
+    result.as_found += rows
 
 
 def _put_right(runner: Runner, db: Database, registry: Registry, result: Repair) -> None:

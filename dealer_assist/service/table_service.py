@@ -7,6 +7,8 @@ from typing import Self
 
 from dealer_assist import api
 from dealer_assist.analysis.player_edge import favours_player
+from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
@@ -38,6 +40,11 @@ class TableService:
         config.key_file.require_journal()
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
+            with self.store.reading() as db:
+                if has_collected(db):
+                    raise StorageError(
+                        f"{config.journal}: is a floor's journal. Move it away, and use salvage with --from"
+                    )
             older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, config.id, config.key_file), surroundings.now_ms)
             self.runner.recorder.offers = {

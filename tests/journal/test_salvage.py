@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.carving import carved_rows
 from dealer_assist.journal.checkpoints import recover
-from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.database import JournalDamaged, StorageError, open_for_reading
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.marks import COLLECTED, has_collected, read_mark, write_mark
 from dealer_assist.journal.recorder import Recorder
@@ -26,7 +27,7 @@ from dealer_assist.table.format.events import ServiceStarted
 from tests.support.commands import run
 from tests.support.journals import MORNING_MS, command, entries_of, faults_in, forging, pages_of, play, spoil
 from tests.support.released import kept_journal
-from tests.support.tables import hand_table_config
+from tests.support.tables import MANAGER, PIN, hand_table, hand_table_config, play_by_hand
 
 
 def collect(floor, *journals):
@@ -219,3 +220,58 @@ def test_after_any_damage_the_floor_makes_the_record_whole(files, path, seed):
     assert salvage(path, [files.floor], "T1", MORNING_MS).missing == []
     assert (entries_of(path)[:-1], faults_in(path)) == (files.entries, [])
     assert state_of(path) == state_of(files.journal)
+
+
+@pytest.mark.parametrize("page", [-1, -3])
+def test_the_end_that_one_salvage_gave_up_is_filled_by_the_next(files, path, page):
+    spoil(path, pages_of(path, "journal")[page])
+    salvage(path, [], None, MORNING_MS)
+    command(path, c.AddNote(round=1, text="The table goes on"))
+    state = state_of(path)
+    with forging(path) as connection:
+        connection.execute("DELETE FROM checkpoints")
+    result = salvage(path, [files.journal], None, MORNING_MS)
+    assert (result.whole, result.new_epoch, state_of(path)) == (True, None, state)
+    assert (set(files.entries) - set(entries_of(path)), faults_in(path)) == (set(), [])
+
+
+def test_a_demotion_and_chips_outlive_their_lost_entries(tmp_path):
+    path, backup = tmp_path / "journal.db", tmp_path / "backup.db"
+    with hand_table(tmp_path) as service:
+        service.staff.add(MANAGER.model_copy(update={"id": "302"}), PIN)
+        play_by_hand(service)
+        service.staff.change("302", role="dealer")
+        service.chips.enrol({f"E004{n:012X}": 5_00 for n in range(20)})
+        play_by_hand(service)
+    back_up(path, backup)
+    with forging(path) as connection:
+        connection.execute(
+            "UPDATE journal SET hash = id WHERE body GLOB '*demoted*' OR body GLOB '*enrolled*'"
+        )
+    assert "Check them: 302, E004" in run("salvage", "--db", path).stdout
+    assert run("salvage", "--db", path, "--from", backup).returncode == 0
+    with open_for_reading(path) as db:
+        assert (db["staff"].get("302")["role"], chips_in(path), faults_in(path)) == ("dealer", 20, [])
+
+
+def test_steps_beyond_a_flipped_bit_in_the_log_are_not_dropped(tmp_path):
+    (crashed := tmp_path / "crashed").mkdir()
+    path = crashed / "journal.db"
+    with hand_table(tmp_path) as service:
+        play_by_hand(service)
+        entries = entries_of(tmp_path / "journal.db")
+        for ending in ("", "-wal"):
+            shutil.copy(tmp_path / f"journal.db{ending}", crashed)
+    log = bytearray(Path(f"{path}-wal").read_bytes())
+    log[32 + 4120 * (len(log) // 4120 * 3 // 4) + 16] ^= 1
+    Path(f"{path}-wal").write_bytes(log)
+    with pytest.raises(JournalDamaged, match="salvage"):
+        Store(path)
+    assert salvage(path, [], None, MORNING_MS).missing == []
+    assert entries_of(path)[:-1] == entries
+
+
+def test_a_table_does_not_deal_on_a_floors_file(files, tmp_path):
+    shutil.copy(files.floor, tmp_path / "journal.db")
+    with pytest.raises(StorageError, match="is a floor's journal"):
+        TableService(hand_table_config(tmp_path))
