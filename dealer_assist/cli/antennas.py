@@ -1,10 +1,11 @@
 """`antennas`: which multiplexer output lies under which spot."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, closing
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +15,8 @@ from dealer_assist.core.errors import InputError, faults_of
 if TYPE_CHECKING:
     from dealer_assist.service.chips import ReaderConfig
     from dealer_assist.service.chips.fitting import AntennaFinder, Fitted
+
+    _Mapped = dict[Fitted, tuple[int, str]]  # The seat and spot above each antenna.
 
 _SPOTS = {"ante": "Ante", "blind": "Blind", "side": "side bet", "play": "Play or Call"}
 
@@ -28,36 +31,56 @@ def antennas(
     ] = None,
 ) -> None:
     """Move one chip from spot to spot as asked, and get the config's readers. Stop the service first."""
+    readers = _readers_in(config)
+    wanted = dict.fromkeys((*_SPOTS, *(spot or ())), True) | {"blind": blind, "side": side}
+    names = [name for name in wanted if wanted[name]]
+    with finding_antennas(readers) as finder:
+        if len(finder.antennas) < (needed := seats * len(names)):
+            _say(f"{needed} antennas are needed. Check their cables, or give --seats or --no-blind.")
+            raise typer.Exit(1)
+        mapped = map_spots(finder, seats, names)
+    _say(f"Put these in place of the readers in {config}:\n")
+    typer.echo(sections(readers, mapped))
+
+
+@contextmanager
+def finding_antennas(readers: Sequence["ReaderConfig"], usb_backend: Any = None) -> Iterator["AntennaFinder"]:
     from dealer_assist.service.chips.config import output_text
     from dealer_assist.service.chips.fitting import AntennaFinder
     from drivers.clock import RealClock
 
-    readers = _readers_in(config)
-    wanted = dict.fromkeys((*_SPOTS, *(spot or ())), True) | {"blind": blind, "side": side}
-    spots = [(seat, name) for seat in range(1, seats + 1) for name in wanted if wanted[name]]
     with ExitStack() as opened:
         finder = AntennaFinder(
-            {r.name: opened.enter_context(closing(r.driver(RealClock()))) for r in readers}
+            {r.name: opened.enter_context(closing(r.driver(RealClock(), usb_backend))) for r in readers}
         )
         for reader in readers:
             outputs = [output_text(antenna) for name, antenna in finder.antennas if name == reader.name]
             _say(f"{reader.name} has antennas on outputs: {', '.join(outputs) or 'none'}")
-        if len(finder.antennas) < len(spots):
-            _say(f"{len(spots)} antennas are needed. Check their cables, or give --seats or --no-blind.")
-            raise typer.Exit(1)
-        if finder.with_chips():
-            _say("Take all chips off the table.")
-            while finder.with_chips():
-                pass
-        _say("Seat 1 is at the dealer's far left.")
-        mapped: dict[Fitted, tuple[int, str]] = {}
-        for seat, name in spots:
-            _say(f"Put the chip on seat {seat}, {_SPOTS.get(name, name)}.")
-            found = _await_chip(finder, mapped)
-            mapped[found] = seat, name
-            _say(f"  {found[0]}, output {output_text(found[1])}")
-    _say(f"Put these in place of the readers in {config}:\n")
-    typer.echo("\n\n".join("\n".join(_section(reader, mapped)) for reader in readers))
+        yield finder
+
+
+def map_spots(finder: "AntennaFinder", seats: int, names: Collection[str]) -> "_Mapped":
+    """Asks for the chip on each spot in turn."""
+    from dealer_assist.service.chips.config import output_text
+
+    if finder.with_chips():
+        _say("Take all chips off the table.")
+        while finder.with_chips():
+            pass
+    _say("Seat 1 is at the dealer's far left.")
+    mapped: _Mapped = {}
+    in_order = [name for name in dict.fromkeys((*_SPOTS, *names)) if name in names]
+    for seat, name in product(range(1, seats + 1), in_order):
+        _say(f"Put the chip on seat {seat}, {_SPOTS.get(name, name)}.")
+        found = _await_chip(finder, mapped)
+        mapped[found] = seat, name
+        _say(f"  {found[0]}, output {output_text(found[1])}")
+    return mapped
+
+
+def sections(readers: Iterable["ReaderConfig"], mapped: "_Mapped") -> str:
+    """As TOML."""
+    return "\n\n".join("\n".join(_section(reader, mapped)) for reader in readers)
 
 
 def _readers_in(path: Path) -> list["ReaderConfig"]:
@@ -92,7 +115,7 @@ def _await_chip(finder: "AntennaFinder", mapped: Collection["Fitted"]) -> "Fitte
             _say("  Several antennas see a chip. Use one chip, in the middle of the spot.")
 
 
-def _section(reader: "ReaderConfig", mapped: Mapping["Fitted", tuple[int, str]]) -> Iterator[str]:
+def _section(reader: "ReaderConfig", mapped: "_Mapped") -> Iterator[str]:
     from dealer_assist.service.chips.config import output_text
 
     yield "[[readers]]"
@@ -103,6 +126,8 @@ def _section(reader: "ReaderConfig", mapped: Mapping["Fitted", tuple[int, str]])
         yield f"usb = {{ {', '.join(ids)} }}"
     else:
         yield f"port = {json.dumps(reader.port, ensure_ascii=False)}"
+    if reader.baud:
+        yield f"baud = {reader.baud}"
     seats: dict[int, list[str]] = {}
     for (name, antenna), (seat, spot) in mapped.items():
         if name == reader.name:
