@@ -13,7 +13,7 @@ export PATH := $(PATH):/usr/sbin:/sbin
 # Or each process that a test starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint bench mutants
+.PHONY: demo test quick lint bench mutants deb prove-deb
 
 # Without Qt's libraries the demo still plays in the terminal, so a missing package does not stop it.
 demo: .venv/has-product
@@ -43,6 +43,14 @@ lint: .venv/has-tools
 bench: .venv/has-tools
 	@sh .ci/system-packages tests
 	$(BIN)/python -m benchmarks $(ARGS)
+
+deb: | $(BIN)/pip
+	packaging/build-deb
+
+# Installs the package into a minimal Debian under build/, boots that, and deals a round. It needs root.
+prove-deb: | $(BIN)/pip
+	@sh .ci/system-packages proof
+	package=$$(packaging/build-deb) && $(if $(filter 0,$(shell id -u)),,sudo) packaging/prove $$package
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12 ..." if sys.version_info < (3, 11) else 0)'

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -19,6 +20,8 @@ _COMMANDS = {
     "salvage": ("recovery", "salvage"),
     "repair": ("repair", "repair"),
     "rules": ("rules", "rules_app"),
+    "setup": ("setup", "app"),
+    "doctor": ("doctor", "doctor"),
     "serve": ("serve", "serve"),
     "kiosk": ("kiosk", "kiosk"),
     "pit": ("pit", "pit"),
@@ -48,5 +51,17 @@ def app_for(arguments: Sequence[str] = ()) -> typer.Typer:
     return app
 
 
-def _dealer_assist() -> None:
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"dealer-assist {version('dealer-assist')}")
+        raise typer.Exit
+
+
+def _dealer_assist(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the release.")
+    ] = False,
+) -> None:
     """Tells the dealer what to pay, and proves it afterwards."""
