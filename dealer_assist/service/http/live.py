@@ -12,6 +12,9 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 
+# A command's answer carries the view too. It goes first, and a burst of readings makes one event.
+_GATHERING_S = 0.02
+
 
 class LiveView:
     def __init__(self, service: TableService) -> None:
@@ -51,6 +54,7 @@ class LiveView:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT_S):
                         await changed.wait()
+                await asyncio.sleep(_GATHERING_S)
         except SignedOut:
             return
         finally:

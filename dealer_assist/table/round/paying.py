@@ -64,7 +64,7 @@ def only_large_wins_remain(table: Table) -> bool:
 def unconfirmed_seats(table: Table, only: int | None = None) -> list[SeatResult]:
     round_ = table.round
     results = (seat for seat in (round_.shown.seats if round_.shown else ()) if only in (None, seat.seat))
-    return [seat for seat in results if round_.confirmed.get(seat.seat) != seat.net]
+    return [seat for seat in results if seat.seat in table.unconfirmed]
 
 
 def holds_round(table: Table, seat: int) -> bool:
@@ -145,7 +145,7 @@ def defer_wins(decision: Decision, command: c.DeferWins) -> None:
 def ticked_seats(table: Table) -> list[SeatResult]:
     """Seats that the readers saw settled, and that the dealer has not confirmed yet."""
     right = {seat for seat, check in table.round.checks.items() if check.verdict == "right"}
-    return [seat for seat in unconfirmed_seats(table) if seat.seat in right]
+    return [seat for seat in unconfirmed_seats(table) if seat.seat in right] if right else []
 
 
 def seats_with_chips_moved(table: Table) -> set[int]:
