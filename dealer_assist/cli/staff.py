@@ -1,5 +1,7 @@
 """`staff`: accounts."""
 
+import getpass
+import os
 from enum import StrEnum
 from typing import Annotated
 from urllib.parse import quote
@@ -33,10 +35,40 @@ def first_manager(staff_id: _Id, name: _Name, config: ConfigFile) -> None:
 
     with open_station(load_station_config(config)) as service:
         if any(active and person.role == "manager" for person, active in service.staff.people()):
-            raise InputError("There is a manager already, who adds others with: dealer-assist staff add")
+            raise InputError(
+                "There is a manager already, who adds others with: dealer-assist staff add",
+                "For a forgotten PIN, see: dealer-assist staff recover-pin --help",
+            )
         manager = Person(id=staff_id.lower(), name=name, role="manager")
         service.staff.add(manager, ask_secret("New PIN or password", twice=True))
     print(f"{manager.id} is the first manager.")
+
+
+@app.command()
+def recover_pin(
+    staff_id: _Id,
+    config: ConfigFile,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Even if there is another manager, who cannot sign in either.")
+    ] = False,
+) -> None:
+    """Set the only manager's forgotten PIN, with the service stopped. The pit gets an alert."""
+    from dealer_assist.app.stations import load_station_config, open_station
+    from dealer_assist.wording.formats import printable
+
+    settings = load_station_config(config)
+    if not settings.journal.exists():
+        raise InputError(f"{settings.journal}: no such journal file")
+    with open_station(settings) as station:
+        manager = station.staff.manager_to_recover(staff_id.lower())
+        if not (anyway or station.staff.is_only_manager(manager.id)):
+            raise InputError(
+                "Another manager can set it, with: dealer-assist staff set-pin. If none can, give --anyway."
+            )
+        secret = ask_secret(f"New PIN or password for {manager.id}", twice=True)
+        login = printable(os.environ.get("SUDO_USER") or getpass.getuser())[:32]
+        station.staff.recover_secret(manager.id, secret, login)
+    print(f"{manager.id} has a new PIN. That is on the record, and the pit has an alert. Start the service.")
 
 
 @app.command()

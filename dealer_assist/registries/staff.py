@@ -21,10 +21,12 @@ from dealer_assist.registries.lock_outs import LockOut, lock_outs
 from dealer_assist.registries.reach import Reach, reach_of
 from dealer_assist.registries.states import account_state, change_stamp
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.table.format.causes import PinRecovered
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person, Role
+from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import SIGN_IN_MS, MadeAt, PinSource, RegistryChange
-from dealer_assist.table.readings import Observe
+from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import SignedOut
 
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
@@ -103,6 +105,25 @@ class Staff:
         secret_hash = _hash_secret(secret)
         with self._runner.lock:
             self._save("new secret", _Account(self._account(staff_id).person, True, secret_hash), by)
+
+    def manager_to_recover(self, staff_id: str) -> Person:
+        self._require_own()
+        managers = [each for each, active in self.people() if active and each.role == "manager"]
+        if not managers:
+            raise InputError("There is no manager: make one with dealer-assist staff first-manager")
+        if (found := next((each for each in managers if each.id == staff_id), None)) is None:
+            ids = ", ".join(each.id for each in managers)
+            raise InputError(f"id: {staff_id[:40]!r} is no active manager. These are: {ids}")
+        return found
+
+    def recover_secret(self, staff_id: str, secret: str, login: str) -> None:
+        """For whoever administers the computer. Nobody has signed in, so it never goes without its alert."""
+        person = self.manager_to_recover(staff_id)
+        account = _Account(person, True, _hash_secret(secret))
+        cause = PinRecovered(staff_id=person.id, name=person.name, login=login)
+        with self._store.transaction():
+            self._save("new secret", account, None, f"at the computer, by its user {login}")
+            self._runner.submit(RaiseAlert(alert=Alert(kind="pin_recovered", cause=cause)))
 
     def disable(self, staff_id: str, by: Person | None = None, made_at: MadeAt | None = None) -> None:
         """Accounts are never deleted, since the journal names them. `made_at`: a table did it first."""
