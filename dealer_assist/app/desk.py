@@ -164,6 +164,7 @@ def collecting(desk: Desk) -> Iterator[str]:
     with (
         in_background(desk.collector.run),
         repeating("journal", desk.runner.check_journal, pause_s=1),
+        repeating("reminders", desk.collector.reminders.look, pause_s=1),
         serving(app, desk, desk.config.port, desk.config.pit) as url,
     ):
         yield url

@@ -18,6 +18,8 @@ _COMMANDS = {
     "backup": ("recovery", "backup"),
     "restore": ("recovery", "restore"),
     "salvage": ("recovery", "salvage"),
+    "replace": ("upkeep", "replace"),
+    "upgrade": ("upkeep", "upgrade"),
     "repair": ("repair", "repair"),
     "rules": ("rules", "rules_app"),
     "setup": ("setup", "app"),

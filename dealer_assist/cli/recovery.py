@@ -68,18 +68,19 @@ def _back_up_station(config: Path, into: Path, keep: int | None, alert_after: in
 
 
 def restore(
-    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file that `backup` made.")],
+    source: Annotated[Path, typer.Argument(metavar="BACKUP", help="A file or a folder that `backup` made.")],
     config: _Config = None,
     db: _Db = None,
 ) -> None:
     """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
     from dealer_assist.files.floor_section import DESK
     from dealer_assist.journal import backups
+    from dealer_assist.upkeep.backups import journal_in
 
     path, table_id = _journal_of(config, db)
     if table_id == DESK:
-        raise typer.BadParameter("for the floor, use salvage with --from BACKUP")
-    kept = backups.restore(source, path, table_id, time.time_ns() // 1_000_000)
+        raise typer.BadParameter("for the floor, use replace with --from BACKUP")
+    kept = backups.restore(journal_in(source, table_id), path, table_id, time.time_ns() // 1_000_000)
     print(f"Restored {path}. Its table goes on from the backup, in a new epoch.")
     for file in kept:
         print(f"The journal that was replaced is kept as {file}.")
@@ -99,11 +100,13 @@ def salvage(
     """Rebuild a damaged or lost journal, whose service is stopped. Exits 1 if anything may be missing."""
     from dealer_assist.journal import salvage as salvaging
     from dealer_assist.registries.repair import repair_salvaged
+    from dealer_assist.upkeep.backups import journal_in
     from dealer_assist.wording.formats import printable
 
     path, table_id = _journal_of(config, db)
+    files = [journal_in(each, table_id) for each in others or ()]
     with progress_bar("Salvaging", shown=True) as advance:
-        result = salvaging.salvage(path, others or (), table_id, time.time_ns() // 1_000_000, advance)
+        result = salvaging.salvage(path, files, table_id, time.time_ns() // 1_000_000, advance)
     repair = repair_salvaged(path, time.time_ns() // 1_000_000, result.ahead_of_the_entries)
     to_do = list(left_to_do(repair)) if repair else []
     if not (result.missing or result.end_unknown or to_do):  # The entries have given them in full.
@@ -118,7 +121,7 @@ def salvage(
     else:
         if repair and (count := len(repair.differences) - len(repair.as_found)):
             to_do.insert(0, f"Accounts and chips put right by the entries: {count:,}")
-        print(*map(printable, (*_account_of(path, result), *to_do)), sep="\n")
+        print(*map(printable, (f"Salvaged {path}.", *account_of(result), *to_do)), sep="\n")
     raise typer.Exit(0 if result.whole else 1)
 
 
@@ -135,8 +138,7 @@ def _journal_of(config: Path | None, db: Path | None) -> tuple[Path, str | None]
     return station.journal, id_of(station)
 
 
-def _account_of(path: Path, result: "Salvage") -> Iterator[str]:
-    yield f"Salvaged {path}."
+def account_of(result: "Salvage") -> Iterator[str]:
     yield from (f"Entries from {file}: {count:,}" for file, count in result.entries.items())
     for file, table in result.disputed:
         yield f"{file} has another history of table {table}. It gave only entries that the others vouch for."

@@ -28,6 +28,7 @@ from dealer_assist.floor.broker import (
     stream_identity,
 )
 from dealer_assist.floor.double_chips import chips_in_two_places
+from dealer_assist.floor.handover import hand_over
 from dealer_assist.floor.intake import Intake, twin_alert
 from dealer_assist.floor.messages import (
     JOURNAL_STREAM,
@@ -38,17 +39,20 @@ from dealer_assist.floor.messages import (
     Receipt,
     Status,
     Uptime,
+    Wanted,
     from_table,
+    inbox_prefix,
     journal_subject,
     to_table,
 )
 from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
-from dealer_assist.floor.room import bound_journal, measure_store
+from dealer_assist.floor.room import bound_journal, measure_store, registries_room
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import note_reports
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.service.reminders import Reminders, little_room
 from dealer_assist.table.commands import Command
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
@@ -142,6 +146,7 @@ class Collector:
         self.heartbeats: dict[str, Heartbeat] = {}
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
+        self.reminders = Reminders(desk)
         self._is_full = False
         self._connection: Connection | None = None
         self._connection_name = ""
@@ -177,14 +182,20 @@ class Collector:
             self.intake.catch_up_on_bars()
             await client.subscribe(from_table("*", "status"), cb=self._on_status)
             await client.subscribe(from_table("*", "view"), cb=self._on_view)
+            await client.subscribe(from_table("*", "record"), cb=self._on_wanted)
             self._connection, self.fault = (client, asyncio.get_running_loop()), None
             sent, looked_s = None, 0.0
             async for drained in collect(js, self.intake):
                 if store and (drained or self.intake.position >= backlog):
                     await self._unless_full(bound_journal(js, self._streams, store))
-                    store = None
+                    store, sent = None, None
                 if sent != (head := self._desk.recorder.head):
-                    sent = head if await self._unless_full(send_rows(js, self._desk, registry)) else None
+                    if await self._unless_full(send_rows(js, self._desk, registry)):
+                        sent = head
+                        if (room := await registries_room(js)) and room.is_low:
+                            self.reminders.remind(little_room("broker_filling", room))
+                    elif not store:  # Or the bound is about to make room.
+                        self.reminders.remind(Alert(kind="broker_full"))
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()
                     statuses = {table: beat.status for table, beat in self.heartbeats.items()}
@@ -229,6 +240,15 @@ class Collector:
 
     async def _on_view(self, message: Msg) -> None:
         self.views[message.subject.split(".")[1]] = SentView(message.data)
+
+    async def _on_wanted(self, message: Msg) -> None:
+        table_id, wanted = message.subject.split(".")[1], parsed(Wanted, message.data)
+        # The asker chooses where the answer goes, and the floor's user may publish anywhere.
+        if wanted and message.reply.startswith(inbox_prefix("")):
+            online = table_id in self.heartbeats and not self.heartbeats[table_id].is_old
+            journal = self._desk.recorder.store.path
+            handed = await asyncio.to_thread(hand_over, journal, table_id, wanted, online)
+            await message.respond(handed.model_dump_json().encode())
 
     def _look_for_clones(self) -> None:
         since_s = time.monotonic() - _SAME_MOMENT_S

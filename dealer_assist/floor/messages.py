@@ -3,6 +3,7 @@
 The broker lets a table publish only under its own id, so the subject says who speaks, never the body.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -15,6 +16,7 @@ from dealer_assist.table.rows import ConsoleCommand
 JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
 REGISTRY_SUBJECT = "registry.rows"
 ORIGIN_DIGITS = 16
+BATCH_ENTRIES, BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
 LAGGING_ENTRIES = 100  # About four rounds.
 ORDER_LIFE_S = 5.0
 
@@ -24,7 +26,7 @@ def journal_subject(table_id: str, origin: str) -> str:
     return f"journal.{table_id}.{origin}"
 
 
-def from_table(table_id: str, what: Literal["status", "view"]) -> str:
+def from_table(table_id: str, what: Literal["status", "view", "record"]) -> str:
     return f"table.{table_id}.{what}"
 
 
@@ -34,6 +36,16 @@ def to_table(table_id: str, what: Literal["receipt", "order"]) -> str:
 
 def inbox_prefix(caller: str) -> str:
     return f"inbox.{caller}"
+
+
+def one_message(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """The first of them, as many as fit."""
+    taken, size = [], 0
+    for entry in entries:
+        taken.append(entry)
+        if (size := size + len(entry.body)) > BATCH_BYTES:
+            break
+    return tuple(taken)
 
 
 class Batch(Message):
@@ -91,6 +103,19 @@ class Order(Message):
 
 class Answer(Message):
     refused: Refused | None = None
+
+
+class Wanted(Message):
+    """From a computer that takes a table over."""
+
+    after: Head = Head()
+    forks: bool = False  # Instead of the journal: what was set aside, in the order of the hashes.
+
+
+class Handed(Message):
+    first: str | None  # The hash of the table's first entry.
+    online: bool  # Its old computer still is.
+    entries: tuple[Entry, ...]  # None after the last.
 
 
 class StaffRow(Message):

@@ -8,7 +8,16 @@ from nats.js.errors import NotFoundError
 from sqlite_utils import Database
 
 from dealer_assist.floor.broker import parsed
-from dealer_assist.floor.messages import JOURNAL_STREAM, ORIGIN_DIGITS, Batch, Receipt, journal_subject
+from dealer_assist.floor.messages import (
+    BATCH_BYTES,
+    BATCH_ENTRIES,
+    JOURNAL_STREAM,
+    ORIGIN_DIGITS,
+    Batch,
+    Receipt,
+    journal_subject,
+    one_message,
+)
 from dealer_assist.journal.entries import Entry, Head, entries_after, hash_at, head_of, last_entry_until
 from dealer_assist.journal.marks import read_mark, write_mark
 from dealer_assist.journal.signatures import whole_steps
@@ -16,8 +25,6 @@ from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import FloorAhead, WentOn
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert, Restate
-
-_BATCH_ENTRIES, _BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
 
 
 class Publisher:
@@ -130,11 +137,8 @@ class Publisher:
         return True
 
     def _next_batch(self) -> tuple[Entry, ...]:
-        batch, size = [], 0
         with self._reading() as db:
-            for entry in entries_after(db, self._table_id, self.acknowledged, _BATCH_ENTRIES):
-                batch.append(entry)
-                if (size := size + len(entry.body)) > _BATCH_BYTES:
-                    break
+            batch = one_message(entries_after(db, self._table_id, self.acknowledged, BATCH_ENTRIES))
+        is_cut = len(batch) == BATCH_ENTRIES or sum(len(entry.body) for entry in batch) > BATCH_BYTES
         # The floor never holds a round's end without its signature.
-        return tuple(whole_steps(batch) if len(batch) == _BATCH_ENTRIES or size > _BATCH_BYTES else batch)
+        return tuple(whole_steps(batch)) if is_cut else batch

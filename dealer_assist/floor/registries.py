@@ -1,9 +1,11 @@
 """Staff accounts and chips: kept at the floor, and copied through a stream to every table."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Sequence
 from functools import partial
 from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from nats.js import JetStreamContext
@@ -14,10 +16,13 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, Rows, StaffRow
 from dealer_assist.journal.entries import Head, entries_after
+from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.marks import position_in, read_mark, write_mark
+from dealer_assist.journal.registry_check import subjects_of
 from dealer_assist.journal.store import Store
+from dealer_assist.journal.wrecks import open_wreck
 from dealer_assist.registries.chips import ChipRegistry
-from dealer_assist.registries.reach import SHARED_CHANGES, is_of_this_floor
+from dealer_assist.registries.reach import SHARED_CHANGES, is_of_this_floor, unanswered_bars
 from dealer_assist.registries.staff import write_accounts
 from dealer_assist.registries.states import account_state, chips_states
 from dealer_assist.runtime.runner import Runner
@@ -27,6 +32,7 @@ from dealer_assist.table.format.registries import AccountState, Registry
 from dealer_assist.table.readings import Observe
 
 _RECEIVED, _SENT, _LAST, _HELD = "registry received", "registry sent", "registry last", "registry held"
+_AS_OF = "rows as of"
 _ROWS_PER_MESSAGE = 500  # A table stores one message at a time, and the dealer waits for that.
 
 _ROW_OF: dict[Registry, type[StaffRow | ChipRow]] = {"staff": StaffRow, "chips": ChipRow}
@@ -101,6 +107,42 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
             _mark_received(db, stream, ack.seq, data, rows)
     with store.transaction() as db:
         write_mark(db, _SENT, (course, head.sequence))
+
+
+async def copy_rows(js: JetStreamContext, db: Database) -> None:
+    """The registries as the stream leaves them, with no entry, into a file that only stands for the floor."""
+    info = await js.stream_info(REGISTRY_STREAM)
+    for position in range(max(info.state.first_seq, 1), info.state.last_seq + 1):
+        data = (await js.get_msg(REGISTRY_STREAM, position)).data
+        rows = parsed(Rows, data) or Rows(staff=(), chips=())
+        _write("staff", rows.staff, db)
+        _write("chips", rows.chips, db)
+        _mark_received(db, str(info.created), position, data, rows)
+        write_mark(db, _AS_OF, rows.as_of_ms)
+
+
+def adopt_rows(runner: Runner, floor: Database) -> None:
+    """A rebuilt journal can hold rows of the floor's that its entries never took. They take them now."""
+    store, as_of_ms = runner.recorder.store, read_mark(floor, _AS_OF) or last_written_ms(floor, DESK)
+    for table in _ROW_OF:
+        with store.transaction() as db:
+            keys = [each.key for each in subjects_of(db, table) if each.difference]
+            bars = unanswered_bars(db, runner.recorder.table_id, table, None)
+            barred_here = {key for _, named in bars for key in named}
+            key = attrgetter(column := _columns(table)[0])
+            for start in range(0, len(keys), _ROWS_PER_MESSAGE):
+                found = _stored(floor, table, keys[start : start + _ROWS_PER_MESSAGE])
+                rows = [row for row in found if row.blocked or key(row) not in barred_here]
+                db.conn.executemany(f"DELETE FROM {table} WHERE {column} = ?", ((key(row),) for row in rows))
+                _take(runner, table, rows, as_of_ms)
+
+
+def copy_place(source: Path, store: Store) -> None:
+    """Of the file that gave the rows. From its start, the stream would bring back old PINs for a while."""
+    with open_wreck(source) as wreck, store.transaction() as db:
+        for row in wreck.rows("floor_marks", ["name"]):
+            if row["name"] in (_RECEIVED, _LAST, _HELD):
+                write_mark(db, row["name"], json.loads(row["value"]))
 
 
 def _mark_received(db: Database, stream: str, position: int, data: bytes | None, rows: Rows) -> None:

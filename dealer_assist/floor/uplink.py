@@ -1,6 +1,7 @@
 """A table's side of the floor. The table never waits for it."""
 
 import asyncio
+import logging
 import secrets
 import time
 from contextlib import suppress
@@ -9,11 +10,11 @@ from functools import partial
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.js import JetStreamContext
-from nats.js.errors import NotFoundError
+from nats.js.errors import APIError, NotFoundError
 
 from dealer_assist import api
 from dealer_assist.files.floor_section import FloorLink
-from dealer_assist.floor.broker import connected, jetstream, keep_trying, parsed
+from dealer_assist.floor.broker import FULL, connected, is_full, jetstream, keep_trying, parsed
 from dealer_assist.floor.messages import (
     LAGGING_ENTRIES,
     ORDER_LIFE_S,
@@ -44,6 +45,7 @@ from dealer_assist.wording.language import N_, say
 BEAT_S = 1.0
 _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
 _LOOKS_PER_NUDGE = 2  # A nudge can arrive before the stream has stored its rows.
+_log = logging.getLogger(__name__)
 _WATCHER = Person(id="floor", name="Floor", role="auditor")
 
 
@@ -53,7 +55,7 @@ class Uplink:
         self._runner = service.runner
         self._publisher = Publisher(self._id, service.store.reading, service.runner)
         self._fault: str | None = "not connected yet"
-        self._twin = False
+        self._twin = self._is_full = False
         self._collector: str | None = None  # Its connection, as the last receipt named it.
         self._receipt: Receipt | None = None
         self._view_changed = True
@@ -68,6 +70,10 @@ class Uplink:
         trouble = partial(api.DeviceView, name="Floor", kind="floor", ok=False)
         if self._twin:
             problem = say("Another table has this table's id.")
+            remedy = say("Deal on, and tell a technician. A new computer needs dealer-assist replace.")
+            return trouble(problem=problem, remedy=remedy)
+        if self._is_full and behind and not self._fault:
+            problem = say("The floor's broker is full: {entries} entries behind.", entries=number(behind))
             return trouble(problem=problem, remedy=say("Deal on, and tell a technician."))
         if self._fault or behind > LAGGING_ENTRIES:
             down = N_("No link to the floor: {entries} entries behind.")
@@ -103,12 +109,24 @@ class Uplink:
                         self._held = held_by(self._service.store)
                     if check:
                         self._publisher.remember()
-                # A backlog goes without a pause, but not at the cost of the heartbeat.
-                while await self._publisher.publish_next(js) and time.monotonic() < next_beat_s:
-                    pass
+                await self._publish(js, next_beat_s)
                 await self._report(client, check)
                 beat += 1
                 await asyncio.sleep(next_beat_s - time.monotonic())
+
+    async def _publish(self, js: JetStreamContext, until_s: float) -> None:
+        """A backlog goes without a pause, but not at the cost of the heartbeat. Nor does a full broker."""
+        try:
+            while await self._publisher.publish_next(js) and time.monotonic() < until_s:
+                pass
+        except APIError as error:
+            if not is_full(error):
+                raise
+            if not self._is_full:
+                _log.warning("Floor link: broker %s: %s", self._link.shown, FULL)
+            self._is_full = True
+        else:
+            self._is_full = False
 
     async def _meet(self, js: JetStreamContext) -> None:
         await self._publisher.meet(js)

@@ -9,6 +9,7 @@ from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.copies import copy_pages, put_in_place, replace_journal, rescue_of, staging
 from dealer_assist.journal.database import JournalDamaged, StorageError, open_for_reading, storage_errors
 from dealer_assist.journal.entries import head_of, table_ids
+from dealer_assist.journal.marks import is_floors
 from dealer_assist.journal.store import Store, lock_journal
 from dealer_assist.table.format.causes import Restored
 
@@ -53,12 +54,15 @@ def _copy_beside(source: Path, target: Path) -> Iterator[Path]:
 def _table_in(backup: Path, wanted: str | None) -> str:
     with open_for_reading(backup) as db:
         tables = list(table_ids(db))
+        if is_floors(db):
+            raise StorageError(
+                f"{backup}: is a floor's journal, with every table's rounds. To take one table's from it, "
+                f"run: dealer-assist replace --config FILE --from {backup}"
+            )
     if wanted not in (None, *tables) or not tables:
         raise StorageError(f"{backup}: holds no entry of {f'table {wanted}' if wanted else 'any table'}")
     if wanted is None and len(tables) > 1:
-        raise StorageError(
-            f"{backup}: holds several tables: name one by its --config, or copy a floor's file"
-        )
+        raise StorageError(f"{backup}: holds several tables: name one by its --config")
     return wanted or tables[0]
 
 

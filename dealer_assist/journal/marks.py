@@ -18,6 +18,11 @@ def has_collected(db: Database) -> bool:
     return read_mark(db, COLLECTED) is not None
 
 
+def is_floors(db: Database) -> bool:
+    """As `has_collected`, for a file of any release."""
+    return db.table("floor_marks").exists() and has_collected(db)
+
+
 def write_mark(db: Database, name: str, value: object) -> None:
     db.execute("INSERT OR REPLACE INTO floor_marks VALUES (?, ?)", (name, json.dumps(value)))
 

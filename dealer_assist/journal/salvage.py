@@ -64,15 +64,17 @@ def salvage(
     table_id: str | None,
     at_ms: int,
     progress: Callable[[int, int], object] = lambda done, total: None,
+    afresh: bool = False,
 ) -> Salvage:
     """Replaces the journal, which need not exist. `table_id` is `DESK` for a floor's.
 
-    With no `table_id`, the journal's own entries say whose it is.
+    With no `table_id`, the journal's own entries say whose it is. `afresh` takes nothing from it.
     """
     with lock_journal(path), staging(path) as copy:
         with ExitStack() as opened:
             own = next((file for file in (rescue_of(path), path) if file.exists()), None)
-            wrecks = [opened.enter_context(open_wreck(own)) if own else Wreck(path, None)]
+            nothing = Wreck(copy.with_name("nothing") if afresh else path, None)
+            wrecks = [opened.enter_context(open_wreck(own)) if own and not afresh else nothing]
             wrecks += [opened.enter_context(open_wreck(other)) for other in others]
             store, pool = opened.enter_context(Store(copy)), opened.enter_context(pooling(copy.parent))
             db = opened.enter_context(store.transaction())

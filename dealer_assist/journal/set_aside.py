@@ -1,6 +1,7 @@
 """Entries that a floor journal keeps beside its chains."""
 
 import json
+from collections.abc import Iterator
 
 from sqlite_utils import Database
 
@@ -21,6 +22,14 @@ def set_aside(db: Database, table_id: str, entry: Entry, why: Misfit) -> bool:
 
 def why_set_aside(db: Database, hash_: str) -> Misfit | None:
     return next((why for (why,) in db.execute("SELECT why FROM set_aside WHERE hash = ?", (hash_,))), None)
+
+
+def forks_after(db: Database, table_id: str, hash_: str, limit: int) -> Iterator[Entry]:
+    """In the order of their hashes."""
+    query = (
+        "SELECT entry FROM set_aside WHERE table_id = ? AND why = 'fork' AND hash > ? ORDER BY hash LIMIT ?"
+    )
+    return (Entry._make(json.loads(entry)) for (entry,) in db.execute(query, (table_id, hash_, limit)))
 
 
 def branch_to(db: Database, hash_: str) -> list[Entry]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.registries.staff import end_misdated_sign_ins
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.service.reminders import Reminders
 from dealer_assist.table.format.causes import ClockStepped
 from dealer_assist.table.format.events import StorageRecovered
 from dealer_assist.table.format.records import Alert
@@ -17,6 +18,7 @@ class Caretaker:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._last_ms = max(runner.now_ms(), runner.stopped_ms)
+        self._reminders = Reminders(runner)
 
     def look_round(self) -> None:
         runner, now_ms = self._runner, self._runner.now_ms()
@@ -32,3 +34,4 @@ class Caretaker:
                 cause = ClockStepped(minutes=round((self._last_ms - now_ms) / 60_000))
                 runner.submit(RaiseAlert(alert=Alert(kind="clock_set_back", cause=cause)))
             self._last_ms = now_ms
+            self._reminders.look()

@@ -92,12 +92,27 @@ def rotate(newest: Backup, keep: int) -> list[Path]:
 def backups_in(into: Path, station: str | None = None) -> list[Backup]:
     """Newest first."""
     with storage_errors(into):
-        found = filter(None, map(backup_at, into.iterdir()))
+        found = filter(None, map(_backup_at, into.iterdir()))
         wanted = [each for each in found if station in (None, each.contents.station)]
     return sorted(wanted, key=lambda each: each.contents.made_ms, reverse=True)
 
 
-def backup_at(folder: Path) -> Backup | None:
+def newest_in(folder: Path, station: str | None) -> Backup:
+    """The folder is a backup, or holds some."""
+    found = [one] if (one := _backup_at(folder)) else backups_in(folder, station)
+    if not found:
+        raise StorageError(f"{folder}: holds no backup{f' of {station}' if station else ''}")
+    if len({each.contents.station for each in found}) > 1:
+        raise StorageError(f"{folder}: holds backups of several tables: name one, such as {found[0].folder}")
+    return found[0]
+
+
+def journal_in(backup: Path, station: str | None) -> Path:
+    """A backup of either form."""
+    return newest_in(backup, station).journal if backup.is_dir() else backup
+
+
+def _backup_at(folder: Path) -> Backup | None:
     with suppress(OSError, ValidationError):
         return Backup(folder, Contents.model_validate_json((folder / _CONTENTS).read_bytes()))
     return None
