@@ -132,6 +132,8 @@ async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[bool]:
         if lost:
             raise BrokerError("messages were lost on their way, and are fetched again")
         if messages:
+            # The stream is bounded, and can drop what has not been fetched.
+            intake.overruns += messages[-1].metadata.sequence.stream > intake.position + len(messages)
             bodies = [(message.subject, message.data) for message in messages]
             await asyncio.to_thread(intake.take, bodies, messages[-1].metadata.sequence.stream)
         yield drained
@@ -232,7 +234,7 @@ class Collector:
         receipt = Receipt(
             origin=origin,
             head=head,
-            connection=self._connection_name,
+            connection=f"{self._connection_name}/{self.intake.overruns}",
             position=position,
             has_view=table_id in self.views,
         )

@@ -34,7 +34,7 @@ class Intake:
     def __init__(self, desk: Runner) -> None:
         self._desk, self._store = desk, desk.recorder.store
         self._stream, self.position = "", 0
-        self.added = 0
+        self.added = self.overruns = 0
         self.clocks_ahead_ms: dict[str, int] = {}  # By table, as its heartbeats tell it.
         # By table: its origin and its head, as committed.
         with self._store.reading() as db:

@@ -86,7 +86,7 @@ class Receipt(Message):
 
     origin: str | None  # Of the journal that the floor knows under this id.
     head: Head  # The last entry that it holds.
-    connection: str  # New each time the collector connects, when the streams or its release may have changed.
+    connection: str  # New whenever a resend may get further: the collector has connected, or missed messages.
     position: int  # The last message of the stream that it has taken.
     has_view: bool
 

@@ -7,7 +7,9 @@ import pytest
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import BrokerError, stream_identity
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM, REGISTRY_SUBJECT
-from dealer_assist.floor.room import broker_room
+from dealer_assist.floor.room import broker_room, registries_room
+from dealer_assist.floor.publisher import Publisher
+from dealer_assist.journal.entries import Head
 from dealer_assist.journal.room import MB
 from dealer_assist.simulation.broker import LocalBroker
 from tests.support.floors import (
@@ -103,3 +105,27 @@ def test_registries_that_fill_the_rest_are_announced_and_wait_for_a_larger_store
         with_store(broker, "30MB").start()
         eventually(lambda: t1.chips.chip(UID).status == "blocked" and holds_all(desk, t1))
         eventually(lambda: not asyncio.run(broker_room(link)).is_low)
+
+
+def test_a_table_resends_again_if_the_stream_drops_what_it_resent(tmp_path, link, monkeypatch):
+    async def crowded_out(publisher, js):
+        """Three times, the collector is held up while T2's messages push T1's out of the stream."""
+        if len(lost) == 3 or publisher.acknowledged != Head():
+            return await publish_next(publisher, js)
+        with desk.store.lock:
+            await js.publish(other.subject, other.data)
+            await asyncio.sleep(0.5)
+            lost.append(await publish_next(publisher, js))
+            for _ in range(20):
+                await js.publish(other.subject, other.data + b" " * 100_000)
+        return lost[-1]
+
+    push(play(tmp_path / "T2.db", "T2", 1), link)
+    other = ask_broker(link, lambda js: js.get_last_msg(JOURNAL_STREAM, "journal.*.*"))
+    lost, publish_next = [], Publisher.publish_next
+    monkeypatch.setattr(Publisher, "publish_next", crowded_out)
+    with floor(tmp_path / "floor.db", link) as desk:
+        eventually(lambda: not desk.collector.fault and ask_broker(link, registries_room))
+        with table(tmp_path, "T1", link) as t1:
+            eventually(lambda: hashes(desk.journal) == hashes(t1.config.journal, tmp_path / "T2.db"))
+    assert len(lost) == 3
