@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, signed_in
+from dealer_assist.cli.lists import Ignored, Sheet, show_notes
 from dealer_assist.cli.reach import show_lacks, tell_reach
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import format_amount, parse_amount
@@ -17,6 +18,7 @@ from dealer_assist.wording.formats import money
 
 if TYPE_CHECKING:
     from dealer_assist.service.chips import ReaderConfig
+    from dealer_assist.table.format.stacks import Chip
 
 app = typer.Typer(help="Enrol, block and list the tagged chips.", no_args_is_help=True)
 
@@ -27,7 +29,8 @@ _Value = Annotated[str, typer.Argument(help="What each of the chips is worth.")]
 _Seat = Annotated[int, typer.Option(help="Whose Ante spot reads the chips.")]
 _Uids = Annotated[list[str], typer.Argument(metavar="UID...", help="16 hex digits each, E0 first.")]
 _Reason = Annotated[str, typer.Option(prompt=True, help="For the record.")]
-_File = Annotated[Path, typer.Argument(help="A CSV file with the columns uid and value, and perhaps status.")]
+_File = Annotated[Path, typer.Argument(help="A CSV or .xlsx file with the columns uid, value and status.")]
+_Reversed = Annotated[bool, typer.Option("--reversed-uids", help="The UIDs have E0 as their last byte.")]
 _Json = Annotated[bool, typer.Option("--json", help="One chip per line, for programs.")]
 
 
@@ -51,24 +54,38 @@ def scan(
 ) -> None:
     """Like `enrol`, but into a file that a floor or another table can import. Stop the service first."""
     from dealer_assist.files.documents import reading
+    from dealer_assist.files.workbooks import is_workbook
 
     amount, reader = _amount(value), _reader_at(config, seat)
-    with reading(file), file.open("a", encoding="utf-8") as out:
-        print("uid,value", file=out)  # An import passes over a repeated header.
+    if is_workbook(file.name):
+        raise InputError(f"{file}: the chips are written as CSV: name a .csv file")
+    with reading(file), file.open("a+", encoding="utf-8") as out:
+        out.seek(0)
+        if (text := out.read()) and text.splitlines()[0].lstrip("\ufeff") != "uid,value":
+            raise InputError("is a list of another form, which this would spoil: name a new file")
+        # An import passes over a repeated header.
+        print("\n" * (text[-1:] not in "\n") + "uid,value", file=out)
         for uids in _counted_stacks(amount, reader, seat):
             print(*(f"{uid},{format_amount(amount)}" for uid in sorted(uids)), sep="\n", file=out, flush=True)
             typer.echo(f"Written: {len(uids)}.")
 
 
 @app.command("import")
-def import_chips(file: _File, config: ConfigFile, supervisor: StaffId) -> None:
-    """Enrol the chips of a CSV file. Doing it again does no harm."""
+def import_chips(
+    file: _File,
+    config: ConfigFile,
+    supervisor: StaffId,
+    sheet: Sheet = None,
+    ignored: Ignored = None,
+    reversed_uids: _Reversed = False,
+) -> None:
+    """Enrol the chips of a list. Doing it again does no harm."""
     from rich.console import Console
     from rich.progress import track
 
-    from dealer_assist.registries.chip_lists import read_chips
+    from dealer_assist.registries.chip_lists import BLOCK_REASON
 
-    chips, new, blocked, console = read_chips(file), 0, 0, Console(stderr=True)
+    chips, new, blocked, console = _listed(file, sheet, ignored, reversed_uids), 0, 0, Console(stderr=True)
     with signed_in(config, supervisor) as call:
         batches = list(_batches(chips))
         for batch in track(
@@ -79,17 +96,22 @@ def import_chips(file: _File, config: ConfigFile, supervisor: StaffId) -> None:
             except InputError as error:
                 raise InputError(*error.faults, f"Stopped, with {new:,} new chips enrolled.") from None
             if uids := [chip.uid for chip in batch if chip.status == "blocked"]:
-                blocked += _mark(call, "block", uids, "Listed as blocked in an import")
+                blocked += _mark(call, "block", uids, BLOCK_REASON)
         typer.echo(f"Enrolled: {new:,}. Known already: {len(chips) - new:,}. Newly blocked: {blocked:,}.")
         tell_reach(call, _REACH)
 
 
 @app.command()
-def check(file: _File, as_json: _Json = False) -> None:
-    """List the faults of a CSV file of chips, or show what an import would enrol."""
-    from dealer_assist.registries.chip_lists import read_chips
-
-    _show(((chip.uid, chip.value, chip.status == "blocked", "") for chip in read_chips(file)), as_json)
+def check(
+    file: _File,
+    as_json: _Json = False,
+    sheet: Sheet = None,
+    ignored: Ignored = None,
+    reversed_uids: _Reversed = False,
+) -> None:
+    """List the faults of a list of chips, or show what an import would enrol."""
+    chips = _listed(file, sheet, ignored, reversed_uids)
+    _show(((chip.uid, chip.value, chip.status == "blocked", "") for chip in chips), as_json)
 
 
 @app.command()
@@ -120,6 +142,15 @@ def list_chips(config: ConfigFile, as_json: _Json = False) -> None:
         _show(db.execute("SELECT uid, value, blocked, reason FROM chips ORDER BY uid"), as_json)
         if not as_json:
             show_lacks(reach_of(db, "chips", station.floor is not None).model_dump())
+
+
+def _listed(file: Path, sheet: str | None, ignored: list[str] | None, reversed_uids: bool) -> list["Chip"]:
+    from dealer_assist.files.spreadsheets import Choices
+    from dealer_assist.registries.chip_lists import read_chips
+
+    chips, notes = read_chips(file, Choices(sheet, ignored or ()), reversed_uids)
+    show_notes(notes)
+    return chips
 
 
 def _show(chips: Iterator[tuple[str, int, bool, str]], as_json: bool) -> None:

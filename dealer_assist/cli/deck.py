@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dealer_assist.cli.client import ConfigFile
+from dealer_assist.cli.lists import show_notes
 from dealer_assist.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ _SUIT_SIGNS = str.maketrans({"c": "♣", "d": "♦", "h": "♥", "s": "♠", "T"
 def enrol(file: Annotated[Path, typer.Argument(help="The CSV file to write.")], config: ConfigFile) -> None:
     """Learn a deck's barcodes by scanning each card. Stop the table's service first."""
     from dealer_assist.files.decks import save_deck
+    from dealer_assist.files.workbooks import is_workbook
     from dealer_assist.service.cards.fitting import BOX_ORDER, learn_deck
     from drivers.cards.scanner.driver import ScannerDriver
 
@@ -32,6 +34,8 @@ def enrol(file: Annotated[Path, typer.Argument(help="The CSV file to write.")], 
     def already_known(card: str) -> None:
         typer.secho(f"       That was {card.translate(_SUIT_SIGNS)}.", fg="yellow")
 
+    if is_workbook(file.name):
+        raise InputError(f"{file}: the deck is written as CSV: name a .csv file")
     if file.exists():
         raise InputError(f"{file}: exists already: name a new file")
     if not file.parent.is_dir():
@@ -47,15 +51,17 @@ def enrol(file: Annotated[Path, typer.Argument(help="The CSV file to write.")], 
 
 @app.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="A CSV file with the columns code and card.")],
+    file: Annotated[Path, typer.Argument(help="A CSV or .xlsx file with the columns code and card.")],
     as_json: Annotated[bool, typer.Option("--json", help="One code per line, for programs.")] = False,
 ) -> None:
     """List every fault of a deck's file, or show its codes as they would be read."""
-    from dealer_assist.files.decks import load_deck
+    from dealer_assist.files.decks import read_deck
     from dealer_assist.service.cards.fitting import BOX_ORDER
     from dealer_assist.wording.formats import printable
 
-    for code, card in sorted(load_deck(file).items(), key=lambda pair: (BOX_ORDER.index(pair[1]), pair[0])):
+    barcodes, notes = read_deck(file)
+    show_notes(notes)
+    for code, card in sorted(barcodes.items(), key=lambda pair: (BOX_ORDER.index(pair[1]), pair[0])):
         typer.echo(json.dumps({"code": code, "card": card}) if as_json else f"{card}  {printable(code)}")
 
 

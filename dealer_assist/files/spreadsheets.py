@@ -1,89 +1,183 @@
-"""CSV as spreadsheets save it."""
+"""Lists as people save them: rows under a header, and an account of all that is passed over."""
 
-import csv
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
-from pathlib import Path
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.files.documents import ENCODING, reading
+from dealer_assist.files.cells import Grid, Line, Saved, grids
+from dealer_assist.files.workbooks import MAX_COLUMNS
 
-_SEPARATORS = ",;\t|"
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _MAX_TITLE_ROWS = 20
-_CHARACTERS_PER_LINE = 16  # The least that a list at its limit has.
-_MAX_LINE_CHARACTERS = 100_000
+_MAX_HEADING_CHARACTERS = 200
+_MAX_NOTES = 20
+_MAX_TOTALS = 10_000
+# What follows a column's name, as in "Value (USD)", "Valeur en €" or "UID [hex]".
+_UNIT = re.compile(
+    r"[(\[$€£¥].*|\b(?:in|en)\s.*|(?<=[ _/])(?:[A-Z]{3}|(?i:hex|eur|usd|gbp|chf|euros?))$", re.DOTALL
+)
+_LINKING_WORDS = frozenset("of the de du des d la le l".split())
+_TOTAL = re.compile(
+    r"(grand |sub ?|sous |valeur )?(totals?|totaux|totale|sum|somme)( general| value| chips| jetons| \d+)*"
+)
+
+
+@dataclass(frozen=True)
+class ListKind:
+    columns: Mapping[str, Collection[str]]  # With each one's other names.
+    required: tuple[str, ...]  # The first tells rows apart.
+    max_bytes: int
+    about: Collection[str] = ()  # Words that any heading may add, as "chip" in "Chip Status".
+
+
+class Choices(NamedTuple):
+    """What the user has said of a list that could be read in several ways."""
+
+    sheet: str | None = None
+    ignored: Collection[str] = ()  # Headings.
+
+
+class Column(NamedTuple):
+    heading: str
+    gives: str | None = None
+    unit: str = ""
+    ignored: bool = False
 
 
 class Row(NamedTuple):
     line: int
-    cells: dict[str, str]  # By column. Empty where the file has no such column.
-    separator: str  # With any but a comma, a comma in a number may be the decimal sign.
+    cells: dict[str, str]  # By what they give. Empty where the file has no such column.
+    written: list[str]  # One for each of the file's columns.
 
 
-def read_rows(
-    path: Path, columns: Mapping[str, Collection[str]], required: Collection[str], max_characters: int
-) -> Iterator[Row]:
-    """`columns` gives each column's other names. Titles, empty rows and further columns are passed over."""
-    names = {_plain(name): column for column, others in columns.items() for name in (column, *others)}
-    with reading(path), path.open(encoding=ENCODING, newline="") as file:
-        text = file.read(max_characters + 1)
-        if len(text) > max_characters:
-            raise InputError(f"is longer than {max_characters:,} characters")
-        if max(map(text.count, "\r\n")) > (most := max_characters // _CHARACTERS_PER_LINE):
-            raise InputError(f"has more than {most:,} lines")
-        for separator in _SEPARATORS:
-            lines = _lines(text, separator)
-            for _, (line, cells) in zip(range(_MAX_TITLE_ROWS), lines, strict=False):
-                header = [names.get(_plain(cell)) for cell in cells]
-                if set(required) <= set(header):
-                    if twice := [column for column in columns if header.count(column) > 1]:
-                        raise InputError(f"line {line}: two columns give the {twice[0]}: remove one")
-                    yield from _rows(lines, header, cells, columns, separator)
-                    return
-        raise InputError(f"has no header row that names the columns {' and '.join(required)}")
+class Listing:
+    """Raises `InputError`, also while `rows` are read."""
 
+    def __init__(self, file: Saved, kind: ListKind, choices: Choices | None = None) -> None:
+        sheet, ignored = choices or Choices()
+        self._kind = kind
+        self._names = {
+            _key(name): column for column, others in kind.columns.items() for name in (column, *others)
+        }
+        self._ignored = {plain(heading) or heading for heading in ignored}
+        self._grid, self.titles, self._header = self._find_header(grids(file, kind.max_bytes, sheet))
+        self.separator = self._grid.separator
+        self.columns = self._columns_of(self._header)
+        self.totals: list[Row] = []
+        self.given = {column.gives: at for at, column in enumerate(self.columns) if column.gives}
+        self._unused = {at for at, column in enumerate(self.columns) if not column.gives}
+        self._passed_over: set[int] = set()
+        for gives in self.given:
+            if len(same := [quoted(column.heading) for column in self.columns if column.gives == gives]) > 1:
+                both = f"{same[0]} and {same[1]}"
+                raise InputError(
+                    f"line {self._header.number}: two columns give the {gives}, {both}: remove one"
+                )
 
-def _rows(
-    lines: Iterator[tuple[int, list[str]]],
-    header: list[str | None],
-    titles: list[str],
-    columns: Collection[str],
-    separator: str,
-) -> Iterator[Row]:
-    for line, cells in lines:
-        if any(cells[len(header) :]):
+    def rows(self) -> Iterator[Row]:
+        width, empty = len(self.columns), dict.fromkeys(self._kind.columns, "")
+        for line, cells in self._grid.lines:
+            if cells == self._header.cells:  # Joined files repeat their header.
+                continue
+            self._require_one_row(line, cells)
+            cells += [""] * (width - len(cells))
+            row = Row(line, empty | {gives: cells[at] for gives, at in self.given.items()}, cells)
+            if self._is_total(row):
+                self.totals.append(row)
+                if len(self.totals) > _MAX_TOTALS:
+                    raise InputError(f"has more than {_MAX_TOTALS:,} totals")
+            else:
+                self._passed_over.update(at for at in self._unused if cells[at])
+                yield row
+
+    def labels(self) -> list[tuple[str, str]]:
+        """What is said of the list as a whole, each with its place."""
+        titles = [(f"line {number}", " ".join(filter(None, cells))) for number, cells in self.titles]
+        return [("the sheet's name", self._grid.sheet), *titles]
+
+    def notes(self) -> list[str]:
+        """What was passed over, once the rows are read."""
+        lines = [(*title, "above the header") for title in self.titles]
+        lines += ((row.line, row.written, "as a total") for row in self.totals[:_MAX_NOTES])
+        notes = [
+            f"Passed over line {number}, {why}: {quoted(' '.join(filter(None, cells)))}."
+            for number, cells, why in lines
+        ]
+        if len(self.totals) > _MAX_NOTES:
+            notes.append(f"Passed over {len(self.totals) - _MAX_NOTES:,} more totals.")
+        if headings := [quoted(self.columns[at].heading) for at in sorted(self._passed_over)]:
+            notes.append(f"Passed over the column{'s' * (len(headings) > 1)} {', '.join(headings)}.")
+        return notes
+
+    def _find_header(self, ways: list[Grid]) -> tuple[Grid, list[Line], Line]:
+        required, fault, best = self._kind.required, None, set[str]()
+        for grid in ways:
+            titles: list[Line] = []
+            try:
+                for line in islice(grid.lines, _MAX_TITLE_ROWS):
+                    found = {each.gives for each in self._columns_of(line) if each.gives in required}
+                    if len(found) == len(required):
+                        return grid, titles, line
+                    titles.append(line)
+                    best = max(best, found, key=len)
+            except InputError as error:  # It may come of the wrong separator.
+                fault = fault or error
+        lacking = f": none is headed {' or '.join(name for name in required if name not in best)}" * bool(
+            best
+        )
+        raise fault or InputError(
+            f"has no header row that names the columns {', '.join(required[:-1])} and {required[-1]}{lacking}"
+        )
+
+    def _columns_of(self, header: Line) -> list[Column]:
+        headings = enumerate(header.cells[:MAX_COLUMNS], 1)
+        return [self._column(heading or f"column {at}") for at, heading in headings]
+
+    def _column(self, heading: str) -> Column:
+        if (plain(heading) or heading) in self._ignored:
+            return Column(heading, ignored=True)
+        heading = heading[:_MAX_HEADING_CHARACTERS]
+        unit = found[0] if (found := _UNIT.search(heading)) else ""
+        for name, its_unit in ((heading.removesuffix(unit), unit), (heading, "")):
+            if gives := self._names.get(_key(name)) or self._names.get(_key(name, self._kind.about)):
+                return Column(heading, gives, its_unit)
+        return Column(heading)
+
+    def _require_one_row(self, line: int, cells: list[str]) -> None:
+        separator, width = self.separator, len(self.columns)
+        if any(cells[width:]):
             raise InputError(
                 f"line {line}: has more cells than the header: quote a cell that holds {separator!r}"
             )
-        if cells != titles:  # Joined files repeat their header.
-            given = {column: cell for column, cell in zip(header, cells, strict=False) if column}
-            yield Row(line, dict.fromkeys(columns, "") | given, separator)
+        if separator and ("\n" in (text := "".join(cells)) or "\r" in text):
+            for cell in cells:
+                if any(later.count(separator) >= width - 1 for later in cell.splitlines()[1:]):
+                    raise InputError(
+                        f'line {line}: a quote (") is closed only in a later row, and swallows it'
+                    )
+
+    def _is_total(self, row: Row) -> bool:
+        """A row with a key of its own is none, whatever else it says."""
+        label, key = next(filter(None, row.written)), row.cells[self._kind.required[0]]
+        has_key = key not in ("", label) and not re.fullmatch(r"\d{1,7}( \w+)?", key)
+        return not has_key and label[0] in "gstvGSTV" and bool(_TOTAL.fullmatch(plain(label)))
 
 
-def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(_short_lines(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            if any(row) and any(cells := [_text_of(cell) for cell in row]):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: is not CSV: {error}") from None
+@lru_cache(maxsize=1024)
+def plain(text: str) -> str:
+    """Its words, in lower case and without accents."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return " ".join(re.findall(r"[^\W_]+", letters.casefold()))
 
 
-def _short_lines(text: str) -> Iterator[str]:
-    for number, line in enumerate(_LINE.finditer(text), 1):
-        if line.end() - line.start() > _MAX_LINE_CHARACTERS:
-            raise InputError(f"line {number}: is longer than {_MAX_LINE_CHARACTERS:,} characters")
-        yield line[0]
+def quoted(cell: str) -> str:
+    return repr(cell[:60])
 
 
-def _text_of(cell: str) -> str:
-    """Without the marks that keep a spreadsheet from taking text for a number or a formula."""
-    cell = cell.strip()
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
+def _key(heading: str, without: Collection[str] = ()) -> str:
+    words = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)).split()
+    return "".join(word for word in words if word not in _LINKING_WORDS and word not in without)

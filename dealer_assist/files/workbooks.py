@@ -1,13 +1,18 @@
 """Workbooks (.xlsx) whose cells are typed, so that a spreadsheet guesses nothing."""
 
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from io import BytesIO
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+from zipfile import ZipFile
+
+from dealer_assist.core.errors import InputError
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -17,6 +22,7 @@ Value = str | int | Decimal | date | None
 
 SHEET_ROWS = 1_048_576  # The most that a spreadsheet opens.
 _SAMPLE_ROWS, _WIDEST = 200, 60
+MAX_COLUMNS = 256
 # What XML cannot hold or would change, and text that a spreadsheet would take for such an escape.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -30,6 +36,42 @@ class Sheet(NamedTuple):
     title: str
     headings: Sequence[Heading]
     rows: Iterable[Sequence[Value]]
+
+
+def is_workbook(name: str) -> bool:
+    return name.lower().endswith((".xlsx", ".xlsm"))
+
+
+def read_workbook(data: bytes, max_bytes: int) -> dict[str, list[tuple[int, list[str]]]]:
+    """Each sheet's filled rows with their numbers, as text. A formula gives the value that was saved."""
+    from openpyxl import load_workbook
+
+    try:
+        if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > max_bytes:
+            raise InputError(f"is longer than {max_bytes:,} bytes once unpacked: save it as CSV")
+        with warnings.catch_warnings(action="ignore"):  # Of styles and extensions, which hold no cells.
+            book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+            return {page.title: rows for page in book.worksheets if (rows := _rows_of(page))}
+    except InputError:
+        raise
+    except Exception:  # openpyxl lets through whatever its parsers raise.
+        raise InputError("is not a workbook that can be read: save it as .xlsx, without a password") from None
+
+
+def _rows_of(page: Any) -> list[tuple[int, list[str]]]:
+    page.reset_dimensions()  # Some programs state too few rows, and the rest would be dropped.
+    rows = []
+    for number, values in enumerate(page.iter_rows(values_only=True), 1):
+        if number > SHEET_ROWS or len(values) > MAX_COLUMNS:
+            raise InputError(f"has more than {SHEET_ROWS:,} rows or {MAX_COLUMNS} columns")
+        if any(cells := [_text_in(value) for value in values]):
+            rows.append((number, cells))
+    return rows
+
+
+def _text_in(value: object) -> str:
+    """A spreadsheet shows 15 digits."""
+    return "" if value is None else f"{value:.15G}" if isinstance(value, float) else str(value)
 
 
 def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:

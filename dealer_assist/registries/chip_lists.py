@@ -1,50 +1,175 @@
 """Lists of chips, as a chip maker or a spreadsheet gives them."""
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import parse_amount
+from dealer_assist.files.cells import Saved, load
 from dealer_assist.files.documents import reading
-from dealer_assist.files.spreadsheets import read_rows
+from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted
+from dealer_assist.registries.chip_doubts import Doubts
 from dealer_assist.registries.chips import parse_uid, refuse
+from dealer_assist.registries.list_words import BARRED, IN_USE, yes_or_no
 from dealer_assist.table.format.stacks import Chip
 from dealer_assist.wording.formats import money
 
-_COLUMNS = {
-    "uid": ("uids", "chip uid", "tag uid", "chip id", "tag id", "rfid"),
-    "value": ("denomination", "face value", "chip value"),
-    "status": ("state",),
+BLOCK_REASON = "Listed as blocked in an import"
+_FLAGS = {
+    "blocked": ("block", "is blocked", "bloqué", "bloqués"),
+    "stolen": ("is stolen", "volé", "volés"),
+    "lost": ("is lost", "perdu", "perdus"),
 }
-_STATUSES = {"": "valid", "valid": "valid", "active": "valid", "blocked": "blocked", "stolen": "blocked"}
-_MAX_CHARACTERS = 64_000_000
+_CHIPS = ListKind(
+    {
+        "uid": ("uids", "chip id", "tag id", "rfid", "rfid tag", "identifiant", "id puce", "id jeton"),
+        "value": ("values", "denomination", "denom", "face value", "valeur", "valeur faciale"),
+        "currency": ("devise", "monnaie"),
+        "status": ("state", "statut", "état"),
+        "valid": ("is valid", "active", "is active", "valide", "actif"),
+        **_FLAGS,
+    },
+    required=("uid", "value"),
+    max_bytes=64_000_000,
+    about=("chip", "chips", "tag", "rfid", "jeton", "jetons", "puce"),
+)
 _MAX_FAULTS = 10_000
-_CURRENCY = re.compile(r"^(?:[$€£¥]|[A-Z]{3})\s*|\s*(?:[$€£¥]|[A-Z]{3})$")
+_CURRENCY = (
+    r"(?:US|CA?|AU?|NZ|HK)?\$|[€£¥]|(?i:euros?|dollars?|pounds?|eur|usd|gbp|chf)"
+    r"|(?!CTS)[A-Z]{3}"  # Any other code, but not cents.
+)
+_PRICE = re.compile(rf"({_CURRENCY})?\s*(.*?)(?:[.,]-)?\s*({_CURRENCY})?", re.DOTALL)
+_CODES = {"$": "USD", "US$": "USD", "DOL": "USD", "€": "EUR", "£": "GBP", "POU": "GBP"}
+_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{11,}([.,]0+)?", re.IGNORECASE)
 
 
-def read_chips(path: Path) -> list[Chip]:
+class ChipList(NamedTuple):
+    chips: list[Chip]
+    notes: list[str]  # What was passed over or taken for granted.
+
+
+def read_chips(file: Path | Saved, choices: Choices | None = None, reversed_uids: bool = False) -> ChipList:
     """Raises `InputError` with the faulty lines."""
+    with reading(file if isinstance(file, Path) else file.name):
+        listing = Listing(load(file, _CHIPS.max_bytes) if isinstance(file, Path) else file, _CHIPS, choices)
+        return _read(listing, reversed_uids)
+
+
+def _read(listing: Listing, reversed_uids: bool) -> ChipList:
     chips: dict[str, tuple[int, Chip]] = {}
-    faults = []
-    for row in read_rows(path, _COLUMNS, ("uid", "value"), _MAX_CHARACTERS):
+    faults: list[str] = []
+    doubts, currencies, repeats, unsaid = Doubts(listing), _currency_of_heading(listing), 0, 0
+    for row in listing.rows():
         try:
-            chip = _chip(row.cells)
+            uid, value = _uid(row.cells["uid"], reversed_uids), _value(row, currencies)
+            blocked = _is_blocked(row, listing)
+            chip = Chip(uid=uid, value=value, status="blocked" if blocked else "valid")
             line, first = chips.setdefault(chip.uid, (row.line, chip))
             if first != chip:
                 raise ValueError(f"{chip.uid} is {money(first.value)} and {first.status} on line {line}")
+            doubts.look(row, blocked)
+            repeats += line != row.line
+            unsaid += blocked is None and "status" in listing.given
         except ValueError as error:
             faults.append(f"line {row.line}: {error}")
             if len(faults) == _MAX_FAULTS:
-                raise InputError(*faults[:3], f"stopped after {_MAX_FAULTS:,} faults").within(path) from None
-    with reading(path):
-        refuse(faults if faults or chips else ["lists no chips"])
-    return [chip for _, chip in chips.values()]
+                raise InputError(*faults[:3], f"stopped after {_MAX_FAULTS:,} faults") from None
+    if len(currencies) > 1:
+        faults.append(f"has values in {' and '.join(sorted(currencies)[:5])}: a table plays in one currency")
+    refuse([*doubts.faults(), *faults] or ["lists no chips"] * (not chips))
+    found = [chip for _, chip in chips.values()]
+    notes = listing.notes() + _note_on_total(listing, found)
+    notes += [f"Rows that repeat a chip: {repeats:,}."] * bool(repeats)
+    notes += [f"Rows with an empty status, taken as valid: {unsaid:,}."] * bool(unsaid)
+    return ChipList(found, notes)
 
 
-def _chip(cells: dict[str, str]) -> Chip:
-    uid, value = parse_uid(cells["uid"]), parse_amount(_CURRENCY.sub("", cells["value"]))
+def _uid(text: str, is_reversed: bool) -> str:
+    digits = re.sub(r"(?i)^0x|[\s:.-]", "", text)
+    backwards = re.fullmatch(r"(?i)[0-9A-F]{14}E0", digits)
+    if is_reversed and backwards:
+        return bytes.fromhex(digits)[::-1].hex().upper()
+    if _NUMBER.fullmatch(text):
+        remedy = "Its digits may be lost: open the original again, with this column imported as text"
+        raise ValueError(f"{quoted(text)} is a UID that a spreadsheet turned into a number. {remedy}")
+    if backwards and digits[:2].upper() != "E0":
+        raise ValueError(f"{quoted(text)} has its bytes in reverse order: if all have, use --reversed-uids")
+    uid = parse_uid(text)
+    if is_reversed:
+        raise ValueError(f"{quoted(text)} is not reversed, as --reversed-uids says that all UIDs are")
+    return uid
+
+
+def _value(row: Row, currencies: set[str]) -> int:
+    value, named = _price(row.cells["value"])
+    if currency := row.cells["currency"]:
+        if not re.fullmatch(_CURRENCY, currency):
+            raise ValueError(f"{quoted(currency)} is not a currency")
+        named = _code(currency)
     if not value:
         raise ValueError("a chip cannot be worth 0")
-    if (status := _STATUSES.get(cells["status"].lower())) is None:
-        raise ValueError(f"{cells['status'][:40]!r} is not a status: write valid or blocked")
-    return Chip.model_validate({"uid": uid, "value": value, "status": status})
+    if named:
+        currencies.add(named)
+    return value
+
+
+@lru_cache(maxsize=256)
+def _price(text: str) -> tuple[int, str]:
+    """The amount, and its currency if it names one."""
+    found = _PRICE.fullmatch(text[:80])
+    before, number, after = found.groups("") if found and found[2] else ("", text, "")
+    if before[-1:] in ("$", "£") and re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
+        number += ".00"  # Where the sign leads, a comma groups thousands.
+    return parse_amount(re.sub(r"^(?=[.,]\d)", "0", number)), _code(after or before)
+
+
+def _code(currency: str) -> str:
+    return _CODES.get(start := currency[:3].upper(), start)
+
+
+def _currency_of_heading(listing: Listing) -> set[str]:
+    """Cents or thousands would make every value wrong."""
+    heading, _, unit, _ = listing.columns[listing.given["value"]]
+    if not (unit := re.sub(r"[()\[\]*:]|\b(?:in|en)\s", "", unit).strip()):
+        return set()
+    if not re.fullmatch(_CURRENCY, unit):
+        remedy = "give whole currency units, under the heading Value"
+        raise InputError(f"the column {quoted(heading)} is not in a currency that is known: {remedy}")
+    return {_code(unit)}
+
+
+def _is_blocked(row: Row, listing: Listing) -> bool | None:
+    """None if the row does not say."""
+    blocks: list[str] = []
+    frees: list[str] = []
+    if text := row.cells["status"]:
+        if "?" in text or (plain(text) not in BARRED and plain(text) not in IN_USE):
+            raise ValueError(f"{quoted(text)} is not a status: write valid or blocked")
+        (blocks if plain(text) in BARRED else frees).append("status")
+    for flag in (*_FLAGS, "valid"):
+        if flag in listing.given:
+            text, heading = row.cells[flag], listing.columns[listing.given[flag]].heading
+            said = True if plain(text) == plain(heading) else yes_or_no(text)
+            if said is None and (text or flag == "valid"):
+                raise ValueError(f"{quoted(text)} under {quoted(heading)} is neither yes nor no")
+            if flag == "valid":
+                (frees if said else blocks).append(flag)
+            elif said:
+                blocks.append(flag)
+    if blocks and frees:
+        one, other = (quoted(listing.columns[listing.given[each[0]]].heading) for each in (blocks, frees))
+        raise ValueError(f"the chip is blocked under {one}, but valid under {other}")
+    return True if blocks else False if frees else None
+
+
+def _note_on_total(listing: Listing, chips: list[Chip]) -> list[str]:
+    """A total that differs may mean that rows were lost."""
+    worth = sum(chip.value for chip in chips)
+    for row in listing.totals[-1:]:
+        with suppress(ValueError):
+            if _price(row.cells["value"])[0] not in (worth, 100 * len(chips)):
+                return [f"The chips add up to {money(worth)}, which is not the total on line {row.line}."]
+    return []

@@ -78,7 +78,17 @@ def test_a_scan_writes_a_file_that_can_be_imported(config, felt, tmp_path):
         felt.take(Spot(1, "ante"))
         felt.put(Spot(1, "ante"), [uid])
         run("chips", "scan", value, tmp_path / "new.csv", "--config", config, stdin="1\n0\n")
-    assert {chip.uid: chip.value for chip in read_chips(tmp_path / "new.csv")} == {ONE: 5_00, TWO: 25_00}
+    assert {chip.uid: chip.value for chip in read_chips(tmp_path / "new.csv").chips} == {
+        ONE: 5_00,
+        TWO: 25_00,
+    }
+
+
+def test_a_scan_spoils_no_list_of_another_form(config, tmp_path):
+    for name, encoding in (("a.csv", "utf-8"), ("b.txt", "utf-16"), ("c.xlsx", "utf-8")):
+        (file := tmp_path / name).write_text(f"value,uid\n5,{ONE}\n", encoding=encoding)
+        assert run("chips", "scan", 5, file, "--config", config, stdin="0\n").returncode == 2
+        assert file.read_text(encoding=encoding) == f"value,uid\n5,{ONE}\n"
 
 
 def test_enrol_and_block_through_a_running_service(config, felt):
@@ -172,7 +182,7 @@ def test_the_check_names_a_broken_antenna_and_a_missing_reader(chip_table):
 )
 def test_a_list_reads_the_same_however_it_was_saved(tmp_path, text):
     (file := tmp_path / "chips.csv").write_text(text, encoding="utf-8")
-    assert {chip.uid: chip.value for chip in read_chips(file)} == {ONE: 50, THREE: 1000_00}
+    assert {chip.uid: chip.value for chip in read_chips(file).chips} == {ONE: 50, THREE: 1000_00}
 
 
 def test_every_faulty_line_of_a_list_is_named(tmp_path):

@@ -33,6 +33,7 @@ PAGES = [
     f"/find?since=soon&amount={'9' * 60}",
     ("/proof", prove_with_a_good_and_a_bad_head),
     "/staff?changed=302",
+    "/chips/import",
     f"/chips?uid={UID}",
     f"/chips?uid={UID[:-1]}F",
     f"/chips?uid={'9' * 60}",

@@ -12,6 +12,7 @@ from dealer_assist.journal.database import open_for_reading
 from dealer_assist.pit.pages import chips
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
+from dealer_assist.pit.web import import_routes
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.form_routes import Once
 from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
@@ -19,6 +20,7 @@ from dealer_assist.table.format.people import Person, Role
 from dealer_assist.wording.registries import source_text
 
 router = APIRouter()
+router.include_router(import_routes.router)
 
 _Text = Annotated[str, Form()]
 _Role = Annotated[Role, Form()]

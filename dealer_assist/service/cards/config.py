@@ -29,7 +29,7 @@ _KEYS_OF = {
 
 def _deck_file(value: object, info: ValidationInfo) -> dict[str, str]:
     if not isinstance(value, str | Path):
-        raise ValueError("must be the path of a CSV file")
+        raise ValueError("must be the path of a CSV or .xlsx file")
     return load_deck(Path((info.context or {}).get("folder", "")) / Path(value).expanduser())
 
 
