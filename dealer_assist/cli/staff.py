@@ -10,9 +10,11 @@ import typer
 
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, ask_secret, signed_in
 from dealer_assist.cli.reach import show_lacks, tell_reach
+from dealer_assist.cli.staff_import import import_staff
 from dealer_assist.core.errors import InputError
 
 app = typer.Typer(help="Keep the staff accounts.", no_args_is_help=True)
+app.command("import")(import_staff)
 
 _Id = Annotated[
     str, typer.Argument(metavar="ID", help="What this person signs in with, such as a badge number.")
