@@ -194,6 +194,7 @@ class Collector:
                 if sent != (head := self._desk.recorder.head):
                     if await self._unless_full(send_rows(js, self._desk, registry)):
                         sent = head
+                        self.reminders.note_mended("broker_full")
                         if (room := await registries_room(js)) and room.is_low:
                             self.reminders.remind(little_room("broker_filling", room))
                     elif not store:  # Or the bound is about to make room.

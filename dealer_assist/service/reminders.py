@@ -36,6 +36,10 @@ class Reminders:
             self._runner.submit(RaiseAlert(alert=alert))
             self._raised_ms[alert.kind] = now_ms
 
+    def note_mended(self, kind: AlertKind) -> None:
+        """If it comes back, that is news."""
+        self._raised_ms.pop(kind, None)
+
     def _troubles(self, now_ms: int) -> Iterator[Alert]:
         journal = self._runner.recorder.store.path
         if (room := disk_room(journal)).is_low:
