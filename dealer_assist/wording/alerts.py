@@ -44,8 +44,8 @@ _ALERTS: dict[AlertKind, str] = {
     "disk_filling": N_("the journal's disk is nearly full"),
     "broker_filling": N_("the broker is running out of room for accounts and chips"),
     "broker_full": N_(
-        "the broker's store is full, so changes of accounts and chips do not reach the tables. "
-        "Block a chip at each table's own console, and call a technician"
+        "the broker's store was full, so a change of accounts or chips could not be sent. "
+        "Staff and Chips name the tables that still lack it. Call a technician"
     ),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
