@@ -7,7 +7,9 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from dealer_assist.audit.faults import ChainFault, Fault, fault_at
-from dealer_assist.journal.entries import GENESIS, Entry
+from dealer_assist.journal.entries import GENESIS, Entry, Head, entries_after, table_ids
+from dealer_assist.journal.epochs import cut_short, later_epochs
+from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.reading import numbered_entries
 
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
@@ -73,6 +75,19 @@ def chain_faults(db: Database) -> Iterator[Fault]:
             if broken.sequence != entry.sequence:
                 entry = entry._replace(sequence=broken.sequence, round=None)
             yield fault_at(entry, broken.kind, broken.message)
+
+
+def old_epoch_faults(db: Database) -> Iterator[Fault]:
+    """No later hash covers an old epoch's end. In a table's own file, only a salvage leaves entries there."""
+    for table_id in () if has_collected(db) else table_ids(db):
+        epochs = list(later_epochs(db, table_id))
+        spared = cut_short(epochs)
+        for first, began in epochs:
+            for entry in entries_after(db, table_id, Head(began.after_epoch, began.after_sequence), 1):
+                if entry.epoch < first.epoch and entry.epoch not in spared:
+                    yield fault_at(
+                        entry, "inserted", f"was added after the table went on in epoch {first.epoch}"
+                    )
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

@@ -55,6 +55,7 @@ class Signatures:
         self._last = (0, 0)
         self._alerts: dict[int, NewKey] = {}  # Open ones about a key, by id.
         self._announced: dict[str, str] = {}  # Each new key with an alert, and who acknowledged it.
+        self._replaced: dict[str, str] = {}  # And the old key that the alert names.
 
     @property
     def uses(self) -> list[KeyUse]:
@@ -92,8 +93,9 @@ class Signatures:
             old, new = self._key and fingerprint_of(self._key), fingerprint_of(event.key)
             self._end_run()
             self._key, place = event.key, (entry.epoch, entry.sequence)
+            replaced = old or self._replaced.get(new, "")
             self._runs.append(
-                KeyUse(table=str(entry.table_id), key=new, first=place, last=place, replaces=old)
+                KeyUse(table=str(entry.table_id), key=new, first=place, last=place, replaces=replaced)
             )
             if old and new not in self._announced and self._changes_key(entry):
                 yield fault_at(entry, "key", f"the key {new} takes the place of {old} without an alert")
@@ -112,7 +114,7 @@ class Signatures:
         match entry.event():
             case AlertRaised(id=id, alert=alert) if isinstance(alert.cause, NewKey):
                 self._alerts[id] = alert.cause
-                self._announced[alert.cause.new] = ""
+                self._announced[alert.cause.new], self._replaced[alert.cause.new] = "", alert.cause.old
             case AlertRaised(id=id):  # A restore uses ids again.
                 self._alerts.pop(id, None)
             case AlertAcknowledged(id=id) if cause := self._alerts.pop(id, None):
@@ -128,15 +130,19 @@ def signature_faults(db: Database, uses: list[KeyUse]) -> Iterator[Fault]:
         uses += signatures.uses
 
 
-def own_key_faults(db: Database, journal: Path) -> Iterator[Fault]:
+def own_key_faults(db: Database, journal: Path, given: Container[str]) -> Iterator[Fault]:
     """A key that lies beside the journal can show a rewrite, but not rule one out: it may be the forger's."""
     for table in table_ids(db):
         file, last = KeyFile(journal, str(table)), next(latest_entries(db, table, 1))
-        with suppress(StorageError):  # An auditor need not be able to read it.
-            if (own := file.read()) and not file.find(key_at(db, last)):
+        with suppress(StorageError, TypeError):  # An auditor need not be able to read it.
+            if not (own := file.read()):
+                continue
+            signer = key_at(db, last)
+            if not (file.find(signer) or (signer and fingerprint_of(signer) in given)):
                 message = (
                     f"its own key, {fingerprint_of(own.public)}, did not sign it last: "
-                    "its signatures were stripped or made anew, or it was restored from before that key"
+                    "its signatures were stripped or made anew, or it was restored from before that key, "
+                    "or its config now names another folder for its key"
                 )
                 yield Fault(kind="key", message=message, table=str(table))
 

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.chain import chain_faults
+from dealer_assist.audit.chain import chain_faults, old_epoch_faults
 from dealer_assist.audit.faults import Fault
 from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
 from dealer_assist.audit.outside_changes import registry_faults, schema_faults
@@ -81,6 +81,7 @@ def _file_faults(db: Database) -> Iterator[Fault]:
 # Each reads one snapshot of the whole file. They run beside the replay, on the second core.
 CHECKS: tuple[Callable[[Database], Iterable[Fault]], ...] = (
     schema_faults,
+    old_epoch_faults,
     _checkpoint_faults,
     search_table_faults,
     registry_faults,
@@ -110,7 +111,7 @@ def verify(
             replayed, others = Path(folder, "replayed"), Path(folder, "others")
             replay, total = Replay(db), _size(db)
             missing = list(_head_faults(db, kept, held))  # First, so that a slip in one is told at once.
-            missing += _survived(own_key_faults(db, path))
+            missing += _survived(own_key_faults(db, path, given))
             with ExitStack() as second_core:
                 if total < _WORTH_A_PROCESS:
                     rest = partial(_check, db, others)

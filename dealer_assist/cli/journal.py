@@ -53,7 +53,7 @@ def verify(
     from dealer_assist.audit import verification
     from dealer_assist.audit.faults import Fault
     from dealer_assist.audit.heads import keys_in
-    from dealer_assist.audit.witness import witnessed_heads
+    from dealer_assist.audit.witness import rounds_given_up, witnessed_heads
     from dealer_assist.wording.formats import counted, printable
 
     def tell(fault: Fault) -> None:
@@ -64,8 +64,14 @@ def verify(
     with progress_bar("Verifying", shown=True) as advance:
         summary = verification.verify(path, tell, heads, advance)
     checked = f"{summary.entries:,} entries and {counted(summary.rounds, 'round')}"
+    given_up = rounds_given_up(path, witness) if witness else {}
+    for table, count in () if as_json else given_up.items():
+        line = (
+            f"The witness has {counted(count, 'round')} of table {table} that a restore or salvage gave up."
+        )
+        typer.secho(printable(line), fg="yellow", bold=True)
     if as_json:
-        print(json.dumps({"ok": not summary.faults} | summary.model_dump()))
+        print(json.dumps({"ok": not summary.faults, "given_up": given_up} | summary.model_dump()))
     elif summary.faults:
         typer.secho(f"{counted(summary.faults, 'fault')} in {checked}.", fg="red", bold=True)
     else:

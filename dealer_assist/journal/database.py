@@ -77,6 +77,7 @@ def _code_of(error: BaseException | None) -> int:
 def open_for_writing(path: Path, migrate: Callable[[Path, Database], None]) -> Database:
     """Creates the file if need be. The caller holds its lock."""
     with storage_errors(path):
+        _spare_the_log(path)
         # PIN hashes lie in this file, and SQLite gives its WAL the same mode.
         path.touch(mode=0o600)
         db = connect(path, "rw")
@@ -94,6 +95,8 @@ def open_for_writing(path: Path, migrate: Callable[[Path, Database], None]) -> D
 @contextmanager
 def open_for_reading(path: Path) -> Iterator[Database]:
     """A read-only connection. SQLite errors inside the block become `StorageError`."""
+    with storage_errors(path):
+        _spare_the_log(path)
     if not path.is_file():
         raise StorageError(f"{path}: no such journal file")
     with storage_errors(path), connect(path, "ro") as db:
@@ -101,6 +104,17 @@ def open_for_reading(path: Path) -> Iterator[Database]:
         if not MIGRATIONS.applied(db):
             raise StorageError(f"{path}: is not a Dealer Assist journal")
         yield db
+
+
+def has_only_its_log(path: Path) -> bool:
+    file, log = (each.is_file() and each.stat().st_size for each in (path, Path(f"{path}-wal")))
+    return bool(log and not file)
+
+
+def _spare_the_log(path: Path) -> None:
+    """SQLite would delete it, with the newest entries."""
+    if has_only_its_log(path):
+        raise JournalDamaged(path, "it is missing or empty, and only its -wal file is left")
 
 
 def connect(path: Path, mode: str) -> Database:

@@ -5,14 +5,17 @@ which it ended, and an entry about "round 7" means the one in its own past.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from sqlite_utils import Database
 
 from dealer_assist.journal.entries import Entry, entries_about, entry_at, select_entries
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.set_aside import branch_to
-from dealer_assist.table.format.events import EpochBegan
+from dealer_assist.table.format.causes import Restored, Salvaged
+from dealer_assist.table.format.events import EVENTS, EpochBegan, RoundEvent
 
+_MOST_EPOCHS = 10_000  # A forged entry can name any number.
 # Spelt as in the partial index of that name, or SQLite would not use it.
 _RECORDS = "INDEXED BY journal_records WHERE kind IN ('round_ended', 'round_corrected')"
 
@@ -44,6 +47,37 @@ def branch_point(db: Database, first: Entry) -> tuple[int, int] | None:
         return first.epoch, first.sequence - 1
     began = event_in(first)
     return (began.after_epoch, began.after_sequence) if isinstance(began, EpochBegan) else None
+
+
+def later_epochs(db: Database, table_id: str) -> Iterator[tuple[Entry, EpochBegan]]:
+    """Their first entries, but for those that cannot be read."""
+    clauses = (
+        f"WHERE table_id = ? AND epoch > 1 AND sequence = 1 AND kind = '{EpochBegan.KIND}' ORDER BY epoch"
+    )
+    for entry in select_entries(db, clauses, (table_id,)):
+        with suppress(ValueError, TypeError):
+            if isinstance(began := entry.event(), EpochBegan):
+                yield entry, began
+
+
+def cut_short(epochs: Iterable[tuple[Entry, EpochBegan]]) -> set[int]:
+    """The epochs whose end a salvage had to give up. Unlike a restore, it did not mean to."""
+    salvages = (
+        range(began.after_epoch, entry.epoch)[:_MOST_EPOCHS]
+        for entry, began in epochs
+        if isinstance(began.cause, Salvaged)
+    )
+    return set().union(*salvages)
+
+
+def was_rewound(db: Database, table_id: str, round_: int, epoch: int) -> bool:
+    """Whether a restore or a salvage began this epoch in mid-round, and the round has had no step since."""
+    first = entry_at(db, table_id, epoch, 1)
+    began = event_in(first) if first and first.kind == EpochBegan.KIND else None
+    if not (isinstance(began, EpochBegan) and isinstance(began.cause, Restored | Salvaged)):
+        return False
+    since = (entry for entry in entries_about(db, table_id, round_) if entry.epoch == epoch)
+    return not any(issubclass(EVENTS[entry.kind], RoundEvent) for entry in since)
 
 
 def branch_hashes(db: Database, table_id: str) -> list[str]:

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 COLLECTED = "collected"  # Only a floor's journal has this mark.
 DAMAGED = "damaged"  # What a write has met. Only a salvage takes it away.
+MENDED = "mended"  # What a repair or a salvage has put right in the schema, until that is on the record.
 
 
 def read_mark(db: Database, name: str) -> Any:

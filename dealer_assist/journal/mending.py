@@ -9,7 +9,6 @@ from typing import NamedTuple
 from dealer_assist.journal.entries import COLUMNS, GENESIS, Entry
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.wrecks import Place
-from dealer_assist.table.format.causes import Salvaged
 from dealer_assist.table.format.events import EpochBegan
 
 OWN = 0  # The source that is the journal itself. All of its entries are kept.
@@ -88,14 +87,11 @@ class Pool:
                 yield from self.gap(entry.table_id, before, place, entry)
             entry = before
 
-    def cut_short(self, table_id: str) -> set[int]:
-        """The epochs whose end an earlier salvage had to give up. Unlike a restore, it did not mean to."""
-        query = f"""SELECT {COLUMNS} FROM pool WHERE table_id = ? AND kind = '{EpochBegan.KIND}' AND walked"""
-        epochs = set[int]()
+    def epochs_walked(self, table_id: str) -> Iterator[tuple[Entry, EpochBegan]]:
+        query = f"SELECT {COLUMNS} FROM pool WHERE table_id = ? AND kind = '{EpochBegan.KIND}' AND walked"
         for entry in map(Entry._make, self._db.execute(query, (table_id,))):
-            if isinstance(began := event_in(entry), EpochBegan) and isinstance(began.cause, Salvaged):
-                epochs.update(range(began.after_epoch, entry.epoch))
-        return epochs
+            if isinstance(began := event_in(entry), EpochBegan):
+                yield entry, began
 
     @staticmethod
     def gap(table_id: str, before: Entry | None, last: Place, after: Entry | None) -> Iterator[Gap]:

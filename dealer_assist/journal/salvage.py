@@ -15,9 +15,10 @@ from sqlite_utils.db import quote_identifier
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.checkpoints import load_checkpoint, save_checkpoint
 from dealer_assist.journal.copies import replace_journal, rescue_of, staging
-from dealer_assist.journal.database import MIGRATIONS, StorageError
+from dealer_assist.journal.database import MIGRATIONS, StorageError, has_only_its_log
 from dealer_assist.journal.entries import INSERT_ENTRY, Entry, Head, hash_at, head_of, latest_entries
-from dealer_assist.journal.marks import COLLECTED, DAMAGED, has_collected, write_mark
+from dealer_assist.journal.epochs import cut_short
+from dealer_assist.journal.marks import COLLECTED, DAMAGED, MENDED, has_collected, write_mark
 from dealer_assist.journal.mending import OWN, Gap, Pool, pooling
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.search.tables import SEARCH_TABLES, rebuild_search_tables
@@ -72,6 +73,8 @@ def salvage(
     """
     with lock_journal(path), staging(path) as copy:
         with ExitStack() as opened:
+            if has_only_its_log(path):
+                path.touch(mode=0o600)
             own = next((file for file in (rescue_of(path), path) if file.exists()), None)
             nothing = Wreck(copy.with_name("nothing") if afresh else path, None)
             wrecks = [opened.enter_context(open_wreck(own)) if own and not afresh else nothing]
@@ -104,6 +107,8 @@ class _Salvager:
             if table in ends:
                 self._go_on(table, ends[table], at_ms)
         self._forget_what_is_untrue()
+        if planted := [each.model_dump() for each in self._own.planted()]:
+            write_mark(self._db, MENDED, planted)  # The repair that follows tells the pit.
         return self._result
 
     def _find_keepers(self, table_id: str | None) -> None:
@@ -141,7 +146,7 @@ class _Salvager:
         gaps = list(pool.walk_back(last))
         while start and (start := pool.newest(table, (start.epoch, 0))):
             # A floor also keeps the rounds that a restore left behind.
-            if self._floor or start.epoch in pool.cut_short(table):
+            if self._floor or start.epoch in cut_short(pool.epochs_walked(table)):
                 gaps += pool.walk_back(start, left_behind=True)
         found = (last.epoch, last.sequence) if last else (0, 0)
         own_end = self._own.end_of(table, pool.newest(table, source=OWN))

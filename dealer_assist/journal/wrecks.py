@@ -10,10 +10,18 @@ from typing import Any
 from sqlite_utils import Database
 
 from dealer_assist.journal.carving import carved_rows
-from dealer_assist.journal.database import connect, refuse_strangers, release_gap, storage_errors
+from dealer_assist.journal.database import (
+    StorageError,
+    connect,
+    refuse_strangers,
+    release_gap,
+    storage_errors,
+)
 from dealer_assist.journal.entries import COLUMNS, Entry
 from dealer_assist.journal.marks import COLLECTED
+from dealer_assist.journal.schema_check import schema_differences
 from dealer_assist.journal.write_ahead_log import strands_steps
+from dealer_assist.table.format.differences import Difference
 
 Place = tuple[int, int]  # Epoch and sequence.
 # SQLite's own message can quote damaged bytes, and then fails to be decoded.
@@ -49,6 +57,13 @@ class Wreck:
 
     def checkpoints(self, table_id: str) -> list[dict[str, Any]]:
         return [row for row in self.rows("checkpoints", ["table_id"]) if row.get("table_id") == table_id]
+
+    def planted(self) -> list[Difference]:
+        """Tables, triggers and the like that no migration made."""
+        with suppress(*UNREADABLE, StorageError):
+            if self._db:
+                return [each for each in schema_differences(self._db) if each.how == "planted"]
+        return []
 
     def is_floor(self) -> bool:
         return any(row.get("name") == COLLECTED for row in self.rows("floor_marks", ["name"]))

@@ -12,7 +12,7 @@ from sqlite_utils import Database
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.backups import back_up
 from dealer_assist.journal.database import StorageError, open_for_reading
-from dealer_assist.journal.marks import write_mark
+from dealer_assist.journal.marks import MENDED, write_mark
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.registry_changes import last_keeper
 from dealer_assist.journal.registry_check import COLUMNS, Subject, Values, registry_differences, subjects_of
@@ -20,7 +20,7 @@ from dealer_assist.journal.schema_check import mend_schema, schema_differences
 from dealer_assist.journal.search.tables import SEARCH_TABLES, rebuild_search_tables
 from dealer_assist.journal.store import Store
 from dealer_assist.journal.upgrades import upgrade
-from dealer_assist.registries.safeguard import MENDED, mended, state
+from dealer_assist.registries.safeguard import mended, state
 from dealer_assist.registries.staff import write_accounts
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Repaired

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from sqlite_utils import Database
 
-from dealer_assist.journal.marks import read_mark
+from dealer_assist.journal.marks import MENDED, read_mark
 from dealer_assist.journal.outside_changes import refuse_differences
 from dealer_assist.journal.registry_check import (
     COLUMNS,
@@ -23,7 +23,6 @@ from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.registries import AccountState, Registry, RegistryChange
 from dealer_assist.table.readings import Observe
 
-MENDED = "mended"  # The mark of what a repair has put right in the schema, until that is on the record.
 _PER_ENTRY = 500
 
 

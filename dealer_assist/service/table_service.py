@@ -7,8 +7,7 @@ from typing import Self
 
 from dealer_assist import api
 from dealer_assist.analysis.player_edge import favours_player
-from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.marks import has_collected
+from dealer_assist.journal.epochs import was_rewound
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
@@ -24,7 +23,7 @@ from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.terms import Terms
-from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review
+from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review, Rewound
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown
 from dealer_assist.table.round.paying import seen_unpaid
 from dealer_assist.view.books import paper_items
@@ -40,17 +39,13 @@ class TableService:
         config.key_file.require_journal()
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
-            with self.store.reading() as db:
-                if has_collected(db):
-                    raise StorageError(
-                        f"{config.journal}: is a floor's journal. Move it away, and use salvage with --from"
-                    )
             older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, config.id, config.key_file), surroundings.now_ms)
             self.runner.recorder.offers = {
                 name: Offer(rules=rules, favours_player=favours_player(rules))
                 for name, rules in config.offers.items()
             }
+            self._stop_if_rewound()
             self._configured = False
             self.follow_config()
             self.runner.submit(Observe(event=ServiceStarted(version=version("dealer-assist"))))
@@ -72,6 +67,12 @@ class TableService:
             for device in self.devices:
                 opened.callback(device.close)
             self._opened = opened.pop_all()
+
+    def _stop_if_rewound(self) -> None:
+        now, epoch = self.runner.table.round, self.runner.recorder.head.epoch
+        with self.store.reading() as db:
+            if now.begun and was_rewound(db, self.config.id, now.number, epoch):
+                self.runner.submit(Rewound())
 
     def follow_config(self) -> None:
         """A changed config file takes effect between rounds: a round ends under the rules it began with."""

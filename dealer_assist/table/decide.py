@@ -19,6 +19,7 @@ from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
 _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
+    r.Rewound: lambda decision, reading: decision.stop("rewound"),
     r.ChipsCounted: betting.count_chips,
     r.CardsDrawn: dealing.draw_cards,
     r.CardMishap: dealing.card_mishap,

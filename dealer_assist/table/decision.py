@@ -105,4 +105,4 @@ class Decision:
             self.alert("round_stopped", cause=Stoppage(trouble=trouble))
 
 
-VOID_ONLY: tuple[TroubleKind, ...] = ("misdeal", "jam", "house_card_exposed", "several")
+VOID_ONLY: tuple[TroubleKind, ...] = ("misdeal", "jam", "house_card_exposed", "rewound", "several")

@@ -56,6 +56,10 @@ class CardMishap(Reading):
     kind: Literal["missed_card", "jam", "unloaded"]
 
 
+class Rewound(Reading):
+    """The journal was put back into the round in hand, whose cards may all have been seen since."""
+
+
 class ChipsCounted(Reading):
     """Fresh scans of the spots that are closing. A spot left out could not be read."""
 

@@ -19,6 +19,7 @@ _TROUBLES: dict[TroubleKind, str] = {
     "board_card_exposed": N_("A community card was exposed early"),
     "bad_stub": N_("The stub count is wrong"),
     "called_misdeal": N_("The dealer has called a misdeal"),
+    "rewound": N_("The journal was put back to the middle of this round"),
     "several": N_("More than one thing went wrong"),
 }
 _PROBLEMS: dict[ProblemKind, str] = {

@@ -5,11 +5,13 @@ import json
 import pytest
 
 from dealer_assist.audit.verification import verify
+from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.entries import GENESIS, INSERT_ENTRY
 from dealer_assist.journal.marks import COLLECTED
 from dealer_assist.journal.store import Store
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.causes import Restored
+from dealer_assist.table.format.events import BoughtIn
 from dealer_assist.table.format.signing import fingerprint_of
 from tests.support.commands import run
 from tests.support.journals import entries_of, faults_in, forging
@@ -68,3 +70,30 @@ def test_a_chain_under_another_id_needs_its_own_key_or_head(path):
     with forging(path) as connection:
         connection.execute(INSERT_ENTRY, first)
     assert (kinds_found(path), kinds_found(path, str(first.head))) == ({"key"}, set())
+
+
+def test_nothing_can_be_added_to_an_epoch_that_the_table_has_left(path):
+    last = entries_of(path, "WHERE epoch = 1")[-1]
+    added = last._replace(sequence=last.sequence + 1, previous=last.hash, kind="bought_in")
+    added = added._replace(body=BoughtIn(amount=1_000_00).model_dump_json())
+    with forging(path) as connection:
+        connection.execute(INSERT_ENTRY, added._replace(hash=added.digest()))
+    assert kinds_found(path) == {"inserted"}
+
+
+def test_a_witness_counts_the_rounds_that_a_restore_gave_up(path, tmp_path):
+    back_up(path, tmp_path / "old.db")
+    with TableService(hand_table_config(tmp_path)) as service:
+        play_by_hand(service)
+    [witness] = restore(tmp_path / "old.db", path, "T1", 0)
+    assert (
+        "has 1 round of table T1 that a restore" in run("verify", "--db", path, "--witness", witness).stdout
+    )
+
+
+def test_a_salvage_tells_of_a_planted_trigger(path, tmp_path):
+    with forging(path) as connection:
+        connection.execute("CREATE TRIGGER spy AFTER INSERT ON vault BEGIN SELECT 1; END")
+    run("salvage", "--db", path)
+    with TableService(hand_table_config(tmp_path)) as service:
+        assert any("spy" in alert.text for alert in service.view().alerts)

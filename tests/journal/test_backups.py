@@ -5,6 +5,7 @@ from dealer_assist.audit.export import ended_rounds
 from dealer_assist.audit.story import settle_again, story_of
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.marks import COLLECTED, write_mark
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.rounds import find_rounds
@@ -18,7 +19,7 @@ from dealer_assist.table.format.events import ServiceStarted
 from dealer_assist.table.readings import Observe
 from tests.support.commands import json_lines, run
 from tests.support.journals import MORNING_MS, command, correct, entries_of, faults_in, forging, play
-from tests.support.tables import DEALER, hand_table, play_by_hand, staff_and_open
+from tests.support.tables import DEALER, SUPERVISOR, hand_table, play_by_hand, staff_and_open
 
 
 def test_a_table_is_backed_up_as_it_deals_and_goes_on_from_the_backup(tmp_path):
@@ -40,8 +41,8 @@ def test_a_table_is_backed_up_as_it_deals_and_goes_on_from_the_backup(tmp_path):
     assert [kept.read_bytes()[:7] for kept in journal.parent.glob("*-replaced-*.db")] == [b"rubbish"]
     assert journal.stat().st_mode & 0o777 == 0o600
     with TableService(load_config(config)) as service:
-        assert (service.runner.table.round.number, service.runner.table.phase) == (2, "paying")
-        service.command(c.Confirm(), author=DEALER)
+        assert (service.runner.table.round.number, service.runner.table.phase) == (2, "stopped")
+        service.command(c.VoidRound(reason="Restored"), author=DEALER, approver=SUPERVISOR)
         play_by_hand(service)
     records = json_lines(run("export", "--db", journal).stdout)
     assert [(record["epoch"], record["round"]) for record in records] == [(1, 1), (2, 2), (2, 3)]
@@ -83,7 +84,8 @@ def test_each_restore_has_its_own_epoch_and_all_merge_into_one_file(tmp_path):
         if seed < 3:
             restore(backup, path, "T1", MORNING_MS + seed)
     correct(path, 1)
-    with Store(floor) as store, store.transaction():
+    with Store(floor) as store, store.transaction() as db:
+        write_mark(db, COLLECTED, ("stream", 7))
         for entry in sorted(entries | set(entries_of(path))):
             store.append(entry, entry.event())
 
@@ -113,6 +115,7 @@ def test_an_epoch_may_go_on_from_entries_that_a_floor_set_aside(tmp_path):
     play(path, 1, close=False, mishaps=0)
     command(path, c.AddNote(round=5, text="After the fork"))
     with Store(floor) as store, store.transaction() as db:
+        write_mark(db, COLLECTED, ("stream", 7))
         for entry in entries_of(path)[shared:]:
             if entry.epoch == 1:
                 set_aside(db, "T1", entry, "fork")

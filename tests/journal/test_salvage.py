@@ -27,7 +27,7 @@ from dealer_assist.table.format.events import ServiceStarted
 from tests.support.commands import run
 from tests.support.journals import MORNING_MS, command, entries_of, faults_in, forging, pages_of, play, spoil
 from tests.support.released import kept_journal
-from tests.support.tables import MANAGER, PIN, hand_table, hand_table_config, play_by_hand
+from tests.support.tables import DEALER, MANAGER, PIN, hand_table, hand_table_config, play_by_hand
 
 
 def collect(floor, *journals):
@@ -271,7 +271,29 @@ def test_steps_beyond_a_flipped_bit_in_the_log_are_not_dropped(tmp_path):
     assert entries_of(path)[:-1] == entries
 
 
-def test_a_table_does_not_deal_on_a_floors_file(files, tmp_path):
-    shutil.copy(files.floor, tmp_path / "journal.db")
-    with pytest.raises(StorageError, match="is a floor's journal"):
-        TableService(hand_table_config(tmp_path))
+@pytest.mark.parametrize("emptied", [True, False])
+def test_a_log_without_its_file_is_spared_for_the_salvage(tmp_path, emptied):
+    (crashed := tmp_path / "crashed").mkdir()
+    path = crashed / "journal.db"
+    with hand_table(tmp_path):
+        entries = entries_of(tmp_path / "journal.db")
+        shutil.copy(tmp_path / "journal.db-wal", crashed)
+    if emptied:
+        path.touch()
+    assert "salvage" in run("verify", "--db", path).stderr
+    salvage(path, [], None, MORNING_MS)
+    assert entries_of(path)[:-1] == entries
+
+
+def test_a_round_that_a_restore_leads_back_into_can_only_be_voided(tmp_path):
+    path, backup = tmp_path / "journal.db", tmp_path / "backup.db"
+    with hand_table(tmp_path) as service:
+        service.command(c.EnterBets(seat=1, amounts={"ante": 10_00, "blind": 10_00}), author=DEALER)
+        service.command(c.Tap(), author=DEALER)
+    back_up(path, backup)
+    restore(backup, path, "T1", MORNING_MS)
+    for _ in range(2):
+        with TableService(hand_table_config(tmp_path)) as service:
+            view = service.view()
+            assert (view.phase, view.primary.id, view.secondary) == ("stopped", "void_round", ())
+            assert len(view.alerts) == 1

@@ -21,6 +21,7 @@ TroubleKind = Literal[
     "bad_stub",
     "several",
     "called_misdeal",
+    "rewound",
 ]
 Misfit = Literal["gap", "fork", "twin", "damaged"]  # Why a floor set an entry aside.
 FaultCode = Literal[
