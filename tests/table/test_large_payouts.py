@@ -31,7 +31,7 @@ def test_it_says_pay_only_once_it_is_signed_and_other_seats_go_on():
     assert (view.first.command, view.first.approver) == (SIGN.model_dump(), "manager")
     assert (payout(engine).signer, payout(engine).cut, payout(engine, 2).signer) == ("manager", (), None)
     engine.do(c.Confirm(seat=2))
-    with refused(Refusal, "needs no signature"):
+    with refused(Refusal, "2.* needs no signature"):
         engine.approved(c.SignPayout(seat=2))
     with refused(NeedsApproval, "not a manager"):
         engine.approved(SIGN)
@@ -105,6 +105,7 @@ def test_the_chips_to_cut_are_in_the_tray():
         ({100_00: 5, 5_00: 2}, 600_00, None),
         ({1_000_00: 1}, 1_002_00, {1_000_00: 1, 1_00: 2}),
         ({5_00: 9}, 0, {}),
+        ({25_00: 1, 50: 1}, 30_00, {25_00: 1, 50: 10}),
     ],
 )
 def test_a_cut_from_a_stock(stock, amount, chips):

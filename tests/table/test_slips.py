@@ -7,8 +7,9 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.round.paying import seen_unpaid
 from tests.support.refusals import refused
-from tests.support.rounds import at_showdown, dealt
+from tests.support.rounds import LOSS, WIN, at_showdown, dealt, two_seats
 from tests.support.tables import SUPERVISOR
 
 
@@ -82,3 +83,34 @@ def test_one_signature_acknowledges_the_alerts_that_it_was_shown():
     engine.do(c.CallSupervisor(reason="later"))
     engine.approved(every)
     assert [alert.detail for alert in engine.table.alerts.values()] == ["later"]
+
+
+def test_an_override_closes_only_the_alert_of_its_seat():
+    engine = two_seats()
+    checks = tuple(PayoutCheck(seat=seat, verdict="underpaid", difference=-5_00) for seat in (1, 2))
+    engine.read(r.PayoutsSeen(checks=checks))
+    engine.approved(c.OverridePayout(seat=2, reason="Dead tag"))
+    assert [(alert.kind, alert.seat) for alert in engine.table.alerts.values()] == [("wrong_payout", 1)]
+
+
+@pytest.mark.parametrize(
+    ("cards", "hold", "before", "now", "play", "asked"),
+    [
+        (WIN, True, None, "unverified", 40, True),
+        (LOSS, True, None, "unverified", 40, True),
+        (("As Kd Qc Jh Td", "2c 3d", "2h 3s"), True, None, "unverified", 40, False),  # All is a push.
+        (WIN, True, None, "unverified", 80, False),
+        (WIN, True, "right", "right", 40, False),
+        (WIN, True, "right", "underpaid", 40, True),
+        (WIN, True, "underpaid", "underpaid", 40, False),  # The hold stops the confirm by itself.
+        (WIN, True, None, "overpaid", 85, False),
+        (WIN, False, None, "overpaid", 85, True),
+    ],
+)
+def test_a_confirm_asks_first_about_a_seat_that_the_readers_see_unpaid(cards, hold, before, now, play, asked):
+    engine = at_showdown(cards, controls={"hold_wrong_payout": hold})
+    if before:
+        engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict=before),)))
+    engine.bet(1, play=play)
+    checks = [PayoutCheck(seat=seat, verdict=now) for seat in (1, 2)]
+    assert seen_unpaid(engine.table, engine.felt(), checks) == (1,) * asked
