@@ -34,7 +34,7 @@ def routes(table):
 def admitted(method, path, writable):
     if "/staff" in path:
         return {"manager"} if writable else set()
-    if method == "POST" and not path.endswith("/proof"):
+    if path == "/chips/import" or (method == "POST" and not path.endswith("/proof")):
         return {"supervisor", "manager"} if writable else set()
     return {"auditor", "supervisor", "manager"}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.pit import visitor
-from tests.support.tables import AUDITOR, SUPERVISOR
+from tests.support.tables import SUPERVISOR
 
 CASES = Path(__file__).parents[1] / "files" / "chip-lists"
 FIRST, SECOND = "E004015012340001", "E004015012340002"
@@ -44,6 +44,7 @@ def test_refused_rows_come_back_with_the_field_that_settles_them(session):
     assert sent(session)[0] == 422
 
 
-def test_an_auditor_imports_nothing(table):
-    with visitor(table.url, AUDITOR) as session:
-        assert sent(session, pasted="uid,value\nE004015012340008,5")[0] == 403
+def test_a_list_past_the_consoles_limit_enrols_nothing(table, session):
+    rows = "uid,value\n" + "E004015012340008,5\n" * 4000
+    status, _ = sent(session, {"file": ("lot.csv", rows.encode())})
+    assert (status, table.service.chips.chip("E004015012340008").status) == (413, "unknown")
