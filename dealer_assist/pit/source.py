@@ -1,6 +1,6 @@
 """What the console is built on: one table, a floor, or a journal file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
@@ -57,6 +57,8 @@ class Tile(api.Message):
 
 
 class Chips(Protocol):
+    def enrol(self, values: Mapping[str, int], by: Person) -> int: ...
+
     def block(self, uids: Iterable[str], reason: str, by: Person) -> int: ...
 
     def unblock(self, uids: Iterable[str], reason: str, by: Person) -> int: ...

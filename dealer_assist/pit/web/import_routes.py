@@ -15,7 +15,7 @@ from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES
 from dealer_assist.pit.web.sessions import Supervisor
 from dealer_assist.registries.chip_lists import BLOCK_REASON, ChipList, read_chips
-from dealer_assist.registries.chips import BATCH_CHIPS, ChipRegistry
+from dealer_assist.registries.chips import BATCH_CHIPS
 from dealer_assist.table.format.stacks import Chip
 
 router = APIRouter()
@@ -79,7 +79,6 @@ def _read(journal: Path, file: Saved, typed: _Typed) -> ChipList:
 
 def _enrol(console: Console, frame: Frame, chips: list[Chip]) -> str:
     registry, uids = console.pit.chips, [chip.uid for chip in chips if chip.status == "blocked"]
-    assert isinstance(registry, ChipRegistry)  # Every console that may write has one.
     new = registry.enrol({chip.uid: chip.value for chip in chips}, frame.viewer)
     batches = (uids[start : start + BATCH_CHIPS] for start in range(0, len(uids), BATCH_CHIPS))
     blocked = sum(registry.block(batch, BLOCK_REASON, frame.viewer) for batch in batches)
