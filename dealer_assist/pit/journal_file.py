@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,10 +32,10 @@ _ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms"
 
 
 class _NoChanges:
-    def block(self, uids: Iterable[str], reason: str, by: Person) -> NoReturn:
+    def block(self, *_: object, **named: object) -> NoReturn:
         raise Forbidden("read_only")
 
-    unblock = block
+    enrol = unblock = block
 
 
 class FilePit:
