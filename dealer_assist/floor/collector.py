@@ -63,6 +63,7 @@ _IDLE_S = 0.25
 _SILENCE_S = 2.0
 _OFFLINE_AFTER_S = 6.0
 _SAME_MOMENT_S = 2.0
+_MEASURE_AGAIN_S = 60.0
 _REMEMBERED_FINDINGS = 1000
 _log = logging.getLogger(__name__)
 
@@ -175,7 +176,7 @@ class Collector:
             js = jetstream(client)
             self.intake.follow(await stream_identity(js, JOURNAL_STREAM, self._streams))
             registry = await stream_identity(js, REGISTRY_STREAM, self._streams)
-            store = await measure_store(js, self._streams)
+            store, measured_s = await measure_store(client, self._streams), time.monotonic()
             backlog = (await js.stream_info(JOURNAL_STREAM)).state.last_seq
             await find_place(js, self._desk.recorder.store)
             self._connection_name = secrets.token_hex(8)
@@ -186,18 +187,20 @@ class Collector:
             await client.subscribe(from_table("*", "view"), cb=self._on_view)
             await client.subscribe(from_table("*", "record"), cb=self._on_wanted)
             self._connection, self.fault = (client, asyncio.get_running_loop()), None
-            sent, looked_s = None, 0.0
+            sent, looked_s, bounded = None, 0.0, False
             async for drained in collect(js, self.intake):
-                if store and (drained or self.intake.position >= backlog):
+                if not store and time.monotonic() - measured_s > _MEASURE_AGAIN_S:
+                    store, measured_s = await measure_store(client, self._streams), time.monotonic()
+                if store and not bounded and (drained or self.intake.position >= backlog):
                     await self._unless_full(bound_journal(js, self._streams, store))
-                    store, sent = None, None
+                    sent, bounded = None, True
                 if sent != (head := self._desk.recorder.head):
                     if await self._unless_full(send_rows(js, self._desk, registry)):
                         sent = head
                         self.reminders.note_mended("broker_full")
                         if (room := await registries_room(js)) and room.is_low:
                             self.reminders.remind(little_room("broker_filling", room))
-                    elif not store:  # Or the bound is about to make room.
+                    elif bounded or not store:  # Or the bound is about to make room.
                         self.reminders.remind(Alert(kind="broker_full"))
                 if time.monotonic() - looked_s > 1:
                     self._look_for_clones()

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from nats.aio.client import Client
 from nats.js import JetStreamContext
 from nats.js.errors import APIError, NotFoundError
 
@@ -13,11 +14,19 @@ from dealer_assist.journal.room import MB, Room
 _PROBE = "ROOM"
 _AMPLE, _LEAST = 4096 * MB, MB // 8
 _STEP = 0.9
+_PATIENCE_S = 2.0
 _NO_PEERS = 10005  # A cluster's answer where no broker has the room.
 _STORE_BYTES = "Store bytes, at least: "  # In the stream's description, where a table can read it too.
 
 
-async def measure_store(js: JetStreamContext, wanted: Streams) -> int | None:
+async def measure_store(client: Client, wanted: Streams) -> int | None:
+    """None if it cannot be told just now: a cluster may give the question to a broker that is down."""
+    with suppress(TimeoutError, APIError):
+        return await _probe(client.jetstream(timeout=_PATIENCE_S), wanted)
+    return None
+
+
+async def _probe(js: JetStreamContext, wanted: Streams) -> int | None:
     """A broker does not tell its users its size, but refuses a stream that could outgrow it."""
     with suppress(NotFoundError):
         await js.delete_stream(_PROBE)
