@@ -21,6 +21,8 @@ URGENT = (
     "round_stopped",
     "wrong_payout",
     "paid_unsigned",
+    "pin_recovered",
+    "broker_full",
     "unknown_chip",
     "blocked_chip",
     "cloned_chip",
