@@ -1,4 +1,7 @@
-"""Rounds at live pace over four readers that miss 2% of the chips and cross-read 1%, in modelled time."""
+"""Rounds at live pace over four readers that miss 2% of the chips and cross-read 1%, in modelled time.
+
+Then the same with one chip in 50 weak, and a brisk dealer who never compares the screen with the felt.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -9,18 +12,27 @@ from statistics import mean
 
 from benchmarks.harness import Bench, Measure
 from dealer_assist.games import GAMES, default_rules
+from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.service.chips import ReaderDevice
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Scene, Undo
-from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure
+from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure, wear_chips
 from dealer_assist.simulation.screen import LocalScreen
-from dealer_assist.table.format.events import AlertRaised, Event, SeatsConfirmed, StepClosing
+from dealer_assist.table.format.events import (
+    AlertRaised,
+    Event,
+    RoundEnded,
+    SeatsConfirmed,
+    StepClosing,
+    StepHeld,
+)
 from drivers.chips.emulator import modelled_scan_s
 from drivers.emulation.felt import Spot
 
-_ROUND_S, _BEAT_S = 90.0, 1.0
+_ROUND_S, _BEAT_S, _BRISK_BEAT_S = 90.0, 1.0, 0.4
+_IN_THE_AIR = ("bets.bleed", "readers.hand")  # The group "air". They are nobody's fault.
 _ALERT_FOR = {
     "cheats.chip_added": "chips_added",
     "cheats.chip_removed": "chips_removed",
@@ -39,24 +51,21 @@ class Tally:
         default_factory=dict
     )  # Taken and allowed; first step?
     false_alerts: list[str] = field(default_factory=list)
-    injected: Counter[str] = field(default_factory=Counter)
+    injected: int = 0
     missed: Counter[str] = field(default_factory=Counter)
     emptied: int = 0
+    questions: int = 0
+    wrong_locks: list[str] = field(default_factory=list)
+    listed: Counter[bool] = field(default_factory=Counter)  # By whether the chip is truly weak.
 
 
 def measure(bench: Bench) -> Iterator[Measure]:
-    runs: list[tuple[Path, str, str | None, int]] = [
-        (bench.scratch, game, None, bench.scaled(500)) for game in GAMES
-    ]
-    runs += [
-        (bench.scratch, game, group, bench.scaled(100, 3))
-        for group in ("cheats", "payouts")
-        for game in GAMES
-    ]
-    with ProcessPoolExecutor() as pool:
-        tallies = list(pool.map(play, *zip(*runs, strict=True)))
-    honest, crooked = tallies[: len(GAMES)], tallies[len(GAMES) :]
+    yield from with_sound_chips(bench)
+    yield from with_weak_chips(bench)
 
+
+def with_sound_chips(bench: Bench) -> Iterator[Measure]:
+    honest, *crooked = _play_each(bench, {None: 500, "cheats": 100, "payouts": 100}, weak=False)
     for first, step in ((True, "no more bets"), (False, "later taps")):
         waits = [wait for tally in honest for wait in tally.waits.get(first, ())]
         ratios = [taken_s / two_scans_s for taken_s, two_scans_s in waits]
@@ -69,46 +78,95 @@ def measure(bench: Bench) -> Iterator[Measure]:
     yield Measure("honest rounds", len(rounds_s))
     yield Measure("modelled length of a round", round(mean(rounds_s), 1), "s", at_least=_ROUND_S)
     yield Measure("false alerts per 1,000 honest rounds", 1000 * false_alerts / len(rounds_s), at_most=0.999)
-    for group, name in (("cheats", "cheats"), ("payouts", "wrong payouts")):
-        injected = sum(tally.injected[group] for tally in crooked)
-        missed = sum(count for tally in crooked for fault, count in tally.missed.items() if group in fault)
-        yield Measure(f"{name} that lay for three seconds", injected, at_least=1)
-        yield Measure(f"{name} not caught", missed, at_most=0)
-    yield Measure(
-        "wrong payouts that left the seat empty, recorded as unverified", sum(t.emptied for t in crooked)
+    yield Measure("questions to the dealer", sum(tally.questions for tally in honest), at_most=0)
+    yield from _caught("", *crooked)
+
+
+def with_weak_chips(bench: Bench) -> Iterator[Measure]:
+    honest, air, *crooked = _play_each(
+        bench, {None: 1000, "air": 100, "cheats": 100, "payouts": 100}, weak=True
     )
+    for name, tallies in (("weak chips", honest), ("with a hand and a bleed too", air)):
+        yield from judge(name, tallies)
+    listed = sum((tally.listed for tally in honest), Counter[bool]())
+    yield Measure("weak chips listed", listed[True], at_least=1)
+    yield Measure("sound chips listed", listed[False], at_most=0)
+    yield from _caught("weak chips: ", *crooked)
 
 
-def play(folder: Path, game: str, group: str | None, rounds: int, seed: int = 0) -> Tally:
+def judge(name: str, tallies: list[Tally]) -> Iterator[Measure]:
+    rounds = sum(len(tally.rounds_s) for tally in tallies)
+    alerts, questions = sum(len(t.false_alerts) for t in tallies), sum(t.questions for t in tallies)
+    yield Measure(f"{name}: rounds", rounds)
+    yield Measure(f"{name}: wrong locks", sum(len(tally.wrong_locks) for tally in tallies), at_most=0)
+    yield Measure(f"{name}: false alerts per 1,000 rounds", 1000 * alerts / rounds, at_most=4.999)
+    yield Measure(f"{name}: questions per 1,000 rounds", 1000 * questions / rounds)
+    waits = (taken_s for tally in tallies for taken_s, _ in tally.waits[True])
+    yield Measure(f"{name}: mean wait at no more bets", mean(waits), "s")
+
+
+def _caught(prefix: str, cheats: list[Tally], payouts: list[Tally]) -> Iterator[Measure]:
+    for name, tallies in ((f"{prefix}cheats", cheats), (f"{prefix}wrong payouts", payouts)):
+        yield Measure(f"{name} that lay for three seconds", sum(t.injected for t in tallies), at_least=1)
+        yield Measure(f"{name} not caught", sum(tally.missed.total() for tally in tallies), at_most=0)
+    emptied = sum(tally.emptied for tally in payouts)
+    yield Measure(f"{prefix}wrong payouts that left the seat empty, recorded as unverified", emptied)
+
+
+def _play_each(bench: Bench, rounds: dict[str | None, int], weak: bool) -> list[list[Tally]]:
+    """For each group, a tally of each game."""
+    with ProcessPoolExecutor() as pool:
+        runs = [
+            [pool.submit(play, bench.scratch, game, group, bench.scaled(count, 3), weak) for game in GAMES]
+            for group, count in rounds.items()
+        ]
+        return [[run.result() for run in each] for each in runs]
+
+
+def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = False, seed: int = 0) -> Tally:
     """With one fault of `group` in each round, or with none."""
-    run = f"{game}-{group}-{seed}"
+    run = f"{game}-{group}-{seed}" + "-weak" * weak
     table, tally = EmulatedTable(folder / f"{run}.db", default_rules(game), seed=run), Tally()
     events: list[Event] = []
     make_readers_unsure(table)
+    if weak:
+        wear_chips(table)
     emptied: list[int] = []
     faults = [_noting_emptied(fault, emptied) for fault in catalogue(table).values() if fault.group == group]
+    faults += (catalogue(table)[name] for name in _IN_THE_AIR if group == "air")
     mischief = Mischief(faults, run, chance=1)
     with table.service() as service:
         service.runner.listeners += [events.extend, _Stopwatch(table, service, tally).hear]
-        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, beat_s=_BEAT_S)
+        beat_s = _BRISK_BEAT_S if weak else _BEAT_S
+        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, beat_s=beat_s, trusting=weak)
         dealer.open_table()
         for _ in range(rounds):
             began_s = table.now()
             truth = dealer.play_round()
-            table.wait(0 if group else max(began_s + _ROUND_S - table.now(), 0))
+            table.wait(0 if group or weak else max(began_s + _ROUND_S - table.now(), 0))
             tally.rounds_s.append(table.now() - began_s)
             alerts = [event.alert for event in events if isinstance(event, AlertRaised)]
             unverified = {seat for e in events if isinstance(e, SeatsConfirmed) for seat in e.unverified}
             shown_as_unverified = unverified.intersection(emptied)
+            tally.questions += sum(map(_is_question, events))
+            [record] = (event.record for event in events if isinstance(event, RoundEnded))
+            if (locked := {seat.seat: seat.bets for seat in record.deal.seats}) != truth.bets:
+                tally.wrong_locks.append(f"round {truth.number}: {locked}, not {truth.bets}")
             events.clear()
             emptied.clear()
             tally.emptied += len(shown_as_unverified)
-            if not truth.faults:
+            if group == "air" or not truth.faults:
                 tally.false_alerts += (repr(alert) for alert in alerts if alert.kind not in _NOT_FROM_READERS)
-            for fault in () if shown_as_unverified else truth.faults:
-                tally.injected[fault.split(".")[0]] += 1
+            for fault in () if shown_as_unverified or group == "air" else truth.faults:
+                tally.injected += 1
                 tally.missed[fault] += _ALERT_FOR.get(fault, "wrong_payout") not in {a.kind for a in alerts}
+        with service.store.reading() as db:
+            tally.listed.update(chip.uid in table.felt.weak for chip in weak_chips(db))
     return tally
+
+
+def _is_question(event: Event) -> bool:
+    return isinstance(event, StepHeld) and any(problem.kind == "chip_in_doubt" for problem in event.problems)
 
 
 def _noting_emptied(fault: Fault, emptied: list[int]) -> Fault:

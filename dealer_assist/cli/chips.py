@@ -12,6 +12,7 @@ import typer
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, signed_in
 from dealer_assist.cli.lists import Ignored, Sheet, show_notes
 from dealer_assist.cli.reach import show_lacks, tell_reach
+from dealer_assist.cli.weak_chips import weak
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.money import format_amount, parse_amount
 from dealer_assist.wording.formats import money
@@ -151,6 +152,9 @@ def _listed(file: Path, sheet: str | None, ignored: list[str] | None, reversed_u
     chips, notes = read_chips(file, Choices(sheet, ignored or ()), reversed_uids)
     show_notes(notes)
     return chips
+
+
+app.command()(weak)
 
 
 def _show(chips: Iterator[tuple[str, int, bool, str]], as_json: bool) -> None:

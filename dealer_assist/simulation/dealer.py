@@ -41,6 +41,7 @@ class Dealer:
     """`beat_s` is the time of one movement of the hands: with 1.5 a round takes as long as a real one.
 
     A `hurried` dealer trusts the devices, and does not wait to see each bet and card on the screen.
+    A `trusting` one keeps the usual pace, but taps without comparing the screen's bets with the felt.
     """
 
     # Of the round in hand.
@@ -59,12 +60,13 @@ class Dealer:
         players: Players | None = None,
         beat_s: float = 0.01,
         hurried: bool = False,
+        trusting: bool = False,
     ) -> None:
         self._table, self._screen, self._hands, self._beat_s = table, screen, table.hands, beat_s
         self._random = Random(f"dealer/{seed}")
         self._players = players or Players(Random(f"players/{seed}"))
         self._mischief = mischief or Mischief()
-        self._hurried = hurried
+        self._hurried, self._trusting = hurried, trusting or hurried
         self._done: set[tuple[str, int]] = set()  # What is done once in a step.
         self._signed_for = self._hands.tray.from_cage.copy()  # The part that is on the record.
         self.sent: Counter[str] = Counter()  # Commands that were taken, by type.
@@ -170,7 +172,7 @@ class Dealer:
         command, seats = next_command(view, felt.croupier), view.felt.seats
         if command and command["type"] == "tap":
             wrong = any(seat.problems for seat in seats) or any(seats_unlike_the_felt(view, self._hands))
-            if wrong and not (self._hurried and self._first("tap", view)):
+            if wrong and "answer" not in command and not (self._trusting and self._first("tap", view)):
                 return False
             felt.note_bets(view)
             if sent := self._send(view, command):

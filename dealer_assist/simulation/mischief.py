@@ -9,9 +9,10 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Moment, Scene, Undo
 from dealer_assist.simulation.faults.chips import CHIP_FAULTS
 from dealer_assist.simulation.faults.devices import device_faults
-from drivers.emulation.felt import Spot
+from drivers.emulation.felt import Fading, Faint, Spot
 
 MISSED_READS, CROSS_READS = 0.02, 0.01  # Of each chip in each scan.
+WEAK_ONE_IN = 50
 LINGERS_S = 3.0  # A cheat or a wrong payout stays on the felt this long.
 _CHANCE_OF = {"cards": 0.3, "readers": 0.15, "bets": 0.06, "cheats": 0.05, "payouts": 0.05}  # In a round.
 
@@ -24,6 +25,12 @@ def catalogue(table: EmulatedTable) -> dict[str, Fault]:
 def make_readers_unsure(table: EmulatedTable) -> None:
     for reader in table.readers.values():
         reader.rates |= {"missed_read": MISSED_READS, "cross_read": CROSS_READS}
+
+
+def wear_chips(table: EmulatedTable) -> None:
+    """Some of the bank's chips are weak for good, half of them in each way."""
+    for index, uid in enumerate(list(table.hands.bank.values)[WEAK_ONE_IN // 2 :: WEAK_ONE_IN]):
+        table.felt.weak[uid] = Fading() if index % 2 else Faint()
 
 
 class Mischief:

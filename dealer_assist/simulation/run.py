@@ -12,7 +12,7 @@ from dealer_assist.journal.store import Store
 from dealer_assist.simulation.crew import MANAGER, SUPERVISOR
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
-from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure
+from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure, wear_chips
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.simulation.truth import Truth
 from dealer_assist.table.commands import ChangeGame, VoidRound
@@ -55,6 +55,7 @@ def simulate(
     table = EmulatedTable(journal, rules, cards, table_id=table_id, seed=run)
     if faults:
         make_readers_unsure(table)
+        wear_chips(table)
     mischief = Mischief(list(catalogue(table).values()) if faults else (), run)
     with table.service() as service:
         if service.runner.table.rules != rules:

@@ -26,6 +26,8 @@ def next_command(view: TableView, croupier: Croupier) -> CommandBody | None:
         return view.card_request.command | {"card": croupier.cards[view.card_request.place]}
     if view.first:
         return view.first.command
+    if answer := true_answer(view, hands):
+        return answer
     if primary is None:
         return None
     if primary.id == "open_table":
@@ -36,6 +38,17 @@ def next_command(view: TableView, croupier: Croupier) -> CommandBody | None:
         for seat in seats_unlike_the_felt(view, hands):
             return entered_bets(view, seat, hands)
     return answered(primary)
+
+
+def true_answer(view: TableView, hands: Hands) -> CommandBody | None:
+    """To the question about a chip in doubt, if one is asked and an answer fits."""
+    answers = {action.command["answer"]: action for action in view.secondary if "answer" in action.command}
+    for seat in view.felt.seats if answers else ():
+        for bet in seat.bets:
+            if bet.wrong and seat.problems and f"{seat.problems[0]}." in view.prompt.details:
+                action = answers.get(hands.amount_on(Spot(seat.seat, bet.spot)))
+                return action.command if action else entered_bets(view, seat, hands)
+    return None
 
 
 def offered(view: TableView, kind: str, **answers: Any) -> CommandBody | None:

@@ -45,7 +45,8 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
         case e.StepClosing(by_card=True):
             return replace(now, closing=True, folds_shown=(), closed_by_card=True, cutoff=event.cutoff)
         case e.StepClosing():
-            return replace(now, closing=True, folds_shown=event.folds)
+            answers = (*now.answers, event.answer) if event.answer else now.answers
+            return replace(now, closing=True, folds_shown=event.folds, answers=answers)
         case e.StepHeld():
             return replace(now, closing=False, held_for=event.problems)
         case e.BetsLocked():
@@ -226,6 +227,7 @@ def _open(now: Round, stage: int) -> Round:
         cutoff=None,
         folds_shown=(),
         held_for=(),
+        answers=(),
         entered=(),
         accepted=(),
         just_entered=(),

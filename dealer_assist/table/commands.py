@@ -34,6 +34,7 @@ class Tap(Command):
 
     type: Literal["tap"] = "tap"
     folds: Annotated[tuple[_Seat, ...], Field(max_length=7)] = ()  # The seats shown as folding.
+    answer: _Amount | None = added(None)  # To the question about a chip in doubt: what the bet is.
 
 
 class Confirm(Command):

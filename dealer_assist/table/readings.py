@@ -14,7 +14,7 @@ from dealer_assist.table.format.events import (
 )
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.sealing import Sealed
-from dealer_assist.table.format.stacks import PayoutCheck, Stack
+from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
 from dealer_assist.table.settings import Settings
 
 
@@ -64,6 +64,7 @@ class ChipsCounted(Reading):
     """Fresh scans of the spots that are closing. A spot left out could not be read."""
 
     stacks: tuple[Stack, ...]
+    doubts: tuple[Problem, ...] = ()  # What only the dealer can tell.
 
 
 class PayoutsSeen(Reading):

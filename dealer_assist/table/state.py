@@ -27,7 +27,7 @@ from dealer_assist.table.format.records import (
     Paper,
     Tray,
 )
-from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Problem, Stack
+from dealer_assist.table.format.stacks import BetSpot, ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
@@ -58,6 +58,7 @@ class Round:
     cutoff: tuple[Stack, ...] | None = None
     folds_shown: tuple[int, ...] = ()
     held_for: tuple[Problem, ...] = ()
+    answers: tuple[ChipAnswer, ...] = ()
     entered: tuple[Stack, ...] = ()
     accepted: tuple[Stack, ...] = ()
 

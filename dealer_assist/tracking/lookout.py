@@ -1,10 +1,12 @@
 """The one door to chip tracking: scans go in, and readings for the engine come out."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 
+from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.table.format.registries import ChipRating, RegistryChange
 from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
-from dealer_assist.table.readings import PayoutsSeen, RaiseAlert, Reading
+from dealer_assist.table.readings import Observe, PayoutsSeen, RaiseAlert, Reading
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.closing import Closing
 from dealer_assist.tracking.payouts import PayoutWatch
@@ -13,14 +15,20 @@ from dealer_assist.tracking.tampering import TamperWatch
 from dealer_assist.tracking.tracker import Scan, Spot, Tracker
 
 # How much more often than a quiet spot each is scanned.
-_AWAITED, _IN_DOUBT, _IN_HAND, _OPEN, _QUIET = 1000, 24, 3, 2, 1
+_AWAITED, _IN_DOUBT, _WATCHED, _IN_HAND, _OPEN, _QUIET = 1000, 24, 5, 3, 2, 1
 _SHORT_STACK = 4
 _LULL_S = 3.0
 
 
 class Lookout:
-    def __init__(self, spots: Collection[Spot], chip: Callable[[str], Chip], table: Table) -> None:
-        self._tracker = Tracker(spots)
+    def __init__(
+        self,
+        spots: Collection[Spot],
+        chip: Callable[[str], Chip],
+        table: Table,
+        weak: Mapping[str, ChipRating] | None = None,
+    ) -> None:
+        self._tracker = Tracker(spots, weak)
         self._chip = chip
         self._failed: set[Spot] = set()
         self._unguarded: list[Spot] = []
@@ -51,6 +59,9 @@ class Lookout:
             self._begin_round()
         elif table.round.stage != before.round.stage:
             self._closing = None
+            for answer in (answer for answer in before.round.answers if answer.there):
+                for chip in answer.chips:
+                    self._tracker.expect(self._picture.spot_of(answer.spot), chip.uid)
         if table.round is not before.round:
             self._follow_round()
 
@@ -69,11 +80,14 @@ class Lookout:
             return 0
         if spot in self._failed:
             return _QUIET
+        state = self._tracker.states[spot]
         if spot in self.awaited:
-            return _AWAITED
-        if not (state := self._tracker.states[spot]).calm:
+            return _AWAITED * (_IN_HAND if self._payouts and not state.calm else 1)
+        if self._tracker.needs_a_look(spot):
             # A tall stack is slow to scan and nearly always has a chip missed. It must not starve the rest.
             return max(_IN_DOUBT * _SHORT_STACK // max(len(state.uids), _SHORT_STACK), _IN_HAND)
+        if not state.calm:
+            return _WATCHED
         paying = self._payouts and spot.seat in self._payouts.in_hand
         if paying or spot in self._tampering.suspects:
             return _IN_HAND
@@ -89,6 +103,9 @@ class Lookout:
         """Between rounds, with no chip moving: the reader can take its time."""
         still = now_s - self._tracker.changed_s >= _LULL_S and self._tracker.states[spot].calm
         return still and not self._table.round.begun
+
+    def chips_on(self, spot: Spot) -> Set[str]:
+        return self._tracker.states[spot].uids
 
     def see(self, spot: Spot, scan: Scan) -> None:
         if changed := self._tracker.see(spot, scan):
@@ -112,6 +129,7 @@ class Lookout:
         yield from self._tampering.look(spot, now_s)
         while self._unguarded:  # A chip that has moved changes the spot it went to as well.
             yield from self._tampering.look(self._unguarded.pop(), now_s)
+        yield from self._ratings()
         if self._closing:
             self._closing.tried(spot)
             if counted := self._closing.count(self._table, self._failed):
@@ -124,6 +142,8 @@ class Lookout:
         return self._payouts.judge(seats) if self._payouts else ([], [])
 
     def _begin_round(self) -> None:
+        self._begun = self._tracker.mark()
+        self._tracker.bleeds.clear()
         self._tampering = TamperWatch(self._picture)
         self._closing = self._payouts = None
         self._vetted: dict[Spot, Stack] = {}
@@ -131,14 +151,30 @@ class Lookout:
 
     def _follow_round(self) -> None:
         table, round_, picture = self._table, self._table.round, self._picture
+        homes = {chip.uid: picture.spot_of(stack.spot) for stack in round_.locked for chip in stack.chips}
+        if changed := self._tracker.lock(homes):
+            picture.redraw(changed)
         self._tampering.follow(table)
-        self._deciding = {picture.spot_of(bet) for bet in table.open_spots} if round_.stage else set()
-        self._closing = (self._closing or Closing(table, picture)) if table.phase == "closing" else None
+        # Before the deal, a chip that is missed would show on the Blind, and has no place on Play.
+        spots = map(picture.spot_of, table.open_spots)
+        self._deciding = {spot for spot in spots if round_.stage or spot.name not in ("blind", "play")}
+        self._closing = (
+            (self._closing or Closing(table, picture, self._begun)) if table.phase == "closing" else None
+        )
         if round_.shown and table.is_paying:
             self._payouts = self._payouts or PayoutWatch(picture)
             self._payouts.follow(table, round_.shown)
         else:
             self._payouts = None
+
+    def _ratings(self) -> Iterator[Reading]:
+        news = self._tracker.reliability.news
+        for uid, rating in list(news.items()):
+            change: RegistryChange = "found weak" if rating else "found sound"
+            yield Observe(
+                event=RegistryChanged(registry="chips", change=change, subjects=(uid,), rating=rating)
+            )
+            del news[uid]
 
     def _vet(self, spot: Spot, stack: Stack) -> Iterator[Reading]:
         """Each bad chip is flagged once in a round."""

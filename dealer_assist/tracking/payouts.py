@@ -7,8 +7,11 @@ from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.round.paying import large_payouts
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture
+from dealer_assist.tracking.reliability import DROPOUT_S
 from dealer_assist.tracking.seat_payout import SeatPayout
+from dealer_assist.tracking.tracker import Instant
 
+_SEAT_SCAN_S = 0.4
 _MAX_LOOKS = 40  # Scans of a seat after a confirm. If it is still in doubt then, it is unverified.
 
 
@@ -19,7 +22,7 @@ class PayoutWatch:
         self._picture, self._tracker = picture, picture.tracker
         self._seats: dict[int, SeatPayout] = {}
         self._checks: dict[int, PayoutCheck] = {}  # As recorded.
-        self._asked: dict[int, tuple[int, int]] = {}  # The moment of the confirm, and the looks since.
+        self._asked: dict[int, tuple[Instant, int]] = {}  # The confirm, and the looks since.
         self._answers: dict[int, PayoutCheck] = {}
         self._unsigned: set[int] = set()
 
@@ -28,7 +31,7 @@ class PayoutWatch:
         self._answers = {n: check for n, check in self._answers.items() if n in self._seats}
         moment = self._tracker.mark() if len(self._seats) < len(result.seats) else 0
         for each in (seat for seat in result.seats if seat.seat not in self._seats):
-            self._seats[each.seat] = SeatPayout(each, table.round, self._picture, moment)
+            self._seats[each.seat] = SeatPayout(each, table, self._picture, moment)
         for number, check in table.round.checks.items():
             if check.wrong and check != self._checks.get(number):
                 self._seats[number].condemn(check)
@@ -46,12 +49,18 @@ class PayoutWatch:
         if number not in self._open:
             return None
         seat = self._seats[number]
+        was_touched = seat.touched
         seat.look(now_s)
         if seat.touched:
             for earlier in self._open[: self._open.index(number)]:
                 # Otherwise the dealer has yet to come to it.
                 if self._seats[earlier].begun <= seat.begun and earlier not in self._unsigned:
                     self._seats[earlier].move_on(now_s)
+        elif was_touched:
+            for earlier in reversed(self._open[: self._open.index(number)]):
+                if any(self._seats[later].touched for later in self._open[self._open.index(earlier) + 1 :]):
+                    break
+                self._seats[earlier].come_back()
         if number in self._asked:
             self._answer(seat)
         elif seat.fresh and self._answers.get(number) != seat.check:
@@ -80,22 +89,24 @@ class PayoutWatch:
                 checks.append(self._answers[number])
             else:
                 waiting.append(number)
-                self._asked.setdefault(number, (self._tracker.mark(), 0))
+                self._asked.setdefault(number, (Instant(self._tracker.mark(), self._tracker.now_s), 0))
         if not waiting:
             self._answers = {seat: check for seat, check in self._answers.items() if check not in checks}
         self._find_urgent()
         return checks, waiting
 
     def _answer(self, seat: SeatPayout) -> None:
-        moment, looks = self._asked.pop(seat.seat)
+        asked, looks = self._asked.pop(seat.seat)
         check = seat.check if seat.fresh else None
-        if check and (not check.wrong or seat.scanned_since(moment, self._tracker.scans_to_trust)):
+        searched = seat.scanned_since(asked.moment, self._tracker.scans_to_trust)
+        if seat.may_hide_a_chip and check != self._checks.get(seat.seat):
+            searched &= seat.searched and self._tracker.now_s - asked.at_s >= DROPOUT_S + _SEAT_SCAN_S
+        if check and (not check.wrong or searched):
             self._answers[seat.seat] = check
         elif looks >= _MAX_LOOKS:
-            unverified = PayoutCheck(seat=seat.seat, verdict="unverified")
-            self._answers[seat.seat] = seat.check if seat.check and seat.check.wrong else unverified
+            self._answers[seat.seat] = seat.last_word
         else:
-            self._asked[seat.seat] = moment, looks + 1
+            self._asked[seat.seat] = asked, looks + 1
 
     def _find_urgent(self) -> None:
         unsettled = [seat for seat in self._open if not (self._seats[seat].ticks or seat in self._unsigned)]

@@ -16,7 +16,7 @@ class Picture:
     def __init__(self, tracker: Tracker, game: Game, chip: Callable[[str], Chip]) -> None:
         self.tracker = tracker
         self.game = game
-        self._chip = chip
+        self.chip = chip
         self.bets = {Spot(seat, bet.spot): bet.name for seat in SEATS for bet in game.bets}
         self.stacks: dict[Spot, Stack] = {}  # Unread spots are left out.
         self.felt: tuple[Stack, ...] = ()
@@ -35,7 +35,7 @@ class Picture:
             # A seat without antennas is not played. A seat that lacks one has a spot that nobody reads.
             read = state.read if state else all(other.seat != spot.seat for other in states)
             if read and spot in self.bets:
-                chips = sorted(map(self._chip, state.uids if state else ()), key=lambda c: (-c.value, c.uid))
+                chips = sorted(map(self.chip, state.uids if state else ()), key=lambda c: (-c.value, c.uid))
                 amount = value_of(chips)
                 self.stacks[spot] = Stack(
                     seat=spot.seat, bet=self.bets[spot], amount=amount, chips=tuple(chips)

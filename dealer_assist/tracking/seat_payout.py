@@ -4,14 +4,17 @@ from collections.abc import Iterable
 
 from dealer_assist.games.settlement import SeatResult
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
-from dealer_assist.table.state import Round
+from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture, value_of
+from dealer_assist.tracking.tracker import Instant
 
 _REST_S = 2.0  # Longer than the pause between the stages of one payout.
+_SEARCH_SCANS = 8  # Before a seat is called one chip short, at a table with weak chips.
 
 
 class SeatPayout:
-    def __init__(self, result: SeatResult, round_: Round, picture: Picture, begun: int) -> None:
+    def __init__(self, result: SeatResult, table: Table, picture: Picture, begun: int) -> None:
+        round_, self._denominations = table.round, table.settings.denominations
         self.seat = result.seat
         self.spots = picture.spots_at(self.seat)
         self.check: PayoutCheck | None = None  # As the chips lay at the last calm look.
@@ -38,6 +41,8 @@ class SeatPayout:
         self._waited_from_s = picture.tracker.now_s
         self._paid: set[str] = set()  # Every chip seen here that is no stake, if only once.
         self._echoes: set[str] = set()
+        self._maybe_taken: set[str] = set()  # Stakes that have only just gone.
+        self._checked: Instant | None = None  # The last change that `check` knows of.
         self._moved_on: int | None = None
         self._once_right = False  # And wrong since.
         # What the record says outlives a restart.
@@ -58,6 +63,32 @@ class SeatPayout:
             if not self.touched:
                 self._waited_from_s, self.rested = now_s, False
 
+    def come_back(self) -> None:
+        """The dealer was not at a later seat after all."""
+        self._moved_on, self._left_right = None, self._left_right and self._picked_up
+
+    @property
+    def last_word(self) -> PayoutCheck:
+        """For a seat that stays in doubt. A check from before its chips last moved accuses nobody."""
+        states = self._picture.tracker.states
+        current = self._checked == max(states[spot].changed for spot in self.spots if spot in states)
+        if self.check and self.check.wrong and (current or self.check == self._was_wrong):
+            return self.check
+        return self._say("unverified")
+
+    @property
+    def may_hide_a_chip(self) -> bool:
+        """It is short by one chip, which may be a weak one that has yet to answer."""
+        short = -self.check.difference if self.check else 0
+        return short in self._denominations and self._picture.tracker.reliability.knows_weak_chips
+
+    @property
+    def searched(self) -> bool:
+        """Since its chips last moved, a faint one among them would have shown."""
+        tracker, since = self._picture.tracker, max(self._checked.moment if self._checked else 0, self.begun)
+        in_use = (spot for spot in self.spots if tracker.states[spot].uids)
+        return all(tracker.scans_since(spot, since) >= _SEARCH_SCANS for spot in in_use)
+
     def scanned_since(self, moment: int, times: int = 1) -> bool:
         tracker = self._picture.tracker
         return all(
@@ -74,14 +105,25 @@ class SeatPayout:
             return
         self._note_payments()
         states = [self._picture.tracker.states[spot] for spot in self.spots]
+        may_return = {uid for state in states for uid in state.may_return}
+        if any(self._maybe_taken & state.uids for state in states):  # A hand lay over them, or they are weak.
+            self.touched = self._was_right = self._left_right = False
+        self._maybe_taken = {c.uid for bet in self._lost for c in self._locked[bet].chips} & may_return
         changed = max(state.changed for state in states)
-        self.fresh = all(state.calm for state in states) and self.scanned_since(
+        self.fresh = all(state.steady for state in states) and self.scanned_since(
             max(changed.moment, self.begun)
         )
         self.rested = self.fresh and now_s - max(changed.at_s, self._waited_from_s) >= _REST_S
         if not self.fresh:
             return
-        self.check = check = self._verdict(stacks)
+        check, silent = self._verdict(stacks), not all(state.calm for state in states)
+        if check.verdict != "right" and any(state.warned for state in states):
+            check = self._say("unverified")
+        elif check.verdict != "right" and (silent or (may_return and check.difference <= 0)):
+            self.fresh = self.rested = False
+            return
+        self.check, self._checked = check, changed
+        self.rested = self.rested and (self.searched or not self.may_hide_a_chip)
         paid = any(chip.uid in self._paid for stack in stacks for chip in stack.chips)
         if check.verdict == "right" and (self._was_right or not self._standing_losers(stacks)):
             self._was_right, self._was_wrong = True, None
@@ -108,7 +150,7 @@ class SeatPayout:
         tracker = self._picture.tracker
         for spot in self.spots:
             for uid, trace in tracker.states[spot].traces.items():
-                if trace.echo:
+                if trace.hearsay:
                     self._echoes.add(uid)
                 # The glimpse of a neighbour's chip outlives that chip's pick-up, and is still no payment.
                 elif (trace.sure or uid not in self._echoes) and uid not in self._stakes | self._paid:
@@ -121,7 +163,7 @@ class SeatPayout:
     def _verdict(self, stacks: list[Stack]) -> PayoutCheck:
         here = {chip.uid for stack in stacks for chip in stack.chips}
         empty = {stack.bet for stack in stacks if not stack.chips}
-        total = sum(stack.amount for stack in stacks)
+        total = value_of(map(self._picture.chip, here))  # Two spots may share one.
         due = sum(bet.stake + bet.net for bet in self.result.bets) - self.result.cap_deduction
         for bet in empty & self._pushed_back:
             due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)

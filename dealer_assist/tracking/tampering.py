@@ -1,7 +1,7 @@
 """Chips that are added, removed, swapped or moved between the lock and the result."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.format.causes import MovedFrom
@@ -14,12 +14,14 @@ from dealer_assist.tracking.picture import Picture, value_of
 from dealer_assist.tracking.tracker import Spot
 
 _GRACE_S = 1.3  # For the moment in a change of chips when the spot holds both lots, or neither.
+_PINCH_S = 3.0
 
 
 @dataclass
 class _Suspicion:
     since_s: float
     alert: RaiseAlert | None = None
+    unless_back: set[str] = field(default_factory=set)  # It rests on chips that may only have dropped out.
 
 
 class TamperWatch:
@@ -29,7 +31,7 @@ class TamperWatch:
         self._picture = picture
         self.suspects: dict[Spot, _Suspicion] = {}
         self._reported: dict[Spot, Reading] = {}
-        self._overdue: list[RaiseAlert] = []
+        self._overdue: dict[Spot, _Suspicion] = {}
         self._entered: dict[Spot, tuple[Stack, set[str] | None]] = {}  # With the chips then seen, if any.
         self._locks: dict[Spot, Stack] = {}
         self._removed: set[int] = set()  # By a correction. Their bets go back.
@@ -51,14 +53,13 @@ class TamperWatch:
                     self._entered[spot] = lock, self._clearly_seen(spot)
             self._open = {picture.spot_of(bet) for bet in table.open_spots}
         suspects = self.suspects.items()
-        self._overdue += (each.alert for spot, each in suspects if each.alert and spot.seat in self._paying)
+        self._overdue |= {spot: each for spot, each in suspects if spot.seat in self._paying}
         self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
 
     def look(self, spot: Spot, now_s: float) -> Iterator[Reading]:
         """After a scan of this spot."""
-        while self._overdue:
-            yield self._overdue[0]
-            del self._overdue[0]
+        if self._overdue:
+            yield from self._look_back()
         stack = self._picture.stacks.get(spot)
         if not self._is_closed(spot) or (stack and self._untouched.get(spot) is stack):
             return
@@ -68,7 +69,7 @@ class TamperWatch:
         if finding is None:
             # Chips that were away for a while and came back unchanged were not being changed.
             restored = stack is not None and _uids(stack) == _uids(self._lock_on(stack, spot))
-            if restored and suspicion and suspicion.alert and changed_s - suspicion.since_s >= _GRACE_S:
+            if restored and suspicion and suspicion.alert and self._was_away(spot, suspicion):
                 yield suspicion.alert
             if restored and stack:
                 self._untouched[spot] = stack
@@ -78,12 +79,32 @@ class TamperWatch:
             # A Play bet that is being taken back makes a fold of its seat.
             if not states[spot].calm or (play in self._open and play in states and not states[play].calm):
                 return
-            if now_s - suspicion.since_s < _GRACE_S:
+            lock = self._locks.get(spot)
+            short = stack and lock and stack.amount < lock.amount and _is_a_loss(finding)
+            suspicion.unless_back = states[spot].may_return if short else set()
+            if suspicion.unless_back or now_s - suspicion.since_s < _GRACE_S:
                 suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
                 return
             yield finding
             self._reported[spot] = finding
         self.suspects.pop(spot, None)
+
+    def _was_away(self, spot: Spot, suspicion: _Suspicion) -> bool:
+        """Beside tall stacks, scans can be too far apart to tell a dropout from a pinch. That is reported."""
+        state = self._picture.tracker.states[spot]
+        back = (state.traces[uid] for uid in suspicion.unless_back & state.traces.keys())
+        lasted = state.changed.at_s - suspicion.since_s >= _GRACE_S
+        return lasted and all(trace.unseen_s >= _PINCH_S for trace in back)
+
+    def _look_back(self) -> Iterator[Reading]:
+        """At what was suspected when the result came."""
+        for spot, suspicion in list(self._overdue.items()):
+            state, silent = self._picture.tracker.states[spot], suspicion.unless_back
+            if silent & state.may_return:
+                continue
+            if suspicion.alert and silent.isdisjoint(state.traces):
+                yield suspicion.alert
+            del self._overdue[spot]
 
     def _is_closed(self, spot: Spot) -> bool:
         return bool(self._locks) and spot not in self._open and spot.seat not in self._paying | self._removed
@@ -119,9 +140,11 @@ class TamperWatch:
             # Chips that turn up on another closed spot are reported there.
             lies_on = self._picture.tracker.lies_on
             lost = value_of(chip for chip in gone if not any(map(self._is_closed, lies_on(chip.uid))))
-            missing = min(lost, least - stack.amount)
+            missing, unsure = min(lost, least - stack.amount), self._picture.tracker.states[spot].warned
             return (
-                self._alert("chips_removed", stack, missing) if missing and not self._may_go(spot) else None
+                self._alert("chips_removed", stack, missing)
+                if missing and not (unsure or self._may_go(spot))
+                else None
             )
         if new and gone and stack.amount == lock.amount:
             return Observe(event=ChipsChanged(stack=lock.model_copy(update={"chips": stack.chips})))
@@ -161,6 +184,10 @@ class TamperWatch:
         number = self._table.round.number
         alert = Alert(kind=kind, round=number, seat=stack.seat, bet=stack.bet, amount=amount, cause=cause)
         return RaiseAlert(alert=alert.model_copy(update={"chips": tuple(sorted(chip.uid for chip in chips))}))
+
+
+def _is_a_loss(finding: Reading) -> bool:
+    return isinstance(finding, RaiseAlert) and finding.alert.kind in ("chips_removed", "chips_swapped")
 
 
 def _uids(stack: Stack) -> set[str]:

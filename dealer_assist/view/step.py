@@ -7,6 +7,7 @@ from dealer_assist import api
 from dealer_assist.games.layout import seat_at
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.records import EndedRound
+from dealer_assist.table.format.stacks import Problem
 from dealer_assist.table.phases import Phase
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.table.round.bet_checks import OpenBets
@@ -174,6 +175,8 @@ def _open_step(table: Table, bets: OpenBets, step: NextStep) -> NextStep:
     problems = [problem for problem in bets.problems if held and (problem.seat or problem.kind in held)]
     if any(problem.kind == "unread" for problem in bets.problems):
         step = step._replace(secondary=step.secondary + offered(table, c.BetsByHand))
+    if problems and problems[0].kind == "chip_in_doubt":
+        return _question(table, bets, problems[0], step)
     if problems:
         seats = sorted({problem.seat for problem in problems if problem.seat})
         details = (at_seat(problem.seat, problem_text(problem, table.rules)) for problem in problems)
@@ -183,6 +186,23 @@ def _open_step(table: Table, bets: OpenBets, step: NextStep) -> NextStep:
         cue = say("Check the fold at {seats}", seats=seats_name(bets.folds))
         return step._replace(prompt=_attention(cue, say("If a bet is there, tap the seat. Otherwise go on.")))
     return step
+
+
+def _question(table: Table, bets: OpenBets, doubt: Problem, step: NextStep) -> NextStep:
+    """The plain tap stays on offer, for a client that knows no other way on."""
+    label, amounts = table.rules.label(doubt.bet or ""), dict.fromkeys((*doubt.right, doubt.amount))
+
+    def answer(amount: int) -> api.Action:
+        folds = [seat for seat in bets.folds if seat != doubt.seat]
+        folds += [doubt.seat] if doubt.seat and table.last_street and not amount else []
+        text = say("{bet} is {amount}", bet=label, amount=money(amount))
+        text = text if amount else say("No {bet}", bet=label)
+        return action(c.Tap, key=f"answer:{amount}", label=text, folds=folds, answer=amount)
+
+    cue = say("Seat {seat}: is the {bet} {amount}?", seat=doubt.seat, bet=label, amount=money(doubt.right[0]))
+    other = say("Look at the spot. For any other amount, tap the seat.")
+    prompt = _attention(cue, f"{problem_text(doubt, table.rules)}.", other)
+    return NextStep(prompt, step.primary, tuple(map(answer, amounts)))
 
 
 def _closing(table: Table, bets: OpenBets) -> NextStep:

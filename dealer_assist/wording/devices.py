@@ -52,6 +52,10 @@ _OF_CHIPS: dict[FaultCode, tuple[str, str]] = {
         N_("Chips cannot be read at {seats}."),
         N_("Take phones, cards and keys off the spots, or call the technician."),
     ),
+    "poor_antenna": (
+        N_("An antenna at {seats} reads poorly."),
+        N_("Take metal off the spots, or call the technician."),
+    ),
 }
 
 
@@ -59,6 +63,8 @@ def fault_words(device: str, fault: DeviceFault) -> FaultWords:
     if fault.seats:
         problem, remedy = _OF_CHIPS.get(fault.code, _OF_CHIPS["misconfigured"])
         by_hand = say("Meanwhile, enter those bets by hand.")
+        if fault.code == "poor_antenna":
+            by_hand = say("Meanwhile, check those bets on the screen.")
         return FaultWords(say(problem, seats=seats_name(fault.seats)), f"{say(remedy)} {by_hand}")
     problem, remedy = _OF_CARDS.get(fault.code, _OF_CARDS["other"])
     return FaultWords(fault.detail or say(problem, device=device.lower()), say(remedy))

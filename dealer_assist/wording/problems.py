@@ -35,7 +35,9 @@ _PROBLEMS: dict[ProblemKind, str] = {
     "unequal": N_("{bet} is {amount}: make it {right}, like the Ante"),
     "wrong_size": N_("{bet} is {amount}: make it {right}"),
     "unseen_fold": N_("No {bet} bet: taken to fold"),
+    "chip_in_doubt": N_("{bet} may be {right} or {amount}: the readers are not sure of a chip"),
 }
+_POOR_ANTENNA = N_("{bet} may be more than {amount}: its antenna reads poorly")
 _TOO_SMALL = N_("{bet} is {amount}: make it {right}, or return it")
 _VERDICTS: dict[PayoutVerdict, str] = {
     "right": N_("right"),
@@ -63,8 +65,9 @@ def at_seat(seat: int | None, text: str) -> str:
 
 def problem_text(problem: Problem, rules: Rules) -> str:
     too_small = problem.kind == "wrong_size" and problem.amount < min(problem.right)
+    poor = problem.kind == "chip_in_doubt" and not problem.chips
     text = say(
-        _TOO_SMALL if too_small else _PROBLEMS[problem.kind],
+        _TOO_SMALL if too_small else _POOR_ANTENNA if poor else _PROBLEMS[problem.kind],
         bet=rules.label(problem.bet) if problem.bet else "",
         amount=money(problem.amount),
         right=listing(map(money, problem.right or (0,)), "or"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from dealer_assist.table.format.causes import BarredAtTable, Guessed, Uptake, UsedMeanwhile, Withdrawal
-from dealer_assist.table.format.registries import Guesses, PinSource, RegistryChange
+from dealer_assist.table.format.registries import ChipRating, Guesses, PinSource, RegistryChange
 from dealer_assist.wording.formats import listing, number
 from dealer_assist.wording.language import N_, say, say_counted
 
@@ -49,6 +49,12 @@ def chips_name(uids: Sequence[str]) -> str:
 
 def change_text(change: RegistryChange, what: str) -> str:
     return say(_CHANGES[change], what=what)
+
+
+def weakness_text(rating: ChipRating) -> str:
+    if rating.faint:
+        return say("Missed in {share}% of scans", share=round(100 * rating.gaps / rating.reads))
+    return say("Drops out for about {seconds} s", seconds=f"{rating.dropout_ms / 1000:.1f}")
 
 
 def lack_text(change: RegistryChange, tables: Sequence[str]) -> str:

@@ -62,6 +62,7 @@ class EmulatedReader:
         self.injected: Counter[Fault] = Counter()  # The faults that have happened.
         self.dead_tags: set[str] = set()
         self.broken_antennas: set[Spot] = set()
+        self.detuned_antennas: set[Spot] = set()  # They read, with an RF warning.
         self.host_mode = True
         self._felt = felt
         self._neighbours = {spot: _neighbours(spot, felt) for spot in antennas}
@@ -129,17 +130,22 @@ class EmulatedReader:
     def _inventory(self) -> tuple[bytes, int]:
         spot = self._spots.get(self._selected)
         if spot is None or spot in self.broken_antennas or self._strikes("antenna_fault"):
-            return bytes([m.ANTENNA_FAULT]), 0
+            return bytes([m.RF_WARNING]), 0
         if self._strikes("air_error"):
             return bytes([m.AIR_ERROR]), 0
-        chips_on = self._felt.chips_on
-        heard = [uid for uid in chips_on(spot) if not self._strikes("missed_read")]
+        felt, now_s, chance = self._felt, self.wire.clock.now(), self._random
+        reached = list(felt.answering(spot, now_s, chance))
+        if bleed := felt.bleeds.get(spot):
+            beyond = felt.answering(bleed.source, now_s, chance)
+            # A weak chip does not carry so far.
+            reached += (uid for uid in beyond if uid not in felt.weak and chance.random() < bleed.seen)
+        heard = [uid for uid in reached if not self._strikes("missed_read")]
         if "cross_read" in self.rates or self._armed:
             heard += (
                 uid
                 for near in self._neighbours[spot]
-                for uid in chips_on(near)
-                if self._strikes("cross_read")
+                for uid in felt.chips_on(near)
+                if self._strikes("cross_read") and uid in felt.answering(near, now_s, chance)
             )
         found = [
             uid for uid in dict.fromkeys(heard) if uid not in self._silenced and uid not in self.dead_tags
@@ -148,6 +154,8 @@ class EmulatedReader:
         if self._strikes("partial_scan"):
             part = found[: self._random.randint(0, min(len(found), _TAGS_PER_PAGE))]
             return _tag_list(self._random.choice(m.PARTIAL), part), len(found)
+        if spot in self.detuned_antennas:
+            return _tag_list(m.RF_WARNING, found[:_TAGS_PER_PAGE]), len(found)
         self._unsent = found
         return self._page(), len(found)
 

@@ -18,7 +18,7 @@ BAD_PARAMETER = 0x11
 UNKNOWN_COMMAND = 0x80
 NOT_IN_HOST_MODE = 0x82
 PARTIAL = (0x83, 0x93)
-ANTENNA_FAULT = 0x84
+RF_WARNING = 0x84
 MORE = 0x94
 STATUS_NAMES = {
     OK: "complete",
@@ -29,7 +29,7 @@ STATUS_NAMES = {
     0x81: "bad length",
     NOT_IN_HOST_MODE: "the reader is not in host mode",
     **dict.fromkeys(PARTIAL, "partial list"),
-    ANTENNA_FAULT: "antenna fault",
+    RF_WARNING: "RF warning: check the antenna",
     MORE: "more tags wait",
 }
 
@@ -61,8 +61,8 @@ def status_of(reply: Frame) -> int:
 
 
 def is_selected(reply: Frame) -> bool:
-    """Both the reader and the multiplexer must agree."""
-    return reply.payload[:3] == bytes(3)
+    """Both the reader and the multiplexer must agree. A warning is about the antenna, not the switch."""
+    return reply.payload[:3] in (bytes(3), bytes([RF_WARNING, 0, 0]))
 
 
 def version_in(reply: Frame) -> Version:

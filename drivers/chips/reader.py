@@ -42,6 +42,7 @@ class ReaderError(DeviceError):
 class Inventory(NamedTuple):
     uids: frozenset[str]
     complete: bool  # If not, it says nothing of the chips that it leaves out.
+    warned: bool = False  # The reader finds fault with the antenna, and has read these all the same.
 
 
 class Reader:
@@ -78,7 +79,7 @@ class Reader:
                 if not m.is_selected(self._ask(m.SELECT, m.selection(level, output))):
                     raise ReaderError("multiplexer")
             self._selected = antenna
-        self._require_fine(self._ask(m.RF_RESET).payload[0], m.OK)
+        self._require_fine(self._ask(m.RF_RESET).payload[0], m.OK, m.RF_WARNING)
 
     def inventory(self) -> Inventory:
         """Once after each `aim`."""
@@ -86,7 +87,7 @@ class Reader:
         for page in range(_MAX_PAGES):
             reply = self._ask(m.INVENTORY, m.NEXT_PAGE if page else m.FIRST_PAGE)
             status = reply.payload[0]
-            self._require_fine(status, m.OK, m.NO_TAG, m.MORE, m.AIR_ERROR, *m.PARTIAL)
+            self._require_fine(status, m.OK, m.NO_TAG, m.MORE, m.AIR_ERROR, m.RF_WARNING, *m.PARTIAL)
             try:
                 found = m.uids_in(reply)
             except BadFrame:
@@ -94,6 +95,10 @@ class Reader:
             if not uids.isdisjoint(found):  # A repeated page could stand in for a lost one.
                 raise self._lose_step("garbled")
             uids.update(found)
+            if status == m.RF_WARNING:
+                if not uids:
+                    raise ReaderError("antenna")
+                return Inventory(frozenset(uids), complete=False, warned=True)
             if status != m.MORE:
                 return Inventory(frozenset(uids), status == m.OK or (status == m.NO_TAG and not page))
         return Inventory(frozenset(uids), False)
@@ -132,8 +137,6 @@ class Reader:
         raise self._lose_step("garbled" if parser.pending else "silent")
 
     def _require_fine(self, status: int, *fine: int) -> None:
-        if status == m.ANTENNA_FAULT:
-            raise ReaderError("antenna")
         if status not in fine:
             raise self._lose_step("wrong_mode" if status == m.NOT_IN_HOST_MODE else "garbled")
 

@@ -2,6 +2,7 @@
 
 import random
 import threading
+import zlib
 from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -17,6 +18,38 @@ class Spot(NamedTuple):
 USUAL_SPOTS = ("ante", "blind", "side", "play")
 
 
+class Faint(NamedTuple):
+    """A weak chip that is missed in this share of the scans."""
+
+    missed: float = 0.5
+
+    def is_silent(self, uid: str, now_s: float, chance: random.Random) -> bool:
+        return chance.random() < self.missed
+
+
+class Fading(NamedTuple):
+    """A weak chip that drops out once in each period, at no regular time."""
+
+    silent_s: float = 1.5
+    period_s: float = 8.0
+
+    def is_silent(self, uid: str, now_s: float, chance: random.Random) -> bool:
+        period, into_s = divmod(now_s, self.period_s)
+        latest_s = 0.8 * (self.period_s - self.silent_s)  # So that two dropouts never join.
+        begins_s = latest_s * (zlib.crc32(f"{period}/{uid}".encode()) % 101) / 100
+        return 0 <= into_s - begins_s < self.silent_s
+
+
+Weakness = Faint | Fading
+
+
+class Bleed(NamedTuple):
+    """A stack lies so near the edge of its spot that the next antenna sees it in this share of the scans."""
+
+    source: Spot
+    seen: float
+
+
 class Felt:
     """Hands move things on it from one thread while emulators read it from others."""
 
@@ -29,6 +62,9 @@ class Felt:
         self._deck: deque[str] = deque()
         self._drawn: list[str] = []
         self._chips: dict[Spot, tuple[str, ...]] = {}
+        self.weak: dict[str, Weakness] = {}  # By UID.
+        self.bleeds: dict[Spot, Bleed] = {}  # By the spot whose antenna sees too far.
+        self.covered: dict[Spot, tuple[float, float]] = {}  # From and until: a hand silences its chips.
 
     def stack_deck(self, top: Iterable[str]) -> None:
         """The next shuffle that is not stacked yet puts these cards on top, in drawing order."""
@@ -59,6 +95,15 @@ class Felt:
     def chips_on(self, spot: Spot) -> tuple[str, ...]:
         """UIDs, from the bottom of the stack up."""
         return self._chips.get(spot, ())
+
+    def answering(self, spot: Spot, now_s: float, chance: random.Random) -> Sequence[str]:
+        """The chips on a spot that a scan can wake just now."""
+        if (hand := self.covered.get(spot)) and hand[0] <= now_s < hand[1]:
+            return ()
+        uids, weak = self.chips_on(spot), self.weak
+        if not weak:
+            return uids
+        return [uid for uid in uids if not ((flaw := weak.get(uid)) and flaw.is_silent(uid, now_s, chance))]
 
     def put(self, spot: Spot, uids: Iterable[str]) -> None:
         with self._lock:

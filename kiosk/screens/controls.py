@@ -15,6 +15,13 @@ def controls(view: TableView, shown: SeatView | None, area: Rect) -> tuple[list[
     if view.step == len(view.steps) - 1 and view.phase in ("entering", "paying"):
         return _at_the_showdown(view, shown, bottom_band(area))
     cell, rest = bottom_band(area).cut_right(340, 10)
+    if answers := [action for action in view.secondary if "answer" in action.command]:
+        # The gold button's place stays empty, so that a second tap there answers nothing.
+        tiles = []
+        for number, action in reversed(list(enumerate(answers, start=1))):
+            cell, rest = rest.cut_right(240, 10)
+            tiles.append(_small(action, cell, number, lit=True))
+        return tiles, rest
     tiles = [_gold(view.primary, cell, ("Return", "Space"))] if view.primary else []
     for number, action in enumerate(view.secondary, start=1):
         width = min(max(text_width(action.label, 20, bold=True) + 32, 150), 210, rest.width / 2)

@@ -17,7 +17,7 @@ REPLIES = {
     TWO_TAGS.hex(): {"meaning": "complete", "uids": [ONE, TWO]},
     "02 00 13 00 B0 94 01 03 00 E0 04 01 50 00 00 00 01 76 CC": {"meaning": "more tags wait", "uids": [ONE]},
     "02 00 08 00 B0 83 03 69": {"meaning": "partial list", "uids": []},
-    "02 00 08 00 B0 84 BC 1D": {"meaning": "antenna fault"},
+    "02 00 08 00 B0 84 BC 1D": {"meaning": "RF warning: check the antenna"},
     "02 00 0C 00 BF 00 00 00 47 0F C9 F3": {"selected": True},
     "02 00 0C 00 BF 00 00 11 4F 0E C9 F3": {"selected": False},
 }

@@ -31,7 +31,9 @@ def test_right_payouts_tick_themselves_off_and_confirm_at_once(table):
     table.take(1, "side")
     table.pay(1, play=50)  # All on one spot.
     table.wait(2)
-    table.do(c.Confirm())
+    tapped_s = table.emulated.now()
+    table.confirm()
+    assert table.emulated.now() - tapped_s < 0.3  # One more scan, if the last has just missed a chip.
     assert (table.table.last_record.flags, table.alerts()) == (("by_hand",), [])
 
 
@@ -260,7 +262,9 @@ def test_a_glimpse_of_a_neighbours_chip_does_not_excuse_an_underpayment():
         scan(place, *uids, times=6)
     locked = tuple(stack for stack in picture.felt if stack.seat == 1 and stack.amount)
     round_ = replace(engine.table.round, locked=locked)
-    seat = SeatPayout(round_.result.seats[0], round_, picture, picture.tracker.mark())
+    seat = SeatPayout(
+        round_.result.seats[0], replace(engine.table, round=round_), picture, picture.tracker.mark()
+    )
     scan(ante, "ante", "theirs", seat=seat)
     scan(theirs, times=6)
     for place, uids in {play: ["call", "paid"], ante: ["ante"], side: []}.items():

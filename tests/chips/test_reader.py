@@ -51,7 +51,8 @@ class Transcript:
 
 def scan(reader, antenna=(4,)):
     reader.aim(antenna)
-    return reader.inventory()
+    found = reader.inventory()
+    return found.uids, found.complete
 
 
 @pytest.mark.parametrize(
@@ -96,6 +97,20 @@ def test_a_selection_serves_two_scans_in_a_row_but_not_three():
     for _ in range(3):
         scan(device.reader)
     assert device.left == []
+
+
+def test_an_rf_warning_does_not_cost_the_tags_that_come_with_it():
+    def warning(command, data):
+        return Frame(0, command, bytes.fromhex("84" + data)).encode().hex()
+
+    device = Transcript(
+        VERSION,
+        (SELECT, warning(0xBF, "00 00 47 0F")),
+        (RESET[0], warning(0x69, "")),
+        (INVENTORY, warning(0xB0, "01 03 00" + ONE)),
+    )
+    device.reader.aim((4,))
+    assert device.reader.inventory() == ({ONE}, False, True)
 
 
 def test_a_late_reply_is_not_credited_to_the_next_spot():

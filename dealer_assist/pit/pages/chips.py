@@ -1,4 +1,4 @@
-"""One chip with its history, and those that are blocked."""
+"""One chip with its history, and those that are weak or blocked."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -14,6 +14,8 @@ from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.registries.chips import parse_uid
 from dealer_assist.registries.reach import SHARED_CHANGES, Reach, reach_of
+from dealer_assist.registries.weak_chips import weak_chips
+from dealer_assist.wording.registries import weakness_text
 
 _LISTED_CHIPS, _LISTED_CHANGES = 200, 50
 
@@ -55,6 +57,8 @@ def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
             chip=chip,
             alike=list(_enrolled_alike(db, uid)) if uid and not chip else [],
             history=[_step(each, uid or "", directory) for each in islice(changes, _LISTED_CHANGES)],
+            weak={each.uid: (each, weakness_text(each.rating)) for each in weak_chips(db)},
+            listed=_LISTED_CHIPS,
             blocked=blocked,
             blocks=_latest_blocks(db, {each["uid"] for each in blocked}, directory),
             count=count,

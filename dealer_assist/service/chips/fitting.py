@@ -63,7 +63,10 @@ def chips_on(reader: Reader, antenna: Antenna, scans: int = _SCANS) -> set[str]:
     while done < scans:
         try:
             reader.aim(antenna)
-            hits.update(reader.inventory().uids)
+            found = reader.inventory()
+            if found.warned:  # The table makes do with it, but a technician can mend it.
+                raise ReaderError("antenna")
+            hits.update(found.uids)
             done += 1
         except ReaderError:
             failures += 1

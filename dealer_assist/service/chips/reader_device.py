@@ -11,11 +11,12 @@ from dealer_assist.table.format.events import DeviceChanged
 from dealer_assist.table.readings import Observe
 from dealer_assist.tracking.lookout import Lookout
 from dealer_assist.tracking.tracker import Scan, Spot
-from drivers.chips.reader import ReaderError
+from drivers.chips.reader import Inventory, ReaderError
 from drivers.errors import DriverError, LinkError
 
 _GIVE_UP_S = 2.9  # Without a scan. A reboot takes less, and goes unnoticed.
 _GIVE_UP_TRIES = 5  # In a row, of one spot.
+_LASTING_WARNINGS = 3
 _RETRY_S = 0.25
 _SHORTEST_WORK_S = 0.01
 _IDLE_PAUSE_S = 0.06
@@ -43,6 +44,7 @@ class ReaderDevice:
         self._last_turns = dict.fromkeys(self._antennas, 0)
         self._aimed: Spot | None = None
         self._failures: Counter[Spot] = Counter()
+        self._warnings: Counter[Spot] = Counter()  # In a row.
         self._failing_since_s: float | None = None
         self._down: str | None = None
         self._fault: DeviceFault | None = None
@@ -55,7 +57,7 @@ class ReaderDevice:
         try:
             if spot == self._aimed:
                 self._aimed, begun = None, self._lookout.moment
-                self._report(spot, Scan(*self._reader.inventory(), begun, self._clock.now()))
+                self._report(spot, self._scan_of(spot, self._reader.inventory(), begun))
             else:
                 self._aimed = None
                 self._reader.aim(self._antennas[spot])
@@ -91,6 +93,16 @@ class ReaderDevice:
         turns[spot] = turn
         return spot
 
+    def _scan_of(self, spot: Spot, found: Inventory, begun: int) -> Scan:
+        """A poor antenna's list is partial, so it must remove no chip. One that lacks none can do no harm."""
+        if found.warned:
+            self._warnings[spot] += 1
+        elif found.complete:
+            self._warnings.pop(spot, None)
+        poor = self._warnings[spot] >= _LASTING_WARNINGS
+        complete = found.complete or (poor and found.warned and self._lookout.chips_on(spot) <= found.uids)
+        return Scan(found.uids, complete, begun, self._clock.now(), poor)
+
     def _fail(self, spot: Spot, error: DriverError, began_s: float) -> None:
         if isinstance(error, ReaderError) and error.is_local:
             self._failing_since_s = self._down = None
@@ -113,7 +125,7 @@ class ReaderDevice:
             felt, fault = lookout.felt, self._fault
             if scan:
                 lookout.see(spot, scan)
-            if self._failures or fault:
+            if self._failures or self._warnings or fault:
                 self._take_stock()
             if felt is not lookout.felt or fault != self._fault:
                 runner.announce()
@@ -130,6 +142,9 @@ class ReaderDevice:
         failed = [spot for spot, tries in self._failures.items() if tries >= _GIVE_UP_TRIES]
         for spot in self._antennas:
             self._lookout.set_readable(spot, not self._down and spot not in failed)
-        code = _FAULTS.get(self._down, "misconfigured") if self._down else "unread_spots"
+        code: FaultCode = _FAULTS.get(self._down, "misconfigured") if self._down else "unread_spots"
         seats = tuple(sorted({spot.seat for spot in (self._antennas if self._down else failed)}))
+        if not seats:
+            poor = (spot for spot, count in self._warnings.items() if count >= _LASTING_WARNINGS)
+            code, seats = "poor_antenna", tuple(sorted({spot.seat for spot in poor}))
         self._fault = DeviceFault(code=code, seats=seats) if seats else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.chips.config import ReaderConfig
 from dealer_assist.service.chips.reader_device import ReaderDevice
@@ -25,8 +26,9 @@ class ChipWatch:
     ) -> None:
         self._runner = runner
         spots = [Spot(*spot) for reader in readers for spot in reader.antennas]
-        with runner.lock:
-            self._lookout = lookout = Lookout(spots, registry.chip, runner.table)
+        with runner.lock, runner.recorder.store.reading() as db:
+            weak = {chip.uid: chip.rating for chip in weak_chips(db)} if readers else {}
+            self._lookout = lookout = Lookout(spots, registry.chip, runner.table, weak)
             self.devices: list[Device] = [
                 ReaderDevice(reader, runner, lookout, surroundings) for reader in readers
             ]

@@ -6,9 +6,10 @@ from functools import partial
 from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
 from dealer_assist.simulation.taps import open_spots
-from drivers.emulation.felt import Spot
+from drivers.emulation.felt import Bleed, Fading, Faint, Spot, Weakness
 
 _FOREIGN_CHIP = "E0FFFFFFFFFFFFFF"
+_BLEEDS = (0.3, 0.5, 0.7, 0.9, 1.0)
 
 
 def _chip(scene: Scene) -> int:
@@ -84,6 +85,22 @@ def _dead_tag(scene: Scene, ante: Spot) -> Undo:
     for reader in readers:
         reader.dead_tags.add(uid)
     return _all_of(*(partial(reader.dead_tags.discard, uid) for reader in readers))
+
+
+def _weak_chip(weakness: Weakness, scene: Scene, ante: Spot) -> Undo | None:
+    felt = scene.table.felt
+    uid = scene.random.choice([uid for name in felt.spot_names for uid in felt.chips_on(scene.spot(name))])
+    if uid in felt.weak:
+        return None
+    felt.weak[uid] = weakness
+    return partial(felt.weak.pop, uid, None)
+
+
+def _bleed(scene: Scene, ante: Spot) -> Undo:
+    felt, random = scene.table.felt, scene.random
+    into = scene.spot(random.choice([name for name in scene.table.rules.definition.bet_on if name != "ante"]))
+    felt.bleeds[into] = Bleed(ante, random.choice(_BLEEDS))
+    return partial(felt.bleeds.pop, into, None)
 
 
 def _wrong_play(scene: Scene, ante: Spot) -> Undo | None:
@@ -165,6 +182,9 @@ CHIP_FAULTS = (
         lambda scene, ante: _bad_chip(scene.hands.bank.stolen, scene, ante),
     ),
     _bet("dead_tag", "A dead tag", _dead_tag),
+    _bet("faint_chip", "A chip that is often missed", partial(_weak_chip, Faint())),
+    _bet("fading_chip", "A chip that drops out", partial(_weak_chip, Fading())),
+    _bet("bleed", "The next spot sees the Ante too", _bleed),
     _bet("tall_stack", "A tall stack of small chips", _tall_stack),
     Fault(
         "bets.wrong_play",

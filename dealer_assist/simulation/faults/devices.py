@@ -11,6 +11,7 @@ from drivers.chips import emulator as chips
 from drivers.emulation.wire import LINE_FAULTS, LineFault
 
 _BURST_RATE = 0.1
+_HAND_COMES_S, _HAND_STAYS_S = (0, 6), (0.5, 1.5)
 _ANY_TIME: tuple[Moment, ...] = ("betting", "deciding", "showdown")
 _LINE_TITLES = {
     "noise": "Noise on the line",
@@ -103,6 +104,21 @@ def _break_antenna(reader: chips.EmulatedReader, scene: Scene) -> Undo:
     return reader.broken_antennas.clear
 
 
+def _detune_antenna(reader: chips.EmulatedReader, scene: Scene) -> Undo:
+    reader.detuned_antennas.add(scene.spot("ante"))
+    return reader.detuned_antennas.clear
+
+
+def _cover(reader: chips.EmulatedReader, scene: Scene) -> Undo | None:
+    felt = scene.table.felt
+    spots = [spot for spot in map(scene.spot, felt.spot_names) if felt.chips_on(spot)]
+    if not spots:
+        return None
+    from_s = scene.table.now() + scene.random.uniform(*_HAND_COMES_S)
+    felt.covered[scene.random.choice(spots)] = from_s, from_s + scene.random.uniform(*_HAND_STAYS_S)
+    return passes
+
+
 def _burst(fault: chips.Fault, reader: chips.EmulatedReader, scene: Scene) -> Undo:
     usual, reader.rates[fault] = reader.rates.get(fault, 0), _BURST_RATE
     return lambda: reader.rates.update({fault: usual})
@@ -120,6 +136,8 @@ _READER_FAULTS: dict[str, tuple[str, _OfReader]] = {
     "reboot": ("Reboot", _reboot),
     "wrong_mode": ("Not in host mode", _leave_host_mode),
     "broken_antenna": ("Broken antenna", _break_antenna),
+    "rf_warning": ("Detuned antenna", _detune_antenna),
+    "hand": ("A hand over a spot", _cover),
     "missed_read": ("Missed chips", partial(_burst, "missed_read")),
     "cross_read": ("Cross-reads", partial(_burst, "cross_read")),
     "partial_scan": ("Partial scans", partial(_burst, "partial_scan")),

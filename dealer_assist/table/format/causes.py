@@ -33,6 +33,7 @@ FaultCode = Literal[
     "busy",
     "misconfigured",
     "unread_spots",
+    "poor_antenna",
     "jam",
     "door_open",
     "missing_card",

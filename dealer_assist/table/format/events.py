@@ -14,6 +14,7 @@ from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.registries import (
     AccountState,
+    ChipRating,
     ChipsState,
     Guesses,
     MadeAt,
@@ -21,7 +22,7 @@ from dealer_assist.table.format.registries import (
     RegistryChange,
 )
 from dealer_assist.table.format.signing import fingerprint_of
-from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
+from dealer_assist.table.format.stacks import ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
 EVENTS: dict[str, type["Event"]] = {}  # By kind.
@@ -53,6 +54,7 @@ class StepClosing(RoundEvent, kind="step_closing"):
     folds: tuple[int, ...] = ()
     by_card: bool = False
     cutoff: tuple[Stack, ...] | None = None  # What lay on the open spots when the card was drawn.
+    answer: ChipAnswer | None = added(None)
 
 
 class StepHeld(RoundEvent, kind="step_held"):
@@ -395,6 +397,7 @@ class RegistryChanged(Event, kind="registry_changed", passive=True):
     made_at: MadeAt | None = added(None)
     guesses: Guesses | None = added(None)
     token: str = added("")  # SHA-256 of a sign-in's token.
+    rating: ChipRating | None = added(None)
 
 
 class ServiceStarted(Event, kind="service_started", passive=True):

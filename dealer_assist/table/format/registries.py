@@ -25,6 +25,8 @@ RegistryChange = Literal[
     "carried over",  # As it stood when a journal of format 1 or 2 was first served by a later release.
     "restored",  # These two by a repair.
     "struck",
+    "found weak",  # These two by a table's readers. The chip's value and status stay as they are.
+    "found sound",
 ]
 ATTEMPTS: tuple[RegistryChange, ...] = ("signed in", "locked out", "wrong pins")  # They change no account.
 SIGN_IN_MS = 10 * 3_600_000
@@ -46,6 +48,16 @@ class ChipsState(Model):
     value: int
     blocked: bool = added(False)
     reason: str = added("")
+
+
+class ChipRating(Model):
+    """What the readers had seen of a chip at rest when they found it weak."""
+
+    reads: int
+    gaps: int  # Runs of misses between them.
+    dropouts: int  # Those so long that the chip seemed gone.
+    dropout_ms: int  # Their mean length.
+    faint: bool  # It is missed in many single scans.
 
 
 Door = Literal["api", "console"]  # The kiosk is a client of the API.

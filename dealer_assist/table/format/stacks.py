@@ -42,6 +42,7 @@ ProblemKind = Literal[
     "unequal",
     "wrong_size",
     "unseen_fold",
+    "chip_in_doubt",
 ]
 
 
@@ -53,6 +54,21 @@ class Problem(Model):
     bet: str | None = None
     amount: int = 0
     right: tuple[int, ...] = ()  # Amounts that would be right; 0 means no bet.
+    chips: tuple[Chip, ...] = added(())  # Those in doubt: `amount` is without them, and `right` with them.
+
+
+class ChipAnswer(Model):
+    """Whether chips in doubt lie on this spot. None where the dealer left it to the readers."""
+
+    seat: int
+    bet: str
+    chips: tuple[Chip, ...]
+    there: bool | None
+    amount: int | None  # Of the whole bet, as the dealer gave it.
+
+    @property
+    def spot(self) -> BetSpot:
+        return BetSpot(self.seat, self.bet)
 
 
 PayoutVerdict = Literal["right", "unverified", "overpaid", "underpaid", "loser_left", "winner_taken"]

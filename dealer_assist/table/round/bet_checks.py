@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dealer_assist.table.format.stacks import BetSpot, Problem, ProblemKind, Stack
+from dealer_assist.table.round.chip_questions import as_answered
 from dealer_assist.table.state import Table
 
 
@@ -16,7 +17,7 @@ class OpenBets(NamedTuple):
 
 def open_bets(table: Table, felt: Iterable[Stack]) -> OpenBets:
     round_ = table.round
-    seen = {} if table.bets_by_hand else {stack.spot: stack for stack in felt}
+    seen = {} if table.bets_by_hand else as_answered(table, {stack.spot: stack for stack in felt})
     entered = {stack.spot: stack.amount for stack in round_.entered}
     accepted = {stack.spot: stack.amount for stack in round_.accepted}
 

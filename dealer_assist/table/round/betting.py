@@ -9,6 +9,7 @@ from dealer_assist.table.format.stacks import BetSpot, Problem, Stack
 from dealer_assist.table.readings import ChipsCounted
 from dealer_assist.table.refusals import Why, require
 from dealer_assist.table.round.bet_checks import open_bets
+from dealer_assist.table.round.chip_questions import answer_to, unasked
 from dealer_assist.table.round.dealing import check_deal
 from dealer_assist.table.state import Table
 
@@ -27,12 +28,17 @@ def blocker(table: Table) -> Why | None:
 
 
 def tap(decision: Decision, command: c.Tap) -> None:
-    decision.emit(e.StepClosing(folds=command.folds))
+    answer = answer_to(decision.table, decision.context.felt, command.answer)
+    decision.emit(e.StepClosing(folds=command.folds, answer=answer))
 
 
 def count_chips(decision: Decision, reading: ChipsCounted) -> None:
     require(decision.table.phase == "closing", "wrong_step")
-    close_step(decision, reading.stacks)
+    # It comes first, since a chip in doubt can be the cause of any other problem.
+    if doubts := unasked(decision.table, reading.doubts):
+        decision.emit(e.StepHeld(problems=doubts))
+    else:
+        close_step(decision, reading.stacks)
 
 
 def close_step(decision: Decision, felt: Sequence[Stack]) -> None:
