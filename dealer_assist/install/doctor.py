@@ -127,7 +127,7 @@ def _broker(link: FloorLink) -> Finding:
         )
         return Finding("Broker", False, str(error), remedy)
     text = f"{link.shown} answers. {_free(room)} for accounts and chips."
-    remedy = "Give the broker a larger store, or lower `keep_mb` in the floor's config."
+    remedy = "Raise `max_file_store` in the broker's config, or make room on its disk, and restart it."
     return Finding("Broker", not room.is_low, text, remedy * room.is_low)
 
 

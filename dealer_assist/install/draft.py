@@ -1,5 +1,6 @@
 """A config file while `setup` changes it. Comments, and keys that it does not touch, stay as they are."""
 
+from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ import tomlkit
 from dealer_assist.app.stations import load_station_config
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.keywords import keyword, plain_keys
-from dealer_assist.files.documents import ENCODING
+from dealer_assist.files.documents import ENCODING, reading
 from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.install.site import Site, role_of
 
@@ -60,10 +61,16 @@ class Draft:
 
     def save(self) -> None:
         """Only if the service can use it."""
-        while self.beside:
-            name, text = self.beside.popitem()
-            self.site.write(self.site.config.with_name(name), text)
-        self.site.write(self.site.config, self._document.as_string(), check=self._check)
+        site = self.site
+        with ExitStack() as undo:
+            for name, text in self.beside.items():
+                if (path := site.config.with_name(name)).exists():
+                    with reading(path):
+                        undo.callback(site.write, path, path.read_text(encoding=ENCODING))
+                site.write(path, text)
+            site.write(site.config, self._document.as_string(), check=self._check)
+            undo.pop_all()
+        self.beside.clear()
 
     def _check(self, draft: Path) -> None:
         try:

@@ -54,6 +54,14 @@ def test_a_second_run_keeps_the_certificate_and_passwords_and_no_secret_is_open(
     assert {stat.S_IMODE(path.stat().st_mode) for path in after} == {0o600}
 
 
+def test_a_damaged_file_from_the_floor_leaves_a_joined_table_as_it_was(floor, config):
+    set_up(config, "--join", joining := floor.with_name("join-T7.toml"), "--no-start")
+    trusted = config.with_name("ca.pem").read_text()
+    joining.write_text(joining.read_text().replace("MII", "?", 1))
+    assert "not a readable PEM" in set_up(config, "--join", joining).stderr
+    assert config.with_name("ca.pem").read_text() == trusted
+
+
 def test_another_tables_file_a_bad_name_and_a_broker_elsewhere_are_refused(floor, config):
     set_up(config)
     assert (

@@ -46,6 +46,7 @@ def admit_tables(draft: Draft, questions: Questions, given: list[str] | None) ->
     if not broker.is_here:
         if given:
             raise InputError("--table: the broker is not on this computer: use `dealer-assist broker-user`")
+        print("The broker is not on this computer. To set one up here, give --host.")
         return
     question = "The ids of tables to admit, between commas"
     names = questions.ask(
