@@ -14,7 +14,7 @@ from dealer_assist.floor.room import broker_room
 from dealer_assist.install.modes import check_modes
 from dealer_assist.install.running import table_in
 from dealer_assist.install.site import Site
-from dealer_assist.install.units import backup_of, output_of, state_of, units_of
+from dealer_assist.install.units import KIOSK, backup_of, output_of, state_of, units_of
 from dealer_assist.journal.last_backup import HOUR_MS, last_backup
 from dealer_assist.journal.room import MB, Room, disk_room
 from dealer_assist.journal.store import JournalInUse, lock_journal
@@ -26,6 +26,7 @@ from dealer_assist.service.devices import Surroundings
 from dealer_assist.wording.devices import fault_words
 
 _Station = TableConfig | FloorConfig
+_SETTLED_S = 60
 
 
 def examine(site: Site) -> Iterator[Finding]:
@@ -69,8 +70,12 @@ def _unit(unit: str) -> Finding:
     start = f"Run: sudo systemctl enable --now {unit}"
     if state["ActiveState"] == "inactive":
         return Finding(unit, False, "Is stopped.", start)
-    if state["ActiveState"] != "active":
-        return Finding(unit, False, "Fails.", f"See why with: sudo journalctl -e -u {unit}")
+    # One that keeps failing is active for most of the time.
+    running_s = time.monotonic() - int(state.get("ActiveEnterTimestampMonotonic", 0)) / 1e6
+    if state["ActiveState"] != "active" or (int(state.get("NRestarts", 0)) and running_s < _SETTLED_S):
+        # The kiosk runs in a login session, so its log is not filed under its unit.
+        log = "-t dealer-assist-kiosk" if unit == KIOSK else f"-u {unit}"
+        return Finding(unit, False, "Fails, or has just done so.", f"See why with: sudo journalctl -e {log}")
     if state["UnitFileState"] != "enabled":
         return Finding(unit, False, "Runs, but would not start at the next boot.", start)
     return Finding(unit, True, "Runs, and starts at boot.")

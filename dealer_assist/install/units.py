@@ -28,7 +28,9 @@ def units_of(site: Site) -> list[str]:
 
 
 def state_of(unit: str) -> dict[str, str]:
-    shown = systemctl("show", "--property=ActiveState,UnitFileState", unit)
+    shown = systemctl(
+        "show", "--property=ActiveState,UnitFileState,NRestarts,ActiveEnterTimestampMonotonic", unit
+    )
     return dict(line.split("=", 1) for line in shown.splitlines())
 
 

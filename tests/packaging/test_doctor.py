@@ -1,6 +1,7 @@
 import shlex
 import shutil
 import subprocess
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -76,16 +77,19 @@ def test_devices_are_tried_only_while_no_service_holds_them(healthy, config, com
         assert "stop the service" in faults(*healthy)["Scanner"]
 
 
-@pytest.mark.parametrize(
-    ("state", "said"),
-    [
-        ("inactive enabled", "enable --now"),
-        ("activating enabled", "journalctl"),
-        ("active disabled", "next boot"),
-    ],
-)
-def test_a_unit_that_is_stopped_fails_or_is_not_enabled(systemd, state, said):
+def test_a_unit_that_is_stopped_fails_or_is_not_enabled(systemd):
+    def said(active, enabled="enabled", restarts=0, for_s=0):
+        since = int((time.monotonic() - for_s) * 1e6)
+        systemd.state.write_text(
+            f"ActiveState={active}\nUnitFileState={enabled}\nNRestarts={restarts}\n"
+            f"ActiveEnterTimestampMonotonic={since}\n"
+        )
+        return faults().get("dealer-assist-kiosk.service")
+
     assert "Nothing is set up" in run("doctor").stderr
     run("setup", "table", "--yes", *MANAGER, stdin=PINS)
-    systemd.state.write_text("ActiveState={}\nUnitFileState={}\n".format(*state.split()))
-    assert said in faults()["dealer-assist-kiosk.service"]
+    assert "enable --now" in said("inactive")
+    assert "next boot" in said("active", "disabled")
+    assert "journalctl" in said("activating")
+    assert "journalctl" in said("active", restarts=9)
+    assert said("active", restarts=9, for_s=3600) is None
