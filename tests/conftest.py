@@ -3,13 +3,14 @@ import os
 from functools import cache
 from tempfile import TemporaryDirectory
 
+from argon2 import PasswordHasher
 from hypothesis import HealthCheck, settings
 
 from dealer_assist.pit.web import console
 from dealer_assist.registries import staff
 
-# Hundreds of tests make the same accounts, and argon2 is slow by design. Every check of a PIN stays real.
-staff._hash_secret = cache(staff._hash_secret)
+# Hundreds of tests sign in, and argon2 is slow by design. It stays real, at its lowest cost.
+staff._HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 # And the consoles share their workers, which take a second each to start.
 console.QueryPool = cache(console.QueryPool)
 

@@ -31,7 +31,14 @@ class JournalDamaged(StorageError):
 
 
 def _register(name: str, script: str) -> None:
-    MIGRATIONS(name=name)(lambda db: db.executescript(script))
+    @MIGRATIONS(name=name)
+    def migrate(db: Database) -> None:
+        # The library's `executescript` tries each character for a statement's end, which slows every start.
+        statement = ""
+        for part in script.split(";"):
+            if sqlite3.complete_statement(statement := f"{statement}{part};"):
+                db.execute(statement)
+                statement = ""
 
 
 _SCRIPTS = {

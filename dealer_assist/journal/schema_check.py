@@ -28,7 +28,7 @@ def schema_differences(db: Database) -> Iterator[Difference]:
     for (type_, name), definition in found.items():
         if (type_, name) not in expected:
             yield Difference(part=type_, name=name, how="planted")
-        elif _tokens(definition) != _tokens(expected[type_, name]):
+        elif definition != expected[type_, name] and _tokens(definition) != _tokens(expected[type_, name]):
             yield Difference(part=type_, name=name, how="altered")
     for type_, name in expected:
         if (type_, name) not in found:

@@ -7,8 +7,8 @@ import pytest
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import BrokerError, stream_identity
 from dealer_assist.floor.messages import JOURNAL_STREAM, REGISTRY_STREAM, REGISTRY_SUBJECT
-from dealer_assist.floor.room import broker_room, registries_room
 from dealer_assist.floor.publisher import Publisher
+from dealer_assist.floor.room import broker_room, registries_room
 from dealer_assist.journal.entries import Head
 from dealer_assist.journal.room import MB
 from dealer_assist.simulation.broker import LocalBroker

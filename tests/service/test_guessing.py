@@ -9,7 +9,6 @@ from dealer_assist.app.serving import running
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import report
 from dealer_assist.registries import guessing
-from dealer_assist.registries import staff as accounts
 from dealer_assist.registries.guessing import ENTRY_BURST, ENTRY_EVERY_MS, MANY
 from dealer_assist.registries.lock_outs import FORGIVEN_AFTER_MS, MAX_FAILURES
 from dealer_assist.service.table_service import TableService
@@ -28,9 +27,8 @@ FILL = {"type": "fill", "count": {"500": 20}}
 
 
 @pytest.fixture
-def service(tmp_path, monkeypatch):
-    """Its clock stands still, and its hashes are cheap."""
-    monkeypatch.setattr(accounts, "_HASHER", accounts.PasswordHasher(1, 8, 1))
+def service(tmp_path):
+    """Its clock stands still."""
     with hand_table(tmp_path) as service:
         service.staff.authenticate(DEALER.id, PIN)
         let_pass(service, 0)

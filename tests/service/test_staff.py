@@ -100,6 +100,7 @@ def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_u
         return subprocess.run(command, input=typed, text=True, capture_output=True, start_new_session=True)
 
     assert staff("first-manager", "m1", "Manager", typed="1357\n1357\n").returncode == 0
+    assert b"$argon2id$v=19$m=19456,t=2," in (tmp_path / "T1.db").read_bytes()
     assert staff("first-manager", "m2", "Second", typed="1357\n1357\n").returncode == 2
     added = staff("add", "D1", "[red]Dealer", "--role", "dealer", "--as", "m1", typed="1357\n2468\n2468\n")
     assert added.stdout.strip() == "d1 is added as dealer."

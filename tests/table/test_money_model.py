@@ -6,7 +6,6 @@ The model uses only the commands that were sent, and whether they were taken.
 
 import random
 from collections import Counter
-from unittest.mock import patch
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -169,9 +168,8 @@ class Money(RuleBasedStateMachine):
     def open_table(self):
         self.engine, self.books = Engine(**SETTINGS), Books()
         self.asks, self.disabled, self.configured = {}, set(), "EUR"
-        with patch("dealer_assist.registries.staff._hash_secret", str):
-            for person in (*PEOPLE, OWNER):
-                self.staff.add(person, "none")
+        for person in (*PEOPLE, OWNER):
+            self.staff.add(person, "none")
 
     @property
     def staff(self):
