@@ -13,6 +13,7 @@ _STEADY_HITS = 4  # In a row on two distant spots, before a chip is taken to be 
 _CLONE_SEATS = 2  # No antenna reaches this many seats away.
 _HEAD_START = 2  # Scans of a neighbour without a chip, after which the chip's first spot keeps it.
 _CONTEST_SCANS, _CONTEST_LEAD = 12, 4  # Otherwise a spot loses it by so many more misses in so many scans.
+_LATE_MISSES = 2  # One could be a chance miss of a chip that is just back.
 _REMEMBERED_S = 6.0  # A chip that has gone.
 
 
@@ -58,6 +59,7 @@ class Trace:
     misses: int = 0  # In a row.
     first_miss_s: float = 0.0
     silent_s: float = 0.0  # From that miss to the last.
+    late_misses: int = 0  # Once its time was up.
     covered: bool = False  # The whole stack fell silent at once, which is no fault of this chip's.
 
     @property
@@ -67,7 +69,7 @@ class Trace:
 
     @property
     def may_return(self) -> bool:
-        return self.silent_s < self.habits.patience_s or self.may_be_chance
+        return self.late_misses < _LATE_MISSES or self.may_be_chance
 
     @property
     def may_be_chance(self) -> bool:
@@ -75,7 +77,9 @@ class Trace:
 
     def miss(self, now_s: float) -> None:
         self.first_miss_s = self.first_miss_s if self.misses else now_s
-        self.hits, self.misses, self.silent_s = 0, self.misses + 1, now_s - self.first_miss_s
+        self.misses, self.silent_s = self.misses + 1, now_s - self.first_miss_s
+        self.hits *= self.habits.suspect  # Or a weak chip's clone would go unnoticed.
+        self.late_misses += self.silent_s >= self.habits.patience_s
 
 
 @dataclass(slots=True)
@@ -174,12 +178,13 @@ class Tracker:
     def needs_a_look(self, spot: Spot) -> bool:
         """Another scan at once would settle a doubt. Some take time instead, as a dropout does."""
         state = self.states[spot]
-        for trace in () if state.calm else state.traces.values():
-            unproven = not trace.sure or 0 < trace.misses < self.reliability.misses_to_gone
-            if not trace.is_stray and (unproven or (trace.misses and trace.may_be_chance)):
-                return True
         if state.calm and not state.absent:
             return False
+        for uid, trace in state.traces.items():
+            unproven = not trace.sure or 0 < trace.misses < self.reliability.misses_to_gone
+            unproven |= self.is_contested(uid) and not self.is_tied(uid)  # It may be a clone.
+            if not trace.is_stray and (unproven or (trace.misses and trace.may_be_chance)):
+                return True
         silent = (t for t in (*state.traces.values(), *state.absent.values()) if t.misses and not t.is_stray)
         return any(t.may_return and self.now_s - t.first_miss_s >= t.habits.patience_s for t in silent)
 
@@ -231,6 +236,7 @@ class Tracker:
             )
         trace.score, trace.hits, trace.seen = trace.score + 1, trace.hits + 1, moment
         trace.seen_s, trace.misses, trace.silent_s, trace.covered = self.now_s, 0, 0.0, False
+        trace.late_misses = 0
         trace.hearsay = trace.echo or (not trace.sure and any(rival.sure for rival in claims.values()))
         if not trace.sure and trace.score >= _SURE_SCORE:
             trace.sure = True
