@@ -86,7 +86,8 @@ def import_chips(
 
     from dealer_assist.registries.chip_lists import BLOCK_REASON
 
-    chips, new, blocked, console = _listed(file, sheet, ignored, reversed_uids), 0, 0, Console(stderr=True)
+    chips = _listed(file, sheet, ignored, reversed_uids, ask=True)
+    new, blocked, console = 0, 0, Console(stderr=True)
     with signed_in(config, supervisor) as call:
         batches = list(_batches(chips))
         for batch in track(
@@ -145,12 +146,14 @@ def list_chips(config: ConfigFile, as_json: _Json = False) -> None:
             show_lacks(reach_of(db, "chips", station.floor is not None).model_dump())
 
 
-def _listed(file: Path, sheet: str | None, ignored: list[str] | None, reversed_uids: bool) -> list["Chip"]:
+def _listed(
+    file: Path, sheet: str | None, ignored: list[str] | None, reversed_uids: bool, ask: bool = False
+) -> list["Chip"]:
     from dealer_assist.files.spreadsheets import Choices
     from dealer_assist.registries.chip_lists import read_chips
 
     chips, notes = read_chips(file, Choices(sheet, ignored or ()), reversed_uids)
-    show_notes(notes)
+    show_notes(notes, ask)
     return chips
 
 

@@ -1,6 +1,7 @@
 """What the commands that read a list share."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -12,7 +13,15 @@ Ignored = Annotated[
 ]
 
 
-def show_notes(notes: Iterable[str]) -> None:
-    """Standard output is for the result alone."""
+def show_notes(notes: Sequence[str], ask: bool = False) -> None:
+    """Standard output is for the result alone. A script cannot be asked, and goes on."""
     for note in notes:
         typer.secho(note, fg="yellow", err=True)
+    if ask and notes and _is_at_a_terminal():
+        typer.confirm(
+            "None of this is taken for a value or a status. Import all the same?", abort=True, err=True
+        )
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdin.isatty()

@@ -34,7 +34,7 @@ def import_staff(
     from dealer_assist.registries.staff_lists import read_staff
 
     people, notes = read_staff(file, Choices(sheet, ignored or ()))
-    show_notes(notes)
+    show_notes(notes, ask=not check)
     with signed_in(config, manager) as call:
         accounts = {account["id"]: account for account in call("GET", "/api/staff")}
         new = [each.person for each in people if each.active and each.person.id not in accounts]

@@ -7,13 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
+from bs4 import UnicodeDammit
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.text import as_seen
 from dealer_assist.files.workbooks import is_workbook, read_workbook
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _SEPARATORS = ",;\t|"
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _BYTES_PER_LINE = 16  # The least that a list at its limit has.
@@ -28,6 +27,7 @@ class Saved(NamedTuple):
 class Line(NamedTuple):
     number: int
     cells: list[str]
+    broken: list[str]  # The cells with a line break, as they were written.
 
 
 class Grid(NamedTuple):
@@ -47,11 +47,9 @@ def grids(file: Saved, max_bytes: int, sheet: str | None = None) -> list[Grid]:
         raise InputError(f"is longer than {max_bytes:,} bytes")
     if is_workbook(file.name):
         return [_sheet_of(read_workbook(file.data, max_bytes), sheet)]
-    try:
-        found = chardet.detect(file.data, include_encodings=_ENCODINGS, max_bytes=max_bytes)
-        text = file.data.decode(found["encoding"] or _ENCODINGS[0])
-    except UnicodeDecodeError:
-        raise InputError("cannot be read as text: save it as CSV UTF-8, or as .xlsx") from None
+    text = UnicodeDammit(file.data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise InputError("is not text: save it as CSV UTF-8, or as .xlsx")
     if max(map(text.count, "\r\n")) > (most := max_bytes // _BYTES_PER_LINE):
         raise InputError(f"has more than {most:,} lines")
     return [Grid(_filled(_records(text, separator)), separator) for separator in _SEPARATORS]
@@ -99,7 +97,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _filled(records: Iterator[tuple[int, list[str]]]) -> Iterator[Line]:
     for number, record in records:
         if any(record) and any(cells := [_text_of(cell) for cell in record]):
-            yield Line(number, cells)
+            yield Line(number, cells, [cell for cell in record if "\n" in cell or "\r" in cell])
 
 
 def _text_of(cell: str) -> str:

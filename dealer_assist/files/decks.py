@@ -19,6 +19,7 @@ _DECKS = ListKind(
         "card": ("cards", "carte", "cartes"),
     },
     required=("code", "card"),
+    key=re.compile(r"\S*\d\S*"),
     max_bytes=1_000_000,
     about=("card", "carte"),
 )

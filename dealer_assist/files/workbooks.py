@@ -2,14 +2,16 @@
 
 import re
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from xml.etree.ElementTree import iterparse
 from zipfile import ZipFile
 
 from dealer_assist.core.errors import InputError
@@ -23,6 +25,10 @@ Value = str | int | Decimal | date | None
 SHEET_ROWS = 1_048_576  # The most that a spreadsheet opens.
 _SAMPLE_ROWS, _WIDEST = 200, 60
 MAX_COLUMNS = 256
+UNSAVED = "(a formula with no saved value)"
+_XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
+# In a number format: quoted text, a currency, an escaped or bare sign; padding and colours; the number.
+_FORMAT_PART = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\\(.)|([$€£¥¢])|[_*].|\[[^\]]*\]|([0#?]|General)')
 # What XML cannot hold or would change, and text that a spreadsheet would take for such an escape.
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -43,7 +49,7 @@ def is_workbook(name: str) -> bool:
 
 
 def read_workbook(data: bytes, max_bytes: int) -> dict[str, list[tuple[int, list[str]]]]:
-    """Each sheet's filled rows with their numbers, as text. A formula gives the value that was saved."""
+    """Each sheet's filled rows with their numbers, as text. A formula gives its saved value, or `UNSAVED`."""
     from openpyxl import load_workbook
 
     try:
@@ -60,18 +66,65 @@ def read_workbook(data: bytes, max_bytes: int) -> dict[str, list[tuple[int, list
 
 def _rows_of(page: Any) -> list[tuple[int, list[str]]]:
     page.reset_dimensions()  # Some programs state too few rows, and the rest would be dropped.
-    rows = []
-    for number, values in enumerate(page.iter_rows(values_only=True), 1):
-        if number > SHEET_ROWS or len(values) > MAX_COLUMNS:
+    rows: dict[int, list[str]] = {}
+    for number, row in enumerate(page.iter_rows(), 1):
+        if number > SHEET_ROWS or len(row) > MAX_COLUMNS:
             raise InputError(f"has more than {SHEET_ROWS:,} rows or {MAX_COLUMNS} columns")
-        if any(cells := [_text_in(value) for value in values]):
-            rows.append((number, cells))
-    return rows
+        if any(cells := [_text_in(cell) for cell in row]):
+            rows[number] = cells
+    unsaved, merged = _unsaved_and_merged(page)
+    for number, column in unsaved:
+        _put(rows.setdefault(number, []), column, UNSAVED)
+    numbers, covered = sorted(rows), set[tuple[int, int]]()
+    for column, top, _, bottom in merged:  # A merged cell speaks for every row beside it.
+        text = "".join(rows.get(top, [])[column - 1 : column])
+        for number in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
+            if (number, column) in covered or column > MAX_COLUMNS:
+                raise InputError(f"line {number}: has merged cells that cannot be read: unmerge them")
+            covered.add((number, column))
+            _put(rows[number], column, text)
+    return [(number, rows[number]) for number in numbers]
 
 
-def _text_in(value: object) -> str:
-    """A spreadsheet shows 15 digits."""
-    return "" if value is None else f"{value:.15G}" if isinstance(value, float) else str(value)
+def _unsaved_and_merged(page: Any) -> tuple[list[tuple[int, int]], list[Any]]:
+    """openpyxl tells neither while it streams, and its other mode builds every cell of a merged range."""
+    from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+
+    unsaved, merged = [], []
+    with page._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag == f"{_XML}mergeCell":
+                merged.append(range_boundaries(element.attrib["ref"]))
+            elif element.tag == f"{_XML}row":
+                element.clear()
+            elif element.tag == f"{_XML}c" and element.find(f"{_XML}f") is not None:
+                saved = element.findtext(f"{_XML}v")
+                if not saved and (saved, element.get("t")) != ("", "str"):  # Empty text is a value.
+                    unsaved.append(coordinate_to_tuple(element.attrib["r"]))
+    return unsaved, merged
+
+
+def _put(cells: list[str], column: int, text: str) -> None:
+    cells += [""] * (column - len(cells))
+    cells[column - 1] = text
+
+
+def _text_in(cell: Any) -> str:
+    """A spreadsheet shows 15 digits, and the currency or unit that the cell's format adds."""
+    if (value := cell.value) is None or type(value) not in (int, float):
+        return "" if value is None else str(value)
+    before, after = _units_of(cell.number_format)
+    return f"{before}{format(value, '.15G') if isinstance(value, float) else value} {after}".strip()
+
+
+@lru_cache(maxsize=256)
+def _units_of(number_format: str) -> tuple[str, str]:
+    sides, past_number = ["", ""], False
+    for *texts, number in _FORMAT_PART.findall(number_format.partition(";")[0][:255]):
+        past_number |= bool(number)
+        sides[past_number] += "".join(texts)
+    before, after = (side.strip() if past_number and re.search(r"[\w$€£¥¢]", side) else "" for side in sides)
+    return before, after
 
 
 def write_workbook(path: Path, sheets: Iterable[Sheet]) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import FastAPI
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -13,7 +12,7 @@ from dealer_assist.pit.source import Pit
 from dealer_assist.pit.web import form_routes, page_routes, registry_routes, report_routes, sessions
 from dealer_assist.pit.web.console import Console
 from dealer_assist.pit.web.errors import answer_people
-from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES, RequestGate
+from dealer_assist.pit.web.gate import RequestGate
 from dealer_assist.pit.web.json_api import json_app
 from dealer_assist.pit.web.pasted import PastedText
 from dealer_assist.runtime.listener import listening
@@ -29,7 +28,6 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
     app.mount("/pit", json_app(console))
     app.add_middleware(PastedText)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(RequestGate, hosts=config.allowed_hosts)
     return app
 

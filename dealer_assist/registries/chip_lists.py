@@ -11,9 +11,9 @@ from dealer_assist.core.money import parse_amount
 from dealer_assist.files.cells import Saved, load
 from dealer_assist.files.documents import reading
 from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted
-from dealer_assist.registries.chip_doubts import Doubts
+from dealer_assist.registries.chip_doubts import UID, Doubts
 from dealer_assist.registries.chips import parse_uid, refuse
-from dealer_assist.registries.list_words import BARRED, IN_USE, yes_or_no
+from dealer_assist.registries.list_words import BARRED, CURRENCY, IN_USE, require_idle_bracket, yes_or_no
 from dealer_assist.table.format.stacks import Chip
 from dealer_assist.wording.formats import money
 
@@ -23,25 +23,28 @@ _FLAGS = {
     "stolen": ("is stolen", "volé", "volés"),
     "lost": ("is lost", "perdu", "perdus"),
 }
+_COLUMNS = {
+    "uid": ("uids", "chip id", "tag id", "rfid", "rfid tag", "identifiant", "id puce", "id jeton"),
+    "value": ("values", "denomination", "denom", "face value", "valeur", "valeur faciale"),
+    "currency": ("devise", "monnaie"),
+    "status": ("state", "statut", "état"),
+    "valid": ("is valid", "active", "is active", "valide", "actif"),
+    **_FLAGS,
+}
+_ABOUT = ("chip", "chips", "tag", "rfid", "jeton", "jetons", "puce")
 _CHIPS = ListKind(
-    {
-        "uid": ("uids", "chip id", "tag id", "rfid", "rfid tag", "identifiant", "id puce", "id jeton"),
-        "value": ("values", "denomination", "denom", "face value", "valeur", "valeur faciale"),
-        "currency": ("devise", "monnaie"),
-        "status": ("state", "statut", "état"),
-        "valid": ("is valid", "active", "is active", "valide", "actif"),
-        **_FLAGS,
+    {  # Also run together, as in CHIPUID.
+        column: (*others, *(word + name for word in _ABOUT for name in (column, *others)))
+        for column, others in _COLUMNS.items()
     },
     required=("uid", "value"),
+    key=re.compile(rf"(?i)(0x)?(?:{UID}|(?:[0-9A-F]{{2}}[ :.-]?){{7}}E0)"),
     max_bytes=64_000_000,
-    about=("chip", "chips", "tag", "rfid", "jeton", "jetons", "puce"),
+    about=_ABOUT,
 )
+_IDLE_WORDS = (*_ABOUT, *"uid id hex hexa hexadecimal 16 digits 64 bit bits iso 15693 in en".split())
 _MAX_FAULTS = 10_000
-_CURRENCY = (
-    r"(?:US|CA?|AU?|NZ|HK)?\$|[€£¥]|(?i:euros?|dollars?|pounds?|eur|usd|gbp|chf)"
-    r"|(?!CTS)[A-Z]{3}"  # Any other code, but not cents.
-)
-_PRICE = re.compile(rf"({_CURRENCY})?\s*(.*?)(?:[.,]-)?\s*({_CURRENCY})?", re.DOTALL)
+_PRICE = re.compile(rf"({CURRENCY})?\s*(.*?)(?:[.,]-)?\s*({CURRENCY})?", re.DOTALL)
 _CODES = {"$": "USD", "US$": "USD", "DOL": "USD", "€": "EUR", "£": "GBP", "POU": "GBP"}
 _NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{11,}([.,]0+)?", re.IGNORECASE)
 
@@ -55,14 +58,19 @@ def read_chips(file: Path | Saved, choices: Choices | None = None, reversed_uids
     """Raises `InputError` with the faulty lines."""
     with reading(file if isinstance(file, Path) else file.name):
         listing = Listing(load(file, _CHIPS.max_bytes) if isinstance(file, Path) else file, _CHIPS, choices)
-        return _read(listing, reversed_uids)
+        return _read(listing, file.name, reversed_uids)
 
 
-def _read(listing: Listing, reversed_uids: bool) -> ChipList:
+def _read(listing: Listing, file_name: str, reversed_uids: bool) -> ChipList:
     chips: dict[str, tuple[int, Chip]] = {}
     faults: list[str] = []
-    doubts, currencies, repeats, unsaid = Doubts(listing), _currency_of_heading(listing), 0, 0
+    doubts, currencies, repeats, unsaid = Doubts(listing, file_name), _currency_of_heading(listing), 0, 0
+    bracketed = {
+        gives: at for gives, at in listing.given.items() if gives != "value" and listing.columns[at].unit
+    }
     for row in listing.rows():
+        for gives in [gives for gives in bracketed if row.cells[gives]]:  # An empty column means nothing.
+            require_idle_bracket(listing.columns[bracketed.pop(gives)], _IDLE_WORDS)
         try:
             uid, value = _uid(row.cells["uid"], reversed_uids), _value(row, currencies)
             blocked = _is_blocked(row, listing)
@@ -81,7 +89,7 @@ def _read(listing: Listing, reversed_uids: bool) -> ChipList:
         faults.append(f"has values in {' and '.join(sorted(currencies)[:5])}: a table plays in one currency")
     refuse([*doubts.faults(), *faults] or ["lists no chips"] * (not chips))
     found = [chip for _, chip in chips.values()]
-    notes = listing.notes() + _note_on_total(listing, found)
+    notes = listing.notes() + doubts.notes() + _note_on_total(listing, found)
     notes += [f"Rows that repeat a chip: {repeats:,}."] * bool(repeats)
     notes += [f"Rows with an empty status, taken as valid: {unsaid:,}."] * bool(unsaid)
     return ChipList(found, notes)
@@ -106,7 +114,7 @@ def _uid(text: str, is_reversed: bool) -> str:
 def _value(row: Row, currencies: set[str]) -> int:
     value, named = _price(row.cells["value"])
     if currency := row.cells["currency"]:
-        if not re.fullmatch(_CURRENCY, currency):
+        if not re.fullmatch(CURRENCY, currency):
             raise ValueError(f"{quoted(currency)} is not a currency")
         named = _code(currency)
     if not value:
@@ -135,7 +143,7 @@ def _currency_of_heading(listing: Listing) -> set[str]:
     heading, _, unit, _ = listing.columns[listing.given["value"]]
     if not (unit := re.sub(r"[()\[\]*:]|\b(?:in|en)\s", "", unit).strip()):
         return set()
-    if not re.fullmatch(_CURRENCY, unit):
+    if not re.fullmatch(CURRENCY, unit):
         remedy = "give whole currency units, under the heading Value"
         raise InputError(f"the column {quoted(heading)} is not in a currency that is known: {remedy}")
     return {_code(unit)}
@@ -146,7 +154,7 @@ def _is_blocked(row: Row, listing: Listing) -> bool | None:
     blocks: list[str] = []
     frees: list[str] = []
     if text := row.cells["status"]:
-        if "?" in text or (plain(text) not in BARRED and plain(text) not in IN_USE):
+        if re.search(r"[?✗✘✕❌]", text) or (plain(text) not in BARRED and plain(text) not in IN_USE):
             raise ValueError(f"{quoted(text)} is not a status: write valid or blocked")
         (blocks if plain(text) in BARRED else frees).append("status")
     for flag in (*_FLAGS, "valid"):

@@ -1,6 +1,10 @@
 """How English and French lists say that a chip or an account is in use or not. All are `plain`."""
 
-from dealer_assist.files.spreadsheets import plain
+import re
+from collections.abc import Collection
+
+from dealer_assist.core.errors import InputError
+from dealer_assist.files.spreadsheets import Column, plain, quoted, spaced
 
 
 def _french(*stems: str) -> set[str]:
@@ -17,6 +21,19 @@ BARRED = frozenset(
     | _french("bloque", "vole", "perdu", "manquant", "retire", "detruit", "annule", "desactive", "suspendu")
     | {"invalide", "inactif", "contrefait", "hors service", "not valid", "non valide", "out of service"}
 )
+CURRENCY = (
+    r"(?:US|CA?|AU?|NZ|HK)?\$|[€£¥]|(?!GBp)(?i:euros?|dollars?|pounds?|eur|usd|gbp|chf)"
+    r"|(?!CTS)[A-Z]{3}"  # Any other code, but not cents, nor pence.
+)
+# Too loose to be taken for a status, but enough to stop at. "Block A" and "Vol. 2" are a place and a volume.
+_BARRING = re.compile(
+    rf"\b({'|'.join(sorted(BARRED))}|(blocks?|vols?)(?! (\d\d?|[a-z])$)|blocking|bloqu\w+|blocage"
+    r"|(black|block|hot|stop|deny) ?list\w*|listes? noires?|opposition|thefts?|robbe\w+|derob\w+"
+    r"|dispar[ui]\w*|loss(es)?|pertes?|fraud\w*|fakes?|forged|contrefa\w+|expire[de]?|perime\w*"
+    r"|(not|never|don t|no longer) (to )?(be )?(accept|pa[yi]|use|play|honou?r|valid)\w*"
+    r"|(pas|plus) (accept|pay|utilis|jou|valid|valab)\w*|refus\w*|reject\w*|interdit\w*)\b"
+)
+_OF_STATUS = re.compile(r"status|statut|\b(stat|state|etat|valid\w*|activ\w*|bloc\w+)\b")
 _YES = frozenset("yes y true 1 x oui o vrai ✓ ✔ ☑".split())
 _NO = frozenset("no n false 0 non faux - ☐".split())
 
@@ -27,5 +44,25 @@ def yes_or_no(cell: str) -> bool | None:
 
 
 def speaks_of_barring(text: str) -> bool:
-    words = plain(text).split()
-    return any(" ".join(words[at : at + n]) in BARRED for at in range(len(words)) for n in (1, 2, 3))
+    return bool(_BARRING.search(spaced(text)))
+
+
+def could_bar(heading: str, cell: str) -> bool:
+    """Of a filled cell in a column that is not read."""
+    is_ticked = cell.lower() not in ("1", "o", "y") and yes_or_no(cell)
+    says_barred = speaks_of_barring(cell) or (speaks_of_barring(heading) and yes_or_no(cell) is not False)
+    return bool(is_ticked or says_barred or _OF_STATUS.search(spaced(heading)))
+
+
+def require_idle_bracket(column: Column, idle: Collection[str] = ()) -> None:
+    """A heading may offer choices, as "(Y/N)", or add `idle` words. All else may turn its meaning."""
+    choices = [each.strip() for each in re.split(r"[/,|]| or | ou ", column.unit.lower().strip("()[]?:* "))]
+    is_offer = len(choices) > 1 and (
+        all(yes_or_no(each) is not None for each in choices)
+        or (column.gives == "status" and all(plain(each) in IN_USE | BARRED for each in choices))
+    )
+    if not is_offer and set(plain(column.unit).split()) - {"optional", "facultatif", "x", *idle}:
+        raise InputError(
+            f"{quoted(column.unit)} in the heading {quoted(column.heading)} is not understood, "
+            "and could change what the column means: say it in each row, and remove it"
+        )

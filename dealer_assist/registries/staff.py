@@ -29,6 +29,7 @@ from dealer_assist.table.format.registries import SIGN_IN_MS, MadeAt, PinSource,
 from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import SignedOut
 
+STAFF_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,31}")
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
 
 # 19 MiB and two passes: an approval takes tens of milliseconds, and the service stays small.
@@ -66,9 +67,7 @@ class Staff:
     def add(self, person: Person, secret: str, by: Person | None = None, once: str | None = None) -> None:
         """The same account under the same `once` again is a form that was sent twice, and does nothing."""
         self._require_own()
-        if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,31}", person.id):
-            raise InputError("id: use up to 32 digits, lower-case letters, dots or dashes")
-        _require_name(person.name)
+        require_id_and_name(person.id, person.name)
         account, request = _Account(person, True, _hash_secret(secret)), once and f"{once}:{person.id}"
         with self._store.reading() as db:
             if (known := _stored(db, person.id)) is None:
@@ -254,6 +253,12 @@ def _end_sign_ins(db: Database, now_ms: int) -> None:
 def _stored(db: Database, staff_id: str) -> _Account | None:
     row = db.execute("SELECT name, role, active, secret_hash FROM staff WHERE id = ?", (staff_id,)).fetchone()
     return _Account(Person(id=staff_id, name=row[0], role=row[1]), bool(row[2]), row[3]) if row else None
+
+
+def require_id_and_name(staff_id: str, name: str) -> None:
+    if not STAFF_ID.fullmatch(staff_id):
+        raise InputError("id: use up to 32 digits, lower-case letters, dots or dashes")
+    _require_name(name)
 
 
 def _require_name(name: str) -> None:

@@ -7,9 +7,17 @@ from typing import NamedTuple
 from dealer_assist.core.errors import InputError
 from dealer_assist.files.cells import load
 from dealer_assist.files.documents import reading
-from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted
+from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted, spaced
 from dealer_assist.registries.chips import refuse
-from dealer_assist.registries.list_words import BARRED, IN_USE, yes_or_no
+from dealer_assist.registries.list_words import (
+    BARRED,
+    IN_USE,
+    could_bar,
+    require_idle_bracket,
+    speaks_of_barring,
+    yes_or_no,
+)
+from dealer_assist.registries.staff import STAFF_ID, require_id_and_name
 from dealer_assist.table.format.people import Person, Role
 
 _BADGE = ("badge", "badge id", "badge number", "badge no", "n° badge", "numéro de badge")
@@ -19,11 +27,12 @@ _STAFF = ListKind(
         "name": ("full name", "last name", "surname", "family name", "nom", "nom complet", "nom de famille"),
         "first name": ("given name", "forename", "prénom"),
         "role": ("position", "job", "job title", "function", "fonction", "poste"),
-        "status": ("state", "statut", "état"),
+        "status": ("state", "statut", "état", "employment status", "account status", "statut du compte"),
         "active": ("actif", "enabled"),
-        "pin": ("pin code", "code pin", "password", "passcode", "secret", "code secret", "mot de passe"),
+        "disabled": ("inactive", "blocked", "terminated", "désactivé", "inactif", "bloqué"),
     },
     required=("id", "name", "role"),
+    key=re.compile(STAFF_ID.pattern, re.IGNORECASE),
     max_bytes=4_000_000,
     about=("staff", "employee", "user", "employe", "salarie"),
 )
@@ -35,6 +44,13 @@ _ROLES: dict[Role, tuple[str, ...]] = {
 }
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in (role, *words)}
 _GONE = BARRED | {"left", "terminated", "parti", "partie", "sorti", "sortie"}
+_OF_LEAVING = re.compile(
+    r"\b(left|leav(ers?|ing)|terminat\w+|resign\w+|dismiss\w+|fired|former|exit|end date|date de fin"
+    r"|(?<!chef de )(parti|sorti|licencie)e?s?|departs?|departure|demission\w*|anciens)\b"
+)
+_OF_PIN = re.compile(
+    r"\b(pin(s|code|number|no)?|codepin|nip|pass ?(word|code)s?|pwd|secret|mots? de passe|mdp)\b"
+)
 
 
 class Listed(NamedTuple):
@@ -54,12 +70,25 @@ def read_staff(path: Path, choices: Choices | None = None) -> StaffList:
     faults = []
     with reading(path):
         listing = Listing(load(path, _STAFF.max_bytes), _STAFF, choices)
+        for gives in listing.given.keys() & {"status", "active", "disabled"}:
+            require_idle_bracket(listing.columns[listing.given[gives]])
+        unread = {
+            at: each.heading for at, each in enumerate(listing.columns) if not (each.gives or each.ignored)
+        }
+        of_pins = [at for at, heading in unread.items() if _OF_PIN.search(spaced(heading))]
+        labels = listing.labels() + [
+            ("the header", each.unit) for each in listing.columns if each.gives in _STAFF.required
+        ]
+        barring = [
+            (place, text) for place, text in labels if speaks_of_barring(text) or _speaks_of_leaving(text)
+        ]
         for row in listing.rows():
-            if row.cells["pin"]:
-                heading = quoted(listing.columns[listing.given["pin"]].heading)
-                raise InputError(f"PINs do not belong in a list: delete the column {heading}")
+            if filled := [unread[at] for at in of_pins if row.written[at]]:
+                raise InputError(f"PINs do not belong in a list: delete the column {quoted(filled[0])}")
             try:
                 listed = Listed(row.line, _person(row), _is_active(row, "active" in listing.given))
+                if listed.active:
+                    _require_no_sign_of_leaving(row, unread, barring)
                 first = people.setdefault(listed.person.id, listed)
                 if first[1:] != listed[1:]:
                     raise ValueError(f"the id {first.person.id} is given otherwise on line {first.line}")
@@ -73,10 +102,7 @@ def _person(row: Row) -> Person:
     cells = row.cells
     id = re.sub(r"^(\d+)[.,]00?$", r"\1", cells["id"].lower())
     name = " ".join(f"{cells['first name']} {cells['name']}".split())
-    if not re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,31}", id):
-        raise ValueError(f"{quoted(id)} is not an id: use up to 32 digits, letters, dots or dashes")
-    if not 0 < len(name) <= 60 or not name.isprintable():
-        raise ValueError(f"{quoted(name)} is not a name: use 1 to 60 printable characters")
+    require_id_and_name(id, name)
     if (role := _ROLE_OF.get(plain(cells["role"]))) is None:
         raise ValueError(f"{quoted(cells['role'])} is not a role: write one of {', '.join(_ROLES)}")
     return Person(id=id, name=name, role=role)
@@ -88,4 +114,27 @@ def _is_active(row: Row, is_flagged: bool) -> bool:
         raise ValueError(f"{quoted(status)} is not a status: write active or disabled")
     if is_flagged and yes_or_no(flag) is None:
         raise ValueError(f"{quoted(flag)} does not say whether the account is active: write yes or no")
-    return plain(status) not in _GONE and yes_or_no(flag) is not False
+    if (disabled := row.cells["disabled"]) and yes_or_no(disabled) is None:
+        raise ValueError(f"{quoted(disabled)} does not say whether the account is disabled: write yes or no")
+    return plain(status) not in _GONE and yes_or_no(flag) is not False and not yes_or_no(disabled)
+
+
+def _require_no_sign_of_leaving(row: Row, unread: dict[int, str], barring: list[tuple[str, str]]) -> None:
+    """No cell is shown, since a personnel file holds private matters."""
+    if barring and not (row.cells["status"] or row.cells["active"]):
+        place, label = barring[0]
+        raise ValueError(f"{quoted(label)} ({place}) could be everybody's status: give each their own")
+    for at, heading in unread.items():
+        if (cell := row.written[at]) and (
+            could_bar(heading, cell)
+            or _speaks_of_leaving(cell)
+            or (_speaks_of_leaving(heading) and yes_or_no(cell) is not False)
+        ):
+            raise ValueError(
+                f"the cell under {quoted(heading)} could be a status: say that in a column Status, as active "
+                f"or disabled. If it does not matter, use --ignore-column {quoted(heading)}"
+            )
+
+
+def _speaks_of_leaving(text: str) -> bool:
+    return bool(_OF_LEAVING.search(spaced(text)))

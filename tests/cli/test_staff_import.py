@@ -3,6 +3,7 @@
 import pytest
 
 from dealer_assist.app.table_config import load_config
+from dealer_assist.cli import lists
 from dealer_assist.core.errors import InputError
 from dealer_assist.registries.staff_lists import read_staff
 from dealer_assist.service.table_service import TableService
@@ -68,12 +69,43 @@ def test_an_account_changes_only_with_update_and_never_ones_own(config):
 
 
 @pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("Employment Status", "terminated"), ("Account Status", "disabled"), ("Disabled", "yes")],
+)
+def test_a_leaver_is_not_active(tmp_path, heading, cell):
+    (file := tmp_path / "staff.csv").write_text(
+        f"Badge,Name,Role,{heading}\n1,Al,dealer,\n2,Bo,dealer,{cell}"
+    )
+    assert [each.active for each in read_staff(file).people] == [True, False]
+
+
+def test_at_a_terminal_an_import_asks_before_it_passes_anything_over(config, monkeypatch):
+    monkeypatch.setattr(lists, "_is_at_a_terminal", lambda: True)
+    (file := config.with_name("list.csv")).write_text(
+        "uid,value,id,name,role\nE004015012340001,5,a,Al,dealer"
+    )
+    for kind, done in (("chips", "Enrolled: 1."), ("staff", "New: 1.")):
+        command = kind, "import", file, "--config", config, "--as", MANAGER.id
+        declined = run(*command, stdin=f"n\n{PIN}\n")
+        assert declined.returncode and "Import all the same?" in declined.stderr
+        assert done in run(*command, stdin=f"y\n{PIN}\n").stdout
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("id,name,role,PIN\n1,Ann,dealer,4711", "PINs do not belong in a list: delete the column 'PIN'"),
+        ("id,name,role,PIN number\n1,Ann,dealer,4711", "delete the column 'PIN number'"),
+        ("id,name,role,Mot de passe initial\n1,Ann,dealer,4711", "PINs do not belong"),
+        ("id,name,role,Leaving date\n1,Ann,dealer,4711", "under 'Leaving date' could be a status"),
+        ("id,name,role,HR status\n1,Ann,dealer,T", "could be a status"),
+        ("id,name,role,Note\n1,Ann,dealer,resigned in May", "could be a status"),
+        ("Leavers\nid,name,role\n1,Ann,dealer", "everybody's status"),
+        ("id,name,role,Active (0=yes)\n1,Ann,dealer,1", "in the heading"),
+        ('id,name,role,a,b\n1,Ann,dealer,,"x\n2,Bo,dealer"', "swallows it"),
         ("id,name,role\n1,Ann,chef", "line 2: 'chef' is not a role"),
-        ("id,name,role\n../1,Ann,dealer", "is not an id"),
-        ("id,name,role\n1,,dealer", "is not a name"),
+        ("id,name,role\n../1,Ann,dealer", "line 2: id: use up to 32"),
+        ("id,name,role\n1,,dealer", "line 2: name: use 1 to 60"),
         ("id,name,role\n1,Ann,dealer\n1,Bob,dealer", "line 3: the id 1 is given otherwise on line 2"),
         ("id,name,role,status\n1,Ann,dealer,on leave", "is not a status"),
     ],

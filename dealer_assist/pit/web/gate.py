@@ -6,12 +6,20 @@ import time
 from collections import OrderedDict
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dealer_assist.pit.web.errors import turned_away
 
 MAX_URL_BYTES = 4096
 MAX_REQUEST_BYTES = 64 * 1024
+MAX_LIST_BYTES = 750_000  # In base64 it still fits one field of a form.
+LIST_TOO_LONG = (
+    f"This page takes lists of up to {MAX_LIST_BYTES // 1000} KB, so nothing was enrolled. "
+    "Divide the list, or give it to dealer-assist chips import."
+)
+_USUAL_LIMIT = MAX_REQUEST_BYTES, "That is too much to send at once. Go back, and shorten it."
+_LIMITS = {"/chips/import": (3 * MAX_LIST_BYTES, LIST_TOO_LONG)}  # A kept list, and one to replace it.
 REQUEST_BURST, REQUESTS_PER_S = 300, 50
 SIGN_IN_BURST, SIGN_INS_PER_S = 20, 0.2
 _REMEMBERED_CLIENTS = 4096
@@ -67,8 +75,13 @@ class RequestGate:
             await send(message)
 
         headers = Headers(scope=scope)
+        max_bytes, too_long = _LIMITS.get(scope["path"], _USUAL_LIMIT)
         refusal = self._refusal(scope, headers)
-        answer = turned_away(headers, *refusal) if refusal else self._app
+        if not refusal and int(headers.get("content-length", 0)) > max_bytes:
+            refusal = 413, too_long
+        answer = (
+            turned_away(headers, *refusal) if refusal else RequestBodyLimitMiddleware(self._app, max_bytes)
+        )
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:

@@ -1,18 +1,21 @@
 """A list of chips, uploaded or pasted, read as `chips import` reads it."""
 
+from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import HTMLResponse
+from pydantic import Base64Bytes
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.files.cells import Saved
 from dealer_assist.files.spreadsheets import Choices
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.web.console import Console, TheConsole
-from dealer_assist.pit.web.gate import MAX_REQUEST_BYTES
+from dealer_assist.pit.web.gate import LIST_TOO_LONG, MAX_LIST_BYTES
 from dealer_assist.pit.web.sessions import Supervisor
 from dealer_assist.registries.chip_lists import BLOCK_REASON, ChipList, read_chips
 from dealer_assist.registries.chips import BATCH_CHIPS
@@ -51,24 +54,33 @@ def import_chips(
     ignored: _Text = "",
     reversed_uids: _Ticked = False,
     check: _Ticked = False,
+    kept_name: _Text = "",
+    kept: Annotated[Base64Bytes | None, Form()] = None,
+    seen: _Text = "",
 ) -> Response:
+    """A browser forgets the chosen file, so the page hands it back as `kept` until it is imported."""
     typed = _Typed(pasted, sheet.strip(), ignored, reversed_uids)
+    chosen = Saved(file.filename, file.file.read()) if file and file.filename else None
+    if kept and not (chosen or pasted.strip()):
+        chosen = Saved(kept_name, kept)
+    saved = chosen or Saved("Pasted rows", pasted.encode())
+    if len(saved.data) > MAX_LIST_BYTES:
+        return HTMLResponse(_page(frame, typed, faults=[LIST_TOO_LONG]), 413)
     try:
+        if bool(chosen) == bool(pasted.strip()):
+            raise InputError("Choose a file, or paste the rows" + (", but not both." if chosen else "."))
         # In a worker, since a workbook is slow to read and the dealer must not wait for it.
-        chips, notes = console.query(_read, _saved(file, pasted), typed)
-        done = "Nothing is enrolled yet." if check else _enrol(console, frame, chips)
+        chips, notes = console.query(_read, saved, typed)
+        shown = sha256(saved.data + repr(notes).encode()).hexdigest()
+        waits = check or (notes and seen != shown)  # Only a person can tell that what is passed over is idle.
+        done = None if waits else _enrol(console, frame, chips)
     except InputError as error:
-        return HTMLResponse(_page(frame, typed, faults=[_for_this_page(each) for each in error.faults]), 422)
-    return HTMLResponse(_page(frame, typed, done=done, notes=notes, counts=_counts(chips)))
-
-
-def _saved(file: UploadFile | None, pasted: str) -> Saved:
-    if bool(file and file.filename) == bool(pasted.strip()):
-        raise InputError("Choose a file, or paste the rows, but not both.")
-    return (
-        Saved(file.filename, file.file.read())
-        if file and file.filename
-        else Saved("Pasted rows", pasted.encode())
+        faults = [_for_this_page(each) for each in error.faults]
+        return HTMLResponse(_page(frame, typed, chosen, faults=faults), 422)
+    return HTMLResponse(
+        _page(
+            frame, typed, None if done else chosen, done=done, notes=notes, counts=_counts(chips), seen=shown
+        )
     )
 
 
@@ -78,10 +90,16 @@ def _read(journal: Path, file: Saved, typed: _Typed) -> ChipList:
 
 
 def _enrol(console: Console, frame: Frame, chips: list[Chip]) -> str:
-    registry, uids = console.pit.chips, [chip.uid for chip in chips if chip.status == "blocked"]
-    new = registry.enrol({chip.uid: chip.value for chip in chips}, frame.viewer)
-    batches = (uids[start : start + BATCH_CHIPS] for start in range(0, len(uids), BATCH_CHIPS))
-    blocked = sum(registry.block(batch, BLOCK_REASON, frame.viewer) for batch in batches)
+    """In batches, so that a dealer at this table has a turn between them."""
+    registry, new, blocked = console.pit.chips, 0, 0
+    for start in range(0, len(chips), BATCH_CHIPS):
+        batch = chips[start : start + BATCH_CHIPS]
+        try:
+            new += registry.enrol({chip.uid: chip.value for chip in batch}, frame.viewer)
+        except InputError as error:
+            raise InputError(*error.faults, f"Stopped, with {new:,} new chips enrolled.") from None
+        if uids := [chip.uid for chip in batch if chip.status == "blocked"]:
+            blocked += registry.block(uids, BLOCK_REASON, frame.viewer)
     return f"Enrolled: {new:,}. Known already: {len(chips) - new:,}. Newly blocked: {blocked:,}."
 
 
@@ -100,6 +118,7 @@ def _for_this_page(fault: str) -> str:
     return fault
 
 
-def _page(frame: Frame, typed: _Typed, **given: object) -> str:
-    values = dict.fromkeys(("faults", "done", "notes", "counts")) | given
-    return render("chip_import.html", frame, typed=typed, most_kib=MAX_REQUEST_BYTES // 1024, **values)
+def _page(frame: Frame, typed: _Typed, file: Saved | None = None, **given: object) -> str:
+    values = dict.fromkeys(("faults", "done", "notes", "counts", "seen")) | given
+    kept = file and {"name": file.name, "data": b64encode(file.data).decode()}
+    return render("chip_import.html", frame, typed=typed, kept=kept, most_kb=MAX_LIST_BYTES // 1000, **values)
