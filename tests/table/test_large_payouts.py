@@ -75,13 +75,17 @@ def test_a_signature_holds_for_its_amount_alone():
     assert "It read +25,250 before: undo that first, if chips moved" in payout(engine).notes
 
 
-@pytest.mark.parametrize(("signed", "alerts"), [(False, ["paid_unsigned"]), (True, [])])
-def test_the_pit_is_told_when_the_readers_see_it_paid_unsigned(signed, alerts):
+@pytest.mark.parametrize(
+    ("signed", "verdict", "told"),
+    [(False, "right", True), (True, "right", False), (False, "unverified", False)],
+)
+def test_the_pit_is_told_when_the_readers_see_it_paid_unsigned(signed, verdict, told):
     engine = two_seats()
     if signed:
         engine.approved(SIGN, MANAGER)
-    engine.read(r.PayoutsSeen(checks=tuple(PayoutCheck(seat=seat, verdict="right") for seat in (1, 2))))
-    assert engine.alerts == alerts
+    engine.read(r.PayoutsSeen(checks=tuple(PayoutCheck(seat=seat, verdict=verdict) for seat in (1, 2))))
+    alerts = [(alert.kind, alert.seat, alert.amount) for alert in engine.table.alerts.values()]
+    assert alerts == [("paid_unsigned", 1, 25_250_00)] * told
 
 
 def test_the_chips_to_cut_are_in_the_tray():

@@ -109,6 +109,15 @@ def test_a_request_lapses_as_its_author_is_disabled(change, who, lapses):
     assert lapse_of(engine, ask) == "disabled" if lapses else ask in engine.table.asks
 
 
+def test_a_request_lapses_as_its_author_gets_another_role():
+    engine = Engine()
+    ask = engine.ask(FILL)
+    account = AccountState(**DEALER.model_dump() | {"role": "auditor"}, active=True, seal="")
+    event = e.RegistryChanged(registry="staff", change="demoted", subjects=(DEALER.id,), accounts=(account,))
+    engine.read(r.Observe(event=event))
+    assert lapse_of(engine, ask) == "role"
+
+
 def test_a_refusal_says_who_and_why_until_the_next_round_has_ended():
     engine = dealt()
     engine.do(c.AnswerAsk(ask=engine.ask(VOID), approve=False, reason="Play on"), SUPERVISOR)

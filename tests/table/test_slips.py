@@ -66,12 +66,12 @@ def test_a_signature_closes_the_alert_of_the_stop_and_no_other(remedy):
 
 def test_a_correction_and_an_override_close_the_alerts_of_their_own_spot():
     engine = at_showdown()
-    for bet in ("ante", "bonus"):
-        engine.read(r.RaiseAlert(alert=Alert(kind="chips_added", round=1, seat=1, bet=bet, amount=5_00)))
+    for seat, bet in ((1, "ante"), (1, "bonus"), (2, "bonus")):
+        engine.read(r.RaiseAlert(alert=Alert(kind="chips_added", round=1, seat=seat, bet=bet, amount=5_00)))
     engine.approved(c.CorrectBets(seat=1, amounts={"bonus": 5_00}, reason="Late bet stands"))
     engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="overpaid", difference=5_00),)))
     engine.approved(c.OverridePayout(seat=1, reason="The player has left"))
-    assert [(alert.kind, alert.bet) for alert in engine.table.alerts.values()] == [("chips_added", "ante")]
+    assert [(alert.seat, alert.bet) for alert in engine.table.alerts.values()] == [(1, "ante"), (2, "bonus")]
 
 
 def test_one_signature_acknowledges_the_alerts_that_it_was_shown():
