@@ -130,6 +130,10 @@ class StaffRow(Message):
     def blocked(self) -> bool:
         return not self.active
 
+    @property
+    def reason(self) -> str:
+        return ""
+
 
 class ChipRow(Message):
     uid: str
@@ -144,5 +148,6 @@ class Rows(Message):
 
     staff: tuple[StaffRow, ...]
     chips: tuple[ChipRow, ...]
+    added: tuple[str, ...] = ()  # Accounts that are new at the floor, and so lift no table's disable.
     as_of_ms: int = 0  # When they were read. An older collector does not say.
     through: Head | None = None  # With these, all changes up to this entry of the floor's have been sent.

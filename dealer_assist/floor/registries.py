@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -15,9 +15,11 @@ from sqlite_utils import Database
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, Rows, StaffRow
+from dealer_assist.floor.standing_bars import Row, barred, restate, standing_bars
 from dealer_assist.journal.entries import Head, entries_after
 from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.marks import position_in, read_mark, write_mark
+from dealer_assist.journal.registry_changes import changes_of
 from dealer_assist.journal.registry_check import subjects_of
 from dealer_assist.journal.store import Store
 from dealer_assist.journal.wrecks import open_wreck
@@ -74,7 +76,7 @@ async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry
         data = (await js.get_msg(REGISTRY_STREAM, position)).data
         rows = parsed(Rows, data) or Rows(staff=(), chips=())
         with store.lock:
-            _take(runner, "staff", rows.staff, rows.as_of_ms)
+            _take(runner, "staff", rows.staff, rows.as_of_ms, rows.added)
             if _take(runner, "chips", rows.chips, rows.as_of_ms):
                 chips.forget()
             with store.transaction() as db:
@@ -88,7 +90,8 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
         head = desk.recorder.head
         course = f"{stream}/{head.epoch}"
         done = position_in(db, _SENT, course)
-        staff, uids = (_changed_keys(db, table, head._replace(sequence=done)) for table in ("staff", "chips"))
+        since = head._replace(sequence=done)
+        staff, uids = (_changed_keys(db, table, since) for table in ("staff", "chips"))
         # Even with nothing to send, the tables must learn once which entry their copies stand at.
         unannounced = head.sequence > 0 and not is_of_this_floor(db, held_by(store))
     starts = range(0, max(len(staff), len(uids), unannounced), _ROWS_PER_MESSAGE)
@@ -98,6 +101,7 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
             rows = Rows(
                 staff=_stored(db, "staff", staff[part]),
                 chips=_stored(db, "chips", uids[part]),
+                added=_added(db, staff[part], since),
                 as_of_ms=desk.now_ms(),
                 through=head if start == starts[-1] else None,
             )
@@ -126,7 +130,8 @@ def adopt_rows(runner: Runner, floor: Database) -> None:
     store, as_of_ms = runner.recorder.store, read_mark(floor, _AS_OF) or last_written_ms(floor, DESK)
     for table in _ROW_OF:
         with store.transaction() as db:
-            keys = [each.key for each in subjects_of(db, table) if each.difference]
+            recorded = {each.key: each.recorded or {} for each in subjects_of(db, table) if each.difference}
+            keys = list(recorded)
             bars = unanswered_bars(db, runner.recorder.table_id, table, None)
             barred_here = {key for _, named in bars for key in named}
             key = attrgetter(column := _columns(table)[0])
@@ -134,6 +139,10 @@ def adopt_rows(runner: Runner, floor: Database) -> None:
                 found = _stored(floor, table, keys[start : start + _ROWS_PER_MESSAGE])
                 rows = [row for row in found if row.blocked or key(row) not in barred_here]
                 db.conn.executemany(f"DELETE FROM {table} WHERE {column} = ?", ((key(row),) for row in rows))
+                for row in rows:  # A bar on the record is weighed as it would be in the table's own row.
+                    own = recorded[key(row)]
+                    if not row.blocked and (own.get("blocked") or not own.get("active", True)):
+                        _write(table, [barred(row, str(own.get("reason", "")), 1)], db)
                 _take(runner, table, rows, as_of_ms)
 
 
@@ -164,6 +173,15 @@ def _changed_keys(db: Database, table: Registry, since: Head) -> list[str]:
     return list({key: None for each in changes if each.change in SHARED_CHANGES for key in each.subjects})
 
 
+def _added(db: Database, ids: Iterable[str], since: Head) -> tuple[str, ...]:
+    changes = changes_of(db, DESK, "staff", ("added", "enabled", "new secret"), set(ids))
+    return tuple(
+        staff_id
+        for staff_id, [last, *_] in changes.items()
+        if last.event.change == "added" and (not since.sequence or last.entry.head[:2] > since[:2])
+    )
+
+
 def _columns(table: Registry) -> list[str]:
     """The key comes first."""
     return list(_ROW_OF[table].model_fields)
@@ -175,17 +193,26 @@ def _stored(db: Database, table: Registry, keys: Iterable[str]) -> Any:
     return tuple(_ROW_OF[table](**row) for key in keys for row in db.query(query, (key,)))
 
 
-def _take(runner: Runner, table: Registry, rows: Sequence[StaffRow | ChipRow], as_of_ms: int) -> bool:
-    """An older row undoes no change at the desk. At a table it wins, but never lifts a block."""
-    key, at_desk = attrgetter(_columns(table)[0]), runner.recorder.table_id == DESK
+def _take(
+    runner: Runner, table: Registry, rows: Sequence[Row], as_of_ms: int, added: Container[str] = ()
+) -> bool:
+    """An older row undoes no change at the desk. At a table it wins, but never lifts a bar.
+
+    Nor does a row that was written without knowing of the bar: the floor is told of that again.
+    """
+    table_id, key = runner.recorder.table_id, attrgetter(_columns(table)[0])
+    at_desk, changed = table_id == DESK, list[Row]()
     with runner.recorder.store.reading() as db:
         known = {key(row): row for row in _stored(db, table, map(key, rows))}
-    changed = [
-        row
-        for row in rows
-        if (old := known.get(key(row))) != row
-        and not (old and old.changed_ms > row.changed_ms and (at_desk or old.blocked))
-    ]
+        bars = {name for name, old in known.items() if old.blocked and not at_desk}
+        contested = {key(row): (known[key(row)], row) for row in rows if key(row) in bars and not row.blocked}
+        standing = standing_bars(db, table_id, table, contested, added)
+    for row in rows:
+        old = known.get(key(row))
+        if old and key(row) in standing:
+            changed.append(barred(row, old.reason, max(runner.now_ms(), row.changed_ms + 1)))
+        elif old != row and not (old and old.changed_ms > row.changed_ms and (at_desk or old.blocked)):
+            changed.append(row)
     if changed:
         event = RegistryChanged(
             registry=table,
@@ -198,6 +225,7 @@ def _take(runner: Runner, table: Registry, rows: Sequence[StaffRow | ChipRow], a
             as_of_ms=as_of_ms,
         )
         runner.submit(Observe(event=event), also=partial(_write, table, changed))
+        restate(runner, table, {name: known[name].reason for name in sorted(standing)})
     return bool(changed)
 
 
@@ -205,7 +233,7 @@ def _account(row: StaffRow) -> AccountState:
     return account_state(Person(id=row.id, name=row.name, role=row.role), row.active, row.secret_hash)
 
 
-def _write(table: Registry, rows: Sequence[StaffRow | ChipRow], db: Database) -> None:
+def _write(table: Registry, rows: Sequence[Row], db: Database) -> None:
     values = [row.model_dump() for row in rows]
     if table == "staff":
         write_accounts(values, db)

@@ -7,6 +7,7 @@ from functools import partial
 from sqlite_utils import Database
 
 from dealer_assist.floor.meanwhile import unknown_changes, used_meanwhile
+from dealer_assist.journal.entries import entry_at
 from dealer_assist.journal.registry_changes import Change
 from dealer_assist.registries.reach import unanswered_bars
 from dealer_assist.registries.staff import Staff
@@ -46,7 +47,9 @@ def _take_over(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
     (entry, event), staff = change, Staff(desk)
     made_at = MadeAt(table=entry.table_id, epoch=entry.epoch, sequence=entry.sequence, at_ms=entry.at_ms)
     people = {person.id: person for person, _ in staff.people()}
-    by = people.get(entry.author or "") or _stranger(entry.author)
+    first = event.made_at and entry_at(db, entry.table_id, event.made_at.epoch, event.made_at.sequence)
+    author = (first or entry).author  # A table restates a bar that is older than the floor's row.
+    by = people.get(author or "") or _stranger(author)
     by_uptake: dict[Uptake, list[str]] = defaultdict(list)
     unknown = unknown_changes(db, change, set(event.subjects))
     for subject in filter(unknown.__contains__, event.subjects):

@@ -8,7 +8,8 @@ import pytest
 from dealer_assist.app.serving import running
 from dealer_assist.cli import reach as cli_reach
 from dealer_assist.floor import intake, uplink
-from dealer_assist.floor.messages import Status
+from dealer_assist.floor.messages import REGISTRY_STREAM, Status
+from dealer_assist.floor.registries import held_by, receive_rows
 from dealer_assist.journal.lookups import block_reason
 from dealer_assist.registries.lock_outs import MAX_FAILURES
 from dealer_assist.registries.repair import repair
@@ -18,8 +19,8 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from tests.floor.test_live_floor import UID, finish, lock_the_chip
 from tests.support.commands import run
-from tests.support.floors import alerts, eventually, faults, floor, holds_all, opened, table
-from tests.support.journals import forging
+from tests.support.floors import alerts, ask_broker, eventually, faults, floor, holds_all, opened, table
+from tests.support.journals import faults_in, forging
 from tests.support.pit import served, visitor
 from tests.support.tables import DEALER, MANAGER, PIN, RELIEF, SUPERVISOR, hand_table_config
 
@@ -151,6 +152,55 @@ def test_what_the_floor_never_sent_does_not_wait_for_it(tmp_path, link):
     with TableService(replace(config, floor=link)) as joined:
         joined.staff.disable(DEALER.id)
         assert lacks(joined) == []
+
+
+def test_joining_a_floor_lifts_no_bar_and_the_floor_takes_them_over(tmp_path, link):
+    config, early, found = hand_table_config(tmp_path), "E004015000000077", "E004015000000088"
+    with floor(tmp_path / "floor.db", link) as desk:
+        desk.chips.enrol({early: 25_00})
+        with TableService(config) as alone:
+            for person in (DEALER, MANAGER):
+                alone.staff.add(person, PIN)
+            alone.staff.disable(DEALER.id, MANAGER)
+            alone.chips.enrol(dict.fromkeys((UID, early, found), 25_00))
+            alone.chips.block([UID, early, found], "Stolen", MANAGER)
+            alone.chips.unblock([found], "Found", MANAGER)
+        for person in (MANAGER, DEALER):
+            desk.staff.add(person, PIN)
+        desk.chips.enrol({UID: 25_00, found: 25_00})
+        with TableService(replace(config, floor=link)) as t1, running(t1):
+            eventually(lambda: len(alerts(desk)) >= 2 and desk.chips.chip(UID).status == "blocked")
+            settled(desk, t1)
+            for station in (desk, t1):
+                statuses = [station.chips.chip(uid).status for uid in (UID, early, found)]
+                assert (statuses, (DEALER, False) in station.staff.people()) == (
+                    ["blocked", "blocked", "valid"],
+                    True,
+                )
+            assert all(text.startswith("Test Manager") and "taken that over" in text for text in alerts(desk))
+            desk.chips.unblock([UID], "Found", MANAGER)
+            desk.staff.enable(DEALER.id, MANAGER)
+            eventually(lambda: t1.chips.chip(UID).status == "valid" and (DEALER, True) in t1.staff.people())
+    assert faults_in(config.journal) == faults_in(desk.journal) == []
+
+
+def test_a_floor_that_begins_again_from_nothing_lifts_no_bar(tmp_path, link):
+    with cut_off(tmp_path, link) as (_, t1):
+        t1.chips.block([UID], "Stolen", MANAGER)
+        t1.staff.disable(DEALER.id, MANAGER)
+        config = t1.config
+    ask_broker(link, lambda js: js.delete_stream(REGISTRY_STREAM))
+    with floor(tmp_path / "new.db", link) as new:
+        for person in (MANAGER, DEALER):
+            new.staff.add(person, PIN)
+        new.chips.enrol({UID: 25_00})
+        eventually(lambda: held_by(new.store) == new.runner.recorder.head)
+        with TableService(config) as t1:
+            ask_broker(link, lambda js: receive_rows(js, t1.runner, t1.chips))
+            assert (t1.chips.chip(UID).status, (DEALER, False) in t1.staff.people()) == ("blocked", True)
+            with running(t1):
+                eventually(lambda: (DEALER, False) in new.staff.people())
+                eventually(lambda: new.chips.chip(UID).status == "blocked")
 
 
 def test_a_dismissed_manager_shuts_nobody_out_of_the_floor(tmp_path, link):
