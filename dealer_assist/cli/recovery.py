@@ -55,16 +55,30 @@ def backup(
 
 
 def _back_up_station(config: Path, into: Path, keep: int | None, alert_after: int) -> None:
+    from dealer_assist.install.broker import Broker
+    from dealer_assist.install.putting_back import broker_files
+    from dealer_assist.install.service_user import as_service, site_of
     from dealer_assist.journal.last_backup import LastBackup, note_backup
     from dealer_assist.upkeep.backups import make_backup, rotate
 
-    made = make_backup(config, into, "routine", time.time_ns() // 1_000_000)
-    print(f"Saved {made.folder}: the journal, {', '.join(file.name for file in made.contents.files)}.")
-    print("It holds PIN hashes and the config's passwords: keep it private. The table's key is not in it.")
-    note = LastBackup(folder=made.folder, made_ms=made.contents.made_ms, alert_after_hours=alert_after)
-    note_backup(_journal_of(config, None)[0], note)
-    for folder in rotate(made, keep) if keep else ():
-        print(f"Removed {folder}.")
+    site = site_of(config)
+    has_broker = site.role == "floor" and Broker(site).is_here
+    with as_service(site):
+        made = make_backup(config, into, "routine", time.time_ns() // 1_000_000, broker_files(site))
+        names = ", ".join(file.name for file in (*made.contents.files, *made.contents.broker))
+        print(f"Saved {made.folder}: the journal, {names}.")
+        print(
+            "It holds PIN hashes and the config's passwords: keep it private. The table's key is not in it."
+        )
+        if has_broker and not made.contents.broker:
+            print(
+                f"The broker's files in {site.broker} are not in it, as this user cannot read them all. "
+                "Keep a copy, or each table must join a replaced floor again."
+            )
+        note = LastBackup(folder=made.folder, made_ms=made.contents.made_ms, alert_after_hours=alert_after)
+        note_backup(_journal_of(config, None)[0], note)
+        for folder in rotate(made, keep) if keep else ():
+            print(f"Removed {folder}.")
 
 
 def restore(
@@ -75,15 +89,21 @@ def restore(
     """Put a backup in the place of a table's journal, whose service is stopped. The old file is kept."""
     from dealer_assist.files.floor_section import DESK
     from dealer_assist.journal import backups
+    from dealer_assist.journal.database import open_for_reading
+    from dealer_assist.journal.entries import table_ids
+    from dealer_assist.journal.lookups import last_written_ms
     from dealer_assist.upkeep.backups import journal_in
 
     path, table_id = _journal_of(config, db)
     if table_id == DESK:
         raise typer.BadParameter("for the floor, use replace with --from BACKUP")
-    kept = backups.restore(journal_in(source, table_id), path, table_id, time.time_ns() // 1_000_000)
+    source = journal_in(source, table_id)
+    kept = backups.restore(source, path, table_id, time.time_ns() // 1_000_000)
     print(f"Restored {path}. Its table goes on from the backup, in a new epoch.")
     for file in kept:
         print(f"The journal that was replaced is kept as {file}.")
+    with open_for_reading(source) as saved:
+        print(bars_since(last_written_ms(saved, table_id or next(table_ids(saved)))))
 
 
 def salvage(
@@ -136,6 +156,15 @@ def _journal_of(config: Path | None, db: Path | None) -> tuple[Path, str | None]
         raise typer.BadParameter("give either --config or --db")
     station = load_station_config(config)
     return station.journal, id_of(station)
+
+
+def bars_since(at_ms: int) -> str:
+    from dealer_assist.wording.formats import moment
+
+    return (
+        f"Accounts and chips are as of {moment(at_ms, style='with_zone')}. Chips that were blocked since, "
+        "accounts that were disabled and PINs that were changed need that again."
+    )
 
 
 def account_of(result: "Salvage") -> Iterator[str]:

@@ -56,12 +56,13 @@ def recover_pin(
 ) -> None:
     """Set the only manager's forgotten PIN, with the service stopped. The pit gets an alert."""
     from dealer_assist.app.stations import load_station_config, open_station
+    from dealer_assist.install.service_user import as_service, site_of
     from dealer_assist.wording.formats import printable
 
     settings = load_station_config(config)
     if not settings.journal.exists():
         raise InputError(f"{settings.journal}: no such journal file")
-    with open_station(settings) as station:
+    with as_service(site_of(config)), open_station(settings) as station:
         manager = station.staff.manager_to_recover(staff_id.lower())
         if not (anyway or station.staff.is_only_manager(manager.id)):
             raise InputError(

@@ -4,7 +4,7 @@ import os
 import pwd
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -56,7 +56,7 @@ class Site:
     def write(
         self,
         path: Path,
-        text: str,
+        content: str | bytes,
         reader: Literal["service", "broker"] | None = "service",
         check: Callable[[Path], object] = lambda draft: None,
     ) -> None:
@@ -66,7 +66,7 @@ class Site:
             draft.unlink(missing_ok=True)
             draft.touch(0o600, exist_ok=False)
             tidy.callback(draft.unlink, missing_ok=True)
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
             if self.installed and reader:
                 user = self.user if reader == "service" else pwd.getpwnam(BROKER_USER)
                 shutil.chown(draft, group=user.pw_gid)
@@ -74,20 +74,22 @@ class Site:
             check(draft)
             put_in_place(draft, path)
 
-    @contextmanager
-    def as_service(self) -> Iterator[None]:
+    def as_service(self) -> AbstractContextManager[None]:
         """Root would open what the service cannot, and make files that it could not use."""
-        with ExitStack() as back:
-            if self.installed:
-                user = self.user
-                back.callback(os.setgroups, os.getgroups())
-                os.initgroups(user.pw_name, user.pw_gid)
-                back.callback(os.setegid, os.getegid())
-                os.setegid(user.pw_gid)
-                back.callback(os.seteuid, os.geteuid())
-                os.seteuid(user.pw_uid)
-                back.callback(os.umask, os.umask(0o077))
-            yield
+        return acting_as(self.user) if self.installed else nullcontext()
+
+
+@contextmanager
+def acting_as(user: pwd.struct_passwd) -> Iterator[None]:
+    with ExitStack() as back:
+        back.callback(os.setgroups, os.getgroups())
+        os.initgroups(user.pw_name, user.pw_gid)
+        back.callback(os.setegid, os.getegid())
+        os.setegid(user.pw_gid)
+        back.callback(os.seteuid, os.geteuid())
+        os.seteuid(user.pw_uid)
+        back.callback(os.umask, os.umask(0o077))
+        yield
 
 
 def site_at(config: Path) -> Site:

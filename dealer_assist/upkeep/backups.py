@@ -1,6 +1,8 @@
 """A backup as a dated folder: the journal, the config and its files, and a list of them."""
 
+import re
 import shutil
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,10 +20,18 @@ from dealer_assist.journal.database import StorageError, open_for_reading, stora
 from dealer_assist.journal.entries import hash_at
 from dealer_assist.journal.room import MB, disk_room, size_of
 from dealer_assist.service.config import TableConfig
-from dealer_assist.upkeep.config_files import SavedFile, save_files
+from dealer_assist.upkeep.config_files import (
+    SavedFile,
+    read_regular,
+    require_regular,
+    save_broker,
+    save_files,
+)
+from dealer_assist.wording.formats import moment
 
 Occasion = Literal["routine", "upgrade"]  # Each has a rotation of its own.
 _CONTENTS, _JOURNAL = "contents.json", "journal.db"
+_NAME = re.compile(r"(.+)-\d{8}-\d{6}-\d{3}(-before-upgrade)?")
 _SPARE = 256 * MB  # A backup must never be what fills the journal's disk.
 
 
@@ -33,6 +43,7 @@ class Contents(Model):
     occasion: Occasion
     made_ms: int
     files: tuple[SavedFile, ...]
+    broker: tuple[SavedFile, ...] = ()
 
 
 class Backup(NamedTuple):
@@ -43,13 +54,26 @@ class Backup(NamedTuple):
     def journal(self) -> Path:
         return self.folder / _JOURNAL
 
+    def read(self, saved: SavedFile) -> bytes:
+        with storage_errors(self.folder):
+            return read_regular(self.folder / Path(saved.name).name)
+
+    def checked(self) -> "Backup":
+        """SQLite would follow a link, also in place of the files that it keeps beside the journal."""
+        with storage_errors(self.folder):
+            for path in self.folder.glob(f"{_JOURNAL}*"):
+                require_regular(path, path.lstat())
+        return self
+
 
 def id_of(station: TableConfig | FloorConfig) -> str:
     return DESK if isinstance(station, FloorConfig) else station.id
 
 
-def make_backup(config: Path, into: Path, occasion: Occasion, at_ms: int) -> Backup:
-    """It appears whole or not at all."""
+def make_backup(
+    config: Path, into: Path, occasion: Occasion, at_ms: int, broker: Sequence[Path] = ()
+) -> Backup:
+    """It appears whole or not at all. `broker`: the files of one on this computer."""
     station = load_station_config(config)
     name, journal = id_of(station), station.journal
     stamp = f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y%m%d-%H%M%S}-{at_ms % 1000:03}"
@@ -63,8 +87,14 @@ def make_backup(config: Path, into: Path, occasion: Occasion, at_ms: int) -> Bac
         back_up(journal, draft / _JOURNAL)
         with open_for_reading(draft / _JOURNAL) as db:
             origin = hash_at(db, name, 1, 1) or ""
-        files = tuple(save_files(config, draft))
-        contents = Contents(station=name, origin=origin, occasion=occasion, made_ms=at_ms, files=files)
+        contents = Contents(
+            station=name,
+            origin=origin,
+            occasion=occasion,
+            made_ms=at_ms,
+            files=save_files(config, draft),
+            broker=save_broker(broker, draft),
+        )
         (draft / _CONTENTS).write_text(contents.model_dump_json(indent=2), encoding="utf-8")
         flush(draft / _CONTENTS)
         for made in (*draft.iterdir(), draft):
@@ -92,29 +122,47 @@ def rotate(newest: Backup, keep: int) -> list[Path]:
 def backups_in(into: Path, station: str | None = None) -> list[Backup]:
     """Newest first."""
     with storage_errors(into):
-        found = filter(None, map(_backup_at, into.iterdir()))
+        found = filter(None, (_backup_at(each) for each in into.iterdir() if not each.is_symlink()))
         wanted = [each for each in found if station in (None, each.contents.station)]
     return sorted(wanted, key=lambda each: each.contents.made_ms, reverse=True)
 
 
 def newest_in(folder: Path, station: str | None) -> Backup:
     """The folder is a backup, or holds some."""
-    found = [one] if (one := _backup_at(folder)) else backups_in(folder, station)
+    if one := _backup_at(folder):
+        return one.checked()
+    found = backups_in(folder, station)
+    with storage_errors(folder):  # Or an older one would pass for the newest.
+        for each in folder.iterdir():
+            if (named := _NAME.fullmatch(each.name)) and station in (None, named[1]):
+                with suppress(FileNotFoundError, NotADirectoryError):
+                    read_regular(each / _CONTENTS)
     if not found:
         raise StorageError(f"{folder}: holds no backup{f' of {station}' if station else ''}")
     if len({each.contents.station for each in found}) > 1:
         raise StorageError(f"{folder}: holds backups of several tables: name one, such as {found[0].folder}")
-    return found[0]
+    newest = {each.contents.origin: each for each in reversed(found)}
+    if len(newest) > 1:
+        raise StorageError(
+            f"{folder}: holds backups of {len(newest)} journals of {found[0].contents.station}. "
+            "The later may have been begun by mistake. Name one; the newest of each is:\n"
+            + "\n".join(
+                f"{each.folder}, of {moment(each.contents.made_ms, style='with_zone')}"
+                for each in newest.values()
+            )
+        )
+    return found[0].checked()
 
 
 def journal_in(backup: Path, station: str | None) -> Path:
     """A backup of either form."""
-    return newest_in(backup, station).journal if backup.is_dir() else backup
+    with storage_errors(backup):
+        return newest_in(backup, station).journal if backup.is_dir() else backup
 
 
 def _backup_at(folder: Path) -> Backup | None:
-    with suppress(OSError, ValidationError):
-        return Backup(folder, Contents.model_validate_json((folder / _CONTENTS).read_bytes()))
+    with suppress(OSError, StorageError, ValidationError):
+        return Backup(folder, Contents.model_validate_json(read_regular(folder / _CONTENTS)))
     return None
 
 

@@ -1,8 +1,9 @@
 """A config and the files that it names, into a backup and back. The table's key is never among them."""
 
+import os
 import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+import stat
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic import ConfigDict
@@ -11,7 +12,8 @@ from dealer_assist.core.keywords import plain_keys
 from dealer_assist.core.model import Model
 from dealer_assist.files.documents import read_toml
 from dealer_assist.files.rules import presets
-from dealer_assist.journal.copies import flush, put_in_place, staging
+from dealer_assist.journal.copies import flush
+from dealer_assist.journal.database import StorageError
 
 _FILE_KEYS = (("cards", "deck"), ("floor", "ca"), ("pit", "certificate"), ("pit", "key"))
 
@@ -21,37 +23,45 @@ class SavedFile(Model):
 
     name: str  # In the backup's folder.
     place: Path  # As the config names it.
-    mode: int
-    owner: str
-    group: str
 
 
-def save_files(config: Path, folder: Path) -> Iterator[SavedFile]:
+def save_files(config: Path, folder: Path) -> tuple[SavedFile, ...]:
     """The config comes first."""
-    for place in dict.fromkeys((Path(config.name), *_named_in(config))):
-        source, copy = config.parent / place, folder / place.name
-        while copy.exists():
-            copy = copy.with_stem(f"{copy.stem}+")
-        copy.touch(mode=0o600)
-        shutil.copyfile(source, copy)
-        flush(copy)
-        owner = group = ""
-        with suppress(KeyError):
-            owner, group = source.owner(), source.group()
-        yield SavedFile(name=copy.name, place=place, mode=source.stat().st_mode, owner=owner, group=group)
+    places = dict.fromkeys((Path(config.name), *named_in(config)))
+    return tuple(_save(config.parent / place, place, folder) for place in places)
 
 
-def put_back(saved: SavedFile, folder: Path, target: Path) -> None:
-    """With the owner and mode that it had, as far as this user may give them."""
-    with staging(target) as copy:
-        shutil.copyfile(folder / Path(saved.name).name, copy)
-        copy.chmod(saved.mode & 0o664)
-        with suppress(LookupError, PermissionError):
-            shutil.chown(copy, saved.owner, saved.group)
-        put_in_place(copy, target)
+def save_broker(files: Sequence[Path], folder: Path) -> tuple[SavedFile, ...]:
+    """All or none, since a part of them starts no broker."""
+    if not all(os.access(file, os.R_OK, effective_ids=True) for file in files):
+        return ()
+    return tuple(_save(file, file, folder) for file in files)
 
 
-def _named_in(config: Path) -> Iterator[Path]:
+def read_regular(path: Path) -> bytes:
+    """The service's user can write to the backups, and root reads them: no link is followed."""
+    require_regular(path, path.lstat())
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        require_regular(path, os.fstat(file.fileno()))
+        return file.read()
+
+
+def require_regular(path: Path, status: os.stat_result) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        raise StorageError(f"{path}: is no regular file, so this backup was altered. Use another")
+
+
+def _save(source: Path, place: Path, folder: Path) -> SavedFile:
+    copy = folder / place.name
+    while copy.exists():
+        copy = copy.with_stem(f"{copy.stem}+")
+    copy.touch(mode=0o600)
+    shutil.copyfile(source, copy)
+    flush(copy)
+    return SavedFile(name=copy.name, place=place)
+
+
+def named_in(config: Path) -> Iterator[Path]:
     document = plain_keys(read_toml(config), [])
     rules = (document.get("rules"), *document.get("other_rules", ()))
     yield from (Path(name) for name in rules if name and name.lower() not in presets())

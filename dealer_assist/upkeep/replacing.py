@@ -12,8 +12,9 @@ from dealer_assist.floor.broker import BrokerError
 from dealer_assist.floor.handover import fetch_record
 from dealer_assist.floor.registries import adopt_rows, copy_place
 from dealer_assist.journal.copies import staging
-from dealer_assist.journal.database import StorageError, open_for_reading, storage_errors
+from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import Head, hash_at, head_of
+from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.marks import is_floors
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.salvage import Salvage, salvage
@@ -22,8 +23,7 @@ from dealer_assist.registries.repair import Repair, repair_salvaged
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.config import TableConfig
 from dealer_assist.table.format.causes import NewKey
-from dealer_assist.upkeep.backups import Backup, id_of
-from dealer_assist.upkeep.config_files import put_back
+from dealer_assist.upkeep.backups import id_of
 
 FLOOR = "the floor"
 
@@ -34,6 +34,7 @@ class _Source(NamedTuple):
     first: str | None  # The hash that the journal begins with.
     head: Head
     is_floors: bool
+    last_ms: int
 
 
 @dataclass
@@ -41,22 +42,7 @@ class Replaced:
     salvage: Salvage
     repair: Repair | None
     key: NewKey | None
-
-
-def put_files_back(backup: Backup, config: Path) -> Iterator[str]:
-    """Says what it does. It overwrites nothing, and a backup decides nothing outside the config's folder."""
-    for number, saved in enumerate(backup.contents.files):
-        copy, target = backup.folder / saved.name, config.parent / saved.place if number else config
-        with storage_errors(target):
-            if target.exists():
-                if target.read_bytes() != copy.read_bytes():
-                    yield f"{target} is kept, but differs from the backup's {copy}."
-            elif target.resolve().is_relative_to(config.parent.resolve()):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                put_back(saved, backup.folder, target)
-                yield f"Put back {target}."
-            else:
-                yield f"{target} lies outside the config's folder: copy {copy} there."
+    known_until_ms: int | None  # Where no running floor has told what came later.
 
 
 def replace_computer(
@@ -78,8 +64,9 @@ def replace_computer(
         for each in sources:
             result.entries[each.name] = result.entries.pop(str(each.path), 0)
         result.incomplete = []  # The entries tell the registries in full, but for what a repair lists.
+        until_ms = None if any(each.name == FLOOR for each in sources) else sources[0].last_ms
         if isinstance(station, FloorConfig):
-            return Replaced(result, repair_salvaged(journal, at_ms), None)
+            return Replaced(result, repair_salvaged(journal, at_ms), None, until_ms)
         floor = next((each for each in sources if each.is_floors), None)
         if floor:
             with Store(journal) as store, open_for_reading(floor.path) as db:
@@ -87,12 +74,20 @@ def replace_computer(
         repair = repair_salvaged(journal, at_ms)
         with Store(journal) as store:
             copy_place(sources[0].path, store)
-            return Replaced(result, repair, _take_up_key(Recorder(store, name, station.key_file), at_ms))
+            key = _take_up_key(Recorder(store, name, station.key_file), at_ms)
+        return Replaced(result, repair, key, until_ms)
 
 
 def _source(path: Path, name: str) -> _Source:
     with open_for_reading(path) as db:
-        return _Source(path, str(path), hash_at(db, name, 1, 1), head_of(db, name), is_floors(db))
+        return _Source(
+            path,
+            str(path),
+            hash_at(db, name, 1, 1),
+            head_of(db, name),
+            is_floors(db),
+            last_written_ms(db, name),
+        )
 
 
 def _from_floor(

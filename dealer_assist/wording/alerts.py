@@ -65,6 +65,8 @@ def alert_text(alert: Alert, rules: Rules) -> str:
         message = N_("the drop box was counted {amount} short")
     elif alert.kind == "bets_by_hand" and not alert.bet:
         message = N_("bets entered by hand")
+    elif isinstance(alert.cause, causes.Repaired) and not alert.cause.evidence:
+        message = N_("the journal was rebuilt, and did not all come back as recorded")
     text = say(message, bet=bet_label(alert.bet or "", rules), amount=money(abs(alert.amount)))
     if detail := alert_detail(alert, lambda: rules):
         text = say("{alert}: {detail}", alert=text, detail=detail)

@@ -1,4 +1,4 @@
-"""What was changed in a journal file from outside."""
+"""Where a journal file differed from its entries: changed from outside, or rebuilt from copies."""
 
 from dealer_assist.table.format.causes import Repaired
 from dealer_assist.table.format.differences import Altered, Difference, Part
@@ -24,25 +24,35 @@ _HOW = {
 
 
 def difference_text(difference: Difference) -> str:
-    text = say(_HOW[difference.how], what=say(_PARTS[difference.part], name=difference.name[:80]))
+    text = say(_HOW[difference.how], what=_part_text(difference))
     if columns := ", ".join(map(_altered_text, difference.columns)):
         return say("{difference} ({columns})", difference=text, columns=columns)
     return text
 
 
 def repaired_text(repaired: Repaired) -> str:
-    told = [difference_text(each) for each in repaired.first[:_IN_AN_ALERT]]
+    lost = not repaired.evidence and all(
+        each.how == "dropped" and each.part in ("account", "chip") for each in repaired.first
+    )
+    told = list(map(_part_text if lost else difference_text, repaired.first[:_IN_AN_ALERT]))
     if more := repaired.count - len(told):
         told.append(say("and {count} more", count=number(more)))
+    if lost:
+        return say("no copy had {what}. This was found by a salvage or a replacement", what=", ".join(told))
     if not repaired.evidence:
         return say(
-            "{differences}. This was found by a salvage, and may be damage", differences="; ".join(told)
+            "{differences}. This was found by a salvage or a replacement, and may be damage or an old copy",
+            differences="; ".join(told),
         )
     return say(
         "{differences}. It is kept as it was found, in {file}",
         differences="; ".join(told),
         file=repaired.evidence,
     )
+
+
+def _part_text(difference: Difference) -> str:
+    return say(_PARTS[difference.part], name=difference.name[:80])
 
 
 def _altered_text(altered: Altered) -> str:

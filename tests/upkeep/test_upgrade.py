@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -68,6 +69,33 @@ def test_the_way_back_from_a_later_release(config, tmp_path):
     with TableService(load_config(config)) as service:
         assert (service.runner.table.round.number, service.runner.table.alerts) == (2, {})
     assert (entries_of(journal)[-1].epoch, faults_in(journal)) == (2, [])
+
+
+def test_a_backup_disk_that_is_gone_keeps_no_table_down(config, tmp_path):
+    (tmp_path / "usb").mkdir()
+    run("backup", "--config", config, "--into", tmp_path / "usb" / "backups")
+    shutil.rmtree(tmp_path / "usb")
+    done = run("upgrade", "--config", config)
+    assert (done.returncode, "lies beside the journal" in done.stdout) == (0, True)
+    assert len(backups_in(config.with_name("backups"))) == 1
+
+
+def test_damage_leads_to_salvage_and_never_back(config, tmp_path):
+    journal = config.with_name("T1.db")
+    run("backup", "--config", config, "--into", tmp_path / "backups")
+    whole = journal.read_bytes()
+    with forging(journal) as connection:
+        connection.execute("DELETE FROM checkpoints")
+        connection.execute("UPDATE journal SET at_ms = at_ms + 1 WHERE sequence = 3")
+    for damaged in (journal.read_bytes(), whole[:-9000], bytes(100) + whole[100:], b""):
+        journal.write_bytes(damaged)
+        for back in ((), ("--back",)):
+            said = run("upgrade", *back, "--config", config).stderr
+            assert ("salvage" in said, "--back" in said, journal.read_bytes() == damaged) == (
+                True,
+                False,
+                True,
+            )
 
 
 def test_a_new_table_has_nothing_to_upgrade(older, tmp_path):

@@ -45,7 +45,10 @@ def admit_tables(draft: Draft, questions: Questions, given: list[str] | None) ->
     site, broker = draft.site, Broker(draft.site)
     if not broker.is_here:
         if given:
-            raise InputError("--table: the broker is not on this computer: use `dealer-assist broker-user`")
+            raise InputError(
+                "--table: the broker is not on this computer: use `dealer-assist broker-user`",
+                "To make a new one here, give --host too.",
+            )
         print("The broker is not on this computer. To set one up here, give --host.")
         return
     question = "The ids of tables to admit, between commas"
