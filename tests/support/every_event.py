@@ -23,8 +23,10 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.causes import DeviceFault
-from dealer_assist.table.format.stacks import PayoutCheck, Stack
+from dealer_assist.table.format.causes import DeviceFault, NoBackup, PinRecovered, RoomLeft
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.format.registries import ChipRating
+from dealer_assist.table.format.stacks import Chip, PayoutCheck, Problem, Stack
 from dealer_assist.table.refusals import SignedOut
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.alerts import alert_views
@@ -166,6 +168,34 @@ def _mishaps(t):
     t.chips.clear()
 
 
+def _weak_chip(t):
+    t.set_up()
+    rating = ChipRating(reads=40, gaps=12, dropouts=2, dropout_ms=1500, faint=True)
+    found = e.RegistryChanged(registry="chips", change="found weak", subjects=UIDS[1:], rating=rating)
+    t.read(r.Observe(event=found))
+    t.bet(1, ante=10, blind=10)
+    t.do(c.Tap())
+    doubt = Problem(kind="chip_in_doubt", seat=1, bet="bonus", chips=(Chip(uid=UIDS[1], value=5_00),))
+    t.read(r.ChipsCounted(stacks=t.felt(), doubts=(doubt,)))
+    t.do(c.Tap(answer=5_00))
+    t.scan()
+    t.read(r.Rewound())
+    t.approved(c.VoidRound(reason="Restored"))
+    t.chips.clear()
+
+
+def _upkeep(t):
+    room = RoomLeft(free_mb=100, total_mb=4096)
+    for kind, cause in {
+        "pin_recovered": PinRecovered(staff_id=MANAGER.id, name=MANAGER.name, login="root"),
+        "backups_stopped": NoBackup(hours=37),
+        "disk_filling": room,
+        "broker_filling": room,
+        "broker_full": None,
+    }.items():
+        t.read(r.RaiseAlert(alert=Alert(kind=kind, cause=cause)))
+
+
 def _royal_flush_by_hand(t):
     t.set_up()
     t.do(c.BetsByHand())
@@ -219,7 +249,7 @@ def live_through_everything(folder):
     """Gives the journal's path."""
     with _table(folder, NOON_MS) as t:
         t.set_up()
-        for part in (_registries, _papers, _round_with_readers, _corrections, _mishaps):
+        for part in (_registries, _papers, _round_with_readers, _corrections, _mishaps, _weak_chip, _upkeep):
             part(t)
         _royal_flush_by_hand(t)
         _closing(t)

@@ -6,13 +6,16 @@ from dealer_assist.audit.payout_errors import slips
 from dealer_assist.audit.report_model import Scope
 from dealer_assist.audit.reports import report
 from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
+from dealer_assist.table.round.paying import seats_with_chips_moved
 from tests.support.journals import faults_in
 from tests.support.refusals import refused
+from tests.support.rounds import LOSS, WIN, at_showdown
 from tests.support.tables import DEALER, MANAGER, NOON_MS, Engine
 
 BETS = {"ante": 10_00, "blind": 10_00}
@@ -196,9 +199,9 @@ def test_the_same_after_the_round():
     engine.enter(f"{ACES} {FOURS}")
     engine.do(c.Confirm())
     cards = {"seat1.1": "Qs", "seat1.2": "Qh"}
-    engine.approved(
-        c.CorrectRound(round=1, seat=1, amounts=BETS | {"play": 40_00}, cards=cards, reason="Forgotten")
-    )
+    add = c.CorrectRound(round=1, seat=1, amounts=BETS | {"play": 40_00}, cards=cards, reason="Forgotten")
+    assert "Seat 1's result: 0 → +50" in engine.needs(add)[1]
+    engine.approved(add)
     for seat in (2, 4):
         engine.approved(c.CorrectRound(round=1, seat=seat, amounts=NOTHING, reason="Nobody"), MANAGER)
     assert engine.debts == {(1, 1): 50_00, (1, 2): 60_00, (1, 4): -50_00}
@@ -319,3 +322,11 @@ def test_a_wrong_stub_count_is_read_back_before_it_stops_the_round():
         engine.recorder.rehearse(Request(c.CountStub(cards=40), NOON_MS, author=DEALER, read_back=True))
     engine.do(c.CountStub(cards=40))
     assert engine.table.round.trouble == "bad_stub"
+
+
+@pytest.mark.parametrize("cards", [WIN, LOSS])
+def test_a_seat_that_the_readers_saw_settled_has_its_cards_fixed(cards):
+    engine = at_showdown(cards)
+    assert seats_with_chips_moved(engine.table) == set()
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
+    assert seats_with_chips_moved(engine.table) == {1}

@@ -133,6 +133,7 @@ def test_an_earlier_signature_is_told_to_whoever_signs_next():
     engine.approved(SIGN, MANAGER)
     warning = "Seat 1 was signed for 25,250 before: if that was paid, take it back first."
     assert warning in engine.needs(c.VoidRound(reason="Misdeal"))[1]
+    assert warning not in engine.needs(c.CorrectBets(seat=2, amounts={"bonus": 1_00}, reason="Missed"))[1]
     engine.approved(c.CorrectBets(seat=1, amounts={"bonus": 5_00}, reason="Missed"), MANAGER)
     for command in (SIGN, c.DeferWins(reason="No manager")):
         assert warning in engine.needs(command)[1]

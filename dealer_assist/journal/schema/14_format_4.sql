@@ -1,0 +1,1 @@
+-- Entries may tell of weak chips and of upkeep from here on, so a release that knows only format 3 refuses the file.
