@@ -45,7 +45,8 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
         case e.StepClosing(by_card=True):
             return replace(now, closing=True, folds_shown=(), closed_by_card=True, cutoff=event.cutoff)
         case e.StepClosing():
-            answers = (*now.answers, event.answer) if event.answer else now.answers
+            # A tap that answers nothing begins anew: the bets may have changed while the step was held.
+            answers = (*now.answers, event.answer) if event.answer else ()
             return replace(now, closing=True, folds_shown=event.folds, answers=answers)
         case e.StepHeld():
             return replace(now, closing=False, held_for=event.problems)

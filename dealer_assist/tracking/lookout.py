@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.records import Alert, AlertKind
 from dealer_assist.table.format.registries import ChipRating, RegistryChange
-from dealer_assist.table.format.stacks import Chip, PayoutCheck, Stack
+from dealer_assist.table.format.stacks import Chip, ChipAnswer, PayoutCheck, Stack
 from dealer_assist.table.readings import Observe, PayoutsSeen, RaiseAlert, Reading
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.closing import Closing
@@ -59,11 +59,11 @@ class Lookout:
             self._begin_round()
         elif table.round.stage != before.round.stage:
             self._closing = None
-            for answer in (answer for answer in before.round.answers if answer.there):
-                for chip in answer.chips:
-                    self._tracker.expect(self._picture.spot_of(answer.spot), chip.uid)
         if table.round is not before.round:
             self._follow_round()
+        if table.round.number == before.round.number and not table.round.answers:
+            for answer in (answer for answer in before.round.answers if answer.there):
+                self._look_for(answer)
 
     def revalue(self) -> None:
         """The registry has changed."""
@@ -166,6 +166,13 @@ class Lookout:
             self._payouts.follow(table, round_.shown)
         else:
             self._payouts = None
+
+    def _look_for(self, answer: ChipAnswer) -> None:
+        """The dealer's word has served its turn. Now the chips must show, or be asked about again."""
+        spot = self._picture.spot_of(answer.spot)
+        for chip in answer.chips:
+            self._tracker.expect(spot, chip.uid)
+        self._tampering.demand(spot, answer.chips)
 
     def _ratings(self) -> Iterator[Reading]:
         news = self._tracker.reliability.news

@@ -56,6 +56,13 @@ class TamperWatch:
         self._overdue |= {spot: each for spot, each in suspects if spot.seat in self._paying}
         self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
 
+    def demand(self, spot: Spot, chips: Iterable[Chip]) -> None:
+        """Chips that were locked on the dealer's word must show, however soon the result does."""
+        locks = (lock for lock in self._table.round.locked if self._picture.spot_of(lock.spot) == spot)
+        if (lock := next(locks, None)) and (unseen := [chip for chip in chips if chip in lock.chips]):
+            alert = self._alert("chips_removed", lock, value_of(unseen))
+            self._overdue[spot] = _Suspicion(self._picture.tracker.now_s, alert, {c.uid for c in unseen})
+
     def look(self, spot: Spot, now_s: float) -> Iterator[Reading]:
         """After a scan of this spot."""
         if self._overdue:
@@ -97,13 +104,15 @@ class TamperWatch:
         return lasted and all(trace.unseen_s >= _PINCH_S for trace in back)
 
     def _look_back(self) -> Iterator[Reading]:
-        """At what was suspected when the result came."""
+        """At what was suspected when the result came, and at the chips that were demanded."""
         for spot, suspicion in list(self._overdue.items()):
             state, silent = self._picture.tracker.states[spot], suspicion.unless_back
             if silent & state.may_return:
                 continue
-            if suspicion.alert and silent.isdisjoint(state.traces):
-                yield suspicion.alert
+            alert = suspicion.alert
+            if alert and alert != self._reported.get(spot) and silent.isdisjoint(state.traces):
+                yield alert
+                self._reported[spot] = alert
             del self._overdue[spot]
 
     def _is_closed(self, spot: Spot) -> bool:

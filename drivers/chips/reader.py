@@ -20,7 +20,10 @@ _MAX_PAGES = 16
 _MAX_READS = 1000
 
 _EXPLANATIONS: dict[ReaderFault, tuple[str, str]] = {
-    "silent": ("The reader does not answer.", "Check its power and cable. A serial port needs 38400 8E1."),
+    "silent": (
+        "The reader does not answer.",
+        f"Check its power and cable. On a serial port, set it to 8E1 and the config's baud ({BAUD} if none).",
+    ),
     "garbled": (
         "The reader's answers are garbled.",
         "Check the cable, and take other RFID tags off the table.",

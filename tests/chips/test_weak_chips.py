@@ -125,22 +125,6 @@ def test_a_client_that_only_taps_is_not_stuck_even_across_a_restart(table):
     assert (table.locked(), table.recorded(StepClosing)[-1].answer.there) == (BETS, None)
 
 
-def test_no_seat_is_folded_for_a_weak_chip(table):
-    table.bet(7, ante=5, blind=5)
-    table.tap()
-    table.enter_cards()
-    table.to_last_street()
-    table.bet(7, play=5)
-    [uid] = table.felt.chips_on(PLAY)
-    table.felt.weak[uid] = Faint()
-    table.wait(8)
-    table.felt.weak[uid] = SILENT
-    table.wait(4)
-    table.tap(folds=(7,))
-    answer(table, "Play is 5")
-    assert (table.locked()[7, "play"], table.table.folded) == (5, ())
-
-
 @pytest.mark.parametrize("seen", [0.5, 1.0])
 def test_a_lasting_bleed_is_asked_about_only_where_both_spots_see_alike(table, seen):
     table.felt.bleeds[ANTE] = Bleed(BONUS, seen)
@@ -225,3 +209,48 @@ def test_a_slice_of_the_benchmark(tmp_path):
     tally = chip_rounds.play(tmp_path, "casino-holdem", None, 5, weak=True)
     assert [each.name for each in chip_rounds.judge("weak", [tally]) if not each.met] == []
     assert tally.listed[False] == 0
+
+
+def test_an_answer_is_asked_for_again_once_the_step_was_held_for_something_else(table):
+    silenced_bonus(table)
+    table.bet(7, blind=5)
+    table.tap()
+    answer(table, "Bonus is 5")
+    table.take(7, "side", "blind")
+    table.bet(7, blind=10)
+    table.wait(7)
+    table.tap()
+    answer(table, "No Bonus")
+    assert table.locked() == BETS
+
+
+def silenced_play(table, *seats):
+    """At the last street, with a question about it."""
+    for seat in (7, *seats):
+        table.bet(seat, ante=5, blind=5)
+    table.tap()
+    table.enter_cards()
+    table.to_last_street()
+    table.bet(7, play=5)
+    [uid] = table.felt.chips_on(PLAY)
+    table.felt.weak[uid] = Faint()
+    table.wait(8)
+    table.felt.weak[uid] = SILENT
+    table.wait(4)
+    table.tap(folds=(7, *seats))
+
+
+def test_no_seat_is_folded_for_a_weak_chip_but_one_that_never_shows_is_reported(table):
+    silenced_play(table)
+    answer(table, "Play is 5")
+    assert (table.locked()[7, "play"], table.table.folded) == (5, ())
+    table.enter_cards()
+    assert table.table.is_paying
+    table.wait(7)
+    assert table.alerts() == [("chips_removed", 7, "play", 5)]
+
+
+def test_the_question_goes_with_a_seat_that_is_taken_out(table):
+    silenced_play(table, 6)
+    table.do(c.CorrectBets(seat=7, amounts={"ante": 0, "blind": 0}, reason="Not playing"))
+    assert "Seat 7" not in table.service.view().prompt.cue

@@ -11,6 +11,7 @@ from dealer_assist.floor import intake, uplink
 from dealer_assist.floor.messages import REGISTRY_STREAM, Status
 from dealer_assist.floor.registries import held_by, receive_rows
 from dealer_assist.journal.lookups import block_reason
+from dealer_assist.pit.source import TablePit
 from dealer_assist.registries.lock_outs import MAX_FAILURES
 from dealer_assist.registries.repair import repair
 from dealer_assist.service.table_service import TableService
@@ -178,6 +179,10 @@ def test_joining_a_floor_lifts_no_bar_and_the_floor_takes_them_over(tmp_path, li
                     True,
                 )
             assert all(text.startswith("Test Manager") and "taken that over" in text for text in alerts(desk))
+            with served(TablePit(t1)) as url, visitor(url, MANAGER) as session:
+                page = session.get("/chips", params={"uid": UID}).text
+            assert (page.count("</b> by Test Manager"), page.count('"By">Test Manager')) == (1, 2)
+            assert "by the floor:" not in page
             desk.chips.unblock([UID], "Found", MANAGER)
             desk.staff.enable(DEALER.id, MANAGER)
             eventually(lambda: t1.chips.chip(UID).status == "valid" and (DEALER, True) in t1.staff.people())

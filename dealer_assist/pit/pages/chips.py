@@ -1,6 +1,6 @@
 """One chip with its history, and those that are weak or blocked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
-from dealer_assist.journal.registry_changes import Change, keeper_of, registry_changes
+from dealer_assist.journal.registry_changes import Change, changes_of, keeper_of, registry_changes
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.registries.chips import parse_uid
@@ -47,7 +47,7 @@ def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
         [count] = db.execute("SELECT count(*) FROM chips WHERE blocked").fetchone()
         query = f"SELECT * FROM chips WHERE blocked ORDER BY changed_ms DESC LIMIT {_LISTED_CHIPS}"
         blocked = list(db.query(query))
-        changes = registry_changes(db, keeper_of(db), "chips", SHARED_CHANGES, uid) if chip else ()
+        changes = list(registry_changes(db, keeper_of(db), "chips", SHARED_CHANGES, uid)) if chip else []
         return render(
             "chips.html",
             frame,
@@ -56,7 +56,7 @@ def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
             uid=uid,
             chip=chip,
             alike=list(_enrolled_alike(db, uid)) if uid and not chip else [],
-            history=[_step(each, uid or "", directory) for each in islice(changes, _LISTED_CHANGES)],
+            history=_history(changes, uid or "", directory)[:_LISTED_CHANGES],
             weak={each.uid: (each, weakness_text(each.rating)) for each in weak_chips(db)},
             listed=_LISTED_CHIPS,
             blocked=blocked,
@@ -77,13 +77,23 @@ def _enrolled_alike(db: Database, uid: str) -> Iterator[str]:
 
 
 def _latest_blocks(db: Database, uids: set[str], directory: Directory) -> dict[str, Step]:
-    steps: dict[str, Step] = {}
-    for change in registry_changes(db, keeper_of(db), "chips", ("blocked", "from the floor")) if uids else ():
-        for uid in uids.intersection(change.event.subjects) - steps.keys():
-            steps[uid] = _step(change, uid, directory)
-        if len(steps) == len(uids):
-            break
-    return steps
+    changes = changes_of(db, keeper_of(db), "chips", ("blocked", "unblocked", "from the floor"), uids)
+    return {uid: _history(each, uid, directory)[0] for uid, each in changes.items()}
+
+
+def _history(changes: Sequence[Change], uid: str, directory: Directory) -> list[Step]:
+    """Newest first. A block stays its maker's when the table records it again, or the floor sends it back."""
+    steps: list[Step] = []
+    standing = None  # The reason for the block.
+    for change in reversed(changes):
+        step = _step(change, uid, directory)
+        if step.what != "blocked" or step.reason != standing or change.entry.author:
+            steps.append(step)
+        if step.what == "blocked":
+            standing = step.reason
+        elif step.what == "unblocked" or change.event.change == "from the floor":
+            standing = None
+    return steps[::-1]
 
 
 def _step(change: Change, uid: str, directory: Directory) -> Step:

@@ -9,7 +9,7 @@ from dealer_assist.table.state import Table
 
 def unasked(table: Table, doubts: Iterable[Problem] = ()) -> tuple[Problem, ...]:
     """One for each spot, with those that still wait. None is asked twice, or about a bet that was entered."""
-    entered = {stack.spot for stack in table.round.entered}
+    to_read = set(table.open_spots) - {stack.spot for stack in table.round.entered}
     asked = {answer.spot for answer in table.round.answers}
     placed = {chip for answer in table.round.answers for chip in answer.chips}
     by_spot: dict[BetSpot, Problem] = {}
@@ -17,7 +17,7 @@ def unasked(table: Table, doubts: Iterable[Problem] = ()) -> tuple[Problem, ...]
         spot = BetSpot(doubt.seat or 0, doubt.bet or "")
         # An answer about one of two spots that share a chip does for both.
         answered = placed.issuperset(doubt.chips) if doubt.chips else spot in asked
-        if doubt.kind == "chip_in_doubt" and spot not in entered and not answered:
+        if doubt.kind == "chip_in_doubt" and spot in to_read and not answered:
             by_spot.setdefault(spot, doubt)
     return tuple(by_spot.values())
 
