@@ -82,7 +82,7 @@ class PayoutWatch:
         checks, waiting = [], []
         for number in (number for number in numbers if number in self._open):
             seat, recorded = self._seats[number], self._checks.get(number)
-            check = seat.check if seat.fresh else None
+            check = seat.check if seat.fresh and not seat.may_regain_a_chip else None
             if check and (check.verdict == "right" or (check == recorded and not check.wrong)):
                 checks.append(check)
             elif number in self._answers:
@@ -97,7 +97,7 @@ class PayoutWatch:
 
     def _answer(self, seat: SeatPayout) -> None:
         asked, looks = self._asked.pop(seat.seat)
-        check = seat.check if seat.fresh else None
+        check = seat.check if seat.fresh and not (seat.may_regain_a_chip and looks < _MAX_LOOKS) else None
         searched = seat.scanned_since(asked.moment, self._tracker.scans_to_trust)
         if seat.may_hide_a_chip and check != self._checks.get(seat.seat):
             searched &= seat.searched and self._tracker.now_s - asked.at_s >= DROPOUT_S + _SEAT_SCAN_S

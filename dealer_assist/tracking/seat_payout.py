@@ -83,6 +83,13 @@ class SeatPayout:
         return short in self._denominations and self._picture.tracker.reliability.knows_weak_chips
 
     @property
+    def may_regain_a_chip(self) -> bool:
+        """Part of the payment has only just gone. If it has dropped out, the seat only seems right."""
+        states = self._picture.tracker.states
+        gone = (each for spot in self.spots if spot in states for each in states[spot].absent.items())
+        return not self._picked_up and any(uid in self._paid and t.sure and t.may_return for uid, t in gone)
+
+    @property
     def searched(self) -> bool:
         """Since its chips last moved, a faint one among them would have shown."""
         tracker, since = self._picture.tracker, max(self._checked.moment if self._checked else 0, self.begun)
@@ -117,7 +124,8 @@ class SeatPayout:
         if not self.fresh:
             return
         check, silent = self._verdict(stacks), not all(state.calm for state in states)
-        if check.verdict != "right" and any(state.warned for state in states):
+        # A poor antenna can hide chips, but not add any.
+        if check.verdict not in ("right", "overpaid") and any(state.warned for state in states):
             check = self._say("unverified")
         elif check.verdict != "right" and (silent or (may_return and check.difference <= 0)):
             self.fresh = self.rested = False

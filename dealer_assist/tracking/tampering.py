@@ -35,6 +35,7 @@ class TamperWatch:
         self._entered: dict[Spot, tuple[Stack, set[str] | None]] = {}  # With the chips then seen, if any.
         self._locks: dict[Spot, Stack] = {}
         self._removed: set[int] = set()  # By a correction. Their bets go back.
+        self._paying: set[int] = set()
         self._locked_at: dict[str, Spot] = {}
         self._untouched: dict[Spot, Stack] = {}  # Pictures that were found equal to their locks.
 
@@ -42,9 +43,12 @@ class TamperWatch:
         picture, round_ = self._picture, table.round
         were_locked = self._removed | {spot.seat for spot in self._locks}
         self._removed = were_locked - set(round_.seats) if round_.stage else set()
-        self._table, self._locks, self._untouched = table, {}, {}
         # Where a result has been shown, a change would pass for a payment or a take.
-        self._paying = {*(round_.shown.nets if round_.shown else ()), *round_.shown_before, *round_.confirmed}
+        paying = {*(round_.shown.nets if round_.shown else ()), *round_.shown_before, *round_.confirmed}
+        for spot, lock in self._locks.items():
+            if spot.seat in paying - self._paying and (silent := self._counting_on(spot, lock)):
+                self.demand(spot, silent)
+        self._table, self._locks, self._untouched, self._paying = table, {}, {}, paying
         if round_.stage and not round_.result:
             self._locks = {picture.spot_of(stack.spot): stack for stack in round_.locked}
             self._locked_at = {chip.uid: spot for spot, stack in self._locks.items() for chip in stack.chips}
@@ -53,11 +57,11 @@ class TamperWatch:
                     self._entered[spot] = lock, self._clearly_seen(spot)
             self._open = {picture.spot_of(bet) for bet in table.open_spots}
         suspects = self.suspects.items()
-        self._overdue |= {spot: each for spot, each in suspects if spot.seat in self._paying}
+        self._overdue |= {spot: each for spot, each in suspects if each.alert and spot.seat in paying}
         self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
 
     def demand(self, spot: Spot, chips: Iterable[Chip]) -> None:
-        """Chips that were locked on the dealer's word must show, however soon the result does."""
+        """These locked chips are silent. They must show again, however soon the result does."""
         locks = (lock for lock in self._table.round.locked if self._picture.spot_of(lock.spot) == spot)
         if (lock := next(locks, None)) and (unseen := [chip for chip in chips if chip in lock.chips]):
             alert = self._alert("chips_removed", lock, value_of(unseen))
@@ -96,6 +100,13 @@ class TamperWatch:
             self._reported[spot] = finding
         self.suspects.pop(spot, None)
 
+    def _counting_on(self, spot: Spot, lock: Stack) -> list[Chip]:
+        """Weak chips that would have left the picture by now, were they sound."""
+        tracker = self._picture.tracker
+        traces = tracker.states[spot].traces if spot in tracker.states else {}
+        silent = {uid for uid, trace in traces.items() if trace.misses >= tracker.reliability.misses_to_gone}
+        return [chip for chip in lock.chips if chip.uid in silent and not self._may_go(spot)]
+
     def _was_away(self, spot: Spot, suspicion: _Suspicion) -> bool:
         """Beside tall stacks, scans can be too far apart to tell a dropout from a pinch. That is reported."""
         state = self._picture.tracker.states[spot]
@@ -107,7 +118,7 @@ class TamperWatch:
         """At what was suspected when the result came, and at the chips that were demanded."""
         for spot, suspicion in list(self._overdue.items()):
             state, silent = self._picture.tracker.states[spot], suspicion.unless_back
-            if silent & state.may_return:
+            if silent & state.may_return or any(t.misses for uid, t in state.traces.items() if uid in silent):
                 continue
             alert = suspicion.alert
             if alert and alert != self._reported.get(spot) and silent.isdisjoint(state.traces):

@@ -13,7 +13,7 @@ from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
-from dealer_assist.table.round.chip_questions import open_question
+from dealer_assist.table.round.chip_questions import open_question, unasked
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views, more_alerts
 from dealer_assist.view.asks import ask_view, news
@@ -48,7 +48,8 @@ def project(
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
     elif question := open_question(table, felt):
-        bets = bets._replace(problems=(question, *(p for p in bets.problems if p.seat != question.seat)))
+        in_doubt = {doubt.seat for doubt in unasked(table)}
+        bets = bets._replace(problems=(question, *(p for p in bets.problems if p.seat not in in_doubt)))
     elif not table.round.held_for and any(debt.cause == "void" for debt in debts_of_last_round(table)):
         bets = bets._replace(problems=())  # Payouts that are still to be taken back are no wrong bets.
     prompt, primary, secondary = step_of(table, bets, devices, alarms)

@@ -11,6 +11,7 @@ from dealer_assist.table.format.stacks import Problem
 from dealer_assist.table.phases import Phase
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.table.round.bet_checks import OpenBets
+from dealer_assist.table.round.chip_questions import unasked
 from dealer_assist.table.round.betting import blocker
 from dealer_assist.table.round.dealing import can_count_the_stub
 from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
@@ -201,7 +202,8 @@ def _question(table: Table, bets: OpenBets, doubt: Problem, step: NextStep) -> N
 
     cue = say("Seat {seat}: is the {bet} {amount}?", seat=doubt.seat, bet=label, amount=money(doubt.right[0]))
     other = say("Look at the spot. For any other amount, tap the seat.")
-    prompt = _attention(cue, f"{problem_text(doubt, table.rules)}.", other)
+    more = [say("Another question follows.")] if len(unasked(table)) > 1 else []
+    prompt = _attention(cue, f"{problem_text(doubt, table.rules)}.", " ".join((other, *more)))
     return NextStep(prompt, step.primary, tuple(map(answer, amounts)))
 
 

@@ -36,6 +36,7 @@ _PROBLEMS: dict[ProblemKind, str] = {
     "wrong_size": N_("{bet} is {amount}: make it {right}"),
     "unseen_fold": N_("No {bet} bet: taken to fold"),
     "chip_in_doubt": N_("{bet} may be {right} or {amount}: the readers are not sure of a chip"),
+    "unlike_answer": N_("{bet} now counts {amount}, not {right} as answered: look again"),
 }
 _POOR_ANTENNA = N_("{bet} may be more than {amount}: its antenna reads poorly")
 _TOO_SMALL = N_("{bet} is {amount}: make it {right}, or return it")

@@ -1,5 +1,7 @@
 """Errors that belong to a chip or a place: weak chips, a bleed into a neighbour, a hand, a poor antenna."""
 
+from contextlib import suppress
+
 import pytest
 
 from benchmarks import chip_rounds
@@ -7,7 +9,7 @@ from dealer_assist.pit.source import TablePit
 from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.events import StepClosing
-from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.refusals import Refusal, StillChecking
 from dealer_assist.table.rows import parse_command
 from drivers.emulation.felt import Bleed, Fading, Faint, Spot
 from tests.support.commands import json_lines, run
@@ -254,3 +256,50 @@ def test_the_question_goes_with_a_seat_that_is_taken_out(table):
     silenced_play(table, 6)
     table.do(c.CorrectBets(seat=7, amounts={"ante": 0, "blind": 0}, reason="Not playing"))
     assert "Seat 7" not in table.service.view().prompt.cue
+
+
+def test_an_answer_that_the_readers_contradict_holds_the_step_once(table):
+    uid = silenced_bonus(table)
+    table.tap()
+    del table.felt.weak[uid]
+    table.wait(1)
+    answer(table, "No Bonus")
+    assert table.service.view().prompt.details == ("Seat 7: Bonus now counts 5, not 0 as answered: look again",)
+    table.tap()
+    assert table.locked() == WITH_BONUS
+
+
+def test_a_weak_chip_that_is_pinched_just_before_the_result_is_reported(table):
+    weak_bonus(table, Faint())
+    table.wait(8)
+    table.tap()
+    table.enter_cards()
+    table.bet(7, play=40)
+    table.wait(2)
+    table.to_last_street()
+    table.tap()
+    table.take(7, "side")
+    table.wait(1.4)
+    table.enter_cards()
+    table.wait(7)
+    assert table.alerts() == [("chips_removed", 7, "bonus", 5)]
+
+
+@pytest.mark.parametrize("cause", ["dropout", "poor antenna"])
+def test_nothing_hides_an_overpayment(chip_table, cause):
+    table, blind = chip_table(), Spot(3, "blind")
+    table.to_showdown(3)
+    table.pay(3, ante=10, play=40, blind=5)
+    if cause == "poor antenna":
+        for reader in table.readers:
+            reader.detuned_antennas.add(Spot(3, "ante"))
+    table.wait(1.5)
+    if cause == "dropout":
+        chip = table.felt.take(blind, table.felt.chips_on(blind)[-1:])
+        table.wait(1.2)
+        with pytest.raises(StillChecking):
+            table.do(c.Confirm())
+        table.felt.put(blind, chip)
+    with suppress(Refusal):
+        table.confirm()
+    assert table.table.round.checks[3].verdict == "overpaid"

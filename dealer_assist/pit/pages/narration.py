@@ -95,9 +95,9 @@ def _of_bets(event: e.Event, table: Table) -> Told | None:
             if answer := event.answer:
                 bet = f"Seat {answer.seat}: {table.rules.label(answer.bet)}"
                 said = "was left to the readers" if answer.amount is None else f"is {money(answer.amount)}"
-                return Told(
-                    "Question about a chip answered", f"{bet} {said}. {folds}".strip(), irregular=True
-                )
+                chips = "".join(f" In doubt: {chip.uid}, {money(chip.value)}." for chip in answer.chips)
+                text = f"{bet} {said}.{chips} {folds}".strip()
+                return Told("Question about a chip answered", text, irregular=True)
             return Told(f"{step} closed by {'a card' if event.by_card else 'a tap'}", folds)
         case e.StepHeld():
             texts = (at_seat(p.seat, problem_text(p, table.rules)) for p in event.problems)

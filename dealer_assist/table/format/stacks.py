@@ -43,6 +43,7 @@ ProblemKind = Literal[
     "wrong_size",
     "unseen_fold",
     "chip_in_doubt",
+    "unlike_answer",
 ]
 
 

@@ -54,10 +54,13 @@ def _chip_problems(table: Table, stack: Stack, uids: Counter[str]) -> Iterator[P
         yield _problem("blocked_chip", stack)
     if stack.by_hand or stack.accepted:
         return
+    said = {answer.spot: answer.amount for answer in table.round.answers}.get(stack.spot)
     if "unknown" in statuses:
         yield _problem("unknown_chip", stack)
     elif any(uids[chip.uid] > 1 for chip in stack.chips):
         yield _problem("shared_chip", stack)
+    elif said is not None and said != stack.amount:
+        yield _problem("unlike_answer", stack, said)
     elif table.round.cutoff is not None:
         before = next((old.amount for old in table.round.cutoff if old.spot == stack.spot), 0)
         if before != stack.amount:
