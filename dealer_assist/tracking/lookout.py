@@ -16,6 +16,7 @@ from dealer_assist.tracking.tracker import Scan, Spot, Tracker
 
 # How much more often than a quiet spot each is scanned.
 _AWAITED, _IN_DOUBT, _WATCHED, _IN_HAND, _OPEN, _QUIET = 1000, 24, 5, 3, 2, 1
+_SEARCH_SCANS = 12
 _SHORT_STACK = 4
 _LULL_S = 3.0
 
@@ -86,7 +87,7 @@ class Lookout:
         if self._tracker.needs_a_look(spot):
             # A tall stack is slow to scan and nearly always has a chip missed. It must not starve the rest.
             return max(_IN_DOUBT * _SHORT_STACK // max(len(state.uids), _SHORT_STACK), _IN_HAND)
-        if not state.calm:
+        if not state.calm or self._may_hide_a_chip(spot):
             return _WATCHED
         paying = self._payouts and spot.seat in self._payouts.in_hand
         if paying or spot in self._tampering.suspects:
@@ -140,6 +141,21 @@ class Lookout:
     def judge(self, seats: Iterable[int]) -> tuple[list[PayoutCheck], list[int]]:
         """The verdicts for a confirm, and the seats that must be scanned again first."""
         return self._payouts.judge(seats) if self._payouts else ([], [])
+
+    def _may_hide_a_chip(self, spot: Spot) -> bool:
+        """Chips have just come to its seat. A faint one among them must be found before the tap."""
+        tracker = self._tracker
+        if not tracker.reliability.knows_weak_chips:
+            return False
+        paired = spot.name in ("ante", "blind") and "blind" in self._picture.game.bet_on
+        if paired and not self._table.round.stage:
+            if tracker.states[spot].uids:  # A chip that is missed on one of the two shows on the other.
+                return False
+        elif spot not in self._deciding:
+            return False
+        states = (tracker.states.get(each) for each in self._picture.spots_at(spot.seat))
+        came = max((state.changed.moment for state in states if state and state.uids), default=0)
+        return came > 0 and tracker.scans_since(spot, came) < _SEARCH_SCANS
 
     def _begin_round(self) -> None:
         self._begun = self._tracker.mark()

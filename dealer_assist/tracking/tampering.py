@@ -11,7 +11,7 @@ from dealer_assist.table.format.stacks import Chip, Stack
 from dealer_assist.table.readings import Observe, RaiseAlert, Reading
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture, value_of
-from dealer_assist.tracking.tracker import Spot
+from dealer_assist.tracking.tracker import Spot, SpotState
 
 _GRACE_S = 1.3  # For the moment in a change of chips when the spot holds both lots, or neither.
 _PINCH_S = 3.0
@@ -22,6 +22,7 @@ class _Suspicion:
     since_s: float
     alert: RaiseAlert | None = None
     unless_back: set[str] = field(default_factory=set)  # It rests on chips that may only have dropped out.
+    beside: set[str] | None = None  # The seat's other chips. Once they move, the dealer may have taken those.
 
 
 class TamperWatch:
@@ -47,7 +48,7 @@ class TamperWatch:
         paying = {*(round_.shown.nets if round_.shown else ()), *round_.shown_before, *round_.confirmed}
         for spot, lock in self._locks.items():
             if spot.seat in paying - self._paying and (silent := self._counting_on(spot, lock)):
-                self.demand(spot, silent)
+                self.demand(spot, silent, self._chips_at(spot.seat))
         self._table, self._locks, self._untouched, self._paying = table, {}, {}, paying
         if round_.stage and not round_.result:
             self._locks = {picture.spot_of(stack.spot): stack for stack in round_.locked}
@@ -60,12 +61,13 @@ class TamperWatch:
         self._overdue |= {spot: each for spot, each in suspects if each.alert and spot.seat in paying}
         self.suspects = {spot: each for spot, each in self.suspects.items() if self._is_closed(spot)}
 
-    def demand(self, spot: Spot, chips: Iterable[Chip]) -> None:
+    def demand(self, spot: Spot, chips: Iterable[Chip], beside: set[str] | None = None) -> None:
         """These locked chips are silent. They must show again, however soon the result does."""
         locks = (lock for lock in self._table.round.locked if self._picture.spot_of(lock.spot) == spot)
         if (lock := next(locks, None)) and (unseen := [chip for chip in chips if chip in lock.chips]):
             alert = self._alert("chips_removed", lock, value_of(unseen))
-            self._overdue[spot] = _Suspicion(self._picture.tracker.now_s, alert, {c.uid for c in unseen})
+            uids = {chip.uid for chip in unseen}
+            self._overdue[spot] = _Suspicion(self._picture.tracker.now_s, alert, uids, beside)
 
     def look(self, spot: Spot, now_s: float) -> Iterator[Reading]:
         """After a scan of this spot."""
@@ -118,6 +120,13 @@ class TamperWatch:
         """At what was suspected when the result came, and at the chips that were demanded."""
         for spot, suspicion in list(self._overdue.items()):
             state, silent = self._picture.tracker.states[spot], suspicion.unless_back
+            if suspicion.beside is not None:
+                back = any(not trace.misses for uid, trace in state.traces.items() if uid in silent)
+                if back or (suspicion.beside ^ self._chips_at(spot.seat)) - silent:
+                    del self._overdue[spot]
+                    continue
+                if not all(each.steady for each in self._states_at(spot.seat)):
+                    continue
             if silent & state.may_return or any(t.misses for uid, t in state.traces.items() if uid in silent):
                 continue
             alert = suspicion.alert
@@ -125,6 +134,12 @@ class TamperWatch:
                 yield alert
                 self._reported[spot] = alert
             del self._overdue[spot]
+
+    def _states_at(self, seat: int) -> list[SpotState]:
+        return [state for spot, state in self._picture.tracker.states.items() if spot.seat == seat]
+
+    def _chips_at(self, seat: int) -> set[str]:
+        return {uid for state in self._states_at(seat) for uid in state.uids}
 
     def _is_closed(self, spot: Spot) -> bool:
         return bool(self._locks) and spot not in self._open and spot.seat not in self._paying | self._removed

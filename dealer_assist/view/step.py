@@ -11,8 +11,8 @@ from dealer_assist.table.format.stacks import Problem
 from dealer_assist.table.phases import Phase
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.table.round.bet_checks import OpenBets
-from dealer_assist.table.round.chip_questions import unasked
 from dealer_assist.table.round.betting import blocker
+from dealer_assist.table.round.chip_questions import unasked
 from dealer_assist.table.round.dealing import can_count_the_stub
 from dealer_assist.table.round.paying import holds_round, large_payouts, unconfirmed_seats
 from dealer_assist.table.state import Table

@@ -264,7 +264,9 @@ def test_an_answer_that_the_readers_contradict_holds_the_step_once(table):
     del table.felt.weak[uid]
     table.wait(1)
     answer(table, "No Bonus")
-    assert table.service.view().prompt.details == ("Seat 7: Bonus now counts 5, not 0 as answered: look again",)
+    assert table.service.view().prompt.details == (
+        "Seat 7: Bonus now counts 5, not 0 as answered: look again",
+    )
     table.tap()
     assert table.locked() == WITH_BONUS
 
@@ -303,3 +305,16 @@ def test_nothing_hides_an_overpayment(chip_table, cause):
     with suppress(Refusal):
         table.confirm()
     assert table.table.round.checks[3].verdict == "overpaid"
+
+
+def test_a_table_with_weak_chips_searches_the_side_spot_of_a_new_bet(table):
+    weak_bonus(table, Faint())
+    table.wait(20)
+    table.take(7)
+    table.wait(7)
+    table.bet(7, ante=10, blind=10)
+    lookout = table.service._watch._lookout
+    assert table.wait(3, until=lambda: table.seen() == BETS)
+    assert lookout.urgency(BONUS) > lookout.urgency(ANTE)
+    table.wait(4)
+    assert lookout.urgency(BONUS) == lookout.urgency(ANTE)
