@@ -70,8 +70,13 @@ class SeatPayout:
     @property
     def last_word(self) -> PayoutCheck:
         """For a seat that stays in doubt. A check from before its chips last moved accuses nobody."""
-        states = self._picture.tracker.states
-        current = self._checked == max(states[spot].changed for spot in self.spots if spot in states)
+        tracker = self._picture.tracker
+        states = [tracker.states[spot] for spot in self.spots if spot in tracker.states]
+        # A weak chip counts on for a while after it was taken.
+        leaving = any(
+            t.misses >= tracker.reliability.misses_to_gone for s in states for t in s.traces.values()
+        )
+        current = self._checked == max(state.changed for state in states) and not leaving
         if self.check and self.check.wrong and (current or self.check == self._was_wrong):
             return self.check
         return self._say("unverified")

@@ -8,7 +8,7 @@ from benchmarks import chip_rounds
 from dealer_assist.pit.source import TablePit
 from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.table import commands as c
-from dealer_assist.table.format.events import StepClosing
+from dealer_assist.table.format.events import AlertRaised, StepClosing
 from dealer_assist.table.refusals import Refusal, StillChecking
 from dealer_assist.table.rows import parse_command
 from drivers.emulation.felt import Bleed, Fading, Faint, Spot
@@ -318,3 +318,17 @@ def test_a_table_with_weak_chips_searches_the_side_spot_of_a_new_bet(table):
     assert lookout.urgency(BONUS) > lookout.urgency(ANTE)
     table.wait(4)
     assert lookout.urgency(BONUS) == lookout.urgency(ANTE)
+
+
+def test_a_faint_losing_bet_that_was_taken_is_not_called_left(chip_table):
+    table = chip_table()
+    table.to_showdown(2, side=5)
+    [uid] = table.felt.chips_on(Spot(2, "side"))
+    habits = table.service._watch._lookout._tracker.reliability.of(uid)
+    habits.reads, habits.gaps, habits.faint, habits.weak = 100, 75, True, True
+    table.take(2, "ante", "blind", "play")
+    table.wait(3)
+    table.take(2, "side")
+    table.wait(0.5)
+    table.confirm()
+    assert table.recorded(AlertRaised) == []
