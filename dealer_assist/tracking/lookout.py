@@ -143,15 +143,12 @@ class Lookout:
         return self._payouts.judge(seats) if self._payouts else ([], [])
 
     def _may_hide_a_chip(self, spot: Spot) -> bool:
-        """Chips have just come to its seat. A faint one among them must be found before the tap."""
+        """A bet has just come to its seat. After the lock, the scans are needed for guarding instead."""
         tracker = self._tracker
-        if not tracker.reliability.knows_weak_chips:
+        if self._table.round.stage or spot.name == "play" or not tracker.reliability.knows_weak_chips:
             return False
         paired = spot.name in ("ante", "blind") and "blind" in self._picture.game.bet_on
-        if paired and not self._table.round.stage:
-            if tracker.states[spot].uids:  # A chip that is missed on one of the two shows on the other.
-                return False
-        elif spot not in self._deciding:
+        if paired and tracker.states[spot].uids:  # A chip that is missed on one shows on the other.
             return False
         states = (tracker.states.get(each) for each in self._picture.spots_at(spot.seat))
         came = max((state.changed.moment for state in states if state and state.uids), default=0)
