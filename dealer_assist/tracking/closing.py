@@ -64,9 +64,7 @@ class Closing:
             if stack is None or spot in self._unsure:
                 continue
             # What the last round left on the felt is expected to go.
-            silent = (
-                uid for uid, t in state.absent.items() if t.habits.suspect and t.since > self._round_begun
-            )
+            silent = (uid for uid, t in state.absent.items() if t.seems_weak and t.since > self._round_begun)
             uids = {*silent, *filter(tracker.is_tied, state.uids)} - self._answered
             chips = tuple(chip for chip in map(picture.chip, sorted(uids)) if chip.value)
             if chips or state.warned:

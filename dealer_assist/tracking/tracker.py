@@ -50,6 +50,7 @@ class Trace:
     near: bool = False  # That spot is near enough for a cross-read.
     hearsay: bool = False  # When it was last seen, the chip counted on another spot.
     score: int = 0
+    sightings: int = 0
     sure: bool = False
     hits: int = 0  # In a row, and since a rival appeared.
     contest: tuple[bool, ...] = ()  # The last scans since then: True for a miss.
@@ -70,6 +71,11 @@ class Trace:
     @property
     def may_return(self) -> bool:
         return self.late_misses < _LATE_MISSES or self.may_be_chance
+
+    @property
+    def seems_weak(self) -> bool:
+        """A faint chip may be seen again and again, yet never often enough to count or to be rated."""
+        return self.habits.suspect or (not self.sure and self.sightings >= _SURE_SCORE)
 
     @property
     def may_be_chance(self) -> bool:
@@ -236,7 +242,7 @@ class Tracker:
             )
         trace.score, trace.hits, trace.seen = trace.score + 1, trace.hits + 1, moment
         trace.seen_s, trace.misses, trace.silent_s, trace.covered = self.now_s, 0, 0.0, False
-        trace.late_misses = 0
+        trace.late_misses, trace.sightings = 0, trace.sightings + 1
         trace.hearsay = trace.echo or (not trace.sure and any(rival.sure for rival in claims.values()))
         if not trace.sure and trace.score >= _SURE_SCORE:
             trace.sure = True

@@ -332,3 +332,15 @@ def test_a_faint_losing_bet_that_was_taken_is_not_called_left(chip_table):
     table.wait(0.5)
     table.confirm()
     assert table.recorded(AlertRaised) == []
+
+
+def test_a_chip_that_was_glimpsed_but_never_counted_is_asked_about(table):
+    uid = weak_bonus(table, SILENT)
+    traces = table.service._watch._lookout._tracker.states[BONUS].traces
+    for _ in range(3):
+        table.felt.weak[uid] = Faint(0)
+        assert table.wait(2, until=lambda: uid in traces and not traces[uid].misses)
+        table.felt.weak[uid] = SILENT
+        assert table.wait(2, until=lambda: uid not in traces)
+    table.tap()
+    assert table.service.view().prompt.cue == "Seat 7: is the Bonus 5?"
