@@ -290,3 +290,27 @@ def test_a_chip_that_is_unknown_or_on_two_spots_holds_its_bet(uids, status, by_h
     bets = open_bets(engine.table, (*engine.felt(), *lying))
     assert sorted((problem.kind, problem.bet) for problem in bets.problems) == problems
     assert {stack.by_hand for stack in bets.stacks} == {by_hand}
+
+
+def test_a_bet_that_must_go_back_is_right_at_nothing():
+    engine = Engine()
+    engine.bet(1, ante=10, blind=10, play=40)
+    engine.bet(2, bonus=5)
+    problems = open_bets(engine.table, engine.felt()).problems
+    assert [(each.kind, each.right) for each in problems] == [("too_early", (0,)), ("no_ante", (0,))]
+
+
+def test_an_accepted_blind_of_nothing_is_locked_only_beside_an_ante():
+    engine = Engine()
+    engine.bet(1, ante=10)
+    engine.approved(c.AcceptBet(seat=1, bet="blind", amount=0, reason="Let stand"))
+    assert [stack.bet for stack in open_bets(engine.table, engine.felt()).stacks] == ["ante", "blind"]
+    engine.chips.clear()
+    assert open_bets(engine.table, engine.felt()).stacks == ()
+
+
+def test_the_readers_count_for_nothing_once_bets_go_by_hand():
+    engine = Engine()
+    engine.do(c.BetsByHand())
+    engine.bet(1, ante=10, blind=10)
+    assert open_bets(engine.table, engine.felt()).stacks == ()
