@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QEventPoint,
     QKeyEvent,
@@ -25,6 +25,7 @@ from kiosk.stage.tiles import Screen, Tile
 _NARROWEST, _WIDEST, _HEIGHT = 1280, 1500, 800
 _BLEED = 3  # Room for a card's gold edge at the rim of a tile.
 _SPILL = 10  # No mark paints further beyond its own rectangle.
+_FEEDBACK_MS = 6  # Qt sends a request from its event loop, where a repaint would hold it up.
 _MOUSE = {
     QEvent.Type.MouseButtonPress: QEventPoint.State.Pressed,
     QEvent.Type.MouseButtonDblClick: QEventPoint.State.Pressed,
@@ -43,6 +44,8 @@ class Stage(QWidget):
         super().__init__()
         self.bounce = Bounce(now)
         self._fingers = Fingers(self._press, now)
+        self._feedback = QTimer(self, singleShot=True, interval=_FEEDBACK_MS)
+        self._feedback.timeout.connect(self._show_pressed)
         self._double = False
         self.shown = Screen("plain", ())
         self.scale, self.origin = 1.0, QPointF()
@@ -116,14 +119,17 @@ class Stage(QWidget):
         if event.type() == QEvent.Type.TouchCancel:
             self._fingers.lift()
         self._double = event.type() == QEvent.Type.MouseButtonDblClick
-        pressed = self._fingers.pressed
         tapped = self._fingers.follow([self._touch(point, event) for point in event.points()])
-        for name in (pressed ^ self._fingers.pressed) & self._widgets.keys():
-            self._widgets[name].setDown(name not in pressed)
+        if not self._feedback.isActive():
+            self._feedback.start()
         for tile in tapped:
             # The table may have moved on while the finger was down.
             if any((now.name, now.intent) == (tile.name, tile.intent) for now in self.shown.tiles):
                 self.chosen.emit(tile.intent)
+
+    def _show_pressed(self) -> None:
+        for name, widget in self._widgets.items():
+            widget.setDown(name in self._fingers.pressed)
 
     def _touch(self, point: QEventPoint, event: QPointerEvent) -> Touch:
         spot = (self.mapFromGlobal(point.globalPosition()) - self.origin) / self.scale
