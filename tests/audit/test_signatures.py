@@ -287,7 +287,7 @@ def collected(folder, *journals):
 
 def test_the_floor_never_gets_an_end_without_its_signature(journal, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "dealer_assist.floor.publisher._BATCH_ENTRIES", index_of("round_ended", entries_of(journal)) + 1
+        "dealer_assist.floor.publisher.BATCH_ENTRIES", index_of("round_ended", entries_of(journal)) + 1
     )
     assert collected(tmp_path, journal) == []
     assert kinds(tmp_path / "floor.db") == set()

@@ -170,13 +170,14 @@ def test_a_simulations_journal_may_be_deleted(tmp_path):
     assert "No fault" in printed
 
 
-def test_a_dead_computers_table_goes_on_from_its_backup_in_mid_round(tmp_path):
+def test_a_dead_computers_table_voids_the_round_that_its_backup_was_in(tmp_path):
     with hand_table(tmp_path, card_source="shuffler") as service:
         deal(service)
         back_up(service.config.journal, tmp_path / "backup.db")
     config = replace(service.config, journal=tmp_path / "spare.db")
     salvage(config.journal, [tmp_path / "backup.db"], "T1", NOON_MS)
     with TableService(config) as service:
-        service.command(c.Tap(), author=DEALER)
-        assert (alerts(service), service.view().card_request.place) == (["new_key"], "board.1")
+        assert service.runner.table.round.trouble == "rewound"
+        service.command(c.VoidRound(reason="Restored"), author=DEALER, approver=SUPERVISOR)
+        assert (alerts(service), service.view().phase) == (["new_key"], "betting")
     assert faults_in(config.journal) == []
