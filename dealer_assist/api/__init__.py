@@ -152,6 +152,16 @@ class PayoutLine(Message):
     reason: str
     cut: tuple[ChipCut, ...] = ()
     rounding: int = 0
+    is_extra: bool = added(False)  # An Ante bonus, or envy. It follows the line of its bet.
+    collected: bool = added(False)  # The stake went into the tray before the deal.
+
+
+class JackpotView(Message):
+    """A share of the meter. The cage pays it, so it is in no other amount of the payout."""
+
+    share: str
+    hand: str
+    amount: int | None  # None until the meter is known.
 
 
 class Payout(Message):
@@ -169,6 +179,7 @@ class Payout(Message):
     owed: int | None = None
     notes: tuple[str, ...] = ()  # A wrong payout's difference, a signature, a tax form, a correction.
     signer: Role | None = added(None)  # Whose signature it waits for. Nothing is paid until then.
+    jackpot: JackpotView | None = added(None)
 
 
 class SeatView(Message):
@@ -245,6 +256,12 @@ class GameView(Message):
     house_rules: tuple[str, ...] = ()
     currency: str
     denominations: tuple[int, ...]
+
+
+class MeterView(Message):
+    label: str
+    amount: int | None  # None while the floor that keeps it cannot be heard.
+    stake: int
 
 
 class DeviceView(Message):
@@ -355,3 +372,4 @@ class TableView(Message):
     news: tuple[News, ...] = ()  # Newest first.
     debts: tuple[Item, ...] = ()
     report: Report | None = None  # The last closing, while the table is closed.
+    meter: MeterView | None = added(None)

@@ -66,7 +66,7 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     fitted = section(_Readers, {"readers": given.pop("readers", ())})
     readers = fitted.readers if fitted else ()
     devices = {"card_source": cards.source if cards else "hand", "chip_readers": bool(readers)}
-    faults += (f"{key}: unknown key" for key in devices if key in given)
+    faults += (f"{key}: unknown key" for key in (*devices, "shared_meter") if key in given)
     settings = section(Settings, given | devices)
 
     offers = {}
@@ -85,6 +85,8 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
         faults.append("other_rules: two rules have the same name")
     if faults or not (head and cards and settings):
         raise InputError(*faults)
+    if head.floor and any(rules.definition.meter_bet for rules in offers.values()):
+        settings = settings.model_copy(update={"shared_meter": True})
     journal = folder / Path(head.journal).expanduser()
     keys = folder / Path(head.keys).expanduser() if head.keys else None
     return TableConfig(

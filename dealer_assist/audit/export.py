@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 from sqlite_utils import Database
 
 from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
-from dealer_assist.games.settlement import Cards
+from dealer_assist.games.results import Cards
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import all_records, records_so_far
 from dealer_assist.journal.reading import record_in

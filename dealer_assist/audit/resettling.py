@@ -64,7 +64,7 @@ def correction_faults(before: EndedRound, rules: Rules, event: e.RoundCorrected)
 
 def _result_faults(deal: Deal, rules: Rules, stored: Result | None, source: str) -> Iterator[str]:
     try:
-        result = settle(deal, rules)
+        result = settle(deal, rules, meter_may_follow=True)
     except InputError as error:
         yield f"it cannot be settled: {'; '.join(error.faults)}"
         return

@@ -7,7 +7,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from dealer_assist.files.rounds import SettledRound
-from dealer_assist.games.settlement import BetResult, SeatResult
+from dealer_assist.games.results import BetResult, SeatResult
 from dealer_assist.wording.formats import money, printable, sentence, signed_money
 from dealer_assist.wording.hands import bet_reason, hand_name, seat_reason
 

@@ -12,7 +12,7 @@ from dealer_assist.core.model import Model
 from dealer_assist.core.money import WrittenAmount
 from dealer_assist.games import GAMES, Deal, Result, Rules, SeatDeal, default_rules, settle
 from dealer_assist.games.catalogue import game_named
-from dealer_assist.games.settlement import Cards
+from dealer_assist.games.results import Cards
 from dealer_assist.poker import parse_card, parse_cards
 
 _REMARKS = frozenset("note notes remark remarks comment comments description id name player time".split())
@@ -42,7 +42,9 @@ def settle_round(
     except ValidationError as error:
         raise InputError(*(_by_seat(fault, document.get("seats")) for fault in faults_of(error))) from None
     rules = _rules_for(written, given, look_up)
-    deal = Deal(board=written.board, house=written.dealer, seats=_seats(written.seats, rules))
+    deal = Deal(
+        board=written.board, house=written.dealer, seats=_seats(written.seats, rules), meter=written.meter
+    )
     title = f"Table {written.table}, round {written.round}" if written.table and written.round else ""
     return SettledRound(title or str(document.get("note") or ""), rules, deal, settle(deal, rules))
 
@@ -101,6 +103,7 @@ class _Round(Model):
     board: _Cards = ()
     dealer: _Cards
     seats: tuple[_RemarkedSeat, ...]
+    meter: WrittenAmount | None = None
     table: str | int | None = None
     round: str | int | None = None
     status: Annotated[Literal["settled", "void"], AnyCase] = "settled"

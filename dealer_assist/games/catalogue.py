@@ -12,7 +12,7 @@ from dealer_assist.games.game import Game
 
 PRESETS = Path(__file__).parents[1] / "config"
 # In the order in which they are offered.
-_SHIPPED = ("ultimate", "casino-holdem")
+_SHIPPED = ("ultimate", "casino-holdem", "three-card-poker", "caribbean-stud")
 
 GAMES = {
     name: parse_game(tomllib.loads((PRESETS / "games" / f"{name}.toml").read_text(encoding="utf-8"))["game"])

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +13,13 @@ from pydantic import ValidationError
 
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import keyword
+from dealer_assist.core.money import format_amount, parse_amount
 from dealer_assist.games.bets import Bet
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
-from dealer_assist.games.pay_tables import line_faults, lines_of
+from dealer_assist.games.meters import METER_CARDS
+from dealer_assist.games.pay_tables import in_stakes, line_faults, lines_of
+from dealer_assist.games.prizes import Share
 from dealer_assist.games.qualifying import hands_named
 from dealer_assist.poker.cards import DECK
 from dealer_assist.poker.hands import KINDS, HandKind, RankingName
@@ -23,8 +27,10 @@ from dealer_assist.poker.rankings import RANKINGS
 
 MAX_BETS = 8
 MAX_LABEL = 12
+_SEED_STAKES = 10_000
+_USUAL_METER = {"name": "jackpot", "to_meter": "20%", "to_reserve": "5%"}
 _MAX_STREETS, _MAX_MULTIPLE, _MAX_TEXT = 5, 100, 60
-_CHOICES = frozenset("ranking seat_cards hand role spot unqualified on_fold".split())
+_CHOICES = frozenset("ranking seat_cards hand role spot unqualified on_fold looks_at paid_for".split())
 _MAIN_SPOTS = ("ante", "blind", "play")
 # Results and reports use these beside the names of the bets.
 _RESERVED = ("cap", "main")
@@ -37,6 +43,8 @@ _SHAPES = {
     "bets": "write each under a line [[game.bets]], spelt just so",
     "pays": 'write it like { straight_flush = 40, flush = "3:2" }',
     "limits": "write it like { min = 2, max = 20 }",
+    "meter": 'write it like { seed = 50000, to_meter = "20%", to_reserve = "5%" }',
+    "extra": 'write it like { name = "envy", label = "Envy", paid_for = "another_seat", pays = { ... } }',
 }
 _RANKS_LIKE = {
     HandKind.HIGH_CARD: "AK",
@@ -89,17 +97,37 @@ def _completed(game: dict[str, Any]) -> dict[str, Any]:
     def complete(bet: dict[str, Any]) -> dict[str, Any]:
         name, role = keyword(bet.get("name")), bet.get("role")
         spot = name if role == "side" else role
-        return usual | {"spot": str(spot)} | bet | ({"name": name} if name else {})
+        own: dict[str, Any] = {"spot": str(spot)}
+        if "stake" in bet:
+            bet = {"limits": dict.fromkeys(("min", "max"), bet.pop("stake"))} | bet
+        if bet.get("ranking") == "two_card":
+            own["board_cards"] = 0
+        if isinstance(bet.get("meter"), dict):
+            bet = _with_meter(bet)
+            with suppress(TypeError, KeyError):
+                own |= {"ranking": "five_card", "board_cards": max(METER_CARDS - game["layout"]["seat"], 0)}
+        return usual | own | bet | ({"name": name} if name else {})
 
     if isinstance(bets, list):
         game["bets"] = [complete(bet) if isinstance(bet, dict) else bet for bet in bets]
     return game
 
 
+def _with_meter(bet: dict[str, Any]) -> dict[str, Any]:
+    seed = 0
+    with suppress(TypeError, KeyError, ValueError):  # Validation names what is wrong with the stake.
+        seed = _SEED_STAKES * parse_amount(bet["limits"]["max"])
+    meter = _USUAL_METER | {"seed": format_amount(seed)} | bet["meter"]
+    return bet | {"meter": meter, "pays": in_stakes(bet.get("pays"))}
+
+
 def _faults(game: Game) -> Iterator[str]:
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,31}", game.name):
         yield "name: use up to 32 lower-case letters, digits and dashes"
     yield from _text_faults(_MAX_TEXT, title=game.title, qualifier=game.qualifier)
+    if game.ranking == "two_card":
+        yield "ranking: two_card is for side bets alone"
+        return
     yield from (f"house_needs.{fault}" for fault in _qualifying_faults(game))
     yield from (f"layout: {fault}" for fault in _layout_faults(game))
     yield from (f"streets: {fault}" for fault in _street_faults(game))
@@ -113,6 +141,10 @@ def _faults(game: Game) -> Iterator[str]:
         yield from (
             f"bets: two have the {key} {value}" for value in _twice(getattr(b, key) for b in game.bets)
         )
+    if sum(bet.meter is not None for bet in game.bets) > 1:
+        yield "bets: only one can have a meter"
+    extras = [bet.extra.name for bet in game.bets if bet.extra]
+    yield from (f"bets: two have the name {name}" for name in _twice([*game.bet_named, *extras]))
     for bet in game.bets:
         yield from (f"bets.{bet.name[:40]}.{fault}" for fault in _bet_faults(bet, game))
 
@@ -163,15 +195,43 @@ def _street_faults(game: Game) -> Iterator[str]:
 
 
 def _bet_faults(bet: Bet, game: Game) -> Iterator[str]:
-    for key, name in (("name", bet.name), ("spot", bet.spot)):
+    names = {"name": bet.name, "spot": bet.spot}
+    names |= {f"{key}.name": part.name for key, part in (("extra", bet.extra), ("meter", bet.meter)) if part}
+    for key, name in names.items():
         if not re.fullmatch(r"[a-z][a-z0-9_]{0,31}", name) or name in _RESERVED:
             yield f"{key}: use up to 32 letters, digits and underscores, and not {' or '.join(_RESERVED)}"
     yield from _text_faults(MAX_LABEL, label=bet.label)
     yield from _side_bet_faults(bet, game) if bet.role == "side" else _main_bet_faults(bet, game)
     if bet.pays == {}:
         yield "pays: lists no hand"
-    for line, fault in line_faults(bet.pays or {}, lines_of(bet.ranking), bet.pays_at_least):
+    pays = bet.pays or {}
+    for line, fault in line_faults(pays, bet.lines_for(pays), bet.pays_at_least, bool(bet.meter)):
         yield f"pays.{line}: {fault}"
+    if extra := bet.extra:
+        yield from (f"extra.{fault}" for fault in _text_faults(MAX_LABEL, label=extra.label))
+        if not extra.pays:
+            yield "extra.pays: lists no hand"
+        if extra.paid_for != ("another_seat" if bet.meter else "playing" if bet.role == "ante" else None):
+            yield "extra: an Ante can have one for playing, and a bet with a meter one for another_seat"
+        for line, fault in line_faults(extra.pays, lines_of(bet.ranking), None):
+            yield f"extra.pays.{line}: {fault}"
+    yield from _meter_faults(bet, game)
+
+
+def _meter_faults(bet: Bet, game: Game) -> Iterator[str]:
+    if not (meter := bet.meter):
+        return
+    if not bet.limits or bet.limits.min != bet.limits.max:
+        yield "stake: a bet with a meter has one fixed stake"
+    elif not meter.seed:
+        yield "meter.seed: must be above zero"
+    own = (game.layout.seat + bet.board_cards, bet.house_cards, bet.ranking, bet.looks_at)
+    if own != (METER_CARDS, 0, "five_card", "seat"):
+        yield f"meter: its hand must be {METER_CARDS} cards, the seat's and the board's first"
+    if meter.to_meter.fraction + meter.to_reserve.fraction > 1:
+        yield "meter: to_meter and to_reserve come to more than the stake"
+    if not any(isinstance(prize, Share) for prize in (bet.pays or {}).values()):
+        yield 'pays: no hand wins a share of the meter, like "100%"'
 
 
 def _main_bet_faults(bet: Bet, game: Game) -> Iterator[str]:
@@ -179,6 +239,8 @@ def _main_bet_faults(bet: Bet, game: Game) -> Iterator[str]:
         yield "spot: only a side bet chooses its spot"
     if not game.shares_the_seats_hand(bet):
         yield "role: only a side bet takes board_cards, house_cards or a ranking of its own"
+    if bet.looks_at != "seat" or bet.meter:
+        yield "role: only a side bet takes looks_at or a meter"
     if bet.on_fold != "take":
         yield "on_fold: only a side bet can outlast a fold"
     if bet.limits:
@@ -200,6 +262,8 @@ def _side_bet_faults(bet: Bet, game: Game) -> Iterator[str]:
     if not beyond:
         size = layout.seat + bet.board_cards + bet.house_cards
         yield from (f"ranking: the bet {fault}" for fault in _size_faults(size, bet.ranking))
+    if bet.looks_at == "loser" and not game.shares_the_seats_hand(bet):
+        yield "looks_at: the losing hand is the game's own, with no board_cards, house_cards or ranking"
     if bet.limits and not 0 < bet.limits.min <= bet.limits.max:
         yield "limits: min must be above zero, and not above max"
 

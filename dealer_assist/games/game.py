@@ -62,6 +62,16 @@ class Game(CachingModel):
     def side_bets(self) -> tuple[Bet, ...]:
         return tuple(bet for bet in self.bets if bet.role == "side")
 
+    @cached_property
+    def meter_bet(self) -> Bet | None:
+        return next((bet for bet in self.bets if bet.meter), None)
+
+    @cached_property
+    def pay_tables(self) -> Mapping[str, Bet]:
+        """The bet of each, by the name that the rules give it."""
+        parts = ((part, bet) for bet in self.bets for part in (bet, bet.extra))
+        return {part.name: bet for part, bet in parts if part and part.pays}
+
     @property
     def main_bets(self) -> Mapping[str, Callable[[Situation], Verdict]]:
         return {bet.name: bet.verdict for bet in self.bets if bet.role != "side"}

@@ -11,12 +11,14 @@ from pydantic import ConfigDict, Field, ValidationError, model_validator
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import AnyCase, plain_keys
 from dealer_assist.core.model import CachingModel, Model
-from dealer_assist.core.money import Rounding, WrittenAmount, WrittenOdds
+from dealer_assist.core.money import Odds, Rounding, WrittenAmount
 from dealer_assist.games.bets import Bet
 from dealer_assist.games.catalogue import GAMES, game_named, released_games
 from dealer_assist.games.definitions import MAX_LABEL, composed, parse_game
 from dealer_assist.games.game import FIRST_SIDE_SPOT, Game
-from dealer_assist.games.pay_tables import PAIR_OF_ACES, line_faults, lines_of
+from dealer_assist.games.pay_tables import PAIR_OF_ACES, in_stakes, line_faults
+from dealer_assist.games.prizes import WrittenPrize
+from dealer_assist.games.side_bets import with_side_bets
 
 _SIDE_BET_SETTINGS = ("side_bet_label", "side_bet_on_fold")
 
@@ -46,7 +48,7 @@ class Rules(CachingModel):
     model_config = ConfigDict(json_schema_extra=_definition_is_optional)
 
     game: str
-    pays: dict[str, dict[str, WrittenOdds]]
+    pays: dict[str, dict[str, WrittenPrize]]
     side_bet_label: Annotated[str, Field(min_length=1, max_length=MAX_LABEL)] | None = None
     side_bet_on_fold: Annotated[Literal["pay", "take"], AnyCase] | None = None
     seat_cards: Annotated[Literal["face_up", "face_down"], AnyCase]
@@ -91,7 +93,10 @@ class Rules(CachingModel):
         return hash(self.fingerprint)
 
     def label(self, bet: str) -> str:
-        found = self.definition.bet_named[bet]
+        """Of a bet, or of its extra."""
+        found = self.definition.bet_named.get(bet) or self.definition.pay_tables[bet]
+        if found.extra and found.extra.name == bet:
+            return found.extra.label
         return (found.spot == FIRST_SIDE_SPOT and self.side_bet_label) or found.label
 
     @property
@@ -99,7 +104,7 @@ class Rules(CachingModel):
         """Such as 3:2, whose winnings are rounded."""
         listed = (odds for table in self.pays.values() for odds in table.values())
         return any(
-            odds and odds.stake > 1
+            isinstance(odds, Odds) and odds.stake > 1
             for odds in (*listed, *(bet.pays_at_least for bet in self.definition.bets))
         )
 
@@ -130,11 +135,17 @@ def parse_rules(document: Mapping[str, Any]) -> Rules:
     faults: list[str] = []
     given = plain_keys(document, faults)
     if isinstance(given.get("game"), dict):
-        for key in [key for key in given if key in Game.model_fields and key not in Rules.model_fields]:
+        misplaced = Game.model_fields.keys() - Rules.model_fields.keys()
+        if isinstance(given.get("bets"), dict):
+            misplaced.remove("bets")
+        for key in [key for key in given if key in misplaced]:
             faults.append(f"{key}: belongs to the game: write game.{key}")
             del given[key]
     try:
-        rules = rules_for(_game_in(given), given)
+        game = _game_in(given)
+        if "side_bets" in given or "bets" in given:
+            game = with_side_bets(game, given.pop("side_bets", None), given.pop("bets", None))
+        rules = rules_for(game, given)
     except InputError as error:
         raise InputError(*faults, *error.faults) from None
     if faults:
@@ -147,8 +158,11 @@ def rules_for(game: Game, chosen: Mapping[str, Any]) -> Rules:
     faults: list[str] = []
     pays = chosen.get("pays", {})
     if isinstance(pays, dict):
+        if game.meter_bet and (name := game.meter_bet.name) in pays:
+            pays = pays | {name: in_stakes(pays[name])}
         faults += (fault for bet, table in pays.items() for fault in _pay_table_faults(game, bet, table))
-        pays = {bet.name: bet.pays for bet in game.bets if bet.pays} | pays
+        parts = (part for bet in game.bets for part in (bet, bet.extra) if part and part.pays)
+        pays = {part.name: part.pays for part in parts} | pays
     defaults: dict[str, object] = {"seat_cards": game.seat_cards}
     if first := game.bet_on.get(FIRST_SIDE_SPOT):
         defaults |= {"side_bet_label": first.label, "side_bet_on_fold": first.on_fold}
@@ -200,18 +214,18 @@ def _refuse_another_game(name: object, definition: Game) -> None:
 
 
 def _pay_table_faults(game: Game, name: str, table: object) -> Iterator[str]:
-    bet = game.bet_named.get(name)
-    if bet is None or bet.pays is None:
-        known = " and ".join(bet.name for bet in game.bets if bet.pays)
+    bet = game.pay_tables.get(name)
+    if bet is None:
+        known = " and ".join(game.pay_tables)
         yield f"pays.{name}: {game.title} has " + (
             f"pay tables for {known} only" if known else "no pay table"
         )
     elif table == {}:
         yield f"pays.{name}: lists no hand"
     elif isinstance(table, dict):
-        lines = tuple(
-            line for line in lines_of(bet.ranking) if line != PAIR_OF_ACES or bet.knows_pair_of_aces
-        )
-        yield from (
-            f"pays.{name}.{line}: {fault}" for line, fault in line_faults(table, lines, bet.pays_at_least)
-        )
+        lines = tuple(line for line in bet.lines_for(table) if line != PAIR_OF_ACES or bet.knows_pair_of_aces)
+        at_least, has_meter = (bet.pays_at_least, bool(bet.meter)) if name == bet.name else (None, False)
+        for line, fault in line_faults(table, lines, at_least, has_meter):
+            yield f"pays.{name}.{line}: {fault}"
+        if has_meter and not any(str(prize).strip().endswith("%") for prize in table.values()):
+            yield f'pays.{name}: no hand wins a share of the meter, like "100%"'

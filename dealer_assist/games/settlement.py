@@ -1,93 +1,24 @@
 """From cards and bets to what is paid, pushed and taken."""
 
 from collections import Counter
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.model import Model
 from dealer_assist.core.money import MoneyError, Odds, display_amount, winnings
-from dealer_assist.games.bets import Action, Because, Bet, Outcome, Situation, Verdict
+from dealer_assist.games.bets import Bet, Outcome, Situation, Verdict
 from dealer_assist.games.game import Game
-from dealer_assist.games.layout import SEATS, places_of
-from dealer_assist.games.pay_tables import line_of, listed_odds
+from dealer_assist.games.layout import SEATS
+from dealer_assist.games.meters import draw
+from dealer_assist.games.pay_tables import line_of, listed_line, listed_prize
+from dealer_assist.games.prizes import ForOne, Share
+from dealer_assist.games.results import BetResult, Cards, Deal, Result, SeatDeal, SeatResult
 from dealer_assist.games.rules import Rules
-from dealer_assist.poker import Card, Comparison, Hand, compare
+from dealer_assist.poker import Card, Hand, compare
 from dealer_assist.poker.rankings import RANKINGS
 
-Cards = tuple[Card | None, ...]  # None for a card that was never known.
 
-
-class SeatDeal(Model):
-    seat: int
-    cards: Cards
-    bets: dict[str, int]
-    accepted: tuple[str, ...] = ()  # Bets that stand although their size breaks a rule.
-
-
-class Deal(Model):
-    board: Cards
-    house: Cards
-    seats: tuple[SeatDeal, ...]
-
-    @property
-    def by_place(self) -> dict[str, Card | None]:
-        hands = {"board": self.board, "house": self.house} | {
-            f"seat{seat.seat}": seat.cards for seat in self.seats
-        }
-        return {
-            place: card
-            for holder, cards in hands.items()
-            for place, card in zip(places_of(holder, len(cards)), cards, strict=True)
-        }
-
-
-class BetResult(Model):
-    bet: str
-    stake: int
-    action: Action
-    because: Because
-    odds: Odds | None = None
-    net: int  # The player's gain.
-    rounding: int = 0  # The part of `net` that is due to rounding.
-    hand: Hand | None = None  # Only where the bet looks at other cards than the seat's hand.
-
-
-class SeatResult(Model):
-    seat: int
-    outcome: Outcome
-    hand: Hand | None
-    comparison: Comparison | None = None
-    bets: tuple[BetResult, ...]  # In paying order.
-    cap_deduction: int = 0
-
-    @property
-    def paid(self) -> int:
-        """What leaves the tray."""
-        return sum(bet.net for bet in self.bets if bet.net > 0) - self.cap_deduction
-
-    @property
-    def taken(self) -> int:
-        return -sum(bet.net for bet in self.bets if bet.net < 0)
-
-    @property
-    def net(self) -> int:
-        return sum([bet.net for bet in self.bets]) - self.cap_deduction
-
-
-class Result(Model):
-    house: Hand
-    qualifies: bool
-    seats: tuple[SeatResult, ...]  # In the deal's order.
-
-    @property
-    def nets(self) -> dict[int, int]:
-        return {seat.seat: seat.net for seat in self.seats}
-
-    def only(self, seats: Container[int]) -> "Result":
-        return self.model_copy(update={"seats": tuple(seat for seat in self.seats if seat.seat in seats)})
-
-
-def settle(deal: Deal, rules: Rules) -> Result:
+def settle(deal: Deal, rules: Rules, *, meter_may_follow: bool = False) -> Result:
     """Raises `InputError` for a deal that cannot have happened. Amounts are in hundredths.
 
     >>> from dealer_assist.games import default_rules
@@ -98,7 +29,13 @@ def settle(deal: Deal, rules: Rules) -> Result:
     """
     if faults := list(_deal_faults(deal, rules)):
         raise InputError(*faults)
-    return settle_known(deal, rules)
+    result = settle_known(deal, rules)
+    if (bet := rules.definition.meter_bet) and bet.meter and (shares := shares_won(result, rules)):
+        if deal.meter is None and not meter_may_follow:
+            raise InputError(f"meter: is required, since seat {next(iter(shares))} wins a share of it")
+        if deal.meter is not None and deal.meter < bet.meter.seed:
+            raise InputError(f"meter: never stands below its seed, {display_amount(bet.meter.seed)}")
+    return result
 
 
 def settle_known(deal: Deal, rules: Rules) -> Result:
@@ -107,7 +44,30 @@ def settle_known(deal: Deal, rules: Rules) -> Result:
     qualifies = rules.definition.qualifies(house)
     known = (seat for seat in deal.seats if all(seat.cards) or not cards_matter(seat.bets, rules))
     seats = tuple(_settle_seat(seat, deal, house, qualifies, rules) for seat in known)
-    return Result(house=house, qualifies=qualifies, seats=seats)
+    result = Result(house=house, qualifies=qualifies, seats=seats)
+    return _with_shares(result, deal, rules) if rules.definition.meter_bet else result
+
+
+def shares_won(result: Result, rules: Rules) -> dict[int, Share]:
+    """By seat, in paying order."""
+    prizes = ((seat.seat, bet.prize) for seat in result.seats for bet in seat.bets)
+    shares = {seat: prize for seat, prize in prizes if isinstance(prize, Share)}
+    return {seat: shares[seat] for seat in sorted(shares, reverse=rules.dealing.settle_from == "right")}
+
+
+def _with_shares(result: Result, deal: Deal, rules: Rules) -> Result:
+    """A share waits for every seat's cards, since any of them may come before it."""
+    bet, shares = rules.definition.meter_bet, shares_won(result, rules)
+    if not (bet and bet.meter and shares) or deal.meter is None or len(result.seats) < len(deal.seats):
+        return result
+    prizes = draw(deal.meter, bet.meter.seed, shares).prizes
+
+    def paid(seat: SeatResult) -> SeatResult:
+        won = {"from_meter": prizes.get(seat.seat)}
+        bets = tuple(each.model_copy(update=won) if each is seat.jackpot else each for each in seat.bets)
+        return seat.model_copy(update={"bets": bets})
+
+    return result.model_copy(update={"seats": tuple(map(paid, result.seats))})
 
 
 def judge(bet: Bet, outcome: Outcome, house_qualifies: bool, line: str | None, rules: Rules) -> Verdict:
@@ -116,7 +76,7 @@ def judge(bet: Bet, outcome: Outcome, house_qualifies: bool, line: str | None, r
         return Verdict("take", "fold")
     if line is None:
         raise MoneyError(f"the {bet.label} bet cannot be judged without the seat's cards")
-    return bet.verdict(Situation(outcome, house_qualifies, listed_odds(rules.pays.get(bet.name, {}), line)))
+    return bet.verdict(Situation(outcome, house_qualifies, listed_prize(rules.pays.get(bet.name, {}), line)))
 
 
 def cards_matter(bets: Mapping[str, int], rules: Rules) -> bool:
@@ -133,7 +93,18 @@ def wrong_sizes(bets: Mapping[str, int], game: Game) -> dict[str, tuple[int, ...
         right[game.play] = tuple(
             sorted(ante * times for street in game.streets for times in street.multiples)
         )
+    if (bet := game.meter_bet) and bet.limits and bet.name in bets:
+        right[bet.name] = (bet.limits.max,)
     return {bet: amounts for bet, amounts in right.items() if bets.get(bet, 0) not in amounts}
+
+
+class _AtShowdown(NamedTuple):
+    seat: SeatDeal
+    deal: Deal
+    hand: Hand | None
+    house: Hand
+    outcome: Outcome
+    qualifies: bool
 
 
 def _known(cards: Cards) -> list[Card]:
@@ -150,28 +121,9 @@ def _settle_seat(seat: SeatDeal, deal: Deal, house: Hand, qualifies: bool, rules
     hand = _hand_for(game.bet_on["ante"], own, deal) if len(own) == game.layout.seat else None
     comparison = compare(hand, house) if hand and game.play in seat.bets else None
     outcome: Outcome = comparison.standing if comparison else "fold"
-    bets = []
-    for bet in game.bets:
-        if stake := seat.bets.get(bet.name):
-            other = _hand_for(bet, own, deal) if hand and not game.shares_the_seats_hand(bet) else None
-            line = line_of(other or hand) if hand else None
-            action, because, odds = judge(bet, outcome, qualifies, line, rules)
-            net, rounding = (-stake if action == "take" else 0), 0
-            if odds:
-                net, rounding = winnings(stake, odds, rules.payouts.smallest_chip, rules.payouts.rounding)
-            bets.append(
-                BetResult(
-                    bet=bet.name,
-                    stake=stake,
-                    action=action,
-                    because=because,
-                    odds=odds,
-                    net=net,
-                    rounding=rounding,
-                    hand=other,
-                )
-            )
-    won = sum(bet.net for bet in bets if bet.net > 0)
+    at = _AtShowdown(seat, deal, hand, house, outcome, qualifies)
+    bets = [_settle_bet(bet, at, rules) for bet in game.bets if seat.bets.get(bet.name)]
+    won = sum(bet.paid for bet in bets) if rules.payouts.cap else 0
     return SeatResult(
         seat=seat.seat,
         outcome=outcome,
@@ -180,6 +132,58 @@ def _settle_seat(seat: SeatDeal, deal: Deal, house: Hand, qualifies: bool, rules
         bets=tuple(bets),
         cap_deduction=max(won - (rules.payouts.cap or won), 0),
     )
+
+
+def _settle_bet(bet: Bet, at: _AtShowdown, rules: Rules) -> BetResult:
+    stake, other, tie = at.seat.bets[bet.name], None, False
+    if at.hand and bet.looks_at == "loser":
+        standing = compare(at.hand, at.house).standing
+        other, tie = at.house if standing == "higher" else at.hand, standing == "tie"
+    elif at.hand and not rules.definition.shares_the_seats_hand(bet):
+        other = _hand_for(bet, _known(at.seat.cards), at.deal)
+    line = line_of(other or at.hand, _known(at.deal.house)) if at.hand else None
+    action, because, prize = judge(bet, at.outcome, at.qualifies, line, rules)
+    if tie and because != "fold":
+        action, because, prize = "take", "tie", None
+    net, rounding = (-stake if action == "take" or bet.meter else 0), 0
+    if isinstance(prize, Odds):
+        net, rounding = winnings(stake, prize, rules.payouts.smallest_chip, rules.payouts.rounding)
+    elif isinstance(prize, ForOne):
+        net += stake * prize.times
+    extra = 0
+    for odds in _extra_odds(bet, at, rules) if bet.extra and because != "fold" else ():
+        more, rounded = winnings(stake, odds, rules.payouts.smallest_chip, rules.payouts.rounding)
+        extra, rounding = extra + more, rounding + rounded
+    named = line and prize and bet.ranking == "two_card" and listed_line(rules.pays[bet.name], line)
+    return BetResult(
+        bet=bet.name,
+        stake=stake,
+        action=action,
+        because=because,
+        odds=prize if isinstance(prize, Odds) else None,
+        net=net + extra,
+        rounding=rounding,
+        hand=other,
+        line=named or "",
+        extra=extra,
+        collected=bool(bet.meter),
+        prize=prize if bet.meter else None,
+        from_meter=None if isinstance(prize, Share) else 0,
+    )
+
+
+def _extra_odds(bet: Bet, at: _AtShowdown, rules: Rules) -> Iterator[Odds]:
+    if not bet.extra:
+        return
+    if bet.extra.paid_for == "playing":
+        seats = [at.seat]
+    else:
+        others = (seat for seat in at.deal.seats if seat is not at.seat and bet.name in seat.bets)
+        seats = [seat for seat in others if rules.definition.play in seat.bets or rules.outlasts_a_fold(bet)]
+    for seat in (each for each in seats if all(each.cards)):
+        odds = listed_prize(rules.pays[bet.extra.name], line_of(_hand_for(bet, _known(seat.cards), at.deal)))
+        if isinstance(odds, Odds):
+            yield odds
 
 
 def _deal_faults(deal: Deal, rules: Rules) -> Iterator[str]:
@@ -221,4 +225,5 @@ def _seat_faults(seat: SeatDeal, rules: Rules) -> Iterator[str]:
     for name, amounts in wrong_sizes(seat.bets, game).items():
         if name not in seat.accepted:
             placed, right = display_amount(seat.bets.get(name, 0)), " or ".join(map(display_amount, amounts))
-            yield f"{name} is {placed}, but must be {right} for this {game.ante}"
+            fixed = game.bet_named[name].meter
+            yield f"{name} is {placed}, but must be {right}" + ("" if fixed else f" for this {game.ante}")

@@ -190,8 +190,10 @@ class Recorder:
         match event:
             case e.RoundCorrected():
                 return event.record.number
-            case e.NoteAdded() | e.RoundReviewed():
+            case e.NoteAdded() | e.RoundReviewed() | e.MeterStaked() | e.MeterClaimed() | e.MeterAnswered():
                 return event.round
+            case e.MeterMoved():
+                return None if event.table else event.round
             case e.DebtsBooked():
                 return (event.debts + event.adjustments)[0].round
             case e.DebtSettled():

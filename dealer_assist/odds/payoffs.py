@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import product
 
+from dealer_assist.core.money import Odds
 from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet, Outcome
 from dealer_assist.games.game import Game
@@ -22,7 +23,9 @@ def payoff(
 ) -> Fraction:
     """The player's gain on a stake of one."""
     verdict = judge(bet, outcome, qualifies, line, rules)
-    return Fraction(*verdict.odds) if verdict.odds else Fraction(-(verdict.action == "take"))
+    return (
+        Fraction(*verdict.odds) if isinstance(verdict.odds, Odds) else Fraction(-(verdict.action == "take"))
+    )
 
 
 def main_bets(game: Game) -> tuple[Bet, ...]:

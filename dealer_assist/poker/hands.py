@@ -27,13 +27,14 @@ class HandKind(StrEnum):
         return _LEVELS[self]
 
 
-RankingName = Literal["five_card", "three_card"]
+RankingName = Literal["five_card", "three_card", "two_card"]
 # Each ranking's kinds, from low to high.
 KINDS: Mapping[RankingName, tuple[HandKind, ...]] = {
     "five_card": tuple(HandKind),
     "three_card": tuple(
         map(HandKind, "high_card pair flush straight three_of_a_kind straight_flush".split())
     ),
+    "two_card": (HandKind.HIGH_CARD, HandKind.PAIR),
 }
 _LEVELS = {kind: level for level, kind in enumerate(HandKind)}
 

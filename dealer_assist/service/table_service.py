@@ -54,6 +54,7 @@ class TableService:
 
             # For what stands around the table, such as its floor link or the demo's emulated hands.
             self.other_health: list[Callable[[], api.DeviceView]] = []
+            self.floor_meters: Callable[[], dict[str, int]] = dict
             self.before_command: list[Callable[[Command], None]] = []
 
             self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
@@ -156,7 +157,9 @@ class TableService:
         with runner.lock:
             table, felt, halted = runner.table, runner.felt(), runner.halted
         offers, today = runner.recorder.offers, table.settings.gaming_day.of(runner.now_ms())
-        return project(table, self.config.id, felt, self.health(), offers, viewer, halted, today)
+        return project(
+            table, self.config.id, felt, self.health(), offers, viewer, halted, today, self.floor_meters()
+        )
 
     def papers(self, viewer: Person) -> list[api.Item]:
         """The shift's buy-ins, fills and credits, newest first."""

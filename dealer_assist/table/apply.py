@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from dealer_assist.core.copies import replace
 from dealer_assist.games.layout import seat_at
-from dealer_assist.games.settlement import Result, SeatResult
+from dealer_assist.games.results import Result, SeatResult
 from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Flag
 from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.meter.apply import meters_after
 from dealer_assist.table.state import Ending, Judged, Round, Table
 
 MAX_OPEN_ASKS = 10
@@ -122,7 +123,9 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
         case e.RoundResumed():
             return replace(now, trouble=None, deck_in_doubt=False)
         case e.SeatsSettled(result=result):
-            seats = (now.early.seats if now.early else ()) + result.seats
+            # A seat comes again when a later one's cards bring it envy.
+            earlier = tuple(s for s in (now.early.seats if now.early else ()) if s.seat not in result.nets)
+            seats = earlier + result.seats
             return _judged_again(replace(now, early=result.model_copy(update={"seats": seats})), result)
         case e.RoundSettled():
             return _judged_again(replace(now, result=event.result, early=None), event.result)
@@ -133,7 +136,7 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
         case e.PayoutOverridden():
             return _flag(replace(now, overridden=now.overridden | {event.check.seat}), "override")
         case e.SeatsConfirmed():
-            confirmed = replace(now, confirmed=now.confirmed | event.nets)
+            confirmed = replace(now, confirmed=now.confirmed | event.nets, prizes=_prizes_after(now, event))
             return _flag(confirmed, "unverified") if event.unverified else confirmed
     return now
 
@@ -159,6 +162,11 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.RoundEvent():  # Most events, so the cases below are spared.
             return table
 
+        case e.MeterEvent():
+            return meters_after(table, event)
+        case e.RoundCorrected(by_meter=True):
+            is_shown = table.last_record and table.last_record.number == event.record.number
+            return replace(table, last_record=event.record) if is_shown else table
         case e.RoundCorrected():
             return replace(table, last_record=event.record, owed=_added(table.owed, event.owed))
         case e.DebtsBooked():
@@ -212,6 +220,13 @@ def _table_after(table: Table, event: e.Event) -> Table:
             others = {name: fault for name, fault in table.faults.items() if name != event.device}
             return replace(table, faults=others | {event.device: event} if event.fault else others)
     return table
+
+
+def _prizes_after(now: Round, event: e.SeatsConfirmed) -> dict[int, int | None]:
+    """A seat that was confirmed only because its chips had moved still waits for the deck's count."""
+    shown = now.shown.prizes if now.shown and now.stub_counted else {}
+    kept = {seat: prize for seat, prize in now.prizes.items() if seat not in event.nets}
+    return kept | {seat: prize for seat, prize in shown.items() if seat in event.nets}
 
 
 def _to_repeat(table: Table) -> tuple[Stack, ...]:

@@ -32,3 +32,9 @@ def net_changes(old: Result | None, new: Result | None) -> Iterator[Change]:
     for seat in sorted(was | now):
         if was.get(seat, 0) != now.get(seat, 0):
             yield Change(what="net", seat=seat, before=was.get(seat, 0), after=now.get(seat, 0))
+    before, after = (old.prizes, new.prizes) if old and new else ({}, {})
+    for seat in sorted(before | after):
+        if (prizes := (before.get(seat, 0), after.get(seat, 0)))[0] != prizes[1]:
+            yield Change(
+                what="prize", seat=seat, before=prizes[0], after="?" if prizes[1] is None else prizes[1]
+            )

@@ -16,6 +16,7 @@ _Seat = Annotated[int, Field(ge=SEATS[0], le=SEATS[-1])]
 _Debtor = Annotated[int, Field(ge=0, le=SEATS[-1])]  # 0 is the tip box.
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 _Positive = Annotated[int, Field(gt=0, le=MAX_AMOUNT)]
+_Change = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 _Name = Annotated[str, Field(max_length=64)]
 _Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
@@ -299,6 +300,16 @@ class ApproveRules(Command):
     """Play the present rules although they give the player an edge."""
 
     type: Literal["approve_rules"] = "approve_rules"
+    reason: _Text
+
+
+class AdjustMeter(Command):
+    """Add to a meter or its reserve, or take from them. It goes to the keeper: a lone table, or the floor."""
+
+    type: Literal["adjust_meter"] = "adjust_meter"
+    meter: _Name = ""  # Its id. Without one, the meter that the table plays for.
+    amount: _Change = 0
+    reserve: _Change = 0
     reason: _Text
 
 

@@ -12,7 +12,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Approver
 from dealer_assist.table.proposal import Proposal, propose
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown, Stale
-from dealer_assist.table.round import betting, dealing, paying
+from dealer_assist.table.round import betting, corrections, dealing, paying
 from dealer_assist.table.round.progress import advance
 from dealer_assist.table.shift import oversight, set_up
 from dealer_assist.table.shift.debts import book_debts
@@ -24,6 +24,7 @@ _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.CardsDrawn: dealing.draw_cards,
     r.CardMishap: dealing.card_mishap,
     r.PayoutsSeen: paying.see_payouts,
+    r.MeterTold: corrections.hear_the_floor,
     r.Configure: set_up.configure,
     r.Restate: set_up.restate,
     r.RaiseAlert: oversight.raise_alert,

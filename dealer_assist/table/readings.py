@@ -71,6 +71,13 @@ class PayoutsSeen(Reading):
     checks: tuple[PayoutCheck, ...]
 
 
+class MeterTold(Reading):
+    """The floor's answer to a claim."""
+
+    claim: str
+    amount: int
+
+
 class RaiseAlert(Reading):
     alert: Alert
 

@@ -29,6 +29,9 @@ Why = Literal[
     # The round's end
     "cannot_resume", "no_tap_to_undo", "no_round_in_play", "nothing_to_confirm", "not_paid_right",
     "nothing_held", "confirm_the_rest", "still_checking", "seen_unpaid", "nothing_to_sign", "stop_stands",
+    # The meter
+    "jackpot_waits", "enter_all_cards", "count_the_deck", "no_such_meter", "meter_unchanged",
+    "below_the_seed", "reserve_too_small",
     # Corrections
     "no_card_to_correct", "card_not_turned", "no_card_changed", "card_twice", "no_bet_to_correct",
     "no_bet_changed", "table_not_open", "nothing_owed", "never_settled",

@@ -12,6 +12,7 @@ from dealer_assist.table.conditions import Condition, between_rounds, during, on
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format.people import Approver
 from dealer_assist.table.format.terms import Terms
+from dealer_assist.table.meter import ledger
 from dealer_assist.table.phases import BETS_OPEN
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.table.round import (
@@ -125,7 +126,11 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         paying.defer_wins,
         "dealer",
         None,
-        (during("paying"), only_if(paying.only_large_wins_remain, "confirm_the_rest")),
+        (
+            during("paying"),
+            only_if(paying.only_large_wins_remain, "confirm_the_rest"),
+            only_if(lambda table: not table.jackpot_seats, "jackpot_waits"),
+        ),
         "step",
         signed_if=lambda table, terms: terms.seen_paid + terms.signed_before,  # Or it could be paid twice.
     ),
@@ -258,6 +263,14 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
         "manager",
         (only_if(lambda table: table.favours_player, "no_approval_needed"),),
         "nothing",
+    ),
+    c.AdjustMeter: CommandRow(
+        ledger.adjust_meter,
+        "pit_or_signed",
+        "manager",
+        (only_if(lambda table: table.meters, "no_such_meter"),),
+        "nothing",
+        from_console=True,
     ),
     # Oversight
     c.Acknowledge: CommandRow(

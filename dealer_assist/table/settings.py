@@ -94,6 +94,7 @@ class Settings(Model):
     )
     card_source: Annotated[CardSourceKind, AnyCase] = "shuffler"
     chip_readers: bool = True
+    shared_meter: bool = False  # The floor keeps the jackpot's meter.
     limits: Limits = Limits()
     controls: Controls = Controls()
     gaming_day: GamingDay = GamingDay()

@@ -11,11 +11,13 @@ from dealer_assist.games.catalogue import released_games
 from dealer_assist.games.deal_plan import Slot, deal_plan
 from dealer_assist.games.game import Game, Street
 from dealer_assist.games.layout import SEATS, seat_at
+from dealer_assist.games.meters import Contribution
 from dealer_assist.games.rules import rules_for
 from dealer_assist.games.settlement import cards_matter
 from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import TroubleKind
-from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, DeviceChanged
+from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, DeviceChanged, MeterClaimed
+from dealer_assist.table.format.meters import Meter, MeterTerms
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import (
     Alert,
@@ -29,6 +31,7 @@ from dealer_assist.table.format.records import (
 )
 from dealer_assist.table.format.stacks import BetSpot, ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout
+from dealer_assist.table.meter.terms import meter_terms
 from dealer_assist.table.phases import PHASES, Phase
 from dealer_assist.table.settings import Settings
 
@@ -89,6 +92,11 @@ class Round:
     checks: dict[int, PayoutCheck] = field(default_factory=dict)
     overridden: frozenset[int] = frozenset()
     confirmed: dict[int, int] = field(default_factory=dict)  # The net that each seat was settled for.
+
+    contributed: Contribution = field(default_factory=Contribution)
+    claim: MeterClaimed | None = None
+    meter: int | None = None  # As it stands for this round, where the table knows.
+    prizes: dict[int, int | None] = field(default_factory=dict)  # From the meter, as they were confirmed.
 
     @property
     def begun(self) -> bool:
@@ -161,10 +169,31 @@ class Table:
     asks: dict[int, ApprovalAsked] = field(default_factory=dict)
     endings: tuple[Ending, ...] = ()  # The last few.
     last_id: int = 0  # Of alerts and asks.
+    meters: dict[str, Meter] = field(default_factory=dict)  # Those that it keeps, by id.
+    open_claims: dict[str, MeterClaimed] = field(default_factory=dict)  # The floor has not answered them.
 
     @property
     def game(self) -> Game:
         return self.rules.definition
+
+    @property
+    def meter_terms(self) -> MeterTerms | None:
+        return meter_terms(self.rules, self.settings.currency, self.settings.shared_meter)
+
+    @property
+    def own_meter(self) -> Meter | None:
+        """The one that it plays for, unless the floor keeps that."""
+        return self.meters.get(terms.id) if (terms := self.meter_terms) else None
+
+    @property
+    def jackpot_seats(self) -> tuple[int, ...]:
+        """Those that win a share of the meter, and are not confirmed yet."""
+        prizes = self.round.shown.prizes if self.round.shown and self.game.meter_bet else {}
+        return tuple(seat for seat in self.unconfirmed if seat in prizes) if prizes else ()
+
+    @property
+    def deck_count_is_due(self) -> bool:
+        return bool(self.jackpot_seats) and self.phase == "paying" and not self.round.stub_counted
 
     @property
     def unbooked_debts(self) -> tuple[Debt, ...]:
@@ -302,8 +331,14 @@ class Table:
     @cached_property
     def unconfirmed(self) -> tuple[int, ...]:
         """In paying order. A correction that changes a confirmed seat's net puts it back here."""
-        nets = self.round.shown.nets if self.round.shown else {}
-        return tuple(seat for seat in self.paying_order if self.round.confirmed.get(seat) != nets.get(seat))
+        now = self.round
+        nets = now.shown.nets if now.shown else {}
+        prizes = now.shown.prizes if now.shown and self.game.meter_bet else {}
+        return tuple(
+            seat
+            for seat in self.paying_order
+            if (now.confirmed.get(seat), now.prizes.get(seat, 0)) != (nets.get(seat), prizes.get(seat, 0))
+        )
 
     @property
     def deal(self) -> Deal:
@@ -322,4 +357,5 @@ class Table:
             board=tuple(map(card, layout.board_places)),
             house=tuple(map(card, layout.house_places)),
             seats=seats,
+            meter=round_.meter,
         )

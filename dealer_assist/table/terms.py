@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 
+from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games import Result
 from dealer_assist.games.layout import seat_at
 from dealer_assist.games.settlement import settle_known
@@ -87,6 +88,15 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
             }
         case e.RoundCorrected() if past := before.context.past_round(event.record.number):
             return _revision(past[0], event) | _in_currency(event.record.currency, table)
+        case e.MeterClaimed():
+            return {"weight": MAX_AMOUNT}
+        case e.MeterMoved(reason="adjustment"):
+            old, new = (each.meters[event.meter] for each in (table, after))
+            changes = (
+                Change(what="meter", before=old.amount, after=new.amount),
+                Change(what="reserve", before=old.reserve, after=new.reserve),
+            )
+            return {"changes": tuple(change for change in changes if change.before != change.after)}
         case e.DebtsBooked():
             return _debts(event, table, after)
         case e.DebtSettled(debt=debt):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dealer_assist.games.settlement import SeatResult
+from dealer_assist.games.results import SeatResult
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.picture import Picture, value_of

@@ -7,7 +7,7 @@ from dealer_assist import api
 from dealer_assist.games import Result
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import CardLayout
-from dealer_assist.games.settlement import SeatResult
+from dealer_assist.games.results import SeatResult
 from dealer_assist.poker import Card, Hand
 from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.state import Table

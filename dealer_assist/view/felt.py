@@ -7,7 +7,7 @@ from functools import lru_cache
 from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.games.layout import SEATS
-from dealer_assist.games.settlement import SeatResult
+from dealer_assist.games.results import SeatResult
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.stacks import BetSpot, Stack
 from dealer_assist.table.round.bet_checks import OpenBets

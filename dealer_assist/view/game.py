@@ -14,6 +14,7 @@ from dealer_assist.wording.language import N_, remembered, say, say_counted
 _RANKED_APART = {
     "five_card": N_("{bet} uses {cards}, as a five-card hand"),
     "three_card": N_("{bet} uses {cards}, as a three-card hand"),
+    "two_card": N_("{bet} uses {cards}"),
 }
 
 

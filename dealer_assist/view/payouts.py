@@ -7,7 +7,7 @@ from functools import lru_cache
 from dealer_assist import api
 from dealer_assist.core.money import cut_chips, cut_from
 from dealer_assist.games import Result, Rules
-from dealer_assist.games.settlement import SeatResult
+from dealer_assist.games.results import BetResult, SeatResult
 from dealer_assist.poker import Hand
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.round.dealer_bets import dealer_results
@@ -16,7 +16,7 @@ from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import tampered_spots
 from dealer_assist.wording.formats import money, sentence, signed_money
-from dealer_assist.wording.hands import bet_reason, seat_reason
+from dealer_assist.wording.hands import bet_reason, extra_reason, seat_reason
 from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.problems import check_text, owed_texts
 from dealer_assist.wording.refusals import role_name
@@ -33,20 +33,7 @@ def as_cut(chips: Mapping[int, int]) -> tuple[api.ChipCut, ...]:
 
 @remembered
 def payout(seat: SeatResult, house: Hand, rules: Rules, settings: Settings) -> api.Payout:
-    lines = tuple(
-        api.PayoutLine(
-            bet=bet.bet,
-            label=rules.label(bet.bet),
-            action=bet.action,
-            stake=bet.stake,
-            amount=bet.net if bet.action == "pay" else bet.stake,
-            odds=str(bet.odds) if bet.odds else None,
-            reason=bet_reason(bet, seat),
-            cut=chip_cut(max(bet.net, 0), settings.denominations),
-            rounding=bet.rounding,
-        )
-        for bet in seat.bets
-    )
+    lines = tuple(line for bet in seat.bets for line in _lines(bet, seat, rules, settings))
     taxed = taxable(seat, settings.controls)
     return api.Payout(
         outcome=seat.outcome,
@@ -60,7 +47,41 @@ def payout(seat: SeatResult, house: Hand, rules: Rules, settings: Settings) -> a
         uncuttable=cut_chips(seat.paid, settings.denominations)[1],
         status="confirmed",
         notes=(say("Tax form for {amount}", amount=money(taxed)),) if taxed else (),
+        jackpot=_jackpot(seat),
     )
+
+
+def _lines(bet: BetResult, seat: SeatResult, rules: Rules, settings: Settings) -> Iterator[api.PayoutLine]:
+    won = bet.paid - bet.extra
+    yield api.PayoutLine(
+        bet=bet.bet,
+        label=rules.label(bet.bet),
+        action=bet.action,
+        stake=bet.stake,
+        amount=won if bet.action == "pay" else bet.stake,
+        odds=str(bet.odds or bet.prize or "") or None,
+        reason=bet_reason(bet, seat),
+        cut=chip_cut(won, settings.denominations),
+        rounding=bet.rounding,
+        collected=bet.collected,
+    )
+    if bet.extra and (extra := rules.definition.bet_named[bet.bet].extra):
+        yield api.PayoutLine(
+            bet=bet.bet,
+            label=extra.label,
+            action="pay",
+            stake=bet.stake,
+            amount=bet.extra,
+            reason=extra_reason(extra, seat),
+            cut=chip_cut(bet.extra, settings.denominations),
+            is_extra=True,
+        )
+
+
+def _jackpot(seat: SeatResult) -> api.JackpotView | None:
+    if not (bet := seat.jackpot):
+        return None
+    return api.JackpotView(share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter)
 
 
 def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:

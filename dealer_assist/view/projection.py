@@ -23,6 +23,7 @@ from dealer_assist.view.felt import ended_felt, live_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.view.inputs import action
 from dealer_assist.view.menus import menus
+from dealer_assist.view.meter import meter_view
 from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections
@@ -39,10 +40,12 @@ def project(
     viewer: Person | None = None,
     halted: StorageError | None = None,
     today: date | None = None,
+    floor_meters: Mapping[str, int] | None = None,
 ) -> api.TableView:
     """With no `viewer`, the dealer's actions and every alert.
 
-    `halted` says why nothing can be stored. `today` is the gaming day by the clock.
+    `halted` says why nothing can be stored. `today` is the gaming day by the clock. `floor_meters` are
+    the amounts, by id, that the floor has just given.
     """
     bets, alarms = open_bets(table, felt), alarms_on(table, felt)
     if table.phase == "closed":
@@ -85,6 +88,7 @@ def project(
         news=tuple(news(table, today)),
         debts=tuple(debt_items(table)),
         report=closing_report(closing) if closing else None,
+        meter=meter_view(table, floor_meters or {}),
     )
     if halted:
         stop = api.Prompt(

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from dealer_assist.core.money import format_amount
-from dealer_assist.games.settlement import BetResult, Cards, Result, SeatDeal, SeatResult
+from dealer_assist.games.results import BetResult, Cards, Result, SeatDeal, SeatResult
 from dealer_assist.poker import Hand
 from dealer_assist.wording.hands import bet_reason, hand_name, seat_reason
 
@@ -32,6 +32,8 @@ def record_document(record: "EndedRound", table_id: str, epoch: int = 1) -> Docu
         "dealer": _cards(record.deal.house),
         "seats": [_seat(seat) for seat in record.deal.seats],
     }
+    if record.deal.meter is not None:
+        document["meter"] = format_amount(record.deal.meter)
     return document | ({"result": result_document(record.result)} if record.result else {})
 
 
@@ -68,9 +70,9 @@ def _seat_result(seat: SeatResult, house: Hand) -> Document:
         **_hand(seat.hand),
         "outcome": seat.outcome,
         "reason": seat_reason(seat, house),
-        "net": {bet.bet: format_amount(bet.net) for bet in seat.bets},
+        "net": {bet.bet: format_amount(bet.gain) for bet in seat.bets},
         "cap_deduction": format_amount(seat.cap_deduction),
-        "total": format_amount(seat.net),
+        "total": format_amount(seat.gain),
         "bets": {bet.bet: _bet_result(bet, seat) for bet in seat.bets},
     }
 
@@ -79,9 +81,11 @@ def _bet_result(bet: BetResult, seat: SeatResult) -> Document:
     return {
         "stake": format_amount(bet.stake),
         "action": bet.action,
-        "odds": str(bet.odds) if bet.odds else None,
-        "amount": format_amount(abs(bet.net)),
+        "odds": str(bet.odds or bet.prize or "") or None,
+        "amount": format_amount(bet.paid - bet.extra if bet.action == "pay" else bet.taken),
         "rounding": format_amount(bet.rounding),
         "reason": bet_reason(bet, seat),
         **(_hand(bet.hand) if bet.hand else {}),
+        **({"extra": format_amount(bet.extra)} if bet.extra else {}),
+        **({"from_meter": bet.from_meter and format_amount(bet.from_meter)} if bet is seat.jackpot else {}),
     }

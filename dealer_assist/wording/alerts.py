@@ -47,6 +47,11 @@ _ALERTS: dict[AlertKind, str] = {
         "the broker's store was full, so a change of accounts or chips could not be sent. "
         "Staff and Chips name the tables that still lack it. Call a technician"
     ),
+    "jackpot_won": N_("won {amount} from the jackpot. Print the slip for the cage"),
+    "jackpot_withdrawn": N_("the jackpot prize of {amount} no longer holds. Stop its slip at the cage"),
+    "meter_left": N_(
+        "a meter with new terms was opened, and {amount} above the seed stays on an earlier one"
+    ),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
@@ -63,6 +68,8 @@ def alert_text(alert: Alert, rules: Rules) -> str:
         message = N_("the tray is {amount} short")
     elif alert.kind == "drop_variance" and alert.amount < 0:
         message = N_("the drop box was counted {amount} short")
+    elif alert.kind == "jackpot_won" and not alert.amount:
+        message = N_("won a share of the jackpot. Its amount comes from the floor")
     elif alert.kind == "bets_by_hand" and not alert.bet:
         message = N_("bets entered by hand")
     elif isinstance(alert.cause, causes.Repaired) and not alert.cause.evidence:

@@ -1,8 +1,8 @@
 """Hands, and why a seat or a bet won or lost."""
 
-from dealer_assist.games.bets import Because
-from dealer_assist.games.pay_tables import PAIR_OF_ACES
-from dealer_assist.games.settlement import BetResult, Result, SeatResult
+from dealer_assist.games.bets import Because, Extra
+from dealer_assist.games.pay_tables import ACES_AGAINST_ACES, PAIR_OF_ACES
+from dealer_assist.games.results import BetResult, Result, SeatResult
 from dealer_assist.poker import Hand, HandKind
 from dealer_assist.wording.language import N_, say
 
@@ -35,6 +35,19 @@ _LINES: dict[str, tuple[str, str]] = {
     HandKind.STRAIGHT_FLUSH: (N_("straight flush"), N_("straight flush, {top} high")),
     HandKind.ROYAL_FLUSH: (N_("royal flush"), N_("royal flush")),
 }
+_TWO_CARD_LINES = {
+    ACES_AGAINST_ACES: N_("aces against aces"),
+    "ace_king_suited": N_("ace-king suited"),
+    "ace_queen_suited": N_("ace-queen suited"),
+    "ace_jack_suited": N_("ace-jack suited"),
+    "ace_king": N_("ace-king"),
+    "ace_queen": N_("ace-queen"),
+    "ace_jack": N_("ace-jack"),
+    "pair_of_kings": N_("pair of kings"),
+    "pair_of_queens": N_("pair of queens"),
+    "pair_of_jacks": N_("pair of jacks"),
+    "suited": N_("suited"),
+}
 # By what decides: for the higher hand, and for the lower.
 _DECIDED = {
     "kind": (N_("{mine} beats {theirs}"), N_("{mine} loses to {theirs}")),
@@ -59,7 +72,7 @@ _BECAUSE: dict[Because, str] = {
 
 def line_name(line: str) -> str:
     """A hand kind or pay table line: "full house"."""
-    return say(_LINES[line][0])
+    return say(_TWO_CARD_LINES.get(line) or _LINES[line][0])
 
 
 def hand_name(hand: Hand) -> str:
@@ -97,9 +110,17 @@ def seat_reason(seat: SeatResult, house: Hand) -> str:
 
 def bet_reason(bet: BetResult, seat: SeatResult) -> str:
     hand = bet.hand or seat.hand
+    if bet.line in _TWO_CARD_LINES:
+        return line_name(bet.line)
     if bet.because == "pay_table" and hand:
         return hand_name(hand) if hand.kind == HandKind.PAIR else line_name(hand.kind)
     return say(_BECAUSE[bet.because])
+
+
+def extra_reason(extra: Extra, seat: SeatResult) -> str:
+    if extra.paid_for == "playing" and seat.hand:
+        return line_name(seat.hand.kind)
+    return say("another seat's hand")
 
 
 def _rank(rank: int, many: bool = False) -> str:

@@ -18,6 +18,7 @@ from dealer_assist import api
 from dealer_assist.core.money import Odds, parse_odds
 from dealer_assist.files.rules import load_rules, presets
 from dealer_assist.games import Rules, default_rules
+from dealer_assist.games.prizes import ForOne, Share
 from dealer_assist.journal.checkpoints import load_checkpoint
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
@@ -46,6 +47,8 @@ LEAVES = {
     Odds: st.tuples(st.integers(1, 999), st.integers(1, 9)).map(
         lambda odds: parse_odds("{}:{}".format(*odds))
     ),
+    Share: st.integers(0, 100_00).map(Share),
+    ForOne: st.integers(1, 999).map(ForOne),
     JsonValue: st.none() | st.integers() | st.text(max_size=4) | st.lists(st.booleans(), max_size=2),
     Rules: st.sampled_from([load_rules(name) for name in (*presets(), *HOUSE_GAMES.values())]),
     Settings: st.sampled_from([Settings(), Settings(currency="usd", gaming_day={"time_zone": "Asia/Tokyo"})]),
@@ -80,7 +83,7 @@ def instances_of(kind):
         return LEAVES[kind]
     if issubclass(kind, Enum):
         return st.sampled_from(kind)
-    make = kind if dataclasses.is_dataclass(kind) else kind.model_construct
+    make = kind if dataclasses.is_dataclass(kind) or issubclass(kind, tuple) else kind.model_construct
     return st.builds(make, **{name: values_of(each) for name, each in fields_of(kind).items()})
 
 

@@ -27,7 +27,7 @@ HOUSE_RULES = {
         correct_bets correct_round write_off""",
     "s---": "open_table fill credit close_table reverse_paper sign_payout",
     "s-..": "change_limits change_game acknowledge follow_clock",
-    "m-m.": "approve_rules",
+    "m-m.": "approve_rules adjust_meter",
     "--..": "answer_ask add_note mark_reviewed count_drop",
 }
 NAMES = {kind.model_fields["type"].default: kind for kind in ROWS}
@@ -54,8 +54,8 @@ def test_every_command_by_everyone():
 def test_which_requests_outlast_a_step_and_which_come_from_the_console():
     at_the_table = "call_supervisor change_deck mark_paid buy_in fill credit reverse_paper take_table".split()
     at_the_table += "change_limits change_game approve_rules".split()
-    console = """correct_round write_off count_drop follow_clock acknowledge answer_ask withdraw_ask add_note
-        mark_reviewed""".split()
+    console = """correct_round write_off count_drop follow_clock adjust_meter acknowledge answer_ask
+        withdraw_ask add_note mark_reviewed""".split()
     bound = dict.fromkeys(NAMES, "step") | dict.fromkeys(at_the_table + console, "nothing")
     counts = dict.fromkeys(("open_table", "close_table"), "count")
     assert {name: ROWS[kind].bound_to for name, kind in NAMES.items()} == bound | counts

@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 from pydantic import BeforeValidator, PlainSerializer
 
 from dealer_assist.core.model import Model, added
-from dealer_assist.core.money import WrittenOdds, format_amount
+from dealer_assist.core.money import format_amount
 from dealer_assist.games import Rules
 from dealer_assist.games.game import Game
+from dealer_assist.games.prizes import WrittenPrize
 from dealer_assist.table.settings import Settings
 
 _Live = TypeVar("_Live", bound=Model)
@@ -36,7 +37,7 @@ class StoredPayouts(Model):
 
 class StoredRules(Model):
     game: str
-    pays: dict[str, dict[str, WrittenOdds]]
+    pays: dict[str, dict[str, WrittenPrize]]
     side_bet_label: str | None
     side_bet_on_fold: Literal["pay", "take"] | None
     seat_cards: Literal["face_up", "face_down"]
@@ -87,6 +88,7 @@ class StoredSettings(Model):
     limits: StoredLimits
     controls: StoredControls
     gaming_day: StoredGamingDay
+    shared_meter: bool = added(False)
 
     @classmethod
     def of(cls, settings: Settings) -> Self:

@@ -7,9 +7,12 @@ from pydantic import JsonValue
 
 from dealer_assist.core.model import Model, added
 from dealer_assist.games import Result
+from dealer_assist.games.meters import Contribution
+from dealer_assist.games.prizes import WrittenShare
 from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKind
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
+from dealer_assist.table.format.meters import MeterReason, MeterTerms
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.registries import (
@@ -216,6 +219,7 @@ class RoundEnded(RoundEvent, kind="round_ended"):
 class RoundCorrected(Event, kind="round_corrected"):
     record: EndedRound
     owed: dict[int, int]  # To each seat; negative where the seat owes the house.
+    by_meter: bool = added(False)  # Nobody corrected anything: a prize's amount has come from the floor.
 
 
 class DebtsBooked(Event, kind="debts_booked"):
@@ -236,6 +240,54 @@ class DifferencesPaid(Event, kind="differences_paid"):
     """Format 1 alone."""
 
     owed: dict[int, int]
+
+
+# The meter. A table reports stakes and claims. The meter's keeper, that table or the floor, books them.
+
+
+class MeterEvent(Event):
+    pass
+
+
+class MeterStaked(MeterEvent, kind="meter_staked", passive=True):
+    """What a round owes the meter has changed by so much. Negative after a void or a correction."""
+
+    terms: MeterTerms
+    round: int
+    change: Contribution
+
+
+class MeterClaimed(MeterEvent, kind="meter_claimed", passive=True):
+    terms: MeterTerms
+    round: int
+    id: str
+    shares: dict[int, WrittenShare]  # By seat, in paying order. With none, it only withdraws a claim.
+    replaces: str = added("")
+    at_most: int | None = added(None)  # For an ended round: the meter as it stood then.
+
+
+class MeterAnswered(MeterEvent, kind="meter_answered", passive=True):
+    round: int
+    claim: str
+    amount: int  # The meter that the shares are of.
+
+
+class MeterOpened(MeterEvent, kind="meter_opened", passive=True):
+    terms: MeterTerms
+
+
+class MeterMoved(MeterEvent, kind="meter_moved", passive=True):
+    """The keeper's alone. A meter and its reserve are the sums of these."""
+
+    meter: str
+    reason: MeterReason
+    amount: int
+    reserve: int = added(0)
+    table: str = added("")  # Where it is not the keeper.
+    round: int | None = added(None)
+    claim: str = added("")
+    stood_at: int = added(0)  # Of a prize.
+    note: str = added("")  # Of an adjustment.
 
 
 # The table

@@ -10,7 +10,7 @@ from dealer_assist.table.format.stacks import Stack
 
 Flag = Literal[
     "by_hand", "corrected", "alert", "large_payout", "tax", "accepted_bet", "override", "unverified",
-    "card_changed",
+    "card_changed", "jackpot",
 ]  # fmt: skip
 AlertKind = Literal[
     "chips_added",
@@ -44,6 +44,9 @@ AlertKind = Literal[
     "disk_filling",
     "broker_filling",
     "broker_full",
+    "jackpot_won",
+    "jackpot_withdrawn",
+    "meter_left",
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
@@ -76,6 +79,8 @@ class EndedRound(Model):
     flags: tuple[Flag, ...] = ()
     reason: str = ""  # For a void or a correction.
     relieved: tuple[str, ...] = added(())  # Those who dealt it before `dealer` took over.
+    claim: str = added("")  # On the meter.
+    shared_meter: bool = added(False)
 
     @property
     def dealers(self) -> tuple[str, ...]:
@@ -84,6 +89,10 @@ class EndedRound(Model):
     @property
     def nets(self) -> dict[int, int]:
         return self.result.nets if self.result else {}
+
+    @property
+    def prizes(self) -> dict[int, int | None]:
+        return self.result.prizes if self.result else {}
 
     def differences_from(self, earlier: "EndedRound") -> dict[int, int]:
         """What each seat gains by this revision, which may add or remove one."""

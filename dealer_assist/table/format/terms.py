@@ -4,6 +4,7 @@ import hashlib
 from typing import Literal
 
 from dealer_assist.core.model import Model, added
+from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games import Result
 from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import TroubleKind
@@ -12,7 +13,7 @@ from dealer_assist.table.format.stacks import PayoutCheck, Problem
 
 Changed = Literal[
     PaperKind, "card", "bet", "net", "owed", "float", "stub", "dealer", "game", "day",
-    "ante_min", "ante_max", "side_min", "side_max",
+    "ante_min", "ante_max", "side_min", "side_max", "prize", "meter", "reserve",
 ]  # fmt: skip
 
 
@@ -31,9 +32,13 @@ class Payout(Model):
     paid: int
     for_dealer: int = added(0)
     difference: int | None = added(None)  # All that moves, where the seat was settled before a correction.
+    from_meter: int | None = added(0)  # None until the meter is known.
 
     @property
     def weight(self) -> int:
+        """A manager signs for any share of the meter."""
+        if self.from_meter != 0:
+            return MAX_AMOUNT
         return max(self.paid, self.for_dealer, abs(self.difference or 0))
 
 

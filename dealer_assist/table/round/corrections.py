@@ -11,6 +11,8 @@ from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TAMPERING, EndedRound
 from dealer_assist.table.format.stacks import Stack
+from dealer_assist.table.meter.claims import announce_prizes, revise
+from dealer_assist.table.readings import MeterTold
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealer_bets import tip_box_adjustments
 from dealer_assist.table.round.dealing import check_deal, has_duplicate
@@ -93,14 +95,37 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     record, rules = past
     deal = _corrected_deal(record, command, rules)
     require(deal != record.deal, "nothing_changed")
-    result = settle(deal, rules)
+    revised, result = revise(decision, record, deal, rules)
     flags = {*record.flags, "corrected", *payout_flags(result, decision.table.settings.controls)}
-    changes = {"deal": deal, "result": result, "flags": tuple(sorted(flags)), "reason": command.reason}
-    revised = record.model_copy(update=changes | {"revision": record.revision + 1})
+    revised = revised.model_copy(update={"flags": tuple(sorted(flags)), "reason": command.reason})
     owed = revised.differences_from(record)
     decision.emit(e.RoundCorrected(record=revised, owed=owed))
     book_debts(decision, *tip_box_adjustments(decision.table, record.number, result, rules))
-    flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in owed), command.round)
+    changed = {*owed, *(seat for seat, _ in revised.prizes.items() - record.prizes.items())}
+    flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in changed), command.round)
+    announce_prizes(decision, record.number, record.prizes, revised.prizes)
+
+
+def hear_the_floor(decision: Decision, told: MeterTold) -> None:
+    """An answer to a claim that has been answered or replaced changes nothing."""
+    if not (claim := decision.table.open_claims.get(told.claim)):
+        return
+    decision.emit(e.MeterAnswered(round=claim.round, claim=claim.id, amount=told.amount))
+    table = decision.table
+    if claim.round == table.round.number:
+        if table.round.result:
+            decision.emit(e.RoundSettled(result=settle(table.deal, table.rules)))
+    elif past := decision.context.past_round(claim.round):
+        record, rules = past
+        revised, result = revise(
+            decision, record, record.deal.model_copy(update={"meter": told.amount}), rules
+        )
+        flags = tuple(sorted({*record.flags, *payout_flags(result, table.settings.controls)}))
+        decision.emit(
+            e.RoundCorrected(record=revised.model_copy(update={"flags": flags}), owed={}, by_meter=True)
+        )
+        flag_tax_forms(decision, (seat for seat in result.seats if seat.jackpot), record.number)
+        announce_prizes(decision, record.number, record.prizes, revised.prizes)
 
 
 def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:
@@ -130,6 +155,7 @@ def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -
         board=tuple(map(card, layout.board_places)),
         house=tuple(map(card, layout.house_places)),
         seats=tuple(seats),
+        meter=record.deal.meter,
     )
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from dealer_assist.core.money import winnings
+from dealer_assist.core.money import Odds, winnings
 from dealer_assist.games import Result, Rules
-from dealer_assist.games.settlement import SeatResult
+from dealer_assist.games.results import SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
@@ -28,7 +28,9 @@ def bet_for_dealer(decision: Decision, command: c.BetForDealer) -> None:
 
 def open_beside(table: Table, seat: int) -> list[str]:
     """The bets that the player can place now."""
-    due = (bet for bet in table.game.bets if (bet.role == "play") == bool(table.round.stage))
+    due = (
+        bet for bet in table.game.bets if (bet.role == "play") == bool(table.round.stage) and not bet.meter
+    )
     return [bet.name for bet in due if BetSpot(seat, bet.name) in table.open_spots]
 
 
@@ -52,9 +54,13 @@ def tip_box_adjustments(table: Table, number: int, result: Result, rules: Rules)
 def _net(stack: Stack, seat: SeatResult, rules: Rules) -> int:
     """One that lies beside no bet is a push."""
     fate = next((bet for bet in seat.bets if bet.bet == stack.bet), None)
-    if fate and fate.odds:
-        return winnings(stack.amount, fate.odds, rules.payouts.smallest_chip, rules.payouts.rounding)[0]
-    return -stack.amount if fate and fate.action == "take" else 0
+    if fate is None:
+        return 0
+    odds = filter(None, (fate.odds, Odds(fate.extra, fate.stake) if fate.extra else None))
+    won = (
+        winnings(stack.amount, each, rules.payouts.smallest_chip, rules.payouts.rounding)[0] for each in odds
+    )
+    return sum(won) - stack.amount * (fate.action == "take")
 
 
 def dealer_nets(table: Table, seats: Iterable[SeatResult]) -> dict[int, int]:

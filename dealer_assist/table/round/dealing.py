@@ -105,7 +105,8 @@ def cards_by_hand(decision: Decision, command: c.CardsByHand) -> None:
 def can_count_the_stub(table: Table) -> bool:
     """Before the seats' cards are entered too, since none is paid until it is counted."""
     phase = table.phase
-    return phase == "counting" or (phase == "entering" and table.house_is_known and table.stub_is_due)
+    early = phase == "entering" and table.house_is_known and table.stub_is_due
+    return early or phase == "counting" or table.deck_count_is_due
 
 
 def count_stub(decision: Decision, command: c.CountStub) -> None:

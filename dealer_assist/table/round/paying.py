@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from dealer_assist.core.money import MoneyError, Odds
-from dealer_assist.games.settlement import Result, SeatResult
+from dealer_assist.games.results import BetResult, Result, SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
@@ -12,6 +12,7 @@ from dealer_assist.table.format.causes import WrongPayout
 from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, Flag
 from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Stack
 from dealer_assist.table.format.terms import Payout
+from dealer_assist.table.meter.claims import announce_prizes, keep_claim, keep_stakes
 from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.refusals import require
 from dealer_assist.table.round.dealer_bets import dealer_nets, dealer_results
@@ -23,13 +24,22 @@ from dealer_assist.table.state import Table
 
 def taxable(seat: SeatResult, controls: Controls) -> int:
     """The seat's winnings that go on a tax form. Under a cap, no more than is paid."""
-    long_odds = (bet for bet in seat.bets if bet.odds and not Odds(controls.tax_odds).beats(bet.odds))
-    won = min(sum(bet.net for bet in long_odds if bet.net >= controls.tax_minimum), seat.paid)
+    long_odds = (bet for bet in seat.bets if _is_long_odds(bet, controls))
+    won = sum(bet.gain for bet in long_odds if bet.gain >= controls.tax_minimum)
+    won = min(won, seat.paid + seat.gain - seat.net)
     return won if won >= controls.tax_minimum else 0
+
+
+def _is_long_odds(bet: BetResult, controls: Controls) -> bool:
+    if bet.collected:
+        return bet.gain + bet.stake >= bet.stake * controls.tax_odds
+    return bet.odds is not None and not Odds(controls.tax_odds).beats(bet.odds)
 
 
 def payout_flags(result: Result, controls: Controls) -> set[Flag]:
     flags: set[Flag] = {"large_payout"} if any(controls.signer_of(s.paid) for s in result.seats) else set()
+    if result.prizes:
+        flags |= {"jackpot", "large_payout"}
     return flags | {"tax"} if any(taxable(seat, controls) for seat in result.seats) else flags
 
 
@@ -41,6 +51,7 @@ def payout_of(table: Table, seat: SeatResult) -> Payout:
         paid=seat.paid,
         for_dealer=sum(max(net, 0) for _, net in dealer_results(table, seat)),
         difference=None if before is None else seat.net - before,
+        from_meter=seat.jackpot.from_meter if seat.jackpot else 0,
     )
 
 
@@ -54,7 +65,14 @@ def large_payouts(table: Table, seats: Iterable[SeatResult]) -> tuple[Payout, ..
 def sign_payout(decision: Decision, command: c.SignPayout) -> None:
     large = large_payouts(decision.table, unconfirmed_seats(decision.table, command.seat))
     require(large, "nothing_to_sign", seat=command.seat)
+    _require_verified(decision.table, command.seat)
     decision.emit(e.PayoutSigned(payout=large[0]))
+
+
+def _require_verified(table: Table, seat: int) -> None:
+    if seat in table.jackpot_seats:
+        require(table.round.result, "enter_all_cards", seat=seat)
+        require(table.round.stub_counted, "count_the_deck", seat=seat)
 
 
 def only_large_wins_remain(table: Table) -> bool:
@@ -103,7 +121,8 @@ def seen_unpaid(table: Table, felt: Iterable[Stack], checks: Iterable[PayoutChec
         ticked = seat in ticked_seats(table) and not check.wrong
         if ticked or holds_round(table, seat.seat) or seat.seat in round_.confirmed:
             return False
-        untouched = all(lying.get(BetSpot(seat.seat, bet.bet)) == bet.stake for bet in seat.bets)
+        on_felt = {BetSpot(seat.seat, bet.bet): 0 if bet.collected else bet.stake for bet in seat.bets}
+        untouched = on_felt.items() <= lying.items()
         let_through = check.wrong and not table.settings.controls.hold_wrong_payout
         return let_through or (untouched and bool(seat.paid or seat.taken))
 
@@ -117,6 +136,7 @@ def confirm(decision: Decision, command: c.Confirm) -> None:
     require(seats, "nothing_to_confirm", seat=command.seat or 0)
     for seat in seats:
         require(not holds_round(table, seat.seat), "not_paid_right", seat=seat.seat)
+        _require_verified(table, seat.seat)
     _confirm(decision, seats)
 
 
@@ -215,6 +235,11 @@ def end_if_all_confirmed(decision: Decision) -> None:
 def end_round(decision: Decision, result: Result | None, reason: str = "") -> None:
     """Without a result the round is void."""
     reveal_the_rest(decision)
+    if result:
+        announce_prizes(decision, decision.table.round.number, {}, result.prizes)
+    else:
+        keep_claim(decision, None)
+        keep_stakes(decision, void=True)
     table, round_ = decision.table, decision.table.round
     flags = round_.flags | (payout_flags(result, table.settings.controls) if result else set())
     record = EndedRound(
@@ -231,6 +256,8 @@ def end_round(decision: Decision, result: Result | None, reason: str = "") -> No
         flags=tuple(sorted(flags)),
         reason=reason,
         relieved=round_.relieved,
+        claim=round_.claim.id if round_.claim else "",
+        shared_meter=bool(table.meter_terms and table.meter_terms.shared),
     )
     owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
     decision.emit(e.RoundEnded(record=record, owed=owed, screen=e.SCREEN))

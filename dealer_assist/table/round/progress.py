@@ -4,6 +4,7 @@ from dealer_assist.games import settle
 from dealer_assist.games.settlement import settle_known
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
+from dealer_assist.table.meter.claims import keep_claim, keep_stakes
 from dealer_assist.table.round.betting import close_step
 from dealer_assist.table.round.dealing import has_duplicate, turn_due_cards
 from dealer_assist.table.round.paying import end_if_all_confirmed
@@ -18,6 +19,7 @@ def advance(decision: Decision) -> None:
 
 
 def _step(decision: Decision) -> None:
+    keep_stakes(decision)
     table, round_ = decision.table, decision.table.round
     if round_.trouble or round_.doubts:
         return
@@ -32,7 +34,7 @@ def _step(decision: Decision) -> None:
     if has_duplicate(table):
         decision.stop("duplicate_card")
     elif phase == "counting" and not table.stub_is_due:
-        decision.emit(e.RoundSettled(result=settle(table.deal, table.rules)))
+        _settle(decision)
     elif phase == "entering":
         _settle_known_seats(decision)
     elif phase == "paying":
@@ -41,11 +43,18 @@ def _step(decision: Decision) -> None:
         _close_by_card(decision)
 
 
+def _settle(decision: Decision) -> None:
+    if decision.table.game.meter_bet:
+        keep_claim(decision, settle_known(decision.table.deal, decision.table.rules))
+    table = decision.table
+    decision.emit(e.RoundSettled(result=settle(table.deal, table.rules, meter_may_follow=True)))
+
+
 def _settle_known_seats(decision: Decision) -> None:
     table, early = decision.table, decision.table.round.early
     if table.house_is_known and not table.stub_is_due:
         known = settle_known(table.deal, table.rules)
-        new = known.nets.keys() - (early.nets if early else ())
+        new = {seat.seat for seat in known.seats if seat not in (early.seats if early else ())}
         if new or not early:
             decision.emit(e.SeatsSettled(result=known.only(new)))
 

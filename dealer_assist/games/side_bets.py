@@ -1,0 +1,74 @@
+"""A game with the side bets that a rules file chooses, changes or defines."""
+
+import re
+import tomllib
+from functools import cache
+from typing import Any
+
+from dealer_assist.core.errors import InputError
+from dealer_assist.core.keywords import keyword
+from dealer_assist.games.catalogue import PRESETS
+from dealer_assist.games.definitions import MAX_BETS, parse_game
+from dealer_assist.games.game import Game
+
+_Written = dict[str, Any]
+
+
+def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
+    """`chosen` is the file's `side_bets`, and `changes` its `[bets.NAME]` tables. Raises `InputError`."""
+    written = game.model_dump(mode="json")
+    own = {bet["name"]: bet for bet in written["bets"] if bet["role"] == "side"}
+    names, changes = _names(list(own) if chosen is None else chosen), changes or {}
+    if not isinstance(changes, dict) or not all(isinstance(each, dict) for each in changes.values()):
+        raise InputError("bets: write each under a line like [bets.jackpot]")
+    known = _shared() | own
+    faults = [f"bets.{name[:40]}: is not among the side_bets" for name in changes if name not in names]
+    faults += (
+        f"side_bets: {name[:40]!r} is not a side bet: choose from {', '.join(own | known)}, "
+        f"or define it under [bets.{name[:40]}]"
+        for name in names
+        if name not in known | changes
+    )
+    if faults:
+        raise InputError(*faults)
+    bets = [bet for bet in written["bets"] if bet["role"] != "side"]
+    bets += (_changed(known.get(name, {}), changes.get(name, {}), name) for name in names)
+    try:
+        return parse_game(written | {"bets": bets})
+    except InputError as error:
+        raise InputError(*(_as_written(fault, bets) for fault in error.faults)) from None
+
+
+def _names(chosen: object) -> list[str]:
+    if isinstance(chosen, str):
+        chosen = [name for name in re.split("[,;]", chosen) if name.strip()]
+    if not isinstance(chosen, list) or not all(isinstance(name, str) for name in chosen):
+        raise InputError('side_bets: write a list, like ["bad_beat", "jackpot"]')
+    if len(chosen) > MAX_BETS:
+        raise InputError(f"side_bets: a seat has room for {MAX_BETS} bets in all")
+    names = [str(keyword(name)) for name in chosen]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"side_bets: {twice[0][:40]} is given twice")
+    return names
+
+
+def _changed(bet: _Written, changes: _Written, name: str) -> _Written:
+    if "stake" in changes or "limits" in changes:
+        bet = {key: value for key, value in bet.items() if key not in ("stake", "limits")}
+    inner = {
+        key: bet[key] | changes[key]
+        for key in ("meter", "extra")
+        if isinstance(bet.get(key), dict) and isinstance(changes.get(key), dict)
+    }
+    changed = bet | changes | inner | {"name": name, "role": "side"}
+    return changed | {key: None for key in ("meter", "extra") if changed.get(key) is False}
+
+
+def _as_written(fault: str, bets: list[_Written]) -> str:
+    fault = re.sub(r"^game\.bets\.(\d+)", lambda found: f"bets.{bets[int(found[1])]['name'][:40]}", fault)
+    return re.sub(r"^game\.bets:", "side_bets:", fault).removeprefix("game.")
+
+
+@cache
+def _shared() -> dict[str, _Written]:
+    return tomllib.loads((PRESETS / "games" / "side-bets.toml").read_text(encoding="utf-8"))["bets"]  # type: ignore[no-any-return]

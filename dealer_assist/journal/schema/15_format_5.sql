@@ -1,0 +1,1 @@
+-- Entries may tell of a meter from here on, so a release that knows only format 4 refuses the file.

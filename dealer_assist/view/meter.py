@@ -1,0 +1,13 @@
+"""The jackpot's meter on a screen."""
+
+from collections.abc import Mapping
+
+from dealer_assist import api
+from dealer_assist.table.state import Table
+
+
+def meter_view(table: Table, floor_meters: Mapping[str, int]) -> api.MeterView | None:
+    if not ((terms := table.meter_terms) and (bet := table.game.meter_bet)):
+        return None
+    amount = table.own_meter.amount if table.own_meter else floor_meters.get(terms.id)
+    return api.MeterView(label=table.rules.label(bet.name), amount=amount, stake=terms.stake)

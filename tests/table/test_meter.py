@@ -1,0 +1,233 @@
+"""The meter of one table, and a linked table's claims."""
+
+import pytest
+
+from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
+from dealer_assist.table.format import events as e
+from dealer_assist.table.refusals import Refusal
+from tests.support.jackpots import (
+    ALSO_NOTHING,
+    BOARD,
+    HOUSE,
+    NOTHING,
+    ROYAL,
+    SEED,
+    STRAIGHT,
+    STRAIGHT_FLUSH,
+    finish,
+    jackpot_rules,
+    play,
+    show_down,
+)
+from tests.support.journals import faults_in
+from tests.support.tables import MANAGER, SUPERVISOR, Engine
+
+
+def checked(engine):
+    yield engine
+    assert faults_in(engine.recorder.store.path) == []
+
+
+@pytest.fixture
+def engine():
+    yield from checked(Engine(jackpot_rules()))
+
+
+@pytest.fixture
+def linked():
+    yield from checked(Engine(jackpot_rules(), shared_meter=True))
+
+
+@pytest.fixture
+def by_hand():
+    yield from checked(Engine(jackpot_rules(), card_source="hand"))
+
+
+def meter(engine):
+    return engine.table.own_meter.amount, engine.table.own_meter.reserve
+
+
+def raise_meter(engine, amount, reserve=0):
+    engine.do(c.AdjustMeter(amount=amount, reserve=reserve, reason="From the old system"), MANAGER)
+
+
+def refusal(act, *args):
+    with pytest.raises(Refusal) as caught:
+        act(*args)
+    return caught.value.why
+
+
+def correct(engine, number, seat, hand):
+    cards = {f"seat{seat}.{n}": card for n, card in enumerate(hand.split(), 1)}
+    command = c.CorrectRound(round=number, cards=cards, reason="Misread")
+    assert engine.needs(command)[0] == "manager"
+    engine.approved(command, MANAGER)
+    return engine.past_round(number)[0]
+
+
+def jackpot_alerts(engine):
+    return [(a.kind, a.seat, a.amount) for a in engine.table.alerts.values() if "jackpot" in a.kind]
+
+
+def test_each_stake_feeds_the_meter_and_the_reserve_as_the_bets_lock(engine):
+    assert meter(engine) == (SEED, 0)
+    show_down(engine, {1: NOTHING, 2: STRAIGHT})
+    assert meter(engine) == (SEED + 2_00, 50)
+    finish(engine)
+    record = engine.table.last_record
+    assert (record.deal.meter, record.result.seats[1].bets[-1].net) == (SEED + 2_00, 145_00)
+    assert meter(engine) == (SEED + 2_00, 50)
+
+
+def test_a_win_waits_for_the_decks_count_and_a_manager_while_the_others_are_paid(engine):
+    show_down(engine, {1: ROYAL, 2: NOTHING})
+    assert refusal(engine.approved, c.SignPayout(seat=1), MANAGER) == "count_the_deck"
+    assert refusal(engine.approved, c.Confirm(), MANAGER) == "count_the_deck"
+    engine.approved(c.Confirm(seat=2))  # Its envy is large.
+    assert refusal(engine.do, c.DeferWins(reason="Nobody came")) == "jackpot_waits"
+    engine.do(c.CountStub(cards=41))
+    assert refusal(engine.approved, c.SignPayout(seat=1), SUPERVISOR) == "signer_too_low"
+    engine.approved(c.SignPayout(seat=1), MANAGER)
+    engine.do(c.Confirm())
+    assert jackpot_alerts(engine) == [("jackpot_won", 1, SEED + 2_00)]
+
+
+def test_the_cage_pays_the_share_and_the_tray_the_envy(engine):
+    raise_meter(engine, 30_000_00 - 3_00, reserve=1_000_00)
+    record = play(engine, {1: ROYAL, 4: NOTHING, 7: STRAIGHT_FLUSH})
+    assert record.prizes == {7: 8_000_00, 1: 72_000_00}
+    assert [seat.bets[-1].net for seat in record.result.seats] == [1_495_00, 6_495_00, 4_995_00]
+    assert engine.table.tray.players_net == sum(seat.paid - seat.taken for seat in record.result.seats)
+    assert meter(engine) == (SEED, 0)
+
+
+def test_a_void_puts_back_the_prize_the_reseed_and_the_stakes(engine):
+    raise_meter(engine, 10_000_00, reserve=700_00)
+    show_down(engine, {1: ROYAL, 2: NOTHING})
+    assert meter(engine) == (SEED, 0)
+    assert engine.needs(c.VoidRound(reason="Misdeal"))[0] == "manager"
+    engine.approved(c.VoidRound(reason="Misdeal"), MANAGER)
+    assert meter(engine) == (SEED + 10_000_00, 700_00)
+
+
+def test_a_correction_returns_a_prize_after_later_rounds(engine):
+    raise_meter(engine, 10_000_00, reserve=700_00)
+    play(engine, {1: ROYAL})
+    play(engine, {1: NOTHING})
+    assert correct(engine, 1, 1, STRAIGHT).prizes == {}
+    assert meter(engine) == (SEED + 10_002_00, 700_50)
+    assert jackpot_alerts(engine) == [("jackpot_withdrawn", 1, SEED + 10_001_00)]
+
+
+def test_a_correction_pays_on_the_meter_of_its_round_and_leaves_later_stakes_on_it(engine):
+    play(engine, {1: STRAIGHT})
+    play(engine, {1: NOTHING, 2: ALSO_NOTHING})
+    assert correct(engine, 1, 1, ROYAL).prizes == {1: SEED + 1_00}
+    assert meter(engine) == (SEED + 2_00, 0)
+
+
+def test_a_correction_never_pays_a_meter_that_was_won_since(engine):
+    raise_meter(engine, 100_000_00)
+    play(engine, {1: STRAIGHT})
+    play(engine, {1: ROYAL})
+    assert correct(engine, 1, 1, ROYAL).prizes == {1: SEED}
+
+
+def test_a_changed_share_is_of_the_same_meter(engine):
+    raise_meter(engine, 50_000_00 - 1_00)
+    play(engine, {1: STRAIGHT_FLUSH})
+    play(engine, {1: NOTHING})
+    assert correct(engine, 1, 1, ROYAL).prizes == {1: 100_000_00}
+    assert meter(engine) == (SEED + 1_00, 0)
+
+
+def test_a_stake_taken_back_after_a_win_leaves_the_seed_whole(engine):
+    play(engine, {1: NOTHING})
+    play(engine, {1: ROYAL})
+    engine.approved(c.CorrectRound(round=1, seat=1, amounts={"jackpot": 0}, reason="No bet"))
+    assert meter(engine) == (SEED, 0)
+
+
+def test_an_adjustment_needs_a_manager_and_keeps_the_seed(engine):
+    command = c.AdjustMeter(amount=5_00, reason="Found")
+    assert engine.needs(command, SUPERVISOR) == (
+        "manager",
+        ["The meter: 50,000 → 50,005"],
+    )
+    assert refusal(raise_meter, engine, -1) == "below_the_seed"
+    assert refusal(raise_meter, engine, 0, -1) == "reserve_too_small"
+
+
+def test_other_terms_are_another_meter_and_the_pit_hears_of_the_money_left(engine):
+    play(engine, {1: NOTHING})
+    rules = jackpot_rules(bets={"jackpot": {"meter": {"seed": 20_000}}})
+    engine.read(r.Configure(offer=r.Offer(rules=rules), settings=engine.table.settings))
+    assert meter(engine) == (20_000_00, 0)
+    assert [(a.kind, a.amount) for a in engine.table.alerts.values()] == [("meter_left", 1_25)]
+
+
+def enter_showdown(engine, seats):
+    for seat in seats:
+        engine.bet(seat, ante=5, blind=5, jackpot=5)
+    engine.tap()
+    for seat in seats:
+        engine.bet(seat, play=20)
+    for cards in (BOARD[:8], BOARD[9:], HOUSE):
+        engine.tap()
+        engine.enter(cards)
+
+
+def test_by_hand_a_seat_that_was_paid_gets_its_envy_when_a_later_seat_wins(by_hand):
+    enter_showdown(by_hand, (1, 2))
+    by_hand.enter(NOTHING)
+    by_hand.do(c.Confirm(seat=2))
+    by_hand.enter(STRAIGHT_FLUSH)
+    assert by_hand.table.unconfirmed == (2, 1)
+    assert by_hand.table.round.result.nets[2] - by_hand.table.round.confirmed[2] == 1_500_00
+
+
+def test_by_hand_a_share_waits_for_every_card_and_a_slip_of_the_finger_is_put_back(by_hand):
+    enter_showdown(by_hand, (1, 2))
+    by_hand.enter(ROYAL)
+    assert by_hand.table.round.shown.prizes == {2: None}
+    assert refusal(by_hand.approved, c.SignPayout(seat=2), MANAGER) == "enter_all_cards"
+    by_hand.enter(NOTHING)
+    assert meter(by_hand) == (SEED, 0)
+    by_hand.do(c.EraseCard(place="seat2.2"))
+    by_hand.enter("Kd")
+    assert meter(by_hand) == (SEED + 2_00, 50)
+
+
+def answer(engine, amount):
+    [claim] = engine.table.open_claims
+    engine.read(told := r.MeterTold(claim=claim, amount=amount))
+    assert engine.read(told) == []
+
+
+def test_a_linked_table_keeps_no_meter_and_signs_for_the_amount_that_the_floor_gives(linked):
+    show_down(linked, {1: ROYAL})
+    linked.do(c.CountStub(cards=43))
+    linked.approved(c.SignPayout(seat=1), MANAGER)
+    answer(linked, 61_000_00)
+    assert linked.needs(c.Confirm())[0] == "manager"
+    finish(linked)
+    assert (linked.table.last_record.prizes, linked.table.meters) == ({1: 61_000_00}, {})
+
+
+def test_a_table_that_is_cut_off_deals_on_and_gets_the_amount_later(linked):
+    assert play(linked, {1: STRAIGHT_FLUSH}).prizes == {1: None}
+    show_down(linked, {1: NOTHING})
+    tray = linked.table.tray
+    answer(linked, 61_000_09)
+    record, _ = linked.past_round(1)
+    assert (record.prizes, "corrected" in record.flags, linked.table.tray) == ({1: 6_100_00}, False, tray)
+    assert jackpot_alerts(linked) == [("jackpot_won", 1, 6_100_00)]
+
+
+def test_an_answer_to_a_withdrawn_claim_changes_nothing(linked):
+    show_down(linked, {1: ROYAL})
+    [claim] = linked.table.open_claims
+    linked.approved(c.VoidRound(reason="Misdeal"), MANAGER)
+    assert linked.read(r.MeterTold(claim=claim, amount=SEED)) == []
+    assert [event.replaces for event in linked.events if isinstance(event, e.MeterClaimed)] == ["", claim]
