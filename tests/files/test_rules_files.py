@@ -7,6 +7,11 @@ from dealer_assist.games import GAMES, default_rules, parse_rules
 
 # Journals and records name rules by these. A change here would orphan them.
 FINGERPRINTS = {
+    "caribbean-stud": "852d849d3ecd3017",
+    "caribbean-stud-france": "aed6d694903eeca3",
+    "three-card-poker": "b8901c3aa2e90045",
+    "three-card-poker-france": "c527da4b163c4b0e",
+    "ultimate-jackpot": "1c4d50402337dd84",
     "casino-holdem": "9f75dfb7026e51ea",
     "ultimate": "df463c6a03807c80",
     "ultimate-blind-from-flush": "826e85909bd57527",
@@ -33,7 +38,8 @@ def test_fingerprints_stay_as_they_are():
 def test_a_games_preset_spells_out_every_default(game):
     written = read_toml(presets()[game])
     written["payouts"]["cap"] = None  # It stands there as a comment.
-    assert written == default_rules(game).model_dump(mode="json")
+    defaults = default_rules(game).model_dump(mode="json", exclude={"definition"})
+    assert written == {key: value for key, value in defaults.items() if value is not None}
 
 
 @pytest.mark.parametrize(
@@ -44,6 +50,9 @@ def test_a_games_preset_spells_out_every_default(game):
         ("ultimate-bonus-b", "bonus", "50 40 30 8 6 5 3"),
         ("ultimate-bonus-d", "bonus", "50 40 20 7 6 5 3"),
         ("ultimate-blind-from-flush", "blind", "500 50 10 3 3:2"),
+        ("three-card-poker-france", "ante_bonus", "5 4 1"),
+        ("three-card-poker-france", "pair_plus", "40 30 6 3 1"),
+        ("caribbean-stud-france", "raise", "100 50 20 10 8 5 3 2"),
     ],
 )
 def test_presets_pay_the_published_odds(preset, bet, odds):
@@ -142,5 +151,5 @@ def test_a_file_that_cannot_be_read(load, tmp_path):
         load('game = "ultimate"', "utf-16")
     with pytest.raises(InputError, match=r"nowhere\.toml: No such file"):
         load_rules(tmp_path / "nowhere.toml")
-    with pytest.raises(InputError, match="one of the presets casino-holdem, ultimate"):
+    with pytest.raises(InputError, match="one of the presets .*casino-holdem, .*ultimate"):
         load_rules("ultimat")

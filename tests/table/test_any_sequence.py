@@ -17,6 +17,7 @@ from pydantic import TypeAdapter
 from dealer_assist.files.documents import read_toml
 from dealer_assist.games import GAMES, parse_rules, settle
 from dealer_assist.games.deal_plan import draws_of
+from dealer_assist.games.meters import draw
 from dealer_assist.journal.entries import GENESIS
 from dealer_assist.journal.reading import all_entries
 from dealer_assist.poker import DECK
@@ -32,10 +33,21 @@ from dealer_assist.table.rows import parse_command
 from dealer_assist.table.state import Table
 from dealer_assist.wording.refusals import refusal_text
 from tests.support.house_games import HOUSE_GAMES
+from tests.support.jackpots import ALL_SIDE_BETS
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, STAFF, Engine
 
 STATE = TypeAdapter(Table)
 SEEDS = st.integers(0, 2**32)
+# Any pair wins a share, so that wins are common.
+_LINES = "royal_flush straight_flush four_of_a_kind full_house flush straight three_of_a_kind two_pair pair"
+_EASY = {
+    "jackpot": dict(zip(_LINES.split(), ["100%"] * 8 + ["10%"], strict=True)),
+    "envy": dict.fromkeys(_LINES.split(), 2),
+}
+WITH_JACKPOT = {
+    "ultimate+": {"game": "ultimate", "side_bets": ALL_SIDE_BETS, "pays": _EASY},
+    "stud+": {"game": "caribbean-stud", "side_bets": ["jackpot"], "pays": _EASY},
+}
 
 
 def offered(view):
@@ -85,16 +97,18 @@ class Twin(Engine):
 
 class AnySequence(RuleBasedStateMachine):
     @initialize(
-        game=st.sampled_from([*GAMES, *HOUSE_GAMES]),
+        game=st.sampled_from([*GAMES, *HOUSE_GAMES, *WITH_JACKPOT]),
         source=st.sampled_from(["shuffler", "shoe", "hand"]),
         readers=st.booleans(),
         burn=st.booleans(),
         seed=SEEDS,
     )
     def open_table(self, game, source, readers, burn, seed):
-        game = read_toml(HOUSE_GAMES[game])["game"] if game in HOUSE_GAMES else game
+        written = WITH_JACKPOT.get(game) or {
+            "game": read_toml(HOUSE_GAMES[game])["game"] if game in HOUSE_GAMES else game
+        }
         rules = parse_rules(
-            {"game": game, "dealing": {"burn": burn and source != "shuffler"}, "payouts": {"cap": 300}}
+            {**written, "dealing": {"burn": burn and source != "shuffler"}, "payouts": {"cap": 300}}
         )
         options = {"card_source": source, "chip_readers": readers, "controls": {"stub_count_rounds": 2}}
         self.engine, self.twin = Engine(rules, **options), Twin(rules, **options)
@@ -157,7 +171,7 @@ class AnySequence(RuleBasedStateMachine):
         elif request := view.card_request:
             card = dice.choice([card for card in DECK if card not in request.taken])
             assert self.send(c.EnterCard(place=request.place, card=card)) is None
-        elif table.phase == "counting":
+        elif table.phase == "counting" or table.deck_count_is_due:
             assert self.send(c.CountStub(cards=52 - len(table.plan))) is None
         elif table.phase == "stopped":
             assert self.send(c.VoidRound(reason="Stopped")) is None
@@ -237,6 +251,13 @@ class AnySequence(RuleBasedStateMachine):
             amounts = {self.engine.table.game.play: amount}
             self.send(c.CorrectRound(round=last, seat=2, amounts=amounts, reason="Review"))
 
+    @rule(seed=SEEDS)
+    def correct_an_earlier_card(self, seed):
+        dice = random.Random(seed)
+        if last := self.engine.table.round.number - 1:
+            cards = {"seat2.1": dice.choice(DECK)}
+            self.send(c.CorrectRound(round=dice.randint(1, last), cards=cards, reason="Review"))
+
     def no_card_is_turned_before_its_stage(self):
         table = Table()
         for event, after in zip(self.engine.events, [*self.engine.events[1:], None], strict=True):
@@ -265,6 +286,23 @@ class AnySequence(RuleBasedStateMachine):
         assert table.tray is None or table.tray.players_net == nets
         if table.round.result:
             assert table.round.result == settle(table.deal, table.rules)
+
+    @invariant()
+    def the_meter_is_its_stakes_less_its_prizes(self):
+        table = self.engine.table
+        if not (meter := table.own_meter):
+            return
+        records = [self.engine.past_round(number)[0] for number in range(1, table.round.number)]
+        played = [record for record in records if record.result]
+        seats = [seat for deal in (table.deal, *(each.deal for each in played)) for seat in deal.seats]
+        staked = meter.terms.rules.contribution(seat.bets.get("jackpot", 0) for seat in seats)
+        prizes = sum(prize for record in played for prize in record.prizes.values())
+        if claim := table.round.claim:
+            prizes += sum(draw(table.round.meter, meter.terms.rules.seed, claim.shares).prizes.values())
+        moves = (event for event in self.engine.events if isinstance(event, e.MeterMoved))
+        put_in = sum(m.amount + m.reserve for m in moves if m.reason in ("seed", "reseed", "adjustment"))
+        assert meter.liability == put_in + staked.to_meter + staked.to_reserve - prizes
+        assert meter.amount >= meter.terms.rules.seed and meter.reserve >= 0
 
     def teardown(self):
         if not hasattr(self, "engine"):
