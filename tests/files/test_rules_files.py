@@ -151,5 +151,5 @@ def test_a_file_that_cannot_be_read(load, tmp_path):
         load('game = "ultimate"', "utf-16")
     with pytest.raises(InputError, match=r"nowhere\.toml: No such file"):
         load_rules(tmp_path / "nowhere.toml")
-    with pytest.raises(InputError, match="one of the presets .*casino-holdem, .*ultimate"):
+    with pytest.raises(InputError, match=r"one of the presets .*casino-holdem, .*ultimate"):
         load_rules("ultimat")

@@ -1,4 +1,4 @@
-"""The four games and their side bets, written out plainly and apart from the product. Amounts are hundredths."""
+"""The four games and their side bets, written out plainly and apart from the product, in hundredths."""
 
 from collections import Counter
 from itertools import combinations

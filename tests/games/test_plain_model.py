@@ -16,16 +16,17 @@ def deck_of(ranks, suits):
 
 
 def deals(rules, decks, rounds, stacked=()):
-    """A deck is shuffled, or left as one of the `stacked` runs of cards has it in front."""
+    """Now and then one of the `stacked` runs lies on top. The board is dealt first, and then the house."""
     dice, game = random.Random(rules.game), rules.definition
     layout = game.layout
     for _ in range(rounds):
         deck = dice.choice(decks)
-        front = dice.choice([[], *stacked]) if stacked else []
+        front = dice.choice(stacked).split() if stacked and dice.random() < 0.15 else []
         cards = front + [card for card in dice.sample(deck, len(deck)) if card not in front]
-        room = (len(cards) - len(layout.board) - layout.house) // layout.seat
+        shared = len(layout.board) + layout.house
+        board, house, cards = cards[: len(layout.board)], cards[len(layout.board) : shared], cards[shared:]
         seats = []
-        for seat in dice.sample(range(1, 8), min(room, 7)):
+        for seat in dice.sample(range(1, 8), min(len(cards) // layout.seat, 7)):
             ante = dice.choice((5_00, 10_00))
             bets = {bet.name: ante for bet in game.bets if bet.role in ("ante", "blind")}
             bets |= {bet.name: plain.STAKE for bet in game.side_bets if dice.random() < 0.85}
@@ -33,7 +34,6 @@ def deals(rules, decks, rounds, stacked=()):
                 bets[game.play] = ante * game.streets[0].multiples[0]
             seats.append(SeatDeal(seat=seat, cards=cards[: layout.seat], bets=bets))
             cards = cards[layout.seat :]
-        house, board = cards[: layout.house], cards[layout.house :][: len(layout.board)]
         meter = plain.SEED + dice.choice((0, 1, 2_340_15, 777_777_77))
         deal = Deal(board=board, house=house, seats=seats, meter=meter)
         yield deal, settle(deal, rules)
@@ -54,15 +54,10 @@ def check_jackpot(deal, result, from_right=True):
 @pytest.mark.parametrize(("game", "end"), [("ultimate", "right"), ("casino-holdem", "left")])
 def test_bad_beat_hole_cards_and_the_jackpot(game, end):
     rules = jackpot_rules(game, ["bad_beat", "hole_cards", "jackpot"], dealing={"settle_from": end})
-    decks = [
-        deck_of("6789TJQKA", "s") + ["Ah", "Ad"],
-        deck_of("QKA", "shdc"),
-        deck_of("KA", "shdc") + ["2c"],
-        deck_of("TJQKA", "shd"),
-        DECK,
-    ]
+    decks = [deck_of("56789TJQKA", "s"), deck_of("QKA", "shdc"), deck_of("9TJQKA", "shd"), DECK]
+    stacked = ["Qs Js Ts 3h 2d 7c 4d As Ks 9s 8s", "Qs Js Ts 3h 2d Ah Ad As Ac"]
     paid, winners = set(), Counter()
-    for deal, result in deals(rules, decks, 900, [["As", "Ks", "9s", "8s"]] * (end == "left")):
+    for deal, result in deals(rules, decks, 600, stacked):
         house = plain.best(deal.board + deal.house)
         for dealt, seat in zip(deal.seats, result.seats, strict=True):
             odds = {
@@ -89,14 +84,8 @@ def test_three_card_poker():
 
 
 def test_caribbean_stud_with_the_jackpot():
-    royals, low = deck_of("TJQKA", "s") + deck_of("TJQKA", "h"), deck_of("56789", "d")
-    stacked = [
-        sorted(royals, key=lambda card: card[1]),
-        [*low, *royals],
-        [*royals[:5], *low],
-        royals[:5],
-        low,
-    ]
+    house, royals, low = "2c 2d 7c 8c Jd", "As Ks Qs Js Ts Ah Kh Qh Jh Th", "9d 8d 7d 6d 5d"
+    stacked = [f"{house} {royals}", f"{house} {low} {royals}", f"{house} {low} {royals[:14]}"]
     decks = [DECK, DECK, deck_of("QKA", "shdc"), deck_of("A23456789K", "sh")]
     odds, winners = set(), set()
     for deal, result in deals(jackpot_rules("caribbean-stud", ["jackpot"]), decks, 900, stacked):

@@ -30,6 +30,7 @@ from dealer_assist.table.format.stacks import Chip, PayoutCheck, Problem, Stack
 from dealer_assist.table.refusals import SignedOut
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.alerts import alert_views
+from tests.support import jackpots
 from tests.support.commands import json_lines, run
 from tests.support.released import KEPT
 from tests.support.tables import (
@@ -234,6 +235,30 @@ def _closing(t):
     t.do(c.ApproveRules(reason="A promotion"), MANAGER)
 
 
+def _jackpots(t):
+    """On the table's own meter, and on the floor's."""
+    offer = r.Offer(rules=jackpots.jackpot_rules())
+    t.read(r.Configure(offer=offer, settings=Settings()))
+    t.do(c.TakeTable())
+    t.approved(c.OpenTable(count=OPENING_COUNT))
+    t.do(c.AdjustMeter(amount=2_340_15, reserve=100_00, reason="From the old system"), MANAGER)
+    won = jackpots.play(t, {1: jackpots.ROYAL, 2: jackpots.STRAIGHT_FLUSH, 3: "Ah Ad"})
+    t.approved(c.CorrectRound(round=won.number, cards={"seat1.2": "Kd"}, reason="Misread"), MANAGER)
+    t.read(r.Configure(offer=offer, settings=Settings(shared_meter=True)))
+    jackpots.play(t, {1: jackpots.STRAIGHT_FLUSH})
+    t.read(r.MeterTold(claim=min(t.table.open_claims), amount=61_000_00))
+    t.read(r.Configure(offer=r.Offer(rules=default_rules("three-card-poker")), settings=Settings()))
+    t.chips = {}
+    t.bet(1, ante=5, pair_plus=5, six_card=5)
+    t.tap()
+    t.draw("4s 3d 2c", "9s 9d 9c")
+    t.bet(1, play=5)
+    t.tap()
+    t.do(c.Confirm())
+    t.chips = {}
+    t.approved(c.CloseTable(count=OPENING_COUNT), MANAGER)
+
+
 def _stop_in_mid_round(t):
     t.set_up()
     t.do(c.TakeTable())
@@ -253,6 +278,7 @@ def live_through_everything(folder):
             part(t)
         _royal_flush_by_hand(t)
         _closing(t)
+        _jackpots(t)
     path, copy = t.service.store.path, folder / "copy.db"
     back_up(path, copy)
     restore(copy, path, None, t.at_ms)
