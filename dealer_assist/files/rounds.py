@@ -15,7 +15,9 @@ from dealer_assist.games.catalogue import game_named
 from dealer_assist.games.results import Cards
 from dealer_assist.poker import parse_card, parse_cards
 
-_REMARKS = frozenset("note notes remark remarks comment comments description id name player time".split())
+_REMARKS = frozenset(
+    "note notes remark remarks comment comments description id name player sitting time".split()
+)
 # What a record tells beside its round. None of it bears on the settlement.
 _RECORD_KEYS = frozenset("epoch currency revision day shift dealer_id flags reason result".split())
 

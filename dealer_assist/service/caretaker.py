@@ -10,6 +10,7 @@ from dealer_assist.table.format.causes import ClockStepped
 from dealer_assist.table.format.events import StorageRecovered
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import Observe, RaiseAlert, Review
+from dealer_assist.table.sittings.commands import idle_seats
 
 _CLOCK_SLACK_MS = 60_000
 
@@ -27,7 +28,7 @@ class Caretaker:
             # In a damaged file this write could succeed where the dealer's step cannot.
             if (fault := runner.halted) and not isinstance(fault, JournalDamaged):
                 runner.submit(Observe(event=StorageRecovered(fault=str(fault))))
-            if runner.table.asks:
+            if runner.table.asks or any(idle_seats(runner.table, now_ms)):
                 runner.submit(Review())
             if self._last_ms - now_ms > _CLOCK_SLACK_MS:
                 end_misdated_sign_ins(runner)

@@ -10,6 +10,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Flag
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.meter.apply import meters_after
+from dealer_assist.table.sittings.apply import sittings_after, still_active, with_players
 from dealer_assist.table.state import Ending, Judged, Round, Table
 
 MAX_OPEN_ASKS = 10
@@ -80,6 +81,7 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             entered = () if locked else tuple(stack for stack in now.locked if stack.by_hand)
             before = _open(_unsettle(_flag(now, "corrected")), now.stage - 1)
             out = len(now.drawn) if locked else None
+            before = before if locked else replace(before, players={})
             return replace(
                 before, drawn_at_reopening=out, locked=locked, entered=entered, shown_before={}, set_aside=()
             )
@@ -146,14 +148,15 @@ def _table_after(table: Table, event: e.Event) -> Table:
         case e.CardsDealt():
             return replace(table, last_token=event.token)
         case e.BetsLocked() if table.round.stage == 1:
-            return replace(table, last_bets=_to_repeat(table), last_record=None, owed={})
+            return replace(with_players(table), last_bets=_to_repeat(table), last_record=None, owed={})
         case e.BetsCorrected():
-            return replace(table, last_bets=_to_repeat(table))
+            return replace(with_players(table), last_bets=_to_repeat(table))
         case e.RoundEnded():
             return replace(
                 table,
                 endings=tuple(ending for ending in table.endings if ending.round >= event.record.number),
                 round=Round(number=event.record.number + 1),
+                sittings=still_active(table, event),
                 last_record=event.record,
                 owed=_added(table.owed, event.owed),
                 rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
@@ -164,7 +167,9 @@ def _table_after(table: Table, event: e.Event) -> Table:
 
         case e.MeterEvent():
             return meters_after(table, event)
-        case e.RoundCorrected(by_meter=True):
+        case e.SittingEvent():
+            return sittings_after(table, event)
+        case e.RoundCorrected(corrects=False):
             is_shown = table.last_record and table.last_record.number == event.record.number
             return replace(table, last_record=event.record) if is_shown else table
         case e.RoundCorrected():

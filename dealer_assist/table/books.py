@@ -51,7 +51,7 @@ def books_after(table: Table, event: e.Event) -> Table:
         case e.CountDiffered():
             return replace(table, variances=(*table.variances, event.variance))
         case e.BoughtIn():
-            return _filed(table, kind="buy_in", amount=event.amount, seat=event.seat)
+            return _filed(table, kind="buy_in", amount=event.amount, seat=event.seat, rated=event.rated)
         case e.ChipsMoved():
             kind = "fill" if isinstance(event, e.TrayFilled) else "credit"
             table = replace(table, last_serial=event.serial or table.last_serial)

@@ -15,6 +15,13 @@ def revision_changes(old: EndedRound, new: EndedRound) -> Iterator[Change]:
     yield from net_changes(old.result, new.result)
 
 
+def player_changes(old: EndedRound, new: EndedRound) -> Iterator[Change]:
+    for seat, rated in new.players.items():
+        if (was := old.players.get(seat)) != rated:
+            before = was.player if was else None
+            yield Change(what="rated", seat=seat, name=str(new.number), before=before, after=rated.player)
+
+
 def card_changes(old: Mapping[str, str | None], new: Mapping[str, str | None]) -> Iterator[Change]:
     for place, card in new.items():
         if card and card != old.get(place):

@@ -9,6 +9,7 @@ from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games.definitions import MAX_BETS
 from dealer_assist.games.layout import SEATS
 from dealer_assist.poker import parse_card
+from dealer_assist.table.sittings.numbers import player_number
 
 MAX_TEXT = 2000  # Characters of a reason or a note.
 
@@ -17,6 +18,7 @@ _Debtor = Annotated[int, Field(ge=0, le=SEATS[-1])]  # 0 is the tip box.
 _Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 _Positive = Annotated[int, Field(gt=0, le=MAX_AMOUNT)]
 _Change = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+_Player = Annotated[str, Field(max_length=64), AfterValidator(player_number)]
 _Name = Annotated[str, Field(max_length=64)]
 _Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT)]
@@ -279,6 +281,42 @@ class CountDrop(Command):
     type: Literal["count_drop"] = "count_drop"
     shift: _Positive
     amount: _Amount
+
+
+class SeatPlayer(Command):
+    """Rate the player at a seat. One who sits at another seat of this table moves."""
+
+    type: Literal["seat_player"] = "seat_player"
+    seat: _Seat
+    player: _Player | None = None  # Their number. None for a guest without a card.
+    second_seat: bool = False  # They keep the other seat too.
+
+
+class MoveSitting(Command):
+    type: Literal["move_sitting"] = "move_sitting"
+    seat: _Seat
+    to: _Seat
+
+
+class PauseSitting(Command):
+    """A bet at the seat resumes it too."""
+
+    type: Literal["pause_sitting"] = "pause_sitting"
+    seat: _Seat
+    paused: bool = True
+
+
+class CloseSitting(Command):
+    type: Literal["close_sitting"] = "close_sitting"
+    seat: _Seat
+
+
+class GiveRounds(Command):
+    """Count earlier rounds at a seat for the player who sits there now."""
+
+    type: Literal["give_rounds"] = "give_rounds"
+    seat: _Seat
+    from_round: _Positive
 
 
 class ChangeLimits(Command):

@@ -16,6 +16,7 @@ from dealer_assist.table.round import betting, corrections, dealing, paying
 from dealer_assist.table.round.progress import advance
 from dealer_assist.table.shift import oversight, set_up
 from dealer_assist.table.shift.debts import book_debts
+from dealer_assist.table.sittings import commands as sittings
 from dealer_assist.table.state import Table
 
 _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
@@ -25,6 +26,7 @@ _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.CardMishap: dealing.card_mishap,
     r.PayoutsSeen: paying.see_payouts,
     r.MeterTold: corrections.hear_the_floor,
+    r.SeatedElsewhere: sittings.follow_player,
     r.Configure: set_up.configure,
     r.Restate: set_up.restate,
     r.RaiseAlert: oversight.raise_alert,
@@ -46,6 +48,7 @@ def decide(table: Table, request: Request, context: Context) -> Decision:
         set_up.configure(decision, order)
     set_up.turn_day(decision)
     book_debts(decision)  # Any that a journal of format 1 has left.
+    sittings.close_idle_sittings(decision)
     if isinstance(order, Command):
         _carry_out(decision, propose(decision, order, request.author), request)
     else:

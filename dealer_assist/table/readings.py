@@ -78,6 +78,12 @@ class MeterTold(Reading):
     amount: int
 
 
+class SeatedElsewhere(Reading):
+    """The floor has seen this sitting's player sit down at another table."""
+
+    sitting: str
+
+
 class RaiseAlert(Reading):
     alert: Alert
 

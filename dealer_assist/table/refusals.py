@@ -37,6 +37,8 @@ Why = Literal[
     "no_bet_changed", "table_not_open", "nothing_owed", "never_settled",
     "nothing_changed", "duplicate_card", "cards_unknown", "no_such_card", "which_seat",
     "no_such_bet", "ante_needed", "seats_are_fixed", "seat_is_settled", "last_seat",
+    # Sittings
+    "nobody_is_rated", "nobody_seated", "already_seated", "seat_is_taken", "too_far_back", "no_round_to_give",
     # The tray and the set-up
     "already_open", "tray_not_counted", "no_chip_counted", "no_such_chip", "credit_exceeds_tray",
     "no_such_paper", "already_reversed", "shift_not_closed", "day_is_right", "currency_waits",

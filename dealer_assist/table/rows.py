@@ -25,6 +25,7 @@ from dealer_assist.table.round import (
     paying,
 )
 from dealer_assist.table.shift import debts, oversight, set_up, tray
+from dealer_assist.table.sittings import commands as sittings
 from dealer_assist.table.state import Table
 
 Standing = Literal[
@@ -60,6 +61,7 @@ _TRAY_IS_OPEN = only_if(lambda table: table.tray, "tray_not_counted")
 _IN_A_SHIFT = only_if(lambda table: table.tray or not table.settings.controls.count_tray, "table_not_open")
 _IS_PAYING = only_if(lambda table: table.is_paying, "wrong_step")
 _CARDS_ARE_OUT = during("entering", "deciding", "counting", "paying")
+_SOMEBODY_SITS = only_if(lambda table: table.sittings, "nobody_is_rated")
 _RULES_MAY_CHANGE = between_rounds("rules_in_round")
 
 ROWS: Mapping[type[c.Command], CommandRow] = {
@@ -229,6 +231,14 @@ ROWS: Mapping[type[c.Command], CommandRow] = {
     c.CountDrop: CommandRow(tray.count_drop, "pit", None, (), "nothing", from_console=True),
     c.CloseTable: CommandRow(
         tray.close_table, "dealer", "supervisor", (between_rounds("closing_in_round"), _TRAY_IS_OPEN), "count"
+    ),
+    # Sittings
+    c.SeatPlayer: CommandRow(sittings.seat_player, "dealer_or_pit", None, (_IN_A_SHIFT,), "nothing"),
+    c.MoveSitting: CommandRow(sittings.move_sitting, "dealer_or_pit", None, (_SOMEBODY_SITS,), "nothing"),
+    c.PauseSitting: CommandRow(sittings.pause_sitting, "dealer_or_pit", None, (_SOMEBODY_SITS,), "nothing"),
+    c.CloseSitting: CommandRow(sittings.close_sitting, "dealer_or_pit", None, (_SOMEBODY_SITS,), "nothing"),
+    c.GiveRounds: CommandRow(
+        sittings.give_rounds, "pit_or_signed", "supervisor", (_SOMEBODY_SITS,), "nothing"
     ),
     # The set-up
     c.TakeTable: CommandRow(

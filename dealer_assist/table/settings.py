@@ -55,6 +55,8 @@ class Controls(Model):
     tax_minimum: WrittenAmount = 2_000_00
     large_cash: _Positive = 3_000_00
     dealer_bet_max: WrittenAmount = 0  # 0 where the house allows no bets for the dealer.
+    idle_minutes: Annotated[int, Field(gt=0, le=1440)] = 20  # A sitting without a bet closes after this.
+    pause_minutes: Annotated[int, Field(gt=0, le=1440)] = 60  # And a paused one after this.
 
     def signer_of(self, amount: int) -> Approver | None:
         """Who must sign when so much moves."""

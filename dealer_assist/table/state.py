@@ -29,6 +29,7 @@ from dealer_assist.table.format.records import (
     Paper,
     Tray,
 )
+from dealer_assist.table.format.sittings import Rated, Sitting
 from dealer_assist.table.format.stacks import BetSpot, ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.meter.terms import meter_terms
@@ -97,6 +98,7 @@ class Round:
     claim: MeterClaimed | None = None
     meter: int | None = None  # As it stands for this round, where the table knows.
     prizes: dict[int, int | None] = field(default_factory=dict)  # From the meter, as they were confirmed.
+    players: dict[int, Rated] = field(default_factory=dict)  # Who bet, even if they have left since.
 
     @property
     def begun(self) -> bool:
@@ -171,6 +173,8 @@ class Table:
     last_id: int = 0  # Of alerts and asks.
     meters: dict[str, Meter] = field(default_factory=dict)  # Those that it keeps, by id.
     open_claims: dict[str, MeterClaimed] = field(default_factory=dict)  # The floor has not answered them.
+    sittings: dict[int, Sitting] = field(default_factory=dict)  # By seat.
+    sittings_opened: int = 0
 
     @property
     def game(self) -> Game:

@@ -6,7 +6,13 @@ from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games import Result
 from dealer_assist.games.layout import seat_at
 from dealer_assist.games.settlement import settle_known
-from dealer_assist.table.changes import bet_changes, card_changes, net_changes, revision_changes
+from dealer_assist.table.changes import (
+    bet_changes,
+    card_changes,
+    net_changes,
+    player_changes,
+    revision_changes,
+)
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import OnPaper
@@ -86,6 +92,8 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
                     [*map(abs, event.owed.values()), *(p.weight for p in round_.signed.values())], default=0
                 ),
             }
+        case e.RoundCorrected(for_rating=True) if past := before.context.past_round(event.record.number):
+            return {"changes": tuple(player_changes(past[0], event.record)), "dealt_by": past[0].dealers}
         case e.RoundCorrected() if past := before.context.past_round(event.record.number):
             return _revision(past[0], event) | _in_currency(event.record.currency, table)
         case e.MeterClaimed():

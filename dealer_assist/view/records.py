@@ -30,7 +30,7 @@ def record_document(record: "EndedRound", table_id: str, epoch: int = 1) -> Docu
         "reason": record.reason,
         "board": _cards(record.deal.board),
         "dealer": _cards(record.deal.house),
-        "seats": [_seat(seat) for seat in record.deal.seats],
+        "seats": [_seat(seat) | _player(record, seat.seat) for seat in record.deal.seats],
     }
     if record.deal.meter is not None:
         document["meter"] = format_amount(record.deal.meter)
@@ -56,6 +56,10 @@ def _seat(seat: SeatDeal) -> Document:
     bets = {bet: format_amount(stake) for bet, stake in seat.bets.items()}
     accepted = {"accepted": list(seat.accepted)} if seat.accepted else {}
     return {"seat": seat.seat, "cards": _cards(seat.cards), "bets": bets, **accepted}
+
+
+def _player(record: "EndedRound", seat: int) -> Document:
+    return dict(record.players[seat]) if seat in record.players else {}
 
 
 def _hand(hand: Hand | None) -> Document:

@@ -130,6 +130,11 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         reasons=(N_("Mistyped"), N_("Entered twice"), N_("It never took place")),
     ),
     c.CloseTable: CommandWords(N_("Close the table"), N_("Close table"), _COUNT_TOGETHER),
+    c.SeatPlayer: CommandWords(N_("Rate a player")),
+    c.MoveSitting: CommandWords(N_("Move the player")),
+    c.PauseSitting: CommandWords(N_("Pause the rating")),
+    c.CloseSitting: CommandWords(N_("The player has left")),
+    c.GiveRounds: CommandWords(N_("Give earlier rounds"), N_("Give earlier rounds")),
     c.TakeTable: CommandWords(N_("Take the table"), N_("Take over the round")),
     c.FollowClock: CommandWords(
         N_("Put the gaming day right"), N_("Put the gaming day right"), N_("Only if the clock is right now.")
@@ -150,6 +155,7 @@ _TITLES = {kind.model_fields["type"].default: words.request for kind, words in W
 _FIELDS = {
     "seat": N_("seat {value}"),
     "round": N_("round {value}"),
+    "from_round": N_("from round {value}"),
     "bet": N_("bet {value}"),
     "alert": N_("alert {value}"),
     "others": N_("others {value}"),

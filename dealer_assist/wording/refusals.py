@@ -100,6 +100,14 @@ REFUSALS: dict[Why, str] = {
     "seats_are_fixed": N_("The cards that were read would go to other seats. Change to cards by hand first."),
     "seat_is_settled": N_("Seat {seat} is settled. Finish the round, and then correct it."),
     "last_seat": N_("A round needs at least one seat."),
+    "nobody_is_rated": N_("No player is rated at this table."),
+    "nobody_seated": N_("No player is rated at seat {seat}."),
+    "already_seated": N_("That player is already rated at seat {seat}."),
+    "seat_is_taken": N_("Another player is rated at seat {seat}."),
+    "too_far_back": N_("Only the last {count} rounds can be given."),
+    "no_round_to_give": N_(
+        "Seat {seat} has played no round since then, in this shift, that the player lacks."
+    ),
     "already_open": N_("The table is open already."),
     "tray_not_counted": N_("The tray has not been counted: open the table first."),
     "no_chip_counted": N_("Count at least one chip."),

@@ -34,6 +34,7 @@ _CHANGES: dict[Changed, str] = {
     "prize": N_("Seat {seat}'s prize from the meter"),
     "meter": N_("The meter"),
     "reserve": N_("The meter's reserve"),
+    "rated": N_("Round {name}, seat {seat}, counts for"),
     "owed": N_("Owed to seat {seat} so far"),
     "float": N_("The tray, since the last closing"),
     "stub": N_("Cards in the stub"),

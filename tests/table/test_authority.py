@@ -22,11 +22,12 @@ HOUSE_RULES = {
     ".---": """tap enter_bets repeat_bets bets_by_hand enter_card answer_doubt count_stub confirm cards_differ
         expose_card change_deck mark_paid buy_in defer_wins bet_for_dealer erase_card call_misdeal
         take_back_stop""",
+    ".-..": "seat_player move_sitting pause_sitting close_sitting",
     "....": "take_table call_supervisor withdraw_ask",
     "s-ss": """accept_bet cards_by_hand override_payout resume reopen_step void_round correct_cards
         correct_bets correct_round write_off""",
     "s---": "open_table fill credit close_table reverse_paper sign_payout",
-    "s-..": "change_limits change_game acknowledge follow_clock",
+    "s-..": "change_limits change_game acknowledge follow_clock give_rounds",
     "m-m.": "approve_rules adjust_meter",
     "--..": "answer_ask add_note mark_reviewed count_drop",
 }
@@ -54,6 +55,7 @@ def test_every_command_by_everyone():
 def test_which_requests_outlast_a_step_and_which_come_from_the_console():
     at_the_table = "call_supervisor change_deck mark_paid buy_in fill credit reverse_paper take_table".split()
     at_the_table += "change_limits change_game approve_rules".split()
+    at_the_table += "seat_player move_sitting pause_sitting close_sitting give_rounds".split()
     console = """correct_round write_off count_drop follow_clock adjust_meter acknowledge answer_ask
         withdraw_ask add_note mark_reviewed""".split()
     bound = dict.fromkeys(NAMES, "step") | dict.fromkeys(at_the_table + console, "nothing")

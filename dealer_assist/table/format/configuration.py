@@ -73,6 +73,8 @@ class StoredControls(Model):
     tax_minimum: _Amount
     large_cash: _Amount = added(3_000_00)
     dealer_bet_max: _Amount = added(0)
+    idle_minutes: int = added(20)
+    pause_minutes: int = added(60)
 
 
 class StoredGamingDay(Model):

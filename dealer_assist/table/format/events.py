@@ -25,6 +25,7 @@ from dealer_assist.table.format.registries import (
     RegistryChange,
 )
 from dealer_assist.table.format.signing import fingerprint_of
+from dealer_assist.table.format.sittings import Leaving, Rated
 from dealer_assist.table.format.stacks import ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
@@ -214,12 +215,18 @@ class RoundEnded(RoundEvent, kind="round_ended"):
     record: EndedRound
     owed: dict[int, int]  # To seats that were confirmed before a void.
     screen: int = added(0)  # The `SCREEN` that showed the round. Formats 1 and 2 do not say.
+    at_ms: int = added(0)  # Only where it keeps a sitting open.
 
 
 class RoundCorrected(Event, kind="round_corrected"):
     record: EndedRound
     owed: dict[int, int]  # To each seat; negative where the seat owes the house.
     by_meter: bool = added(False)  # Nobody corrected anything: a prize's amount has come from the floor.
+    for_rating: bool = added(False)  # Nor here: a seat's round was given to a player.
+
+    @property
+    def corrects(self) -> bool:
+        return not (self.by_meter or self.for_rating)
 
 
 class DebtsBooked(Event, kind="debts_booked"):
@@ -290,6 +297,32 @@ class MeterMoved(MeterEvent, kind="meter_moved", passive=True):
     note: str = added("")  # Of an adjustment.
 
 
+# Sittings. Play never waits for one, so all are passive.
+
+
+class SittingEvent(Event):
+    seat: int
+    rated: Rated
+    at_ms: int
+
+
+class SittingOpened(SittingEvent, kind="sitting_opened", passive=True):
+    pass
+
+
+class SittingMoved(SittingEvent, kind="sitting_moved", passive=True):
+    to: int
+
+
+class SittingPaused(SittingEvent, kind="sitting_paused", passive=True):
+    paused: bool  # Or it goes on.
+
+
+class SittingClosed(SittingEvent, kind="sitting_closed", passive=True):
+    why: Leaving
+    active_ms: int  # Where nobody saw the player leave, its time counts up to here.
+
+
 # The table
 
 
@@ -325,6 +358,7 @@ class TableOpened(Event, kind="table_opened"):
 class BoughtIn(Event, kind="bought_in"):
     amount: int
     seat: int | None = None
+    rated: Rated | None = added(None)
 
 
 class ChipsMoved(Event):

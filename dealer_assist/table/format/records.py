@@ -6,6 +6,7 @@ from typing import Literal
 from dealer_assist.core.model import Model, added
 from dealer_assist.games import Deal, Result
 from dealer_assist.table.format.causes import AlertCause
+from dealer_assist.table.format.sittings import Rated
 from dealer_assist.table.format.stacks import Stack
 
 Flag = Literal[
@@ -81,6 +82,7 @@ class EndedRound(Model):
     relieved: tuple[str, ...] = added(())  # Those who dealt it before `dealer` took over.
     claim: str = added("")  # On the meter.
     shared_meter: bool = added(False)
+    players: dict[int, Rated] = added({})  # By seat.
 
     @property
     def dealers(self) -> tuple[str, ...]:
@@ -149,6 +151,7 @@ class Paper(Model):
     runner: str = added("")
     dealer: str = added("")
     reversed: bool = added(False)
+    rated: Rated | None = added(None)  # Of a buy-in.
 
 
 class Tray(Model):

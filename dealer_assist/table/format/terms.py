@@ -13,7 +13,7 @@ from dealer_assist.table.format.stacks import PayoutCheck, Problem
 
 Changed = Literal[
     PaperKind, "card", "bet", "net", "owed", "float", "stub", "dealer", "game", "day",
-    "ante_min", "ante_max", "side_min", "side_max", "prize", "meter", "reserve",
+    "ante_min", "ante_max", "side_min", "side_max", "prize", "meter", "reserve", "rated",
 ]  # fmt: skip
 
 

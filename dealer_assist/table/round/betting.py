@@ -11,6 +11,7 @@ from dealer_assist.table.refusals import Why, require
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.round.chip_questions import answer_to, unasked
 from dealer_assist.table.round.dealing import check_deal
+from dealer_assist.table.sittings.commands import resume_those_who_bet
 from dealer_assist.table.state import Table
 
 
@@ -59,6 +60,7 @@ def close_step(decision: Decision, felt: Sequence[Stack]) -> None:
         if entered.amount or entered.spot in seen:
             decision.alert("bets_by_hand", entered.seat, entered.bet, entered.amount)
     if not table.round.stage:
+        resume_those_who_bet(decision)
         check_deal(decision)
 
 

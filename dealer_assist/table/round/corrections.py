@@ -96,8 +96,11 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     deal = _corrected_deal(record, command, rules)
     require(deal != record.deal, "nothing_changed")
     revised, result = revise(decision, record, deal, rules)
+    players = {seat: rated for seat, rated in record.players.items() if seat in result.nets}
     flags = {*record.flags, "corrected", *payout_flags(result, decision.table.settings.controls)}
-    revised = revised.model_copy(update={"flags": tuple(sorted(flags)), "reason": command.reason})
+    revised = revised.model_copy(
+        update={"flags": tuple(sorted(flags)), "reason": command.reason, "players": players}
+    )
     owed = revised.differences_from(record)
     decision.emit(e.RoundCorrected(record=revised, owed=owed))
     book_debts(decision, *tip_box_adjustments(decision.table, record.number, result, rules))

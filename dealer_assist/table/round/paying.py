@@ -256,9 +256,12 @@ def end_round(decision: Decision, result: Result | None, reason: str = "") -> No
         flags=tuple(sorted(flags)),
         reason=reason,
         relieved=round_.relieved,
+        players=round_.players,
         claim=round_.claim.id if round_.claim else "",
         shared_meter=bool(table.meter_terms and table.meter_terms.shared),
     )
     owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
-    decision.emit(e.RoundEnded(record=record, owed=owed, screen=e.SCREEN))
+    decision.emit(
+        e.RoundEnded(record=record, owed=owed, screen=e.SCREEN, at_ms=decision.at_ms * bool(round_.players))
+    )
     book_debts(decision)

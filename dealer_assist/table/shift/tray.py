@@ -6,6 +6,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import OnPaper, TrayCounted
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, value_of
 from dealer_assist.table.refusals import Forbidden, Refusal, require
+from dealer_assist.table.sittings.commands import close_all_sittings
 
 _SERIES = 1_000_000
 
@@ -15,7 +16,10 @@ def open_table(decision: Decision, command: c.OpenTable) -> None:
 
 
 def buy_in(decision: Decision, command: c.BuyIn) -> None:
-    decision.emit(e.BoughtIn(amount=command.amount, seat=command.seat))
+    sitting = decision.table.sittings.get(command.seat or 0)
+    decision.emit(
+        e.BoughtIn(amount=command.amount, seat=command.seat, rated=sitting.rated if sitting else None)
+    )
     table = decision.table
     if command.amount >= table.settings.controls.large_cash:
         cause = OnPaper(shift=table.shift, paper=len(table.papers), dealer=table.papers[-1].dealer)
@@ -55,6 +59,7 @@ def close_table(decision: Decision, command: c.CloseTable) -> None:
     )
     earlier = tuple(variance for variance in table.variances if variance != report.variance)
     report = report.model_copy(update={"earlier_variances": earlier})
+    close_all_sittings(decision)
     decision.emit(e.TableClosed(report=report))
     if report.variance:
         cause = TrayCounted(shift=report.shift, counted=report.counted)

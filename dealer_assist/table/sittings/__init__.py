@@ -1,0 +1,1 @@
+"""Rated players at their seats: the `commands`, and how events `apply`."""

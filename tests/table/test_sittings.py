@@ -1,0 +1,136 @@
+"""Whose round a seat plays."""
+
+import pytest
+
+from dealer_assist.table import commands as c
+from dealer_assist.table import readings as r
+from dealer_assist.table.format import events as e
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.view.records import record_document
+from tests.support.jackpots import ALSO_NOTHING, NOTHING, STRAIGHT, finish, jackpot_rules, play, show_down
+from tests.support.journals import faults_in
+from tests.support.tables import MANAGER, OPENING_COUNT, Engine
+
+MINUTE_MS = 60_000
+TWO = {1: NOTHING, 2: ALSO_NOTHING}
+
+
+@pytest.fixture
+def engine():
+    yield (engine := Engine(jackpot_rules()))
+    assert faults_in(engine.recorder.store.path) == []
+
+
+def seat(engine, number, player=None, **more):
+    engine.do(c.SeatPlayer(seat=number, player=player, **more))
+
+
+def players(engine, number):
+    return {seat: rated.player for seat, rated in engine.past_round(number)[0].players.items()}
+
+
+def closings(engine):
+    return [(each.rated.player, each.why) for each in engine.events if isinstance(each, e.SittingClosed)]
+
+
+def test_a_record_names_the_players_who_bet_and_seating_spoils_no_tap(engine):
+    version = engine.table.version
+    seat(engine, 1, "00 10-01")
+    seat(engine, 2)
+    seat(engine, 3, "a7")
+    assert engine.table.version == version
+    first, second = record_document(play(engine, TWO), "T1")["seats"]
+    assert (first["player"], second["player"][:6], players(engine, 1).keys()) == ("1001", "guest-", {1, 2})
+
+
+@pytest.mark.parametrize("typed", ["", "000", "Jean Dupont", "1" * 21, "=1+1"])
+def test_only_a_number_enters_the_journal(typed):
+    with pytest.raises(ValueError, match="a player's number"):
+        c.SeatPlayer(seat=1, player=typed)
+
+
+def test_a_round_stays_with_who_bet_and_counts_for_a_card_handed_over_late(engine):
+    seat(engine, 1, "1")
+    play(engine, TWO)
+    show_down(engine, TWO)
+    seat(engine, 1, "3")
+    seat(engine, 2, "9")
+    seat(engine, 2, "2")  # The first was mistyped.
+    finish(engine)
+    play(engine, TWO)
+    assert (players(engine, 2), players(engine, 3)) == ({1: "1", 2: "2"}, {1: "3", 2: "2"})
+
+
+def test_a_card_at_another_seat_moves_the_sitting_unless_both_are_played(engine):
+    seat(engine, 1, "7")
+    first = play(engine, TWO).players[1]
+    seat(engine, 2, "7")
+    assert play(engine, TWO).players == {2: first}
+    seat(engine, 1, "7", second_seat=True)
+    assert len({rated.sitting for rated in play(engine, TWO).players.values()}) == 2
+
+
+def test_a_card_put_on_the_wrong_seat_takes_its_round_along(engine):
+    show_down(engine, TWO)
+    seat(engine, 1, "7")
+    seat(engine, 2, "7")
+    finish(engine)
+    assert players(engine, 1) == {2: "7"}
+
+
+def test_a_sitting_closes_by_itself_later_if_paused_and_never_in_its_round(engine):
+    for number in (1, 3, 4):
+        seat(engine, number, str(number))
+    engine.do(c.PauseSitting(seat=4))
+    show_down(engine, TWO)
+    engine.at_ms += 20 * MINUTE_MS
+    engine.read(r.Review())
+    assert closings(engine) == [("3", "idle")]
+    engine.at_ms += 40 * MINUTE_MS
+    engine.read(r.Review())
+    assert closings(engine)[1:] == [("4", "idle")]
+
+
+def test_a_long_round_does_not_end_its_players_sittings(engine):
+    seat(engine, 1, "1")
+    show_down(engine, TWO)
+    engine.at_ms += 25 * MINUTE_MS
+    finish(engine)
+    play(engine, TWO)
+    assert players(engine, 2) == {1: "1"}
+
+
+def test_a_bet_ends_a_pause_and_the_tables_closing_every_sitting(engine):
+    seat(engine, 1, "1")
+    engine.do(c.PauseSitting(seat=1))
+    play(engine, TWO)
+    assert not engine.table.sittings[1].paused
+    engine.chips = {}
+    engine.approved(c.CloseTable(count=OPENING_COUNT), MANAGER)
+    assert closings(engine) == [("1", "table_closed")]
+
+
+def test_earlier_rounds_are_given_with_a_signature_and_outlast_a_correction(engine):
+    seat(engine, 1, "9")
+    for hands in (TWO, {2: NOTHING}, TWO):
+        play(engine, hands)
+    seat(engine, 1, "7")
+    give = c.GiveRounds(seat=1, from_round=1)
+    assert engine.needs(give) == ("supervisor", [f"Round {n}, seat 1, counts for: 9 → 7" for n in (1, 3)])
+    engine.approved(give)
+    assert "corrected" not in engine.past_round(1)[0].flags
+    engine.approved(
+        c.CorrectRound(
+            round=1, cards=dict(zip(("seat1.1", "seat1.2"), STRAIGHT.split(), strict=True)), reason="Misread"
+        )
+    )
+    assert [players(engine, number) for number in (1, 2, 3)] == [{1: "7"}, {}, {1: "7"}]
+    with pytest.raises(Refusal, match="no_round_to_give"):
+        engine.approved(give)
+
+
+def test_a_buy_in_counts_for_the_player_at_its_seat(engine):
+    seat(engine, 1, "7")
+    for number in (1, 2):
+        engine.do(c.BuyIn(amount=100_00, seat=number))
+    assert [paper.rated and paper.rated.player for paper in engine.table.papers] == ["7", None]
