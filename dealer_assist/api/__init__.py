@@ -77,6 +77,7 @@ class Input(Message):
     choices: tuple[Choice, ...] = ()  # All options of a choice; shortcuts for a text or an amount.
     chip: int | None = None  # For a number that counts chips of this value.
     optional: bool = False  # Left out of the command when it has no answer.
+    signed: bool = added(False)  # An amount that may be below zero.
 
 
 class Action(Message):
@@ -140,6 +141,7 @@ class BetView(Message):
     wrong: bool = False
     alarm: bool = added(False)  # Its chips are not those that were locked.
     note: str = ""  # Such as "4x".
+    collected: bool = added(False)  # Its chips go into the tray once it is locked.
 
 
 class PayoutLine(Message):
@@ -153,7 +155,7 @@ class PayoutLine(Message):
     cut: tuple[ChipCut, ...] = ()
     rounding: int = 0
     is_extra: bool = added(False)  # An Ante bonus, or envy. It follows the line of its bet.
-    collected: bool = added(False)  # The stake went into the tray before the deal.
+    collected: bool = added(False)  # The stake went into the tray before the deal: a loss moves no chip.
 
 
 class JackpotView(Message):
@@ -170,7 +172,7 @@ class Payout(Message):
     lines: tuple[PayoutLine, ...]
     cap_deduction: int = 0
     pay: int  # All that leaves the tray, after the cap.
-    take: int
+    take: int  # From the felt, so without a collected stake.
     net: int
     cut: tuple[ChipCut, ...]  # For `pay`.
     uncuttable: int = 0  # The part of `pay` that no chips make.
@@ -218,6 +220,7 @@ class Felt(Message):
 class PastRound(Message):
     number: int
     revision: int
+    corrected: bool = added(False)  # A revision may also be a prize's amount, or a player's name.
     status: Literal["settled", "void"]
     game: str
     reason: str = ""

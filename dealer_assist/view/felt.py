@@ -84,7 +84,7 @@ def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt
         if result:
             shown = _result_of(result.seats[index], lying, rules)
             view = view.model_copy(
-                update=shown | {"payout": payout(result.seats[index], result.house, rules, settings)}
+                update=shown | {"payout": payout(result.seats[index], result, rules, settings)}
             )
         seats[dealt.seat] = view
     return api.Felt(
@@ -131,6 +131,8 @@ def _live_seat(
             table.settings.denominations,
         )
         marks = {"state": state, "wrong": bet.name in kinds, "alarm": (seat, bet.name) in alarms}
+        if bet.meter and view.amount and not is_open:
+            marks["collected"] = True
         views.append(view if marks == _AS_LOCKED else view.model_copy(update=marks))
 
     playing = seat in table.round.seats if table.round.stage else bool(own)

@@ -26,7 +26,7 @@ from dealer_assist.view.menus import menus
 from dealer_assist.view.meter import meter_view
 from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.step import step_of
-from dealer_assist.view.table_actions import round_corrections
+from dealer_assist.view.table_actions import round_corrections, was_corrected
 from dealer_assist.wording.language import say
 from dealer_assist.wording.storage import halt_texts
 
@@ -104,6 +104,7 @@ def past_round(record: EndedRound, rules: Rules, table: Table) -> api.PastRound:
     return api.PastRound(
         number=record.number,
         revision=record.revision,
+        corrected=was_corrected(record),
         status=record.status,
         game=rules.definition.title,
         reason=record.reason,

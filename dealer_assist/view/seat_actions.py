@@ -18,8 +18,9 @@ from dealer_assist.table.rows import is_open
 from dealer_assist.table.settings import Limits
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
+from dealer_assist.view.jackpot import unverified_seats
 from dealer_assist.wording.formats import money
-from dealer_assist.wording.language import remembered, say
+from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.terms import payout_text
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
@@ -30,7 +31,8 @@ _USUAL_AMOUNTS = 7
 def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
     """For one seat, or with None for all that remain."""
     seats = unconfirmed_seats(table, seat)
-    if not seats or any(holds_round(table, each.seat) for each in seats):
+    waiting = unverified_seats(table)
+    if not seats or any(holds_round(table, each.seat) or each.seat in waiting for each in seats):
         return None
     label = say("Seat {seat} done", seat=seat) if seat else say("Confirm all") if seats[1:] else ""
     large = large_payouts(table, seats)
@@ -40,13 +42,16 @@ def confirm_seat(table: Table, seat: int | None = None) -> api.Action | None:
 
 
 def signature_due(table: Table, seat: int | None = None) -> api.Action | None:
-    """For this seat's payout, or with None for the first in paying order that waits for one."""
+    """For this seat, or with None for the first that waits for one: a jackpot, then in paying order."""
     large = large_payouts(table, unconfirmed_seats(table, seat))
     if not (large and table.is_paying):
         return None
-    payout = min(large, key=lambda each: table.paying_order.index(each.seat))
+    payout = min(large, key=lambda each: (each.from_meter == 0, table.paying_order.index(each.seat)))
+    if payout.seat in unverified_seats(table):
+        return None
     role = table.settings.controls.signer_of(payout.weight)
-    return action(c.SignPayout, key=payout.seat, approver=role, seat=payout.seat)
+    check = say("Check the cards on the felt against these.") if payout.seat in table.jackpot_seats else ""
+    return action(c.SignPayout, key=payout.seat, approver=role, explanation=check, seat=payout.seat)
 
 
 def override_payout(seat: int) -> api.Action:
@@ -80,7 +85,7 @@ def seat_actions(
         if locked or movable:
             actions.append(_correction(seat, tuple(locked.items()), table.rules))
         if locked and movable and table.round.seats[1:] and seat not in seats_with_chips_moved(table):
-            actions.append(_removal(seat, tuple(locked)))
+            actions.append(_removal(seat, tuple(locked), table.rules))
     return tuple(actions)
 
 
@@ -159,12 +164,16 @@ def _correction(seat: int, bets: tuple[tuple[str, int], ...], rules: Rules) -> a
 
 
 @remembered
-def _removal(seat: int, bets: tuple[str, ...]) -> api.Action:
+def _removal(seat: int, bets: tuple[str, ...], rules: Rules) -> api.Action:
+    message, collected = N_("Only if seat {seat} holds no cards. Return its bets."), ""
+    if (bet := rules.definition.meter_bet) and bet.name in bets:
+        message = N_("Only if seat {seat} holds no cards. Return its bets, and its {bet} from the tray.")
+        collected = rules.label(bet.name)
     return action(
         c.CorrectBets,
         key=f"{seat}:remove",
         label=say("Remove this seat"),
-        explanation=say("Only if seat {seat} holds no cards. Return its bets.", seat=seat),
+        explanation=say(message, seat=seat, bet=collected),
         reasons=[say("Nobody plays there")],
         seat=seat,
         amounts=dict.fromkeys(bets, 0),

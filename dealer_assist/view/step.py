@@ -21,13 +21,14 @@ from dealer_assist.view.books import debts_of_last_round, differences_paid
 from dealer_assist.view.card_cues import board_cards, card_moves
 from dealer_assist.view.card_entry import take_back_last
 from dealer_assist.view.inputs import action
+from dealer_assist.view.jackpot import at_the_cage, collecting_first, from_the_tray, put_back, win_prompt
 from dealer_assist.view.seat_actions import confirm_seat, override_payout
-from dealer_assist.view.table_actions import offered, tray_count, ways_on
+from dealer_assist.view.table_actions import offered, tray_count, was_corrected, ways_on
 from dealer_assist.wording.books import debt_order
 from dealer_assist.wording.cards import holder_name, place_name
 from dealer_assist.wording.formats import listing, money, seats_name
 from dealer_assist.wording.hands import house_text
-from dealer_assist.wording.language import say, say_counted
+from dealer_assist.wording.language import N_, say, say_counted
 from dealer_assist.wording.problems import at_seat, check_text, problem_text, trouble_text
 from dealer_assist.wording.refusals import refusal_text, role_name
 
@@ -35,6 +36,7 @@ _UNBLOCKED_BY: dict[Why, type[c.Command]] = {
     "rules_not_approved": c.ApproveRules,
     "deck_left_play": c.ChangeDeck,
 }
+_HOW_TO_COUNT = N_("Count the undealt cards, face down, without burnt ones.")
 
 
 class NextStep(NamedTuple):
@@ -52,6 +54,7 @@ def step_of(table: Table, bets: OpenBets, devices: Sequence[api.DeviceView], ala
                 cue = say("{device} needs attention", device=device.name)
                 prompt = _attention(cue, device.problem, device.remedy)
                 secondary = offered(table, c.CardsByHand)
+    prompt = collecting_first(table, prompt)
     if take_back := take_back_last(table):
         secondary = take_back + secondary
     elif phase in ("deciding", "paying") and table.round.revealed:
@@ -105,8 +108,9 @@ def _betting(table: Table, bets: OpenBets) -> NextStep:
     elif still_to_do := _last_round(table, bets):
         prompt = _attention(*still_to_do)
     else:
+        prizes = at_the_cage(table.last_record) if table.last_record else ()
         hint = (say("Tap a seat, then its amounts."),) if table.bets_by_hand else ()
-        prompt = api.Prompt(cue=say("Place your bets"), details=hint)
+        prompt = api.Prompt(cue=say("Place your bets"), details=(*prizes, *put_back(table), *hint))
     others = offered(table, c.RepeatBets) + differences_paid(table)
     return _open_step(table, bets, NextStep(prompt, action(c.Tap), others))
 
@@ -119,8 +123,9 @@ def _last_round(table: Table, bets: OpenBets) -> tuple[str, ...]:
     orders = tuple(map(debt_order, debts))
     if debts and record.number < table.round.number - 1:
         orders += (say("Check that it is the same player."),)
-    if record.revision > 1:
+    if was_corrected(record):
         nothing = say("Nothing is owed for it.") if table.debts else say("Nothing is owed.")
+        orders += tuple(at_the_cage(record))
         return say("Round {round} is corrected", round=record.number), *(orders or [nothing])
     if record.status != "void":
         return (say("Round {round} is not paid yet", round=record.number), *orders) if debts else ()
@@ -129,9 +134,9 @@ def _last_round(table: Table, bets: OpenBets) -> tuple[str, ...]:
         # With no readers, nothing shows whether a seat was settled before the void.
         undo = (say("Undo any payout that was made."),) * (table.bets_by_hand and all(record.deal.house))
         stays = say("A bet that stays there plays in the next round.")
-        return (cue, *undo, stays) * _still_lie(record, table, bets)
+        return (cue, *from_the_tray(record, table), *undo, stays) * _still_lie(record, table, bets)
     cue = say("Round {round} is void", round=record.number)
-    return cue, say("Return the bets that are still on the felt."), *orders
+    return cue, say("Return the bets that are still on the felt."), *from_the_tray(record, table), *orders
 
 
 def _still_lie(void: EndedRound, table: Table, bets: OpenBets) -> bool:
@@ -257,10 +262,13 @@ def _entering(table: Table, bets: OpenBets) -> NextStep:
 
 
 def _counting(table: Table, bets: OpenBets) -> NextStep:
-    number = api.Input(kind="number", label=say("Cards in the stub"), path=("cards",))
-    details = (say("Count the undealt cards, face down, without burnt ones."),)
     cue = say("Count the stub") if table.round.just_entered else say("Turn the house's cards, count the stub")
-    return NextStep(api.Prompt(cue=cue, details=details), action(c.CountStub, number))
+    return NextStep(api.Prompt(cue=cue, details=(say(_HOW_TO_COUNT),)), _count())
+
+
+def _count(label: str = "", explanation: str = "") -> api.Action:
+    number = api.Input(kind="number", label=say("Cards in the stub"), path=("cards",))
+    return action(c.CountStub, number, label=label, explanation=explanation)
 
 
 def _paying(table: Table, bets: OpenBets) -> NextStep:
@@ -268,15 +276,23 @@ def _paying(table: Table, bets: OpenBets) -> NextStep:
     begun = (round_.confirmed, round_.checks, round_.signed, round_.typed, round_.stub_counted)
     cue = ("" if any(begun) else card_moves(table)) or say("Pay and take")
     prompt = api.Prompt(cue=cue, details=(house_text(round_.result),) if round_.result else ())
-    return _while_paying(table, NextStep(prompt, confirm_seat(table), offered(table, c.DeferWins)))
+    onward = (
+        _count(say("Count the deck"), say(_HOW_TO_COUNT)) if table.deck_count_is_due else confirm_seat(table)
+    )
+    return _while_paying(table, NextStep(prompt, onward, offered(table, c.DeferWins)))
 
 
 def _while_paying(table: Table, step: NextStep) -> NextStep:
-    """A payout that waits for its signature, or is wrong, takes over the cue."""
+    """A jackpot, or a payout that waits for its signature or is wrong, takes over the cue."""
     held = [seat for seat in table.unconfirmed if holds_round(table, seat)]
     wrong = [at_seat(seat, check_text(table.round.checks[seat], table.rules)) for seat in held]
     step = step._replace(secondary=(*map(override_payout, held), *step.secondary))
-    if large := large_payouts(table, unconfirmed_seats(table)):
+    large = large_payouts(table, unconfirmed_seats(table))
+    if table.jackpot_seats:
+        prompt = win_prompt(table)
+        if prompt.tone == "stop" or not (large or held):
+            return step._replace(prompt=prompt.model_copy(update={"details": (*prompt.details, *wrong)}))
+    if large:
         role = table.settings.controls.signer_of(max(payout.weight for payout in large)) or "supervisor"
         seats = [payout.seat for payout in large]
         details = [say("A {role} signs for {seats} first.", role=role_name(role), seats=seats_name(seats))]

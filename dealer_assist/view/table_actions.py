@@ -64,6 +64,11 @@ def ways_on(table: Table) -> Iterator[api.Action]:
     yield from offered(table, c.Resume, c.TakeBackStop)
 
 
+def was_corrected(record: EndedRound) -> bool:
+    """A prize's amount that comes late revises a round too, but nobody gives a reason for that."""
+    return record.revision > 1 and "corrected" in record.flags and bool(record.reason)
+
+
 def round_corrections(record: EndedRound, rules: Rules, table: Table) -> Iterator[api.Action]:
     if record.result is None or not is_open(c.CorrectRound, table):
         return

@@ -1,9 +1,13 @@
 """Hands, and why a seat or a bet won or lost."""
 
+from collections.abc import Iterable
+
 from dealer_assist.games.bets import Because, Extra
+from dealer_assist.games.game import Game
 from dealer_assist.games.pay_tables import ACES_AGAINST_ACES, PAIR_OF_ACES
 from dealer_assist.games.results import BetResult, Result, SeatResult
 from dealer_assist.poker import Hand, HandKind
+from dealer_assist.wording.formats import listing
 from dealer_assist.wording.language import N_, say
 
 _RANKS = {
@@ -60,6 +64,11 @@ _DECIDED = {
     4: (N_("fifth card {mine} beats {theirs}"), N_("fifth card {mine} loses to {theirs}")),
 }
 _TIES = {"five_card": N_("same five ranks as the house"), "three_card": N_("same three ranks as the house")}
+# By whether the lower hand is the seat's: where the bet loses, and where it wins.
+_BEATEN = (
+    (N_("house loses with only {hand}"), N_("house loses with {hand}")),
+    (N_("seat loses with only {hand}"), N_("seat loses with {hand}")),
+)
 _BECAUSE: dict[Because, str] = {
     "higher": N_("higher hand"),
     "tie": N_("tie"),
@@ -117,10 +126,37 @@ def bet_reason(bet: BetResult, seat: SeatResult) -> str:
     return say(_BECAUSE[bet.because])
 
 
-def extra_reason(extra: Extra, seat: SeatResult) -> str:
+def full_reason(bet: BetResult, seat: SeatResult, game: Game) -> str:
+    """Where a bet looks at other cards than the seat's hand: which, and what they make."""
+    defined, hand = game.bet_named[bet.bet], bet.hand
+    if hand is None or bet.because == "fold":
+        return bet_reason(bet, seat)
+    if bet.because == "tie":
+        return say("tie: no hand is beaten")
+    won = bet.action == "pay"
+    if defined.looks_at == "loser":
+        return say(_BEATEN[hand == seat.hand][won], hand=line_name(hand.kind))
+    if hand.ranking == "two_card" and hand.kind != HandKind.PAIR:
+        name = say("{high}-{low}", high=_rank(hand.ranks[0]), low=_rank(hand.ranks[1]))
+    else:
+        name = hand_name(hand) if hand.kind in (HandKind.HIGH_CARD, HandKind.PAIR) else line_name(hand.kind)
+    if won and bet.line not in ("", HandKind.HIGH_CARD):
+        name = bet_reason(bet, seat)
+    shared = [
+        *dict.fromkeys(game.layout.board[: defined.board_cards]),
+        *[say("house")] * bool(defined.house_cards),
+    ]
+    if shared:
+        name = say("{hand} with the {cards}", hand=name, cards=listing(shared))
+    return name if won else say("only {hand}", hand=name)
+
+
+def extra_reason(extra: Extra, seat: SeatResult, envied: Iterable[tuple[int, str]] = ()) -> str:
+    """`envied` are the other seats that it is paid for, each with its line."""
     if extra.paid_for == "playing" and seat.hand:
         return line_name(seat.hand.kind)
-    return say("another seat's hand")
+    hands = [say("seat {seat}'s {hand}", seat=other, hand=line_name(line)) for other, line in envied]
+    return listing(hands) if hands else say("another seat's hand")
 
 
 def _rank(rank: int, many: bool = False) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from dealer_assist.games import Rules
+from dealer_assist.games.results import BetResult, SeatResult
 from dealer_assist.table.format.events import ApprovalAnswered, ApprovalAsked, Lapse
 from dealer_assist.table.format.records import TIP_BOX
 from dealer_assist.table.format.terms import Change, Changed, Payout, Showdown, Terms
@@ -20,7 +21,7 @@ from dealer_assist.wording.books import (
 from dealer_assist.wording.cards import card_name, card_sign, holder_name, place_name
 from dealer_assist.wording.commands import request_text
 from dealer_assist.wording.formats import listing, money, seats_name, signed_money
-from dealer_assist.wording.hands import hand_name, house_text, seat_reason
+from dealer_assist.wording.hands import bet_reason, hand_name, house_text, seat_reason
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
 
@@ -114,12 +115,29 @@ def answer_text(answer: ApprovalAnswered, asker: str) -> str:
 
 def payout_text(payout: Payout) -> str:
     fields = {"seat": payout.seat, "amount": money(payout.paid), "tip": money(payout.for_dealer)}
-    if payout.difference is not None:
-        settled = say("Seat {seat} was settled before the correction.", **fields)
-        return " ".join((settled, *owed_texts({payout.seat: payout.difference})))
-    if payout.for_dealer:
-        return say("Seat {seat} is paid {amount}, and the dealer {tip}.", **fields)
-    return say("Seat {seat} is paid {amount}.", **fields)
+    texts = []
+    if payout.from_meter is None:
+        texts.append(say("Seat {seat} wins from the meter: the floor has yet to give the amount.", **fields))
+    elif payout.from_meter:
+        prize = money(payout.from_meter)
+        texts.append(say("Seat {seat} wins {prize} from the meter, paid by the cage.", prize=prize, **fields))
+    if payout.difference:
+        late = N_("Seat {seat} was settled before its {extra} changed.")
+        late = N_("Seat {seat} was settled before its {extra} came.") if payout.difference > 0 else late
+        message = late if payout.late_extra else N_("Seat {seat} was settled before the correction.")
+        texts += (
+            say(message, extra=payout.late_extra, **fields),
+            *owed_texts({payout.seat: payout.difference}),
+        )
+    elif payout.difference == 0:
+        texts.append(say("No more chips move at seat {seat}.", **fields))
+    elif payout.for_dealer:
+        texts.append(say("Seat {seat} is paid {amount}, and the dealer {tip}.", **fields))
+    elif not texts:
+        texts.append(say("Seat {seat} is paid {amount}.", **fields))
+    elif payout.paid:
+        texts.append(say("The tray pays it {amount}.", **fields))
+    return " ".join(texts)
 
 
 def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
@@ -179,13 +197,20 @@ def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
         yield line(holder_name(layout.board_places[0], heading=True), layout.board_places)
     yield line(house_text(result), layout.house_places)
     for seat in result.seats:
-        wins = [
-            say("{bet} {stake} at {odds}", bet=rules.label(bet.bet), stake=money(bet.stake), odds=bet.odds)
-            for bet in seat.bets
-            if bet.odds
-        ]
-        if wins:
+        if won := seat.jackpot:
+            fields = {"bet": rules.label(won.bet), "hand": bet_reason(won, seat), "share": won.prize}
+            text = at_seat(seat.seat, say("{bet} with {hand}, {share} of the meter", **fields))
+            yield Line(text, cards=hand.cards if (hand := won.hand or seat.hand) else ())
+        if wins := [text for bet in seat.bets for text in _wins(bet, seat, rules)]:
             yield Line(at_seat(seat.seat, listing(wins)))
+
+
+def _wins(bet: BetResult, seat: SeatResult, rules: Rules) -> Iterator[str]:
+    """Those that the tray pays."""
+    if (odds := bet.odds or bet.prize) and bet is not seat.jackpot:
+        yield say("{bet} {stake} at {odds}", bet=rules.label(bet.bet), stake=money(bet.stake), odds=odds)
+    if bet.extra and (extra := rules.definition.bet_named[bet.bet].extra):
+        yield say("{extra} {amount}", extra=extra.label, amount=money(bet.extra))
 
 
 def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
@@ -213,6 +238,8 @@ def change_text(change: Change, rules: Rules) -> str:
     def shown(value: int | str) -> str:
         if isinstance(value, int):
             return signed_money(value) if change.what == "net" else money(value)
+        if change.what == "prize":
+            return say("still to come from the floor")
         return card_name(value) if change.what == "card" else value
 
     name = bet_label(change.name, rules)

@@ -39,7 +39,7 @@ def past_round(controller: Controller, area: Rect) -> list[Tile]:
         tiles.append(
             button("correct", correct, "Correct this round", Page("corrections", back), keys=("F1",))
         )
-    corrected = " · corrected" * (past.revision > 1)
+    corrected = " · corrected" * past.corrected
     return [
         *tiles,
         _title(area, f"PAST ROUND {past.number:,} · {past.game}{corrected}"),

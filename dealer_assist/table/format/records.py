@@ -82,6 +82,9 @@ class EndedRound(Model):
     relieved: tuple[str, ...] = added(())  # Those who dealt it before `dealer` took over.
     claim: str = added("")  # On the meter.
     shared_meter: bool = added(False)
+    to_return: dict[int, int] = added(
+        {}
+    )  # After a void: the collected stakes of seats that were not settled.
     players: dict[int, Rated] = added({})  # By seat.
 
     @property

@@ -33,6 +33,7 @@ class Payout(Model):
     for_dealer: int = added(0)
     difference: int | None = added(None)  # All that moves, where the seat was settled before a correction.
     from_meter: int | None = added(0)  # None until the meter is known.
+    late_extra: str = added("")  # The label of envy, where that and no correction makes the difference.
 
     @property
     def weight(self) -> int:

@@ -52,7 +52,20 @@ def payout_of(table: Table, seat: SeatResult) -> Payout:
         for_dealer=sum(max(net, 0) for _, net in dealer_results(table, seat)),
         difference=None if before is None else seat.net - before,
         from_meter=seat.jackpot.from_meter if seat.jackpot else 0,
+        late_extra=_late_extra(table, seat, seat.net - before)
+        if before is not None and before != seat.net
+        else "",
     )
+
+
+def _late_extra(table: Table, seat: SeatResult, difference: int) -> str:
+    """Short of a correction, only another seat's cards can change what a settled seat gets."""
+    for bet in seat.bets:
+        extra = table.game.bet_named[bet.bet].extra
+        only_cause = "corrected" not in table.round.flags or difference == bet.extra
+        if extra and extra.paid_for == "another_seat" and only_cause:
+            return extra.label
+    return ""
 
 
 def large_payouts(table: Table, seats: Iterable[SeatResult]) -> tuple[Payout, ...]:
@@ -259,9 +272,17 @@ def end_round(decision: Decision, result: Result | None, reason: str = "") -> No
         players=round_.players,
         claim=round_.claim.id if round_.claim else "",
         shared_meter=bool(table.meter_terms and table.meter_terms.shared),
+        to_return={} if result else _collected_stakes(table),
     )
     owed = {} if result else {seat: -net for seat, net in round_.confirmed.items() if net}
     decision.emit(
         e.RoundEnded(record=record, owed=owed, screen=e.SCREEN, at_ms=decision.at_ms * bool(round_.players))
     )
     book_debts(decision)
+
+
+def _collected_stakes(table: Table) -> dict[int, int]:
+    """A settled seat's stake is in its net already."""
+    bet, round_ = table.game.meter_bet, table.round
+    stacks = (stack for stack in round_.locked if bet and stack.bet == bet.name and stack.amount)
+    return {stack.seat: stack.amount for stack in stacks if stack.seat not in round_.confirmed}
