@@ -10,6 +10,7 @@ from dealer_assist.table.commands import AnswerAsk, Command
 from dealer_assist.table.decision import Context, Decision, Request
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Approver
+from dealer_assist.table.meter import ledger
 from dealer_assist.table.proposal import Proposal, propose
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown, Stale
 from dealer_assist.table.round import betting, corrections, dealing, paying
@@ -26,6 +27,7 @@ _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.CardMishap: dealing.card_mishap,
     r.PayoutsSeen: paying.see_payouts,
     r.MeterTold: corrections.hear_the_floor,
+    r.MeterReported: ledger.book_report,
     r.SeatedElsewhere: sittings.follow_player,
     r.Configure: set_up.configure,
     r.Restate: set_up.restate,

@@ -8,10 +8,13 @@ from dealer_assist.table.format.events import (
     ChipsChanged,
     CountDiffered,
     DeviceChanged,
+    MeterClaimed,
+    MeterStaked,
     RegistryChanged,
     ServiceStarted,
     StorageRecovered,
 )
+from dealer_assist.table.format.meters import Source
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.sealing import Sealed
 from dealer_assist.table.format.stacks import PayoutCheck, Problem, Stack
@@ -76,6 +79,17 @@ class MeterTold(Reading):
 
     claim: str
     amount: int
+    keeper: str = ""
+    fed: int = 0
+
+
+class MeterReported(Reading):
+    """For the floor's desk: what an entry of a table's asks of a shared meter."""
+
+    table: str
+    source: Source
+    report: MeterStaked | MeterClaimed
+    held: int | None = None  # An answer that the table has from a part of the desk's record that is lost.
 
 
 class SeatedElsewhere(Reading):

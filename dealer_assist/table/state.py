@@ -172,6 +172,7 @@ class Table:
     endings: tuple[Ending, ...] = ()  # The last few.
     last_id: int = 0  # Of alerts and asks.
     meters: dict[str, Meter] = field(default_factory=dict)  # Those that it keeps, by id.
+    booked: dict[str, int] = field(default_factory=dict)  # At a desk: the last sequence, by `chain_key`.
     open_claims: dict[str, MeterClaimed] = field(default_factory=dict)  # The floor has not answered them.
     sittings: dict[int, Sitting] = field(default_factory=dict)  # By seat.
     sittings_opened: int = 0

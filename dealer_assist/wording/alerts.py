@@ -52,6 +52,10 @@ _ALERTS: dict[AlertKind, str] = {
     "meter_left": N_(
         "a meter with new terms was opened, and {amount} above the seed stays on an earlier one"
     ),
+    "meter_differs": N_(
+        "a jackpot was answered from a meter of {amount}, which the floor's journal no longer explains. "
+        "The prize stands. Check the meter, and repeat any adjustment that was lost"
+    ),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
@@ -153,6 +157,8 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.NewEpoch():
             fields = {"table": cause.table, "epoch": cause.epoch, "cause": epoch_cause_text(cause.cause)}
             return say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+        case causes.InRound():
+            return say("table {table} (round {round})", table=cause.table, round=cause.round)
         case causes.UsedMeanwhile():
             return used_meanwhile_text(cause)
         case causes.BarredAtTable():

@@ -167,6 +167,13 @@ def test_other_terms_are_another_meter_and_the_pit_hears_of_the_money_left(engin
     assert [(a.kind, a.amount) for a in engine.table.alerts.values()] == [("meter_left", 1_25)]
 
 
+def test_the_pit_hears_of_the_money_left_when_a_table_joins_a_floor(engine):
+    play(engine, {1: NOTHING})
+    linked = engine.table.settings.model_copy(update={"shared_meter": True})
+    engine.read(r.Configure(offer=r.Offer(rules=engine.table.rules), settings=linked))
+    assert [(a.kind, a.amount) for a in engine.table.alerts.values()] == [("meter_left", 1_25)]
+
+
 def enter_showdown(engine, seats):
     for seat in seats:
         engine.bet(seat, ante=5, blind=5, jackpot=5)

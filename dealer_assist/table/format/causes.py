@@ -229,6 +229,12 @@ class NewEpoch(Model):
     cause: EpochCause | None
 
 
+class InRound(Model):
+    code: Literal["in_round"] = "in_round"
+    table: str
+    round: int
+
+
 Withdrawal = Literal["blocked", "disabled", "demoted", "new secret"]
 Uptake = Literal["taken", "already", "overtaken", "only_manager", "no_manager"]
 
@@ -284,6 +290,7 @@ AlertCause = Annotated[
     | BadSignature
     | UnreadableMessage
     | NewEpoch
+    | InRound
     | UsedMeanwhile
     | BarredAtTable,
     Field(discriminator="code"),

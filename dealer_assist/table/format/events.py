@@ -12,7 +12,7 @@ from dealer_assist.games.prizes import WrittenShare
 from dealer_assist.poker import Card
 from dealer_assist.table.format.causes import DeviceFault, EpochCause, TroubleKind
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
-from dealer_assist.table.format.meters import MeterReason, MeterTerms
+from dealer_assist.table.format.meters import MeterReason, MeterTerms, Source
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.registries import (
@@ -277,6 +277,9 @@ class MeterAnswered(MeterEvent, kind="meter_answered", passive=True):
     round: int
     claim: str
     amount: int  # The meter that the shares are of.
+    # From a floor, which can lose its journal: its head then, and what stakes had put on the meter.
+    keeper: str = added("")
+    fed: int = added(0)
 
 
 class MeterOpened(MeterEvent, kind="meter_opened", passive=True):
@@ -293,7 +296,8 @@ class MeterMoved(MeterEvent, kind="meter_moved", passive=True):
     table: str = added("")  # Where it is not the keeper.
     round: int | None = added(None)
     claim: str = added("")
-    stood_at: int = added(0)  # Of a prize.
+    source: Source | None = added(None)  # With `table`.
+    stood_at: int = added(0)  # Before a prize. On a floor also after stakes.
     note: str = added("")  # Of an adjustment.
 
 

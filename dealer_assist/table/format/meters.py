@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from dealer_assist.core.model import CachingModel, Model
+from dealer_assist.core.model import CachingModel, Model, added
 from dealer_assist.games.meters import MeterRules
 from dealer_assist.games.prizes import WrittenShare
 
@@ -28,10 +28,20 @@ class MeterTerms(CachingModel):
         return f"{self.rules.name}-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:8]}"
 
 
+class Source(Model):
+    """The entry of a table's that the floor books."""
+
+    epoch: int
+    sequence: int
+    hash: str  # Its first digits.
+    fork: str = added("")  # Where it is set aside: the first digits of its branch's first hash.
+
+
 class Win(Model):
     """What a claim took from the meter, so that it can be put back."""
 
     stood_at: int
+    fed: int = 0  # The meter's, at that moment.
     paid: int = 0
     reseeded: int = 0
     from_reserve: int = 0
@@ -41,6 +51,7 @@ class Meter(Model):
     terms: MeterTerms
     amount: int = 0
     reserve: int = 0
+    fed: int = 0  # By stakes, in all its life.
     wins: dict[str, Win] = Field(default_factory=dict)  # By `win_key`. One hand in 65,000 makes one.
 
     @property
@@ -50,3 +61,8 @@ class Meter(Model):
 
 def win_key(table: str, claim: str) -> str:
     return f"{table}/{claim}"
+
+
+def chain_key(table: str, epoch: int, fork: str = "") -> str:
+    """Names a run of entries that reach the floor in their order."""
+    return f"{table}/{epoch}/{fork}"

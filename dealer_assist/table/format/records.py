@@ -48,6 +48,7 @@ AlertKind = Literal[
     "jackpot_won",
     "jackpot_withdrawn",
     "meter_left",
+    "meter_differs",
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.

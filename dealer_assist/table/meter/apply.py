@@ -2,7 +2,7 @@
 
 from dealer_assist.core.copies import replace
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.meters import Meter, Win, win_key
+from dealer_assist.table.format.meters import Meter, Win, chain_key, win_key
 from dealer_assist.table.state import Table
 
 
@@ -27,6 +27,9 @@ def meters_after(table: Table, event: e.MeterEvent) -> Table:
             meter = _moved(table.meters[event.meter], event)
             if not event.table and event.round == now.number and not now.claim:
                 now = replace(now, meter=meter.amount)
+            if source := event.source:
+                chain = chain_key(event.table, source.epoch, source.fork)
+                table = replace(table, booked=table.booked | {chain: source.sequence})
             return replace(table, round=now, meters=table.meters | {event.meter: meter})
     return table
 
@@ -34,10 +37,11 @@ def meters_after(table: Table, event: e.MeterEvent) -> Table:
 def _moved(meter: Meter, event: e.MeterMoved) -> Meter:
     wins, key = dict(meter.wins), win_key(event.table, event.claim)
     if event.reason == "prize":
-        wins[key] = Win(stood_at=event.stood_at, paid=-event.amount)
+        wins[key] = Win(stood_at=event.stood_at, fed=meter.fed, paid=-event.amount)
     elif event.reason == "returned":
         del wins[key]
     elif key in wins:
         wins[key] = wins[key].model_copy(update={"reseeded": event.amount, "from_reserve": -event.reserve})
     sums = {"amount": meter.amount + event.amount, "reserve": meter.reserve + event.reserve}
-    return meter.model_copy(update={**sums, "wins": wins})
+    fed = meter.fed + event.amount * (event.reason == "stakes")
+    return meter.model_copy(update={**sums, "fed": fed, "wins": wins})

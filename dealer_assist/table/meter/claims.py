@@ -97,5 +97,6 @@ def _claim(decision: Decision, claim: e.MeterClaimed) -> int | None:
 
 
 def _new_id(decision: Decision) -> str:
-    """A restore uses round numbers again, but begins an epoch."""
-    return f"{decision.context.epoch}.{decision.table.version}"
+    """A restore uses round numbers again, and an old copy of the file even its epoch."""
+    context = decision.context
+    return f"{context.epoch}.{decision.table.version}.{context.head[-6:]}"

@@ -113,7 +113,7 @@ def hear_the_floor(decision: Decision, told: MeterTold) -> None:
     """An answer to a claim that has been answered or replaced changes nothing."""
     if not (claim := decision.table.open_claims.get(told.claim)):
         return
-    decision.emit(e.MeterAnswered(round=claim.round, claim=claim.id, amount=told.amount))
+    decision.emit(e.MeterAnswered(round=claim.round, **told.model_dump()))
     table = decision.table
     if claim.round == table.round.number:
         if table.round.result:

@@ -8,6 +8,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import CurrencyWaits
 from dealer_assist.table.format.configuration import StoredRules, StoredSettings
 from dealer_assist.table.format.records import Alert
+from dealer_assist.table.meter.ledger import tell_of_money_left
 from dealer_assist.table.readings import Configure, Offer, Restate
 from dealer_assist.table.refusals import require
 from dealer_assist.table.settings import Limits, Settings, TableLimit
@@ -95,6 +96,9 @@ def follow_clock(decision: Decision, command: c.FollowClock) -> None:
 
 def _reconfigure(decision: Decision, offer: Offer, settings: Settings, digest: str | None = None) -> None:
     require(not decision.table.round.begun, "rules_in_round")
+    if settings.shared_meter and not decision.table.settings.shared_meter:
+        for meter in decision.table.meters.values():  # The floor's meter is another one.
+            tell_of_money_left(decision, meter.terms)
     decision.emit(
         e.TableConfigured(
             rules=StoredRules.of(offer.rules),
