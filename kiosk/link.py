@@ -26,15 +26,22 @@ class Shape(Protocol[_Answer]):
 
 
 class Link(QObject):
-    """Follows the stream at `url + stream_path` while it has a token, and reconnects by itself."""
+    """Follows the stream at `url + stream_path` while it has any token needed, and reconnects."""
 
     received = Signal(bytes)  # The newest event: each replaces those before it.
     lost = Signal()  # The stream ended or fell silent. If the token was refused, `token` is now None.
 
-    def __init__(self, url: str, stream_path: str, token: str | None, parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        stream_path: str,
+        token: str | None,
+        parent: QObject | None = None,
+        needs_token: bool = True,
+    ) -> None:
         super().__init__(parent)
         self.url, self.token = url.rstrip("/"), token
-        self._stream_path = stream_path
+        self._stream_path, self._needs_token = stream_path, needs_token
         self._network = QNetworkAccessManager(self)
         self._network.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
         self._stream: QNetworkReply | None = None
@@ -89,7 +96,7 @@ class Link(QObject):
         self.reconnect()
 
     def _connect(self) -> None:
-        if self.token and not self._stream and not self._closed:
+        if (self.token or not self._needs_token) and not self._stream and not self._closed:
             self._stream = stream = self._network.get(self._request(self._stream_path))
             stream.readyRead.connect(self._read)
             stream.finished.connect(self._on_stream_end)

@@ -26,6 +26,7 @@ _COMMANDS = {
     "doctor": ("doctor", "doctor"),
     "serve": ("serve", "serve"),
     "kiosk": ("kiosk", "kiosk"),
+    "display": ("display", "display"),
     "pit": ("pit", "pit"),
     "staff": ("staff", "app"),
     "devices": ("devices", "devices"),

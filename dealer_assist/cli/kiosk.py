@@ -18,18 +18,22 @@ _PACKAGES = (
     "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
 )
 
+Url = Annotated[str | None, typer.Option(help="The table service, if not on the usual port.")]
+Windowed = Annotated[bool, typer.Option("--windowed", help="Do not fill the screen.")]
 
-def kiosk(
-    url: Annotated[str | None, typer.Option(help="The table service, if not on the usual port.")] = None,
-    windowed: Annotated[bool, typer.Option("--windowed", help="Do not fill the screen.")] = False,
-) -> None:
+
+def kiosk(url: Url = None, windowed: Windowed = False) -> None:
     """Open the dealer's screen. It waits for the table service, and follows it through restarts."""
+    become_window("kiosk", url, windowed)
+
+
+def become_window(module: str, url: str | None, windowed: bool, *more: str) -> None:
     if url is not None and not _is_address(url):
         raise InputError(f"--url: {url[:80]!r} is not an address: write it like http://127.0.0.1:8470")
     if problem := display_problem():
         raise InputError(problem)
     options = (["--url", url] if url else []) + ["--windowed"] * windowed
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "kiosk", *options])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", module, *options, *more])
 
 
 def display_problem() -> str | None:

@@ -73,7 +73,7 @@ def test_no_request_is_answered_with_a_fault_of_the_program(table, app):
     requests, taken = Requests(document, KNOWN, Random(app), AWKWARD), 0
     with visitor(url, MANAGER) as manager, visitor(url, DEALER) as dealer, visitor(url, MANAGER) as leaver:
         for method, path, operation in requests.operations():
-            if path == "/api/stream":  # It never ends, and takes nothing.
+            if path.endswith("/stream"):  # It never ends, and takes nothing.
                 continue
             session = dealer if path == "/api/commands" else leaver if "sign-" in path else manager
             for arguments in requests.variants(prefix + path, operation):

@@ -117,6 +117,8 @@ def test_the_last_rounds_can_be_recalled(service, url):
 # The lowest role that each route lets in. A route that is not listed here fails the walk.
 ROUTES = {
     "POST /api/sign-in": None,
+    "GET /api/display": None,
+    "GET /api/display/stream": None,
     "GET /api/me": "auditor",
     "GET /api/view": "auditor",
     "GET /api/stream": "auditor",

@@ -31,6 +31,7 @@ from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.rows import parse_command
 from dealer_assist.table.state import Table
+from dealer_assist.view.display import display_view
 from dealer_assist.wording.refusals import refusal_text
 from tests.support.house_games import HOUSE_GAMES
 from tests.support.jackpots import ALL_SIDE_BETS
@@ -133,6 +134,7 @@ class AnySequence(RuleBasedStateMachine):
     def compare_and_mend_twin(self):
         def told(engine):
             text = engine.view().model_dump_json() + repr(engine.events[self.compared :])
+            text += display_view(engine.table, {}).model_dump_json()
             text = re.sub(r'\["Table key","[^"]+"\],', "", text)  # The twin has no journal to sign.
             return re.sub(r"([0-9]+:[0-9]+:)?[0-9a-f]{64}", "commitment", text)
 

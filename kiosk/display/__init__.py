@@ -1,0 +1,1 @@
+"""The players' display: a second screen, or a sign that faces the room."""
