@@ -93,7 +93,7 @@ def test_it_follows_a_table_without_a_sign_in_and_forgets_all_when_that_is_gone(
     with TableService(replace(config, offers={"ultimate": jackpot_rules()})) as service:
         staff_and_open(service)
         with suppress(Refusal):  # Only rules that favour the player need it.
-            service.command(c.ApproveRules(), author=DEALER, approver=MANAGER)
+            service.command(c.ApproveRules(reason="Test"), author=DEALER, approver=MANAGER)
         with running(service) as url, client(url, None) as stranger:
             followed = following(url, window)
             until(lambda told: "50,000.00" in told and "Place your bets" in told)
