@@ -2,10 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Literal, TypeVar
 
+from drivers.badges import emulator as badges
+from drivers.badges.codec import CheckedParser, KeyParser
+from drivers.badges.driver import BadgeReader, PolledReader, TalkingReader
+from drivers.badges.explain import explain_inventories, explain_messages
 from drivers.cards.explain import Explained, explain_reports, explain_shoe, explain_shuffler
 from drivers.cards.hands import EmulatedCardSource
+from drivers.cards.one_way import Parser
+from drivers.cards.scanner.codec import LineParser, Message, ReportParser
 from drivers.cards.scanner.driver import VENDORS, ScannerDriver
 from drivers.cards.scanner.emulator import EmulatedScanner
 from drivers.cards.shoe.driver import ShoeDriver
@@ -19,6 +26,7 @@ from drivers.chips.emulator import EmulatedReader
 from drivers.chips.explain import explain
 from drivers.chips.messages import VENDOR
 from drivers.links import SerialLink, UsbLink
+from drivers.links.usb_link import Transfers
 
 _Driver = TypeVar("_Driver")
 _Emulator = TypeVar("_Emulator")
@@ -33,7 +41,7 @@ class DeviceKind(Generic[_Driver, _Emulator]):
     baud: int = 9600
     parity: Literal["N", "E"] = "N"
     usb_vendors: Mapping[int, str] = field(default_factory=dict)  # What a device of each is called.
-    usb_transfers: Literal["hid", "bulk"] = "hid"
+    usb_transfers: Transfers = "hid"
 
     def serial_link(self, port: str, baud: int | None = None) -> SerialLink:
         return SerialLink(port, baud or self.baud, parity=self.parity)
@@ -60,4 +68,27 @@ CARD_SOURCES: Mapping[str, DeviceKind[CardSource, EmulatedCardSource]] = {
 CHIP_READER = DeviceKind(
     "feig", reader.Reader, EmulatedReader, explain, reader.BAUD, "E", {VENDOR: "FEIG reader"}, "bulk"
 )
-DEVICES: Mapping[str, DeviceKind[Any, Any]] = {**CARD_SOURCES, "reader": CHIP_READER}
+
+
+def _talking(
+    name: str, parser: type[Parser[Message]], emulator: Callable[..., Any], transfers: Transfers = "hid"
+) -> DeviceKind[BadgeReader, badges.EmulatedBadgeReader]:
+    driver, explained = partial(TalkingReader, parser), partial(explain_messages, parser)
+    return DeviceKind(f"badge-{name}", driver, emulator, explained, usb_transfers=transfers)
+
+
+# Their emulators need only a wire. They name no vendor, since none is taken for a badge reader unasked.
+BADGE_READERS: Mapping[str, DeviceKind[BadgeReader, badges.EmulatedBadgeReader]] = {
+    "text": _talking("text", LineParser, badges.line_reader),
+    "id12": _talking("id12", CheckedParser, badges.checked_reader),
+    "keyboard": _talking("keyboard", KeyParser, badges.keyboard_reader, "keyboard"),
+    "hidpos": _talking("hidpos", ReportParser, badges.barcode_reader),
+    "feig": DeviceKind(
+        "badge-feig", PolledReader, badges.EmulatedPad, explain_inventories, reader.BAUD, "E", {}, "bulk"
+    ),
+}
+DEVICES: Mapping[str, DeviceKind[Any, Any]] = {
+    **CARD_SOURCES,
+    "reader": CHIP_READER,
+    **{kind.protocol: kind for kind in BADGE_READERS.values()},
+}

@@ -15,10 +15,12 @@ from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.files.rules import load_rules
 from dealer_assist.games import Rules
 from dealer_assist.games.deal_plan import dealing_faults
+from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig, reader_faults
 from dealer_assist.service.config import TableConfig
 from dealer_assist.table.settings import Settings
+from dealer_assist.wording.devices import BADGE_READER
 
 _Section = TypeVar("_Section", bound=BaseModel)
 
@@ -65,6 +67,11 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     cards = section(CardsConfig, given.pop("cards", {}), "cards")
     fitted = section(_Readers, {"readers": given.pop("readers", ())})
     readers = fitted.readers if fitted else ()
+    badges = section(BadgesConfig, given.pop("badges"), "badges") if "badges" in given else None
+    if badges and any(reader.name == BADGE_READER for reader in readers):
+        faults.append(f"readers: {BADGE_READER!r} is the name of the reader in [badges]")
+    if badges and badges.port and badges.port in (cards and cards.port, *(each.port for each in readers)):
+        faults.append("badges.port: is another device's too")
     devices = {"card_source": cards.source if cards else "hand", "chip_readers": bool(readers)}
     faults += (f"{key}: unknown key" for key in (*devices, "shared_meter") if key in given)
     settings = section(Settings, given | devices)
@@ -90,7 +97,7 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     journal = folder / Path(head.journal).expanduser()
     keys = folder / Path(head.keys).expanduser() if head.keys else None
     return TableConfig(
-        head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor, keys
+        head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor, keys, badges
     )
 
 

@@ -12,7 +12,18 @@ from dealer_assist.core.errors import InputError
 
 def decode(
     protocol: Annotated[
-        Literal["feig", "beetek", "hidpos", "shuffler"], typer.Argument(case_sensitive=False)
+        Literal[
+            "feig",
+            "beetek",
+            "hidpos",
+            "shuffler",
+            "badge-text",
+            "badge-id12",
+            "badge-keyboard",
+            "badge-hidpos",
+            "badge-feig",
+        ],
+        typer.Argument(case_sensitive=False),
     ],
     words: Annotated[list[str], typer.Argument(metavar="HEX", help='The bytes, such as "02 00 08".')],
     layout: Annotated[
@@ -29,7 +40,8 @@ def decode(
 
     if protocol != "hidpos" and (layout or deck):
         raise InputError("--layout and --deck apply only to hidpos")
-    data, options = _bytes_of(" ".join(words)), {"barcodes": deck and load_deck(deck), "layout": layout}
+    data = _bytes_of(" ".join(words), is_secret=protocol.startswith("badge"))
+    options = {"barcodes": deck and load_deck(deck), "layout": layout}
     [kind] = (kind for kind in DEVICES.values() if kind.protocol == protocol)
     try:
         messages = kind.explain(data, **{name: value for name, value in options.items() if value})
@@ -43,12 +55,13 @@ def decode(
         typer.echo("\n\n".join(map(_in_lines, messages)))
 
 
-def _bytes_of(text: str) -> bytes:
+def _bytes_of(text: str, is_secret: bool) -> bytes:
     """As manuals, sniffers and programs write them: 0200, 02 00, 02:00, 0x02, 0x00 or \\x02\\x00."""
     words = re.sub(r"0x|\\x|[,:;-]", " ", text, flags=re.IGNORECASE).split()
-    for word in words:
+    for place, word in enumerate(words, 1):
         if not re.fullmatch(r"(?:[0-9A-Fa-f]{2})+", word):
-            raise InputError(f"HEX: {word[:40]!r} is not hex: write two digits for each byte, like 02 00 08")
+            named = f"word {place}" if is_secret else repr(word[:40])
+            raise InputError(f"HEX: {named} is not hex: write two digits for each byte, like 02 00 08")
     return bytes.fromhex("".join(words))
 
 

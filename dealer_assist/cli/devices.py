@@ -10,14 +10,17 @@ import typer
 from dealer_assist.core.errors import InputError
 
 _Row = dict[str, Any]
+_TOUCH_S = 20
 
 
 def devices(
     config: Annotated[Path | None, typer.Option(help="A table's TOML file, to check its devices.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One finding per line, for programs.")] = False,
+    touch: Annotated[bool, typer.Option("--touch", help="Wait for a card at the badge reader.")] = False,
 ) -> None:
     """List serial ports and USB devices, and check a table's devices. Stop its service first."""
     from dealer_assist.app.table_config import load_config
+    from dealer_assist.service.badges.fitting import check_badges
     from dealer_assist.service.cards.fitting import check_cards
     from dealer_assist.service.chips import check_reader
     from dealer_assist.service.chips.config import yet_to_map
@@ -33,9 +36,14 @@ def devices(
     _show("USB devices", _usb(surroundings.usb_backend), as_json)
     if unusable:
         raise unusable
+    if touch and not (table and table.badges):
+        raise InputError("--touch: needs a --config with a section [badges]")
     if table:
         findings = [*check_cards(table.cards, surroundings)]
         findings += (finding for reader in table.readers for finding in check_reader(reader, surroundings))
+        if touch:
+            typer.echo(f"Touch the badge reader with a card, within {_TOUCH_S} seconds.", err=True)
+        findings += check_badges(table.badges, surroundings, _TOUCH_S * touch)
         _show(f"Table {table.id}", ({"kind": "check"} | finding._asdict() for finding in findings), as_json)
         if lacks := list(yet_to_map(table.readers, [rules.definition for rules in table.offers.values()])):
             _show("Before it can deal", ({"kind": "note", "text": lack} for lack in lacks), as_json)

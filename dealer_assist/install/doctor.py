@@ -18,12 +18,13 @@ from dealer_assist.install.units import KIOSK, backup_of, output_of, state_of, u
 from dealer_assist.journal.last_backup import HOUR_MS, last_backup
 from dealer_assist.journal.room import MB, Room, disk_room
 from dealer_assist.journal.store import JournalInUse, lock_journal
+from dealer_assist.service.badges.fitting import check_badges
 from dealer_assist.service.cards.fitting import check_cards
 from dealer_assist.service.checks import Finding
 from dealer_assist.service.chips import check_reader
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Surroundings
-from dealer_assist.wording.devices import fault_words
+from dealer_assist.wording.devices import BADGE_READER, fault_words
 
 _Station = TableConfig | FloorConfig
 _SETTLED_S = 60
@@ -149,11 +150,12 @@ def _devices(table: TableConfig) -> Iterator[Finding]:
         yield from check_cards(table.cards, around)
         for reader in table.readers:
             yield from check_reader(reader, around)
+        yield from check_badges(table.badges, around)
 
 
 def _devices_in_use(table: TableConfig) -> Iterator[Finding]:
     faults = table_in(table.journal, table.id).faults
-    names = [reader.name for reader in table.readers]
+    names = [reader.name for reader in table.readers] + [BADGE_READER] * bool(table.badges)
     if table.cards.source == "hand":
         yield from check_cards(table.cards, Surroundings())
     else:

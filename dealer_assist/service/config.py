@@ -8,6 +8,7 @@ from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.games import Rules
 from dealer_assist.journal.keys import KeyFile
+from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig
 from dealer_assist.table.settings import Settings
@@ -25,6 +26,7 @@ class TableConfig:
     pit: PitConfig | None = None  # A second address for the console, beside the one on loopback.
     floor: FloorLink | None = None
     keys: Path | None = None  # The folder of its key, if not the one beside the journal.
+    badges: BadgesConfig | None = None
 
     @property
     def key_file(self) -> KeyFile:

@@ -14,6 +14,7 @@ from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.service.badges.device import BadgeDevice
 from dealer_assist.service.cards import card_devices
 from dealer_assist.service.chips import ChipWatch
 from dealer_assist.service.config import TableConfig
@@ -56,6 +57,14 @@ class TableService:
             self.other_health: list[Callable[[], api.DeviceView]] = []
             self.floor_meters: Callable[[], dict[str, int]] = dict
             self.before_command: list[Callable[[Command], None]] = []
+            self.on_card: list[Callable[[str], bool]] = []
+            """Each is given the number of a card that touched the badge reader and is no staff badge.
+
+            It is the text as the reader sent it, once for each touch, on the reader's thread and outside
+            the runner's lock, so a listener may submit. It answers whether it knows the card: the first that
+            does ends the search. An unknown one may be a badge that is yet to be enrolled, so its number
+            must be neither stored nor shown.
+            """
 
             self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
             self.chips = ChipRegistry(self.runner, kept_at_floor=config.floor is not None)
@@ -65,9 +74,15 @@ class TableService:
                 *card_devices(config.cards, self.runner, surroundings),
                 *self._watch.devices,
             ]
+            if config.badges:
+                self.devices.append(BadgeDevice(config.badges, self.runner, surroundings, self._touched))
             for device in self.devices:
                 opened.callback(device.close)
             self._opened = opened.pop_all()
+
+    def _touched(self, number: str | None) -> None:
+        if number:
+            any(listener(number) for listener in self.on_card)
 
     def _stop_if_rewound(self) -> None:
         now, epoch = self.runner.table.round, self.runner.recorder.head.epoch

@@ -59,7 +59,14 @@ _OF_CHIPS: dict[FaultCode, tuple[str, str]] = {
 }
 
 
+BADGE_READER = "Badge reader"  # Its name in the journal.
+
+
 def fault_words(device: str, fault: DeviceFault) -> FaultWords:
+    if device == BADGE_READER and not fault.seats:
+        problem, _ = _OF_CARDS.get(fault.code, _OF_CARDS["other"])
+        remedy = say("Deal on, and type ids and players' numbers. Check its cable, or call a technician.")
+        return FaultWords(say(problem, device=device.lower()), remedy)
     if fault.seats:
         problem, remedy = _OF_CHIPS.get(fault.code, _OF_CHIPS["misconfigured"])
         by_hand = say("Meanwhile, enter those bets by hand.")

@@ -26,11 +26,7 @@ class Parser(Protocol[Parsed_co]):
         """Give up on an unfinished message."""
 
 
-class OneWayDriver(ABC, Generic[Message]):
-    keeps_backlog = False
-    fault = None
-    identity = ""
-
+class Listener(Generic[Message]):
     def __init__(self, link: Link, parser: Parser[Message], clock: Clock) -> None:
         self._link = link
         self._parser = parser
@@ -39,15 +35,7 @@ class OneWayDriver(ABC, Generic[Message]):
         self._unspent = b""
         self.heard = b""  # What the latest messages were made of. For a technician's eyes, never for a log.
 
-    @property
-    def ready(self) -> bool:
-        return self._link.is_open
-
-    def poll(self, timeout_s: float) -> list[Report]:
-        return [report for message in self.listen(timeout_s) for report in self._interpret(message)]
-
     def listen(self, timeout_s: float) -> tuple[Message, ...]:
-        """The messages themselves, in place of `poll`."""
         if not self._link.is_open:
             self._flush()
             self._open()
@@ -62,9 +50,6 @@ class OneWayDriver(ABC, Generic[Message]):
             return ()
         return self._flush()
 
-    def acknowledge(self) -> None:
-        """The device does not listen."""
-
     def close(self) -> None:
         self._link.close()
 
@@ -74,6 +59,22 @@ class OneWayDriver(ABC, Generic[Message]):
 
     def _open(self) -> None:
         self._link.open()
+
+
+class OneWayDriver(Listener[Message], ABC):
+    keeps_backlog = False
+    fault = None
+    identity = ""
+
+    @property
+    def ready(self) -> bool:
+        return self._link.is_open
+
+    def poll(self, timeout_s: float) -> list[Report]:
+        return [report for message in self.listen(timeout_s) for report in self._interpret(message)]
+
+    def acknowledge(self) -> None:
+        """The device does not listen."""
 
     @abstractmethod
     def _interpret(self, message: Message) -> list[Report]: ...

@@ -1,4 +1,4 @@
-"""A USB device's bulk pair, or the interrupt endpoint of its HID Point of Sale interface."""
+"""A USB device's bulk pair, or the interrupt endpoint of its HID Point of Sale or keyboard interface."""
 
 import errno
 import math
@@ -13,6 +13,8 @@ from drivers.errors import LinkError
 
 # pyusb reports a missing library, and strings that it may not read, as ValueError.
 USB_FAILURES = (usb.core.USBError, ValueError, NotImplementedError)
+
+Transfers = Literal["bulk", "hid", "keyboard"]
 
 _HID_CLASS = 3
 _KEYBOARD_PROTOCOL = 1
@@ -35,7 +37,7 @@ class UsbLink:
         product: int | None = None,
         serial_number: str | None = None,
         *,
-        transfers: Literal["bulk", "hid"],
+        transfers: Transfers,
         backend: Any = None,
     ) -> None:
         self._vendors = vendors
@@ -151,13 +153,15 @@ class UsbLink:
                 if detached := device.is_kernel_driver_active(self._interface):
                     device.detach_kernel_driver(self._interface)
             usb.util.claim_interface(device, self._interface)
-            if self._transfers == "bulk" or _BARCODE_SCANNER_PAGE in _usage_pages(self._report_descriptor()):
+            if self._transfers != "hid" or _BARCODE_SCANNER_PAGE in _usage_pages(self._report_descriptor()):
                 return
             usb.util.release_interface(device, self._interface)
             if detached:
                 device.attach_kernel_driver(self._interface)
         if self._transfers == "bulk":
             raise LinkError("unsuitable", f"{self._name} has no bulk endpoints.", "Use the serial model.")
+        if self._transfers == "keyboard":
+            raise LinkError("unsuitable", f"{self._name} is no keyboard.", "Set it to keyboard mode.")
         problem = f"{self._name} has no HID POS interface: it is in keyboard, serial or its maker's own mode."
         remedy = "Switch it to USB HID POS mode with the set-up barcode in its manual."
         raise LinkError("unsuitable", problem, remedy)
@@ -185,7 +189,7 @@ class UsbLink:
             inward, outward = towards.get(usb.util.ENDPOINT_IN), towards.get(usb.util.ENDPOINT_OUT)
             hid = interface.bInterfaceClass == _HID_CLASS
             keyboard = interface.bInterfaceProtocol == _KEYBOARD_PROTOCOL
-            if inward and (outward if bulk else hid and not keyboard):
+            if inward and (outward if bulk else hid and keyboard == (self._transfers == "keyboard")):
                 yield interface.bInterfaceNumber, inward, outward if bulk else None
 
     def _clear_stall(self, error: Any, endpoint: Any) -> None:

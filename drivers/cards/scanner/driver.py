@@ -14,6 +14,11 @@ ENABLE_REPORTS = b"\xfe\x01"
 _REPEAT_S = 2.0
 
 
+def enable_reports(link: Link) -> None:
+    if isinstance(link, UsbLink) and link.vendor == HONEYWELL:
+        link.set_feature(ENABLE_REPORTS)
+
+
 class ScannerDriver(OneWayDriver[Message]):
     def __init__(
         self, link: Link, clock: Clock, barcodes: Barcodes = SUIT_AND_RANK, layout: Layout | None = None
@@ -26,8 +31,7 @@ class ScannerDriver(OneWayDriver[Message]):
 
     def _open(self) -> None:
         super()._open()
-        if isinstance(self._link, UsbLink) and self._link.vendor == HONEYWELL:
-            self._link.set_feature(ENABLE_REPORTS)
+        enable_reports(self._link)
 
     def _interpret(self, message: Message) -> list[Report]:
         if isinstance(message, NoScan):

@@ -1,0 +1,1 @@
+"""Readers of staff badges and players' cards."""
