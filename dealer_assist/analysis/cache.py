@@ -1,6 +1,7 @@
 """Results, stored by the rules' fingerprint in the user's cache folder. Any of them may be deleted."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -15,26 +16,36 @@ from dealer_assist.core.errors import ExplainedError
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet
-from dealer_assist.odds.coverage import counts_main_game
+from dealer_assist.odds.coverage import counts_main_game, rules_that_count_losers
 from dealer_assist.odds.results import MainGame, Progress, SideBet
-from dealer_assist.odds.side_bets import count_side_bet
+from dealer_assist.odds.side_bets import count_side_bet, priced
 
 EXTRA = "the odds extra (pip install 'dealer-assist[odds]')"
 NOT_COVERED = "is not computed for a game that is dealt or bet like this one"
 _RELEASE = version("dealer-assist")
 _Result = TypeVar("_Result", bound=Model)
+_MainOf = Callable[[Rules], MainGame | None]
 
 
 def has_extra() -> bool:
     return find_spec("numba") is not None  # It cannot be installed without NumPy.
 
 
-def side_bet(rules: Rules, bet: Bet) -> SideBet:
+def kept_main_game(rules: Rules) -> MainGame | None:
+    return cached(MainGame, rules)
+
+
+def side_bet(rules: Rules, bet: Bet, main_of: _MainOf = kept_main_game) -> SideBet | None:
+    """One on the losing hand needs an enumeration, and is None unless `main_of` gives that."""
+    if bet.looks_at == "loser":
+        main = (counted := rules_that_count_losers(rules)) and main_of(counted)
+        return priced(rules, bet, main.losers) if main else None
     return cached(SideBet, rules, bet.name) or cache_result(count_side_bet(rules, bet), rules, bet.name)
 
 
-def side_bets(rules: Rules) -> dict[str, SideBet]:
-    return {bet.name: side_bet(rules, bet) for bet in rules.definition.side_bets}
+def side_bets(rules: Rules, main_of: _MainOf) -> dict[str, SideBet]:
+    """Those that can be counted."""
+    return {bet.name: side for bet in rules.definition.side_bets if (side := side_bet(rules, bet, main_of))}
 
 
 def main_game(rules: Rules, progress: Progress = lambda done, total: None, threads: int = 0) -> MainGame:

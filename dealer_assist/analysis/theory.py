@@ -127,7 +127,7 @@ def _bases(rules: Rules, bet: str | None) -> list[str]:
 
 
 def _edges(rules: Rules, main: MainGame) -> list[Fraction]:
-    by_name = main.edges | {name: side.edge for name, side in side_bets(rules).items()}
+    by_name = main.edges | {name: side.edge for name, side in side_bets(rules, lambda _: main).items()}
     return [by_name[each.name] for each in rules.definition.bets]
 
 

@@ -24,7 +24,8 @@ def edge(
     from dealer_assist.cli import edge_tables
 
     chosen = _chosen(game, rules)
-    main, sides = _main_game(chosen), side_bets(chosen)
+    main = _main_game(chosen)
+    sides = side_bets(chosen, lambda _: main)
     if as_json:
         print(json.dumps(edge_tables.full_document(chosen, main, sides)))
     else:
@@ -58,12 +59,12 @@ def _chosen(game: str | None, file: str | None) -> "Rules":
 
 
 def _as_far_as_possible(rules: "Rules") -> "tuple[MainGame | None, dict[str, SideBet]]":
-    from dealer_assist.analysis.cache import cached, has_extra, side_bets
+    from dealer_assist.analysis.cache import cached, has_extra, kept_main_game, side_bets
     from dealer_assist.odds.coverage import counts_main_game
     from dealer_assist.odds.results import MainGame
 
     computable = has_extra() and counts_main_game(rules.definition)
-    return _main_game(rules) if computable else cached(MainGame, rules), side_bets(rules)
+    return _main_game(rules) if computable else cached(MainGame, rules), side_bets(rules, kept_main_game)
 
 
 def _main_game(rules: "Rules") -> "MainGame":

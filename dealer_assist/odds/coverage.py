@@ -1,5 +1,6 @@
-"""Which games the exact mathematics can count. Side bets are counted in any game."""
+"""Which games the exact mathematics can count. It goes by their shape, never by their name."""
 
+from dealer_assist.games import GAMES, Rules, default_rules
 from dealer_assist.games.game import Game
 from dealer_assist.games.pay_tables import lines_of
 
@@ -17,7 +18,24 @@ def counts_main_game(game: Game) -> bool:
     )
 
 
+def shipped_with_the_same_cards(game: Game) -> list[Rules]:
+    """The default rules of the games whose hands are as likely as this one's, however they are bet."""
+    return [default_rules(name) for name, each in GAMES.items() if _cards(each) == _cards(game)]
+
+
+def rules_that_count_losers(rules: Rules) -> Rules | None:
+    """Those whose enumeration gives this game's losing hands."""
+    alike = (rules, *shipped_with_the_same_cards(rules.definition))
+    return next((each for each in alike if counts_main_game(each.definition)), None)
+
+
+def _cards(game: Game) -> tuple[object, ...]:
+    return game.ranking, game.layout.seat, game.layout.house, len(game.layout.board)
+
+
 def knows_swings(game: Game) -> bool:
     """The sampled deals keep each seat's hand on the flop and on the river, and no other."""
-    seen = all(bet.board_cards in (3, 5) and not bet.house_cards for bet in game.side_bets)
+    seen = all(
+        bet.board_cards in (3, 5) and not bet.house_cards and bet.looks_at == "seat" for bet in game.side_bets
+    )
     return seen and counts_main_game(game)

@@ -17,10 +17,9 @@ from dealer_assist.games import Rules
 from dealer_assist.games.layout import SEATS
 from dealer_assist.odds.boards import FLOPS_PER_BOARD, Strategy, tally, weigh
 from dealer_assist.odds.compiled import Array
-from dealer_assist.odds.coverage import LINES
-from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs
+from dealer_assist.odds.endings import ending_shape, losers_of, returns_of
 from dealer_assist.odds.ranking import grade_tables
-from dealer_assist.odds.results import MainGame, MainReturn, Progress, starting_hand
+from dealer_assist.odds.results import MainGame, Progress, starting_hand
 from dealer_assist.odds.showdowns import OPPONENTS
 from dealer_assist.odds.stakes import multiples_at, stakes_of
 from dealer_assist.odds.swings import swings_of
@@ -43,7 +42,8 @@ def enumerate_main_game(rules: Rules, progress: Progress, threads: int = 0) -> M
         for name, value in zip(names, values.tolist(), strict=True):
             chart[name][times] = value
     return MainGame(
-        returns=_returns(rules, deals),
+        returns=returns_of(rules, deals),
+        losers=losers_of(rules, deals, FLOPS_PER_BOARD),
         preflop=chart if len(preflop) > 1 else {},
         swings=swings_of(rules, samples, enumeration.weights),
     )
@@ -81,8 +81,7 @@ class _Enumeration:
         return Strategy(best, gain > 0), {times: value / per_ante for times, value in values.items()}
 
     def outcomes(self, strategy: Strategy) -> tuple[Array, Array]:
-        most = max(max(street.multiples) for street in self._rules.definition.streets)
-        deals = np.zeros((self._threads, most + 1, len(LINES), len(SHOWDOWNS)), np.int64)
+        deals = np.zeros((self._threads, *ending_shape(self._rules)), np.int64)
         samples = np.zeros((len(self._boards), _TABLES_PER_BOARD, len(SEATS), 4), np.uint8)
 
         def work(thread: int, batch: slice) -> None:
@@ -113,20 +112,3 @@ class _Enumeration:
             for boards in pool.map(run, range(0, count, _BATCH)):
                 self._done += boards
                 self._progress(self._done, 2 * count)
-
-
-def _returns(rules: Rules, deals: Array) -> tuple[MainReturn, ...]:
-    rows = []
-    for times, line, showdown in np.argwhere(deals).tolist():
-        outcome, qualifies = SHOWDOWNS[showdown]
-        rows.append(
-            MainReturn(
-                times=times,
-                outcome=outcome if times else "fold",
-                qualifies=qualifies,
-                line=LINES[line],
-                deals=int(deals[times, line, showdown]),
-                nets=main_payoffs(rules, times, LINES[line], outcome, qualifies),
-            )
-        )
-    return tuple(rows)

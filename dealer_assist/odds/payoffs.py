@@ -1,6 +1,6 @@
 """What each class of outcome pays, as the games' own settlement judges it. No rounding, and no cap."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -8,7 +8,8 @@ from dealer_assist.core.money import Odds
 from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet, Outcome
 from dealer_assist.games.game import Game
-from dealer_assist.games.pay_tables import lines_of
+from dealer_assist.games.pay_tables import lines_of, listed_prize
+from dealer_assist.games.prizes import ForOne, Share
 from dealer_assist.games.settlement import judge
 from dealer_assist.poker import Card
 from dealer_assist.poker.cards import RANKS, SUITS
@@ -21,11 +22,27 @@ SHOWDOWNS = tuple((standing, qualifies) for qualifies, standing in product((True
 def payoff(
     rules: Rules, bet: Bet, line: str, outcome: Outcome = "higher", qualifies: bool = True
 ) -> Fraction:
-    """The player's gain on a stake of one."""
-    verdict = judge(bet, outcome, qualifies, line, rules)
-    return (
-        Fraction(*verdict.odds) if isinstance(verdict.odds, Odds) else Fraction(-(verdict.action == "take"))
-    )
+    """The player's gain from the tray on a stake of one, with an extra for playing."""
+    played = bet.extra and bet.extra.paid_for == "playing" and outcome != "fold"
+    return _bare_payoff(rules, bet, line, outcome, qualifies) + (extra_of(rules, bet, line) if played else 0)
+
+
+def _bare_payoff(rules: Rules, bet: Bet, line: str, outcome: Outcome, qualifies: bool) -> Fraction:
+    action, _, prize = judge(bet, outcome, qualifies, line, rules)
+    if isinstance(prize, Odds):
+        return Fraction(*prize)
+    return Fraction(prize.times - 1 if isinstance(prize, ForOne) else -(action != "push"))
+
+
+def extra_of(rules: Rules, bet: Bet, line: str) -> Fraction:
+    odds = bet.extra and listed_prize(rules.pays[bet.extra.name], line)
+    return Fraction(*odds) if isinstance(odds, Odds) else Fraction()
+
+
+def share_of(rules: Rules, bet: Bet, line: str) -> Fraction:
+    """Of the meter."""
+    prize = listed_prize(rules.pays[bet.name], line)
+    return prize.fraction if isinstance(prize, Share) else Fraction()
 
 
 def main_bets(game: Game) -> tuple[Bet, ...]:
@@ -43,12 +60,16 @@ def main_payoffs(
     }
 
 
-def ever_pays_more(rules: Rules, other: Rules, bet: Bet) -> bool:
-    return any(
-        payoff(rules, bet, line, *showdown)
-        > payoff(other, other.definition.bet_named[bet.name], line, *showdown)
-        for line, showdown in product(lines_of(bet.ranking), SHOWDOWNS)
-    )
+def richer_parts(rules: Rules, other: Rules, bet: Bet) -> Iterator[str]:
+    """The names of the bet and of its extra, each if the tray ever pays more on it than under `other`."""
+    lines, same = lines_of(bet.ranking), other.definition.bet_named[bet.name]
+    if any(
+        _bare_payoff(rules, bet, line, *showdown) > _bare_payoff(other, same, line, *showdown)
+        for line, showdown in product(lines, SHOWDOWNS)
+    ):
+        yield bet.name
+    if bet.extra and any(extra_of(rules, bet, line) > extra_of(other, same, line) for line in lines):
+        yield bet.extra.name
 
 
 def unsuited(ranks: Iterable[int]) -> list[Card]:

@@ -8,13 +8,20 @@ from dealer_assist.core.model import Model
 from dealer_assist.games.bets import Outcome
 from dealer_assist.poker.cards import RANK_OF
 
-Progress = Callable[[int, int], object]  # Told the boards done, and those to do in all.
+Progress = Callable[[int, int], object]  # Told the work done, and all that there is to do.
+TIE = "tie"  # In place of a line, for deals without a losing hand.
 
 
 class SideReturn(Model):
     line: str
     hands: int
-    net: Fraction
+    net: Fraction  # From the tray.
+    share: Fraction  # Of the meter.
+    envy: Fraction  # For each other seat that has the bet.
+
+    @property
+    def wins(self) -> bool:
+        return self.net >= 0 or self.share > 0
 
 
 class SideBet(Model):
@@ -26,11 +33,23 @@ class SideBet(Model):
 
     @cached_property
     def edge(self) -> Fraction:
-        return -sum((row.hands * row.net for row in self.returns), Fraction()) / self.hands
+        """The tray's: a meter and envy are not in it."""
+        return -self._mean(lambda row: row.net)
+
+    @property
+    def envy(self) -> Fraction:
+        return self._mean(lambda row: row.envy)
+
+    @property
+    def share(self) -> Fraction:
+        return self._mean(lambda row: row.share)
 
     @property
     def hit_rate(self) -> Fraction:
-        return Fraction(sum(row.hands for row in self.returns if row.net > 0), self.hands)
+        return self._mean(lambda row: Fraction(row.wins))
+
+    def _mean(self, value: Callable[[SideReturn], Fraction]) -> Fraction:
+        return sum((row.hands * value(row) for row in self.returns), Fraction()) / self.hands
 
 
 class MainReturn(Model):
@@ -64,6 +83,7 @@ class MainGame(Model):
     returns: tuple[MainReturn, ...]
     # By starting hand, such as "K5s": the expected Antes of each bet before the flop, and of 0, the check.
     preflop: dict[str, dict[int, float]]
+    losers: dict[str, int]  # Deals by the line of the lower hand, the seat's or the house's, or `TIE`.
     swings: Swings
 
     @cached_property
