@@ -22,6 +22,7 @@ from dealer_assist.journal.store import Store
 from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http.app import registries_app
+from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.background import in_background, repeating
@@ -53,6 +54,7 @@ class Desk:
             self.runner = Runner(Recorder(self.store, DESK), Surroundings().now_ms)
             carry_over(self.runner, older)
             self.staff, self.chips = Staff(self.runner), ChipRegistry(self.runner)
+            self.players = PlayerRegistry(self.runner)
             self.collector = Collector(self.runner, self.chips, config.floor, config.collector)
             opened.pop_all()
 
@@ -160,10 +162,11 @@ def _order_view(sent: Sent) -> OrderView:
 @contextmanager
 def collecting(desk: Desk) -> Iterator[str]:
     """Runs the collector and serves the console. Gives its address on loopback."""
-    app = registries_app("Dealer Assist floor", desk.runner, desk.staff, desk.chips)
+    app = registries_app("Dealer Assist floor", desk.runner, desk.staff, desk.chips, desk.players)
     with (
         in_background(desk.collector.run),
         repeating("journal", desk.runner.check_journal, pause_s=1),
+        repeating("erased names", desk.players.wipe_log, pause_s=1),
         repeating("reminders", desk.collector.reminders.look, pause_s=1),
         serving(app, desk, desk.config.port, desk.config.pit) as url,
     ):

@@ -25,13 +25,14 @@ def running(service: TableService) -> Iterator[str]:
     """Gives the API's address."""
     live = LiveView(service)
     config = service.config
-    app = registries_app("Dealer Assist table", service.runner, service.staff, service.chips)
+    app = registries_app("Dealer Assist table", service.runner, service.staff, service.chips, service.players)
     app.include_router(table_routes(service, live))
     app.include_router(display_routes(live))
     with ExitStack() as started:
         url = started.enter_context(serving(app, TablePit(service), config.port, config.pit))
         started.callback(live.close)
         started.enter_context(repeating("caretaker", Caretaker(service.runner).look_round, pause_s=1))
+        started.enter_context(repeating("erased names", service.players.wipe_log, pause_s=1))
         started.enter_context(watching(service.runner, config.journal))
         for device in service.devices:
             started.enter_context(repeating(device.name, device.work))

@@ -29,6 +29,7 @@ _COMMANDS = {
     "display": ("display", "display"),
     "pit": ("pit", "pit"),
     "staff": ("staff", "app"),
+    "players": ("players", "app"),
     "devices": ("devices", "devices"),
     "decode": ("decode", "decode"),
     "deck": ("deck", "app"),

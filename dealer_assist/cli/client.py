@@ -38,7 +38,9 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
         try:
             station = open_station(config)
             opened.callback(station.close)
-            app = registries_app("Dealer Assist", station.runner, station.staff, station.chips)
+            app = registries_app(
+                "Dealer Assist", station.runner, station.staff, station.chips, station.players
+            )
             port = opened.enter_context(listening(app, 0))
         except JournalInUse:
             port = config.port

@@ -22,6 +22,8 @@ _FACE_DOWN = "Face-down cards of the round in play may be lost. The kiosk then a
 _INCOMPLETE = {
     "staff": "Staff accounts may be missing or out of date. Check who is disabled.",
     "chips": "Chips may be missing or out of date. Check which are blocked.",
+    "players": "Players' bars and cards may be missing or out of date. Check who is barred.",
+    "player_names": "Players' names may be missing. Import their list again.",
     "sealed": _FACE_DOWN,
     "vault": _FACE_DOWN,
 }
@@ -130,7 +132,9 @@ def salvage(
     repair = repair_salvaged(path, time.time_ns() // 1_000_000, result.ahead_of_the_entries)
     to_do = list(left_to_do(repair)) if repair else []
     if not (result.missing or result.end_unknown or to_do):  # The entries have given them in full.
-        result.incomplete = [table for table in result.incomplete if table not in ("staff", "chips")]
+        result.incomplete = [
+            table for table in result.incomplete if table not in ("staff", "chips", "players")
+        ]
     if as_json:
         missing = [gap._asdict() for gap in result.missing]
         print(

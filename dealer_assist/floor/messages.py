@@ -11,6 +11,7 @@ from pydantic import Field
 from dealer_assist.api import Message, Refused
 from dealer_assist.journal.entries import Entry, Head
 from dealer_assist.table.format.people import Role
+from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.rows import ConsoleCommand
 
 JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
@@ -143,11 +144,32 @@ class ChipRow(Message):
     changed_ms: int
 
 
+class PlayerRow(Message):
+    """Never with a name or a reason: the stream forgets nothing, and every table can read it."""
+
+    number: str
+    card_of: str
+    bar: Literal[Bar, "lifted", ""]
+    until: str
+    erased: bool
+    changed_ms: int
+
+    @property
+    def blocked(self) -> bool:
+        """No table of a floor bars a player, so the floor has no such bar to take over."""
+        return False
+
+    @property
+    def reason(self) -> str:
+        return ""
+
+
 class Rows(Message):
     """Accounts and chips as they now stand. Stored in the stream; a later row replaces an earlier one."""
 
     staff: tuple[StaffRow, ...]
     chips: tuple[ChipRow, ...]
+    players: tuple[PlayerRow, ...] = ()
     added: tuple[str, ...] = ()  # Accounts that are new at the floor, and so lift no table's disable.
     as_of_ms: int = 0  # When they were read. An older collector does not say.
     through: Head | None = None  # With these, all changes up to this entry of the floor's have been sent.

@@ -1,4 +1,4 @@
-"""Staff accounts and chips: kept at the floor, and copied through a stream to every table."""
+"""Staff accounts, chips and players: kept at the floor, and copied through a stream to every table."""
 
 import hashlib
 import json
@@ -14,11 +14,12 @@ from sqlite_utils import Database
 
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
-from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, Rows, StaffRow
-from dealer_assist.floor.standing_bars import Row, barred, restate, standing_bars
+from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, PlayerRow, Rows, StaffRow
+from dealer_assist.floor.standing_bars import Row, barred, restate, standing_bars, with_own_bar
 from dealer_assist.journal.entries import Head, entries_after
 from dealer_assist.journal.lookups import last_written_ms
 from dealer_assist.journal.marks import position_in, read_mark, write_mark
+from dealer_assist.journal.players import write_players
 from dealer_assist.journal.registry_changes import changes_of
 from dealer_assist.journal.registry_check import subjects_of
 from dealer_assist.journal.store import Store
@@ -26,18 +27,19 @@ from dealer_assist.journal.wrecks import open_wreck
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import SHARED_CHANGES, is_of_this_floor, unanswered_bars
 from dealer_assist.registries.staff import write_accounts
-from dealer_assist.registries.states import account_state, chips_states
+from dealer_assist.registries.states import account_state, chips_states, players_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import AccountState, Registry
+from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.readings import Observe
 
 _RECEIVED, _SENT, _LAST, _HELD = "registry received", "registry sent", "registry last", "registry held"
 _AS_OF = "rows as of"
 _ROWS_PER_MESSAGE = 500  # A table stores one message at a time, and the dealer waits for that.
 
-_ROW_OF: dict[Registry, type[StaffRow | ChipRow]] = {"staff": StaffRow, "chips": ChipRow}
+_ROW_OF: dict[Registry, type[Row]] = {"staff": StaffRow, "chips": ChipRow, "players": PlayerRow}
 
 
 def held_by(store: Store) -> Head:
@@ -79,6 +81,7 @@ async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry
             _take(runner, "staff", rows.staff, rows.as_of_ms, rows.added)
             if _take(runner, "chips", rows.chips, rows.as_of_ms):
                 chips.forget()
+            _take(runner, "players", rows.players, rows.as_of_ms)
             with store.transaction() as db:
                 _mark_received(db, stream, position, data, rows)
 
@@ -92,15 +95,17 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
         done = position_in(db, _SENT, course)
         since = head._replace(sequence=done)
         staff, uids = (_changed_keys(db, table, since) for table in ("staff", "chips"))
+        players = _changed_keys(db, "players", since)
         # Even with nothing to send, the tables must learn once which entry their copies stand at.
         unannounced = head.sequence > 0 and not is_of_this_floor(db, held_by(store))
-    starts = range(0, max(len(staff), len(uids), unannounced), _ROWS_PER_MESSAGE)
+    starts = range(0, max(len(staff), len(uids), len(players), unannounced), _ROWS_PER_MESSAGE)
     for start in starts:
         part = slice(start, start + _ROWS_PER_MESSAGE)
         with store.reading() as db:
             rows = Rows(
                 staff=_stored(db, "staff", staff[part]),
                 chips=_stored(db, "chips", uids[part]),
+                players=_stored(db, "players", players[part]),
                 added=_added(db, staff[part], since),
                 as_of_ms=desk.now_ms(),
                 through=head if start == starts[-1] else None,
@@ -121,6 +126,7 @@ async def copy_rows(js: JetStreamContext, db: Database) -> None:
         rows = parsed(Rows, data) or Rows(staff=(), chips=())
         _write("staff", rows.staff, db)
         _write("chips", rows.chips, db)
+        _write("players", rows.players, db)
         _mark_received(db, str(info.created), position, data, rows)
         write_mark(db, _AS_OF, rows.as_of_ms)
 
@@ -209,6 +215,7 @@ def _take(
         standing = standing_bars(db, table_id, table, contested, added)
     for row in rows:
         old = known.get(key(row))
+        row = row if at_desk else with_own_bar(row, old)
         if old and key(row) in standing:
             changed.append(barred(row, old.reason, max(runner.now_ms(), row.changed_ms + 1)))
         elif old != row and not (old and old.changed_ms > row.changed_ms and (at_desk or old.blocked)):
@@ -222,6 +229,7 @@ def _take(
             chips=chips_states(
                 (row.value, row.blocked, row.reason) for row in changed if isinstance(row, ChipRow)
             ),
+            players=players_states(_player(row) for row in changed if isinstance(row, PlayerRow)),
             as_of_ms=as_of_ms,
         )
         runner.submit(Observe(event=event), also=partial(_write, table, changed))
@@ -233,10 +241,16 @@ def _account(row: StaffRow) -> AccountState:
     return account_state(Person(id=row.id, name=row.name, role=row.role), row.active, row.secret_hash)
 
 
+def _player(row: PlayerRow) -> PlayerState:
+    return PlayerState(**row.model_dump(exclude={"changed_ms"}))
+
+
 def _write(table: Registry, rows: Sequence[Row], db: Database) -> None:
     values = [row.model_dump() for row in rows]
     if table == "staff":
         write_accounts(values, db)
+    elif table == "players":
+        write_players(values, db)
     else:
         columns = _columns(table)
         names, places = ", ".join(columns), ", ".join(f":{column}" for column in columns)

@@ -5,14 +5,15 @@ from collections.abc import Container, Mapping, Set
 
 from sqlite_utils import Database
 
-from dealer_assist.floor.messages import ChipRow, StaffRow
+from dealer_assist.floor.messages import ChipRow, PlayerRow, StaffRow
 from dealer_assist.journal.registry_changes import changes_of
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.registries import MadeAt, Registry
+from dealer_assist.table.format.sittings import BARS
 from dealer_assist.table.readings import Observe
 
-Row = StaffRow | ChipRow
+Row = StaffRow | ChipRow | PlayerRow
 
 
 def standing_bars(
@@ -38,6 +39,16 @@ def standing_bars(
 def barred(row: Row, reason: str, changed_ms: int) -> Row:
     bar = {"blocked": True, "reason": reason} if isinstance(row, ChipRow) else {"active": False}
     return row.model_copy(update={**bar, "changed_ms": changed_ms})
+
+
+def with_own_bar(row: Row, own: Row | None) -> Row:
+    """A player whom a table barred before it joined stays barred there, until the floor bars or lifts."""
+    if not (isinstance(row, PlayerRow) and isinstance(own, PlayerRow) and own.bar in BARS):
+        return row
+    if row.bar and row.changed_ms >= own.changed_ms:
+        return row
+    kept = {"card_of": "", "bar": own.bar, "until": own.until, "changed_ms": own.changed_ms}
+    return row.model_copy(update=kept)
 
 
 def restate(runner: Runner, registry: Registry, reasons: Mapping[str, str]) -> None:

@@ -28,6 +28,8 @@ _BLOCK = "UPDATE chips SET blocked = 1, reason = ?, changed_ms = max(?, changed_
 
 def follow_change(desk: Runner, db: Database, change: Change, clock_ahead_ms: int) -> Iterator[Alert]:
     """Inside the transaction that stores the table's entry."""
+    if change.event.registry == "players":
+        return
     if change.event.change == "from the floor":
         yield from used_meanwhile(db, change, clock_ahead_ms)
     elif (change.event.registry, change.event.change) in (("chips", "blocked"), ("staff", "disabled")):

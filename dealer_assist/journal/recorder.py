@@ -11,6 +11,7 @@ from dealer_assist.journal import lookups
 from dealer_assist.journal.checkpoints import is_orphaned, load_checkpoint, recover, save_checkpoint
 from dealer_assist.journal.entries import Entry, Head, latest_entries
 from dealer_assist.journal.keys import Key, KeyFile
+from dealer_assist.journal.players import holder_of
 from dealer_assist.journal.requests import note_taken, was_taken
 from dealer_assist.journal.signatures import SIGNED_KINDS, key_at, message_for
 from dealer_assist.journal.store import Store
@@ -78,6 +79,7 @@ class Recorder:
             past_closing=partial(self._look_up, lookups.past_closing, self.table_id),
             is_disabled=partial(self._look_up, lookups.is_disabled),
             block_reason=partial(self._look_up, lookups.block_reason),
+            player_behind=partial(self._look_up, holder_of),
             latest_ms=self._latest_ms,
         )
         return decide(self.table, request, context)

@@ -21,12 +21,15 @@ Values = dict[str, Any]  # By column.
 COLUMNS: dict[Registry, tuple[Column, ...]] = {
     "staff": ("name", "role", "active", "pin"),
     "chips": ("value", "blocked", "reason"),
+    "players": ("card_of", "bar", "until", "erased"),
 }
 _ROWS: dict[Registry, str] = {
     "staff": "SELECT CAST(id AS TEXT) COLLATE BINARY, name, role, active, secret_hash FROM staff ORDER BY 1",
     "chips": "SELECT CAST(uid AS TEXT) COLLATE BINARY, value, blocked, reason FROM chips ORDER BY 1",
+    "players": """SELECT CAST(number AS TEXT) COLLATE BINARY, card_of, bar, until, erased
+        FROM players ORDER BY 1""",
 }
-_PARTS: dict[Registry, Part] = {"staff": "account", "chips": "chip"}
+_PARTS: dict[Registry, Part] = {"staff": "account", "chips": "chip", "players": "player"}
 _CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in ATTEMPTS)
 _OLD_COUNT = re.compile(r"(\d{1,7}) × ([\d,]{1,18})(?:\.(\d\d))?(?:, |$)")
 _SIGN_IN_SLACK_MS = 60_000  # Between a sign-in and its entry.
@@ -70,7 +73,9 @@ def subjects_of(db: Database, registry: Registry) -> Iterator[Subject]:
         scratch.execute(f"CREATE TABLE record (key PRIMARY KEY, {', '.join(columns)}) WITHOUT ROWID")
         for event in intact_changes(db, registry, _CHANGES):
             _replay(scratch, event)
-        found = ((key or "", True, row) for key, *row in db.execute(_ROWS[registry]))
+        # An earlier release's file has fewer registries.
+        held = db.execute(_ROWS[registry]) if db.table(registry).exists() else ()
+        found = ((key or "", True, row) for key, *row in held)
         recorded = ((key, False, row) for key, *row in scratch.execute("SELECT * FROM record ORDER BY key"))
         for key, rows in groupby(heapq.merge(found, recorded, key=itemgetter(0)), itemgetter(0)):
             both: dict[bool, Values] = {
@@ -116,6 +121,9 @@ def _replay(scratch: sqlite3.Connection, event: RegistryChanged) -> None:
                 event.change == "blocked",
                 event.detail,
             )
+        case "players", _:
+            put([(key, "", "", "", False) for key in event.subjects])
+            put([(each.number, each.card_of, each.bar, each.until, each.erased) for each in event.players])
         case "staff", _ if event.accounts:
             put([(each.id, each.name, each.role, each.active, each.seal) for each in event.accounts])
         case "chips", _ if event.chips:

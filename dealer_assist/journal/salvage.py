@@ -20,7 +20,9 @@ from dealer_assist.journal.entries import INSERT_ENTRY, Entry, Head, hash_at, he
 from dealer_assist.journal.epochs import cut_short
 from dealer_assist.journal.marks import COLLECTED, DAMAGED, MENDED, has_collected, write_mark
 from dealer_assist.journal.mending import OWN, Gap, Pool, pooling
+from dealer_assist.journal.players import wipe_as_it_goes, wipe_erased
 from dealer_assist.journal.reading import event_in
+from dealer_assist.journal.registry_changes import intact_changes
 from dealer_assist.journal.search.tables import SEARCH_TABLES, rebuild_search_tables
 from dealer_assist.journal.set_aside import why_set_aside
 from dealer_assist.journal.store import Store, lock_journal
@@ -34,7 +36,7 @@ _NOT_COPIED = {"journal", *SEARCH_TABLES, "checkpoints", MIGRATIONS.migrations_t
 # True of one file at one moment, so another file's rows would be false here. Losing them costs no record.
 _PASSING = {"sign_ins", "floor_marks", "requests"}
 _FACE_DOWN = {"sealed", "vault"}
-_REGISTRIES = {"staff", "chips"}  # All that a floor and its tables share beside the entries.
+_REGISTRIES = {"staff", "chips", "players"}  # All that a floor and its tables share beside the entries.
 
 
 @dataclass
@@ -101,6 +103,7 @@ class _Salvager:
         self._add_others()
         ends = {table: self._follow(table) for table in self._pool.tables()}
         self._copy_other_tables()
+        wipe_erased(self._db)  # An older copy has given their names back.
         self._copy_entries()
         rebuild_search_tables(self._db, lambda done: progress(done, self._result.entries.total()))
         for table in self._keepers:
@@ -161,6 +164,7 @@ class _Salvager:
 
     def _copy_other_tables(self) -> None:
         tables = [name for name in self._db.table_names() if name not in _NOT_COPIED]
+        wipe_as_it_goes(self._db)
         for table in tables:
             self._copy(self._own, table)
             if table in self._own.torn and table not in _PASSING:
@@ -222,6 +226,10 @@ class _Salvager:
         db, result = self._db, self._result
         write_mark(db, DAMAGED, None)
         unused = (set() if self._floor else {"set_aside"}) | (set() if result.in_play else _FACE_DOWN)
+        if not any(intact_changes(db, "players", ("added", "barred"))):
+            unused.add("player_names")
+            if not any(intact_changes(db, "players", ("from the floor",))):
+                unused.add("players")
         result.incomplete = [table for table in result.incomplete if table not in unused]
         if result.incomplete:
             # A table on a floor then takes the registries again.

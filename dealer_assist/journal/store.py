@@ -130,13 +130,20 @@ class Store:
     def in_transaction(self) -> bool:
         return bool(self._db.conn.in_transaction)
 
-    def truncate_log(self) -> None:
-        """So that what was erased is gone from the write-ahead log too. A long reader prevents it."""
+    def truncate_log(self, patient: bool = True) -> bool:
+        """So that what was erased is gone from the write-ahead log too. False if a reader prevents it."""
         with self.reading() as db:
-            if not self.in_transaction:
-                self._custody.check()
-                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                self._custody.note_commit()
+            if self.in_transaction:
+                return False
+            self._custody.check()
+            [patience_ms] = db.execute("PRAGMA busy_timeout").fetchone()
+            db.execute(f"PRAGMA busy_timeout = {patience_ms * patient}")
+            try:
+                prevented, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            finally:
+                db.execute(f"PRAGMA busy_timeout = {patience_ms}")
+            self._custody.note_commit()
+            return not prevented
 
     def append(self, entry: Entry, event: Event) -> None:
         """Each table's entries must come in their order."""

@@ -17,7 +17,14 @@ from dealer_assist.journal.store import Store
 from dealer_assist.table.format.registries import ATTEMPTS, Registry, RegistryChange
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.language import say
-from dealer_assist.wording.registries import account_name, change_text, chips_name, lack_text, untold_text
+from dealer_assist.wording.registries import (
+    account_name,
+    change_text,
+    chips_name,
+    lack_text,
+    players_name,
+    untold_text,
+)
 
 _UNSHARED = (*ATTEMPTS, "carried over", "struck")
 SHARED_CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in _UNSHARED)
@@ -123,6 +130,8 @@ def _lack(db: Database, change: Change, subjects: tuple[str, ...], tables: list[
     kind = change.event.change
     if change.event.registry == "chips":
         what = chips_name(subjects)
+    elif change.event.registry == "players":
+        what = players_name(subjects)
     else:
         names = db.execute("SELECT name FROM staff WHERE id = ?", subjects[:1])
         what = next((account_name(subjects[0], name) for (name,) in names), subjects[0])

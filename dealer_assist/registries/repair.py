@@ -13,6 +13,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.backups import back_up
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.marks import MENDED, write_mark
+from dealer_assist.journal.players import write_players
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.registry_changes import last_keeper
 from dealer_assist.journal.registry_check import COLUMNS, Subject, Values, registry_differences, subjects_of
@@ -27,9 +28,11 @@ from dealer_assist.table.format.causes import Repaired
 from dealer_assist.table.format.differences import Difference
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import Registry, seal_of
+from dealer_assist.table.format.sittings import BARS
 from dealer_assist.table.readings import RaiseAlert
 
 _IN_THE_ALERT = 20
+_OF_A_BAR = ("active", "blocked", "reason", "bar", "until")
 _WRITE_CHIP = """INSERT OR REPLACE INTO chips (uid, value, blocked, reason, changed_ms)
     VALUES (:id, :value, :blocked, :reason, :changed_ms)"""
 
@@ -117,14 +120,14 @@ def _put_right(runner: Runner, db: Database, registry: Registry, result: Repair)
     for subject in wrong:
         rows[subject.key] = row = _as_recorded(subject, result)
         if row is None:
-            db.execute(
-                f"DELETE FROM {registry} WHERE {'id' if registry == 'staff' else 'uid'} = ?", (subject.key,)
-            )
+            db.execute(f"DELETE FROM {registry} WHERE {db.table(registry).pks[0]} = ?", (subject.key,))
             continue
         # At a table, the floor's row wins over anything but a bar that is on the record.
         stamp = {"id": subject.key, "changed_ms": runner.now_ms() * (at_desk or _is_barred(subject.recorded))}
         if registry == "chips":
             db.execute(_WRITE_CHIP, {**stamp, **row})
+        elif registry == "players":
+            write_players([{**stamp, **row, "number": subject.key}], db)
         else:
             secret_hash = _secret_hash(db, subject.key, row, result)
             write_accounts([{**stamp, **row, "secret_hash": secret_hash}], db)
@@ -145,12 +148,12 @@ def _as_recorded(subject: Subject, result: Repair) -> Values | None:
         return None
     if _is_barred(found) and not _is_barred(row):
         result.left_barred.append(subject.key)
-        row |= {column: found[column] for column in found if column in ("active", "blocked", "reason")}
+        row |= {column: found[column] for column in found if column in _OF_A_BAR}
     return row
 
 
 def _is_barred(row: Values | None) -> bool:
-    return bool(row and (row.get("blocked") or not row.get("active", True)))
+    return bool(row and (row.get("blocked") or row.get("bar") in BARS or not row.get("active", True)))
 
 
 def _secret_hash(db: Database, staff_id: str, row: Values, result: Repair) -> str:

@@ -16,11 +16,12 @@ from dealer_assist.journal.registry_check import (
 )
 from dealer_assist.journal.schema_check import schema_differences
 from dealer_assist.journal.store import Store
-from dealer_assist.registries.states import chips_states
+from dealer_assist.registries.states import chips_states, players_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.differences import Difference
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.registries import AccountState, Registry, RegistryChange
+from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.readings import Observe
 
 _PER_ENTRY = 500
@@ -77,4 +78,7 @@ def _event(
         subjects=tuple(key for key, _ in rows),
         accounts=tuple(accounts) if registry == "staff" else (),
         chips=chips_states(chips) if registry == "chips" else (),
+        players=players_states(
+            PlayerState(number=key, **row) for key, row in stated if registry == "players"
+        ),
     )

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import AccountState, ChipsState, MadeAt, seal_of
+from dealer_assist.table.format.sittings import PlayerState
 
 _STAMP_SLACK_MS = 1000  # Between a table's entry and the time on its row.
 
@@ -25,3 +26,7 @@ def chips_states(chips: Iterable[tuple[int, bool, str]]) -> tuple[ChipsState, ..
         ChipsState(count=len(list(alike)), value=value, blocked=blocked, reason=reason)
         for (value, blocked, reason), alike in groupby(chips)
     )
+
+
+def players_states(players: Iterable[PlayerState]) -> tuple[PlayerState, ...]:
+    return tuple(each for each in players if each != PlayerState(number=each.number))

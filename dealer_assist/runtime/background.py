@@ -14,7 +14,7 @@ _RETRY_S = 0.5
 _log = logging.getLogger(__name__)
 
 
-def repeating(name: str, work: Callable[[], None], pause_s: float = 0) -> AbstractContextManager[object]:
+def repeating(name: str, work: Callable[[], object], pause_s: float = 0) -> AbstractContextManager[object]:
     """Call `work` over and over on a thread that outlives any failure."""
 
     def repeat(stop: Event) -> None:

@@ -11,6 +11,7 @@ from dealer_assist.journal.epochs import was_rewound
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.registries.chips import ChipRegistry
+from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
@@ -68,6 +69,7 @@ class TableService:
 
             self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
             self.chips = ChipRegistry(self.runner, kept_at_floor=config.floor is not None)
+            self.players = PlayerRegistry(self.runner, kept_at_floor=config.floor is not None)
             self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
             self.runner.felt = self._watch.felt
             self.devices: list[Device] = [

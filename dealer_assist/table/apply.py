@@ -18,11 +18,12 @@ MAX_OPEN_ASKS = 10
 
 def apply(table: Table, event: e.Event) -> Table:
     now = _round_after(table.round, event) if isinstance(event, e.RoundEvent) else table.round
-    table = replace(table, round=now, version=table.version + (not event.PASSIVE))
+    passive = event.PASSIVE or _gives_a_round(event)
+    table = replace(table, round=now, version=table.version + (not passive))
     table = books_after(_table_after(table, event), event)
     if table.round.may_be_a_slip and not _leaves_a_slip_alone(event):
         table = replace(table, round=replace(table.round, may_be_a_slip=False))
-    if event.PASSIVE or not table.asks:
+    if passive or not table.asks:
         return table
     # A request of format 1 has no entry for its lapse.
     new_shift = isinstance(event, e.TableOpened | e.TableClosed)
@@ -30,11 +31,17 @@ def apply(table: Table, event: e.Event) -> Table:
     return replace(table, asks=asks)
 
 
+def _gives_a_round(event: e.Event) -> bool:
+    return isinstance(event, e.RoundCorrected) and event.for_rating
+
+
 def _leaves_a_slip_alone(event: e.Event) -> bool:
     """What the stop itself brings about, and what the table does not notice."""
     match event:
         case e.AlertRaised():
-            return event.alert.kind in ("round_stopped", "pin_guessing")
+            return event.alert.kind in ("round_stopped", "pin_guessing", "barred_player")
+        case e.SittingEvent() | e.RoundCorrected(for_rating=True):
+            return True
         case e.ApprovalAsked(again=True) | e.ApprovalAnswered(by=None):
             return True
     return isinstance(

@@ -77,7 +77,8 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
         return "tray_moved"
     if bound_to == "count" and abs(decision.at_ms - ask.at_ms) > COUNT_KEEPS_MS:
         return "expired"
-    revised = (each.record.number for each in decision.events if isinstance(each, e.RoundCorrected))
+    revisions = (each for each in decision.events if isinstance(each, e.RoundCorrected))
+    revised = (each.record.number for each in revisions if not each.for_rating)
     if isinstance(command, CorrectRound) and command.round in revised:
         return "revised"
     try:

@@ -283,22 +283,26 @@ class CountDrop(Command):
     amount: _Amount
 
 
-class SeatPlayer(Command):
+class SittingCommand(Command):
+    """It is good whatever step the round has reached meanwhile."""
+
+
+class SeatPlayer(SittingCommand):
     """Rate the player at a seat. One who sits at another seat of this table moves."""
 
     type: Literal["seat_player"] = "seat_player"
     seat: _Seat
-    player: _Player | None = None  # Their number. None for a guest without a card.
+    player: _Player | None = None  # Their number, or a card's. None for a guest without a card.
     second_seat: bool = False  # They keep the other seat too.
 
 
-class MoveSitting(Command):
+class MoveSitting(SittingCommand):
     type: Literal["move_sitting"] = "move_sitting"
     seat: _Seat
     to: _Seat
 
 
-class PauseSitting(Command):
+class PauseSitting(SittingCommand):
     """A bet at the seat resumes it too."""
 
     type: Literal["pause_sitting"] = "pause_sitting"
@@ -306,12 +310,12 @@ class PauseSitting(Command):
     paused: bool = True
 
 
-class CloseSitting(Command):
+class CloseSitting(SittingCommand):
     type: Literal["close_sitting"] = "close_sitting"
     seat: _Seat
 
 
-class GiveRounds(Command):
+class GiveRounds(SittingCommand):
     """Count earlier rounds at a seat for the player who sits there now."""
 
     type: Literal["give_rounds"] = "give_rounds"

@@ -6,7 +6,7 @@ from typing import Any
 from dealer_assist.table import readings as r
 from dealer_assist.table.asks import ask_the_pit, asks_for, review_asks, standing_of
 from dealer_assist.table.authority import require_standing, signature_fault
-from dealer_assist.table.commands import AnswerAsk, Command
+from dealer_assist.table.commands import AnswerAsk, Command, SittingCommand
 from dealer_assist.table.decision import Context, Decision, Request
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Approver
@@ -18,6 +18,7 @@ from dealer_assist.table.round.progress import advance
 from dealer_assist.table.shift import oversight, set_up
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.sittings import commands as sittings
+from dealer_assist.table.sittings.bars import see_card
 from dealer_assist.table.state import Table
 
 _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
@@ -29,6 +30,7 @@ _READINGS: dict[type[r.Reading], Callable[[Decision, Any], None]] = {
     r.MeterTold: corrections.hear_the_floor,
     r.MeterReported: ledger.book_report,
     r.SeatedElsewhere: sittings.follow_player,
+    r.CardShown: see_card,
     r.Configure: set_up.configure,
     r.Restate: set_up.restate,
     r.RaiseAlert: oversight.raise_alert,
@@ -43,7 +45,7 @@ def decide(table: Table, request: Request, context: Context) -> Decision:
     decision = Decision(table, context, request.at_ms, request.author, request.approver)
     if isinstance(order, Command):
         require_standing(table, order, request.author)
-    if request.version is not None and request.version != table.version:
+    if request.version not in (None, table.version) and not isinstance(order, SittingCommand):
         raise Stale("moved_on")
     # The time zone is itself a setting, so a new config comes before the day that follows from it.
     if isinstance(order, r.Configure):

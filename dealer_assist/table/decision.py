@@ -11,6 +11,7 @@ from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, Ev
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert, AlertKind, ClosingReport, EndedRound
 from dealer_assist.table.format.sealing import Sealed, Vault
+from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer, Reading
 from dealer_assist.table.state import Table
@@ -42,6 +43,7 @@ class Context:
     past_closing: Callable[[int], ClosingReport | None] = lambda shift: None
     is_disabled: Callable[[str], bool] = lambda staff_id: False
     block_reason: Callable[[str], str] = lambda uid: ""
+    player_behind: Callable[[str], PlayerState] = lambda number: PlayerState(number=number)
     latest_ms: int = 0  # The latest time that an entry of this gaming day bears.
 
 

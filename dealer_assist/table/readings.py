@@ -92,6 +92,12 @@ class MeterReported(Reading):
     held: int | None = None  # An answer that the table has from a part of the desk's record that is lost.
 
 
+class CardShown(Reading):
+    """A player's card at the reader, before anybody has said where they sit."""
+
+    number: str
+
+
 class SeatedElsewhere(Reading):
     """The floor has seen this sitting's player sit down at another table."""
 

@@ -28,6 +28,7 @@ URGENT = (
     "cloned_chip",
     "pin_guessing",
     "repaired",
+    "barred_player",
 )
 _SHOWN_WHILE_TRUE = (*TAMPERING, "wrong_payout", "round_stopped", "unknown_chip", "blocked_chip")
 _TAKE_OFF = N_("{bet} was locked at {locked}: have {amount} taken off")

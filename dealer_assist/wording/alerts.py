@@ -11,7 +11,13 @@ from dealer_assist.wording.formats import listing, money, number
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
-from dealer_assist.wording.registries import account_name, barred_text, guessed_text, used_meanwhile_text
+from dealer_assist.wording.registries import (
+    account_name,
+    barred_player_text,
+    barred_text,
+    guessed_text,
+    used_meanwhile_text,
+)
 
 _ALERTS: dict[AlertKind, str] = {
     "chips_added": N_("{amount} added to {bet} after the lock"),
@@ -56,6 +62,7 @@ _ALERTS: dict[AlertKind, str] = {
         "a jackpot was answered from a meter of {amount}, which the floor's journal no longer explains. "
         "The prize stands. Check the meter, and repeat any adjustment that was lost"
     ),
+    "barred_player": N_("a player who may not play"),
     "config_waits": N_("the config came with another currency while the table was open"),
 }
 _MISFITS: dict[causes.Misfit, str] = {
@@ -138,6 +145,8 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.RoomLeft():
             message = N_("{free} of {total} MB were left. Tell a technician")
             return say(message, free=number(cause.free_mb), total=number(cause.total_mb))
+        case causes.BarredPlayer():
+            return barred_player_text(cause, seated=alert.seat is not None)
         case causes.PlayEvidence():
             return play_evidence_text(cause)
         case causes.DealEvidence():

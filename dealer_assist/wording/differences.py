@@ -14,6 +14,7 @@ _PARTS: dict[Part, str] = {
     "migration": N_("the note of migration {name}"),
     "account": N_("account {name}"),
     "chip": N_("chip {name}"),
+    "player": N_("player {name}"),
     "sign-in": N_("a sign-in as {name}"),
 }
 _HOW = {
@@ -32,7 +33,7 @@ def difference_text(difference: Difference) -> str:
 
 def repaired_text(repaired: Repaired) -> str:
     lost = not repaired.evidence and all(
-        each.how == "dropped" and each.part in ("account", "chip") for each in repaired.first
+        each.how == "dropped" and each.part in ("account", "chip", "player") for each in repaired.first
     )
     told = list(map(_part_text if lost else difference_text, repaired.first[:_IN_AN_ALERT]))
     if more := repaired.count - len(told):
@@ -66,6 +67,10 @@ def _altered_text(altered: Altered) -> str:
             return say("blocked") if found else say("unblocked")
         case "value" if isinstance(found, int) and isinstance(recorded, int):
             return say("worth {found} instead of {recorded}", found=money(found), recorded=money(recorded))
+        case "erased":
+            return say("marked as erased") if found else say("no longer marked as erased")
+        case "bar" if not found:
+            return say("no longer barred")
         case "role":
             return say("{found} instead of {recorded}", found=found, recorded=recorded)
     return say("“{found}” instead of “{recorded}”", found=found, recorded=recorded)

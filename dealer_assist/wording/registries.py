@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from dealer_assist.table.format.causes import BarredAtTable, Guessed, Uptake, UsedMeanwhile, Withdrawal
+from dealer_assist.table.format.causes import (
+    BarredAtTable,
+    BarredPlayer,
+    Guessed,
+    Uptake,
+    UsedMeanwhile,
+    Withdrawal,
+)
 from dealer_assist.table.format.registries import ChipRating, Guesses, PinSource, RegistryChange
 from dealer_assist.wording.formats import listing, number
 from dealer_assist.wording.language import N_, say, say_counted
@@ -19,6 +26,10 @@ _CHANGES: dict[RegistryChange, str] = {
     "enrolled": N_("{what} was enrolled"),
     "blocked": N_("{what} was blocked"),
     "unblocked": N_("{what} was unblocked"),
+    "amended": N_("{what} got another name or card"),
+    "barred": N_("{what} was barred"),
+    "lifted": N_("the bar on {what} was lifted"),
+    "erased": N_("the name of {what} was erased"),
     "restored": N_("{what} was put right by a repair"),
     "from the floor": N_("{what} was taken back from the broker"),
 }
@@ -45,6 +56,20 @@ def chips_name(uids: Sequence[str]) -> str:
     if len(uids) == 1:
         return say("chip {uid}", uid=uids[0])
     return say("a batch of {count} chips from {uid} on", count=number(len(uids)), uid=uids[0])
+
+
+def players_name(numbers: Sequence[str]) -> str:
+    if len(numbers) == 1:
+        return say("player {number}", number=numbers[0])
+    return say("a batch of {count} numbers from {first} on", count=number(len(numbers)), first=numbers[0])
+
+
+def barred_player_text(cause: BarredPlayer, seated: bool) -> str:
+    message = N_("{number} is barred") if cause.bar == "barred" else N_("{number} is self-excluded")
+    fact = say(message, number=cause.player)
+    if cause.table:
+        return say("{fact}, and sat down at table {table}, which lacked that", fact=fact, table=cause.table)
+    return fact if seated else say("{fact}, and their card was read", fact=fact)
 
 
 def change_text(change: RegistryChange, what: str) -> str:

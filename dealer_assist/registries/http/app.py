@@ -10,6 +10,8 @@ from dealer_assist import api
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.http import callers, staff_routes
 from dealer_assist.registries.http.chip_routes import chip_routes
+from dealer_assist.registries.http.player_routes import player_routes
+from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.runtime.runner import Runner
@@ -17,8 +19,10 @@ from dealer_assist.runtime.runner import Runner
 MAX_REQUEST_BYTES = 256 * 1024
 
 
-def registries_app(title: str, runner: Runner, staff: Staff, chips: ChipRegistry) -> FastAPI:
-    """Sign-in, accounts and chips."""
+def registries_app(
+    title: str, runner: Runner, staff: Staff, chips: ChipRegistry, players: PlayerRegistry
+) -> FastAPI:
+    """Sign-in, accounts, chips and players."""
     # FastAPI's own documentation pages load scripts from the internet, so only the schema is served.
     app = FastAPI(
         title=title,
@@ -31,6 +35,6 @@ def registries_app(title: str, runner: Runner, staff: Staff, chips: ChipRegistry
     answer_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    for router in (callers.router, staff_routes.router, chip_routes(chips, runner)):
+    for router in (callers.router, staff_routes.router, chip_routes(chips, runner), player_routes(players)):
         app.include_router(router)
     return app

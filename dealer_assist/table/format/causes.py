@@ -7,6 +7,7 @@ from pydantic import Field
 from dealer_assist.core.model import Model, added
 from dealer_assist.table.format.differences import Difference
 from dealer_assist.table.format.registries import MadeAt, PinSource
+from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.format.stacks import PayoutVerdict
 
 TroubleKind = Literal[
@@ -171,6 +172,13 @@ class RoomLeft(Model):
     total_mb: int
 
 
+class BarredPlayer(Model):
+    code: Literal["barred_player"] = "barred_player"
+    player: str
+    bar: Bar
+    table: str = added("")  # Where the floor raises it, for a table that lacked the bar.
+
+
 class Evidence(Model):
     first_round: int
     last_round: int
@@ -283,6 +291,7 @@ AlertCause = Annotated[
     | PinRecovered
     | NoBackup
     | RoomLeft
+    | BarredPlayer
     | PlayEvidence
     | DealEvidence
     | TwoTables

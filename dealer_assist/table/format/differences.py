@@ -4,8 +4,10 @@ from typing import Literal
 
 from dealer_assist.core.model import Model, added
 
-Part = Literal["table", "index", "trigger", "view", "migration", "account", "chip", "sign-in"]
-Column = Literal["name", "role", "active", "pin", "value", "blocked", "reason"]
+Part = Literal["table", "index", "trigger", "view", "migration", "account", "chip", "player", "sign-in"]
+Column = Literal[
+    "name", "role", "active", "pin", "value", "blocked", "reason", "card_of", "bar", "until", "erased"
+]
 
 
 class Altered(Model):

@@ -25,7 +25,7 @@ from dealer_assist.table.format.registries import (
     RegistryChange,
 )
 from dealer_assist.table.format.signing import fingerprint_of
-from dealer_assist.table.format.sittings import Leaving, Rated
+from dealer_assist.table.format.sittings import Leaving, PlayerState, Rated
 from dealer_assist.table.format.stacks import ChipAnswer, PayoutCheck, Problem, Stack
 from dealer_assist.table.format.terms import Payout, Terms
 
@@ -474,7 +474,7 @@ class DeviceChanged(Event, kind="device_changed", version=2, passive=True):
 
 
 class RegistryChanged(Event, kind="registry_changed", passive=True):
-    """A staff account or a chip was added or changed. Never holds a PIN or its hash."""
+    """An account, a chip or a player was added or changed. Never holds a PIN, its hash or a player's name."""
 
     registry: Registry
     change: RegistryChange
@@ -483,6 +483,7 @@ class RegistryChanged(Event, kind="registry_changed", passive=True):
     # As they stand afterwards. Left out where `change` and `detail` say it all.
     accounts: tuple[AccountState, ...] = added(())
     chips: tuple[ChipsState, ...] = added(())
+    players: tuple[PlayerState, ...] = added(())  # But those that are a number and no more.
     as_of_ms: int = added(0)  # When the floor read what it sent, by its own clock.
     made_at: MadeAt | None = added(None)
     guesses: Guesses | None = added(None)

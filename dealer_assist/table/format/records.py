@@ -48,6 +48,7 @@ AlertKind = Literal[
     "jackpot_won",
     "jackpot_withdrawn",
     "meter_left",
+    "barred_player",
     "meter_differs",
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
@@ -63,6 +64,7 @@ FOR_THE_PIT: tuple[AlertKind, ...] = (
     "disk_filling",
     "broker_filling",
     "broker_full",
+    "barred_player",
 )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from dealer_assist.core.model import Model, added
 from dealer_assist.table.format.people import Person
 
-Registry = Literal["staff", "chips"]
+Registry = Literal["staff", "chips", "players"]
 RegistryChange = Literal[
     "added",
     "new secret",
@@ -27,6 +27,10 @@ RegistryChange = Literal[
     "struck",
     "found weak",  # These two by a table's readers. The chip's value and status stay as they are.
     "found sound",
+    "amended",  # These four of players.
+    "barred",
+    "lifted",
+    "erased",
 ]
 ATTEMPTS: tuple[RegistryChange, ...] = ("signed in", "locked out", "wrong pins")  # They change no account.
 SIGN_IN_MS = 10 * 3_600_000

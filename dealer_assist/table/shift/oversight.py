@@ -6,6 +6,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import FOR_THE_PIT
 from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import Forbidden, require
+from dealer_assist.table.sittings.bars import follow_bars
 
 
 def raise_alert(decision: Decision, reading: RaiseAlert) -> None:
@@ -69,3 +70,5 @@ def observe(decision: Decision, reading: Observe) -> None:
         same_total = table.round.bets(event.stack.seat).get(event.stack.bet) == event.stack.amount
         require(same_total, "change_alters_amount")
     decision.emit(event)
+    if isinstance(event, e.RegistryChanged) and event.players:
+        follow_bars(decision, event)

@@ -9,17 +9,19 @@ from dealer_assist.table.state import Table
 def sittings_after(table: Table, event: e.SittingEvent) -> Table:
     sittings, now, seat = dict(table.sittings), table.round, event.seat
     old = sittings.pop(seat, None)
+    here = {"active_ms": event.at_ms, "seen_ms": event.at_ms}
     match event:
         case e.SittingOpened():
-            sittings[seat] = Sitting(**dict(event.rated), first_round=now.number, active_ms=event.at_ms)
+            sittings[seat] = Sitting(**dict(event.rated) | here, first_round=now.number)
             # A card that is handed over after the lock counts for the round in play.
             players = {seat: event.rated} | now.players if seat in now.seats else now.players
             table = replace(
                 table, round=replace(now, players=players), sittings_opened=table.sittings_opened + 1
             )
         case e.SittingMoved() if old:
-            sittings[event.to] = old.model_copy(update={"active_ms": event.at_ms})
-            if old.first_round == now.number:  # It was put on the wrong seat.
+            sittings[event.to] = old.model_copy(update=here)
+            # It was put on the wrong seat, or the dealer has moved it only after the lock.
+            if old.first_round == now.number or event.rated not in now.players.values():
                 others = {each: rated for each, rated in now.players.items() if rated != event.rated}
                 if event.to in now.seats and event.to not in others:
                     table = replace(table, round=replace(now, players=others | {event.to: event.rated}))

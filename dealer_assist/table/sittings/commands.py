@@ -9,6 +9,8 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.sittings import GUEST, Leaving, Rated, Sitting
 from dealer_assist.table.readings import SeatedElsewhere
 from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.table.sittings.bars import tell_if_barred
+from dealer_assist.table.sittings.numbers import GUEST_DIGITS
 from dealer_assist.table.state import Table
 
 MAX_ROUNDS_GIVEN = 100
@@ -17,7 +19,10 @@ MAX_ROUNDS_GIVEN = 100
 def seat_player(decision: Decision, command: c.SeatPlayer) -> None:
     table, seat = decision.table, command.seat
     # The journal's head is one of a kind on the floor, so no two tables make up the same number.
-    player = command.player or GUEST + hashlib.sha256(decision.context.head.encode()).hexdigest()[:8]
+    guest = GUEST + hashlib.sha256(decision.context.head.encode()).hexdigest()[:GUEST_DIGITS]
+    known = decision.context.player_behind(command.player or guest)
+    player = known.number
+    tell_if_barred(decision, known, seat)
     own = [each for each, sitting in table.sittings.items() if sitting.player == player]
     if seat in own:
         require(table.sittings[seat].paused, "already_seated", seat=seat)
@@ -36,6 +41,7 @@ def move_sitting(decision: Decision, command: c.MoveSitting) -> None:
     sitting = _at(decision.table, command.seat)
     require(command.to not in decision.table.sittings, "seat_is_taken", seat=command.to)
     decision.emit(e.SittingMoved(seat=command.seat, rated=sitting.rated, at_ms=decision.at_ms, to=command.to))
+    tell_if_barred(decision, decision.context.player_behind(sitting.player), command.to)
     if sitting.paused:
         _pause(decision, command.to, False)
 
@@ -59,7 +65,9 @@ def give_rounds(decision: Decision, command: c.GiveRounds) -> None:
     for record, _ in filter(
         None, map(decision.context.past_round, range(command.from_round, table.round.number))
     ):
-        if record.shift == table.shift and seat in record.nets and rated not in record.players.values():
+        had = record.players.get(seat)
+        is_theirs = rated in record.players.values() or (had and had.player == rated.player)
+        if record.shift == table.shift and seat in record.nets and not is_theirs:
             changes = {"players": record.players | {seat: rated}, "revision": record.revision + 1}
             decision.emit(
                 e.RoundCorrected(record=record.model_copy(update=changes), owed={}, for_rating=True)
