@@ -113,13 +113,17 @@ class Form:
         self.layer = "digits" if self.current == SECRET else "letters"
 
     def _type(self, text: str) -> None:
-        kind = self.current.kind
+        kind, below_zero = self.current.kind, False
         text = text.replace(",", ".") if kind == "amount" else text
+        if self.current.signed:  # The sign's key turns it round, before the digits or after them.
+            below_zero, text = text.count("-") % 2 == 1, text.replace("-", "")
         if not re.fullmatch(_TYPABLE.get(kind, ""), text, re.ASCII):
             return
         value: Value = text if text.strip() else None
         if value and kind != "text":
             value = int(text) if kind == "number" else _amount(text)
+        if below_zero:
+            text, value = f"-{text}", -value if isinstance(value, int) else None
         self._typed, self._answers[self.current.path] = text, value
         if self.layer == "capitals":
             self.layer = "letters"

@@ -78,6 +78,7 @@ class Input(Message):
     chip: int | None = None  # For a number that counts chips of this value.
     optional: bool = False  # Left out of the command when it has no answer.
     signed: bool = added(False)  # An amount that may be below zero.
+    fixed: bool = added(False)  # An amount that is its one choice, or nothing.
 
 
 class Action(Message):
@@ -164,6 +165,7 @@ class JackpotView(Message):
     share: str
     hand: str
     amount: int | None  # None until the meter is known.
+    awaited: str = added("")  # Until then, what it waits for.
 
 
 class Payout(Message):
@@ -259,6 +261,7 @@ class GameView(Message):
     house_rules: tuple[str, ...] = ()
     currency: str
     denominations: tuple[int, ...]
+    meter_terms: tuple[tuple[str, str], ...] = added(())
 
 
 class MeterView(Message):

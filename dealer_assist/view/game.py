@@ -16,6 +16,10 @@ _RANKED_APART = {
     "three_card": N_("{bet} uses {cards}, as a three-card hand"),
     "two_card": N_("{bet} uses {cards}"),
 }
+_PAID_FOR = {
+    "playing": N_("On the {bet} of a seat that played, win or lose"),
+    "another_seat": N_("To each other seat with a {bet} bet"),
+}
 
 
 @remembered
@@ -33,27 +37,41 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
             for bet in game.bets
             if (limit := settings.limits.on(bet))
         ),
-        pay_tables=tuple(_pay_table(bet, rules) for bet in game.bets if bet.pays),
+        pay_tables=tuple(table for bet in game.bets for table in _pay_tables(bet, rules)),
         house_rules=tuple(_house_rules(rules)),
         currency=settings.currency,
         denominations=tuple(sorted(settings.denominations)),
+        meter_terms=tuple(_meter_terms(rules, settings)),
     )
 
 
-def _pay_table(bet: Bet, rules: Rules) -> api.PayTableView:
-    table = rules.pays[bet.name]
+def _pay_tables(bet: Bet, rules: Rules) -> Iterator[api.PayTableView]:
+    def view(name: str, otherwise: str) -> api.PayTableView:
+        table = rules.pays[name]
+        listed = (line for line in lines_of(bet.ranking) if line in table)
+        lines = tuple((sentence(line_name(line)), str(table[line])) for line in listed)
+        return api.PayTableView(label=rules.label(name), lines=lines, otherwise=otherwise)
+
+    if bet.pays:
+        yield view(bet.name, _otherwise(bet))
+    if bet.extra:
+        yield view(bet.extra.name, say(_PAID_FOR[bet.extra.paid_for], bet=rules.label(bet.name)))
+
+
+def _otherwise(bet: Bet) -> str:
+    if bet.meter:
+        return say("Shares are of the meter. Other hands lose")
     if bet.role == "side":
-        otherwise = say("Other hands lose")
-    else:
-        otherwise = (
-            say("Other wins pay {odds}", odds=bet.pays_at_least)
-            if bet.pays_at_least
-            else say("Other wins push")
-        )
-    lines = tuple(
-        (sentence(line_name(line)), str(table[line])) for line in lines_of(bet.ranking) if line in table
-    )
-    return api.PayTableView(label=rules.label(bet.name), lines=lines, otherwise=otherwise)
+        return say("Other hands lose")
+    return say("Other wins pay {odds}", odds=bet.pays_at_least) if bet.pays_at_least else say("Other wins push")
+
+
+def _meter_terms(rules: Rules, settings: Settings) -> Iterator[tuple[str, str]]:
+    if (bet := rules.definition.meter_bet) and (meter := bet.meter):
+        yield say("Never below"), money(meter.seed)
+        yield say("Of each stake"), str(meter.to_meter)
+        yield say("To the reserve"), str(meter.to_reserve)
+        yield say("Kept by"), say("The floor") if settings.shared_meter else say("This table")
 
 
 def _cards_used(bet: Bet, rules: Rules) -> str:
@@ -71,7 +89,11 @@ def _cards_used(bet: Bet, rules: Rules) -> str:
 
 def _house_rules(rules: Rules) -> Iterator[str]:
     for bet in rules.definition.side_bets:
-        if not rules.definition.shares_the_seats_hand(bet):
+        if bet.meter:
+            yield say("{bet} is collected before the deal", bet=rules.label(bet.name))
+        if bet.looks_at == "loser":
+            yield say("{bet} uses the losing hand, the seat's or the house's. A tie loses", bet=rules.label(bet.name))
+        elif not rules.definition.shares_the_seats_hand(bet):
             yield _cards_used(bet, rules)
         message = (
             N_("{bet} still plays after a fold")

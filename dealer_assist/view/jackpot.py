@@ -65,7 +65,8 @@ def win_prompt(table: Table) -> api.Prompt:
         )
     else:
         cue, step = say("{bet} at {seats}: a manager signs", **named), say("Leave the cards out until then.")
-    others = set(table.unconfirmed) - set(seats)
+    large = large_payouts(table, unconfirmed_seats(table))
+    others = set(round_.seats) - {*round_.confirmed, *(payout.seat for payout in large)}
     return api.Prompt(
         cue=cue, details=(step, *[say("Other seats can be settled.")] * bool(others)), tone="stop"
     )

@@ -12,6 +12,7 @@ from dealer_assist.view.card_entry import change_a_card
 from dealer_assist.view.inputs import action, amount, plain_action
 from dealer_assist.view.table_actions import correct_cards, tray_count, void_round
 from dealer_assist.wording.commands import WORDS
+from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import N_, remembered, say
 
 _USUAL_BUY_INS = (20_00, 50_00, 100_00, 200_00, 500_00, 1_000_00)
@@ -36,6 +37,8 @@ def menus(table: Table, offers: Mapping[str, Offer], today: date | None) -> Iter
         return _WITH_INPUTS[kind](table) if kind in _WITH_INPUTS else plain_action(kind)
 
     for title, kinds in _MENUS.items():
+        if c.ChangeGame in kinds and table.own_meter:
+            kinds += (c.AdjustMeter,)
         yield api.Menu(title=say(title), actions=tuple(filter(None, map(item, kinds))), places=_places(kinds))
 
 
@@ -81,6 +84,17 @@ def _change_limits(table: Table) -> api.Action:
     return action(c.ChangeLimits, *inputs, side_min=limits.side.min, side_max=limits.side.max)
 
 
+def _adjust_meter(table: Table) -> api.Action:
+    changes = {"amount": say("Change to the meter"), "reserve": say("Change to the reserve")}
+    inputs = (
+        api.Input(kind="amount", label=label, path=(field,), value=0, signed=True)
+        for field, label in changes.items()
+    )
+    meter = table.own_meter
+    stands = {"amount": money(meter.amount), "reserve": money(meter.reserve)} if meter else {}
+    return action(c.AdjustMeter, *inputs, explanation=say("The meter is {amount}, and its reserve {reserve}.", **stands))
+
+
 _WITH_INPUTS: dict[type[c.Command], Callable[[Table], api.Action]] = {
     c.ExposeCard: _expose_card,
     c.EraseCard: change_a_card,
@@ -88,4 +102,5 @@ _WITH_INPUTS: dict[type[c.Command], Callable[[Table], api.Action]] = {
     c.VoidRound: void_round,
     c.BuyIn: _buy_in,
     c.ChangeLimits: _change_limits,
+    c.AdjustMeter: _adjust_meter,
 }

@@ -113,7 +113,8 @@ def _lines(
 def _jackpot(seat: SeatResult) -> api.JackpotView | None:
     if not (bet := seat.jackpot):
         return None
-    return api.JackpotView(share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter)
+    awaited = say("Amount to come from the floor") if bet.from_meter is None else ""
+    return api.JackpotView(share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter, awaited=awaited)
 
 
 def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
@@ -137,6 +138,8 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
         notes += _cautions(seat, result, table)
     signer = table.settings.controls.signer_of(large[0].weight) if large else None
     progress: dict[str, object] = {"status": status, "owed": owed, "signer": signer}
+    if shown.jackpot and not round_.result:
+        progress["jackpot"] = shown.jackpot.model_copy(update={"awaited": say("Amount after the last card")})
     if signer:
         notes.insert(0, say("A {role} signs first", role=role_name(signer)))
         progress |= _with_cuts(shown, [])

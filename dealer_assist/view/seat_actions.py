@@ -120,6 +120,8 @@ def _first_bets(
         label, limit = rules.label(bet.name), limits.on(bet)
         usual = _usual_amounts(limit.min, limit.max) if limit else ()
         asked = amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual)
+        if bet.meter:
+            asked = asked.model_copy(update={"fixed": True})
         if bet.role == "ante" and blind:
             both = say("{ante} and {blind}", ante=label, blind=rules.label(blind.name))
             asked = asked.model_copy(update={"label": both, "also": (("amounts", blind.name),)})

@@ -148,7 +148,11 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
         N_("Under these rules the house may lose in the long run."),
         (N_("Promotion"),),
     ),
-    c.AdjustMeter: CommandWords(N_("Adjust the meter"), N_("Adjust the meter")),
+    c.AdjustMeter: CommandWords(
+        N_("Adjust the meter"),
+        N_("Adjust the meter"),
+        reasons=(N_("Carried over from another meter"), N_("Recovery after a malfunction")),
+    ),
     c.Acknowledge: CommandWords(N_("Acknowledge"), N_("Acknowledge")),
 }
 _TITLES = {kind.model_fields["type"].default: words.request for kind, words in WORDS.items()}

@@ -239,7 +239,7 @@ def change_text(change: Change, rules: Rules) -> str:
         if isinstance(value, int):
             return signed_money(value) if change.what == "net" else money(value)
         if change.what == "prize":
-            return say("still to come from the floor")
+            return say("amount to come")
         return card_name(value) if change.what == "card" else value
 
     name = bet_label(change.name, rules)

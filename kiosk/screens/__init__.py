@@ -3,6 +3,7 @@
 from kiosk.controller import Controller
 from kiosk.screens import forms, notices, pages, recall
 from kiosk.screens.header import header
+from kiosk.screens.meter import meter_tiles
 from kiosk.screens.table import is_typed_at_the_table, table, table_with_keypad
 from kiosk.stage.rect import Rect
 from kiosk.stage.tiles import Screen
@@ -18,9 +19,9 @@ def compose(controller: Controller, area: Rect) -> Screen:
         return Screen("past", recall.past_round(controller, area))
     top = header(view, controller.client.person, area, live=not controller.flow)
     if controller.flow and is_typed_at_the_table(controller.flow, view):
-        return Screen("felt", top + table_with_keypad(controller, controller.flow, view, area))
+        return Screen("felt", top + meter_tiles(view.meter) + table_with_keypad(controller, controller.flow, view, area))
     if controller.flow:
         return Screen("plain", top + forms.flow(controller, controller.flow, area))
     if controller.page.name == "table":
-        return Screen("felt", top + table(controller, view, area))
+        return Screen("felt", top + meter_tiles(view.meter) + table(controller, view, area))
     return Screen("plain", top + pages.page(controller, view, area))

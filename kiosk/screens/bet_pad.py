@@ -37,6 +37,9 @@ def bet_pad(felt: Felt, seat: SeatView, entry: Action, area: Rect) -> list[Tile]
         more=any(not action.id.startswith(entry.id) for action in seat.actions) or bool(seat.problems),
     )
     cells = rect.grid(len(inputs), 1 if len(inputs) <= 4 else 2, 4, 124)
+    if len(inputs) > 4 and len(inputs) % 2:  # The first has the most amounts, so it gets a whole row.
+        left, right, *others = rect.grid(len(inputs) + 1, 2, 4, 124)
+        cells = [Rect.around([left, right]), *others]
     next_empty = next((each.seat for each in felt.seats[seat.seat :] if not each.playing), seat.seat)
     for index, (field, cell) in enumerate(zip(inputs, cells, strict=True)):
         # After a seat's last bet the pad goes on by itself.
@@ -77,7 +80,7 @@ def _amounts(entry: Action, index: int, rect: Rect, seat: int, then: int) -> lis
     name = field.path[-1]
     caption, row = rect.cut_top(min(rect.height - 46, 30))
     choices = field.choices[: int(row.width // _NARROWEST_KEY) - 2]
-    none, *cells, other = row.columns(len(choices) + 2, 4)
+    none, *cells = row.columns(len(choices) + 2 - field.fixed, 4)
     words: list[Mark] = [
         Box(caption, GLASS, radius=6),
         Text(caption.inset(10, 1), field.label, 20, bold=True),
@@ -87,8 +90,10 @@ def _amounts(entry: Action, index: int, rect: Rect, seat: int, then: int) -> lis
     tiles = [
         Tile(f"bet:{name}", caption, words),
         button(f"bet:{name}:0", none, "None", Do(cleared, then=then if index else seat), "quiet", size=18),
-        button(f"bet:{name}:other", other, "Other", Do(entry, seat, then=seat, field=index), size=18),
     ]
+    if not field.fixed:
+        typed = Do(entry, seat, then=seat, field=index)
+        tiles.append(button(f"bet:{name}:other", cells.pop(), "Other", typed, size=18))
     for choice, cell in zip(choices, cells, strict=True):
         bet = Do(_with(entry, (field,), int(choice.value)), then=then)
         style: Style = "chosen" if choice.value == field.value else "normal"

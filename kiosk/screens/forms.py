@@ -106,7 +106,7 @@ def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
         if field.kind == "amount"
         else None
     )
-    return tiles + keypad(rect.cut_top(min(rect.height, 440))[0], extra)
+    return tiles + keypad(rect.cut_top(min(rect.height, 440))[0], extra, field.signed)
 
 
 def _choices(form: Form, field: Input, rect: Rect, across: int, tallest: float) -> list[Tile]:

@@ -22,14 +22,14 @@ _LAYERS = {
 }
 
 
-def keypad(rect: Rect, extra: tuple[str, object] | None) -> list[Tile]:
+def keypad(rect: Rect, extra: tuple[str, object] | None, signed: bool = False) -> list[Tile]:
     """`extra` is the label and intent of the key beside the zero."""
     side, digits = rect.cut_right(rect.width / 4, _GAP)
     cells = digits.grid(12, 3, _GAP)
     tiles = [_key(digit, cell, 34) for digit, cell in zip("1234567890", cells[:9] + cells[10:], strict=False)]
     if extra:
         tiles.append(button("key:extra", cells[9], *extra, size=26, repeats=True))
-    tiles.append(_key("00", cells[11], 34))
+    tiles.append(button("key:sign", cells[11], "+ / −", Type("-"), size=26) if signed else _key("00", cells[11], 34))
     return tiles + _editing(*side.rows(2, _GAP))
 
 

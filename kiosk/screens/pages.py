@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from dealer_assist.api import Action, GameView, Menu, TableView
+from dealer_assist.api import Action, GameView, Menu, MeterView, TableView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.controller import Controller
 from kiosk.intents import TABLE, Do, Order, Page
 from kiosk.screens import lists
+from kiosk.screens.meter import meter_reading
 from kiosk.screens.parts import (
     banner,
     body,
@@ -18,6 +19,7 @@ from kiosk.screens.parts import (
     panel,
     primary,
     rule,
+    span,
     with_key,
 )
 from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
@@ -28,6 +30,7 @@ from kiosk.stage.tiles import Tile
 
 _ACTIONS_A_COLUMN = 6
 _SIGNS_A_PAGE, _ROWS_A_SIGN = 4, 9
+_CAGE = "The cage pays a share. All else comes from the tray"
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
 
@@ -142,7 +145,7 @@ def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> 
 
 
 def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
-    game, signs = view.game, _signs(view.game)
+    game, signs = view.game, _signs(view.game, view.meter)
     pages = -(-len(signs) // _SIGNS_A_PAGE)
     across, number = -(-len(signs) // pages), min(controller.page.number, pages - 1)
     cells = zip(list(enumerate(signs))[number * across :], rect.columns(across, 16), strict=False)
@@ -159,13 +162,14 @@ def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> li
     return game.title, explanation, tiles
 
 
-def _signs(game: GameView) -> list[tuple[str, Sequence[tuple[str, str]], Sequence[str]]]:
+def _signs(game: GameView, meter: MeterView | None) -> list[tuple[str, Sequence[tuple[str, str]], Sequence[str]]]:
     """Each sign's title, lines and notes. House rules that would crowd the limits get signs of their own."""
-    limits = [(each.label, f"{money(each.min)} – {money(each.max)}") for each in game.limits]
+    limits = [(each.label, span(each)) for each in game.limits]
     rules = game.house_rules
     apart = range(0, len(rules), _ROWS_A_SIGN) if len(limits) + len(rules) > _ROWS_A_SIGN else ()
     return [
         *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
+        *([(f"{meter.label} meter", (("Now", meter_reading(meter)), *game.meter_terms), (_CAGE,))] if meter else []),
         (f"Limits, {game.currency}", limits, () if apart else rules),
         *(("House rules", (), rules[start : start + _ROWS_A_SIGN]) for start in apart),
     ]

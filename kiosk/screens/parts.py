@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from dealer_assist.api import LimitView
+from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.stage.marks import Box, Icon, IconName, Mark
 from kiosk.stage.rect import Rect
@@ -109,3 +111,7 @@ def panel(rect: Rect) -> Box:
 def rule(rect: Rect) -> Box:
     """A hairline along the top."""
     return Box(rect.cut_top(1)[0], "#22ffffff", radius=0)
+
+
+def span(limit: LimitView) -> str:
+    return " – ".join(map(money, dict.fromkeys((limit.min, limit.max))))

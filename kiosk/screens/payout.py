@@ -1,14 +1,15 @@
 """The showdown, with the seat that is being paid shown large."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from dealer_assist.api import ChipCut, Felt, Payout, PayoutLine, SeatView
+from dealer_assist.api import ChipCut, Felt, JackpotView, Payout, PayoutLine, SeatView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.screens.cards import announcement, fitted_row, side_cards
 from kiosk.screens.parts import MARGIN, banner
-from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, verb_of
+from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
 from kiosk.stage.marks import Box, Card, Chips, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
@@ -16,7 +17,7 @@ from kiosk.stage.tiles import Tile
 
 _DONE = {"right": 1, "overridden": 1, "confirmed": 2}
 _SMALLEST_CHIP = 30
-_NARROW_LINES = 6
+_FOOT, _PRIZE, _LEAST_LINE = 66, 48, 19  # Heights, with their gaps.
 _TWO_LINES = 36  # The least height for a bet above its reason.
 
 
@@ -35,6 +36,7 @@ def seat_to_show(felt: Felt, chosen: int | None, among_all: bool = True) -> Seat
             not just_typed,
             _DONE.get(payout.status, 0),
             by_signer,
+            payout.jackpot is None,
         )
 
     if not among_all:
@@ -83,11 +85,12 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
         marks += fitted_row(cards, row.inset(0, 4), 33, False)
     strip, below = bets.cut_top(56, 4)
     notes = _notes(seat.payout, strip)
-    bets, room = (below, _NARROW_LINES // 2) if notes else (bets, _NARROW_LINES)
+    bets = below if notes else bets
+    room = (bets.height - _FOOT - _PRIZE * bool(seat.payout.jackpot)) // _LEAST_LINE
     # The seat itself shows every bet. Of many, this has room for those that are paid.
-    lines = seat.payout.lines
-    choices = (lines, tuple(line for line in lines if line.action == "pay"), ())
-    fitting = next(each for each in choices if len(each) + bool(seat.payout.cap_deduction) <= room)
+    lines = _from_the_tray(seat.payout)
+    choices = (lines, tuple(line for line in lines if line.action == "pay"))
+    fitting = next((each for each in choices if len(each) + bool(seat.payout.cap_deduction) <= room), ())
     return Tile(
         "payout", rect, marks + notes + _bets(seat.payout.model_copy(update={"lines": fitting}), bets)
     )
@@ -117,7 +120,7 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
         marks += _notes(payout, strip)
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
-        own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards}
+        own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards if card.decides or felt.board}
         for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=False):
             face, under = cell.cut_top(cell.width * ASPECT, 3)
             marks.append(Card(face, card, plays=True))
@@ -129,15 +132,19 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
 
 
 def _bets(payout: Payout, rect: Rect) -> list[Mark]:
-    foot, rows = rect.cut_bottom(62, 4)
-    cells = rows.rows(len(payout.lines) + bool(payout.cap_deduction), 0, 56)
-    # Under a cap only the total is cut: the lines add up to more.
-    lines = zip(payout.lines, cells, strict=False)
+    lines = _from_the_tray(payout)
+    count = len(lines) + bool(payout.cap_deduction)
+    foot, rows = rect.cut_bottom(_FOOT - 4 - 10 * (count + 2 * bool(payout.jackpot) > 7), 4)
     marks: list[Mark] = []
-    for line, row in lines:
+    if payout.jackpot:
+        band, rows = rows.cut_top(_PRIZE - 4, 4)
+        marks += _prize(payout.jackpot, band)
+    cells = rows.rows(count, 0, 56)
+    slim = partial(_slim_line, widths=_slim_widths(lines))
+    for line, row in zip(lines, cells, strict=False):
         verb = verb_of(line, payout)
-        draw = _line if row.height >= _TWO_LINES else _slim_line
-        marks += draw(line, row, verb, verb.lit and not payout.cap_deduction)
+        # Under a cap only the total is cut: the lines add up to more.
+        marks += (_line if row.height >= _TWO_LINES else slim)(line, row, verb, verb.lit and not payout.cap_deduction)
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)
@@ -145,6 +152,23 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
         marks.append(Text(amount, f"−{money(payout.cap_deduction)}", large, theme.WARNING, True, "right"))
 
     return marks + _total(payout, foot)
+
+
+def _from_the_tray(payout: Payout) -> tuple[PayoutLine, ...]:
+    return tuple(line for line in payout.lines if not is_for_the_cage(line, payout))
+
+
+def _prize(prize: JackpotView, rect: Rect) -> list[Mark]:
+    """Outlined, since no chip moves for it."""
+    amount, words = rect.inset(12, 2).cut_right(rect.width * (0.33 if prize.amount is None else 0.4), 8)
+    hand, who = words.cut_top(22)
+    shown, size = (prize.awaited, 16) if prize.amount is None else (money(prize.amount), 32)
+    return [
+        Box(rect, "#2b2512", theme.GOLD, 8, 2),
+        Text(hand, f"{prize.hand}: {prize.share} of the meter", 18, theme.GOLD, bold=True),
+        Text(who, "The cage pays it, not the tray", 15),
+        Text(amount, shown, size, theme.GOLD, bold=True, align="right"),
+    ]
 
 
 def _total(payout: Payout, rect: Rect) -> list[Mark]:
@@ -175,16 +199,24 @@ def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     ]
 
 
-def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
+def _slim_widths(lines: Sequence[PayoutLine]) -> tuple[float, float]:
+    """Names and amounts take no more than they need, to leave room for chips and reasons."""
+    names = max((text_width(_bet(line), 15, bold=True) for line in lines), default=0)
+    amounts = max((text_width(money(line.amount), 20, bold=True) for line in lines), default=0)
+    return min(names + 1, 184), min(amounts + 1, 120)
+
+
+def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool, widths: tuple[float, float]) -> list[Mark]:
     """The reason has the room that the chips leave. A cut too long for the line is left out whole."""
-    words, amount, rest = _columns(rect)
-    tag, label = words.cut_left(52, 8)
+    tag, rest = rect.cut_left(52, 8)
+    label, rest = rest.cut_left(widths[0], 12)
+    amount, rest = rest.cut_left(widths[1], 12)
     marks = [
         *_tag(verb, tag.inset(0, 1.5), 15),
         Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
         Text(amount, money(line.amount), 20, verb.colour, verb.lit, "right"),
     ]
-    side, counts = rect.height - 1, [f"×{chips.count}" for chips in line.cut]
+    side, counts = min(rect.height - 1, 26), [f"×{chips.count}" for chips in line.cut]
     widths = [text_width(count, 14, bold=True) + 2 for count in counts]
     if cut and sum(widths) + len(widths) * (side + 5) <= rest.width:
         for chips, count, width in zip(line.cut, counts, widths, strict=True):
@@ -192,7 +224,7 @@ def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark
             words, rest = rest.cut_left(width, 5)
             marks.append(Chips(chip.centred(side, side), (chips.value,)))
             marks.append(Text(words, count, 14, bold=True, align="right"))
-    if text_width(_reason(line), 14) <= rest.width:
+    if text_width(_reason(line), 11) <= rest.width:
         marks.append(Text(rest, _reason(line), 15, theme.MUTED, align="right"))
     return [Box(Rect(label.x, rect.bottom - 0.5, rect.right - label.x, 1), theme.RAISED, radius=0), *marks]
 
@@ -207,7 +239,7 @@ def _tag(verb: Verb, rect: Rect, size: int) -> list[Mark]:
 
 def _bet(line: PayoutLine) -> str:
     odds = f" at {line.odds}" if line.action == "pay" and line.odds else ""
-    return f"{line.label} {money(line.stake)}{odds}"
+    return line.label + f" {money(line.stake)}" * (not line.is_extra) + odds
 
 
 def _reason(line: PayoutLine) -> str:

@@ -11,7 +11,7 @@ from kiosk.art.cards import ASPECT
 from kiosk.intents import Do
 from kiosk.screens.cards import fitted_row
 from kiosk.screens.parts import MARGIN, Style, button, rule
-from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, verb_of
+from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
 from kiosk.stage.marks import Box, Chips, Icon, IconName, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
@@ -22,6 +22,7 @@ _DROP = (64, 24, 3, 0, 3, 24, 64)
 _CARD = 45
 _LABEL = 46  # The room for a bet's name beside a full-size chip.
 _BUTTONS = 50
+_MANY_BETS = 5
 
 
 class _Look(NamedTuple):
@@ -103,8 +104,10 @@ def _look(seat: SeatView, in_hand: bool, live: bool) -> _Look:
 
 def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bool) -> list[Mark]:
     payout, look = seat.payout, _look(seat, in_hand, live)
-    top, rest = rect.inset(8).cut_top(100, 1)
-    foot, rows = rest.cut_bottom(38, 3) if rect.height == SEAT_HEIGHT else (None, rest)
+    # The game decides how tight a seat is, so that all look alike.
+    tight = len(seat.bets) > _MANY_BETS
+    top, rest = rect.inset(8, 6 if tight else 8).cut_top(75 if tight else 100, 1)
+    foot, rows = rest.cut_bottom(32 if tight else 38, 3) if rect.height == SEAT_HEIGHT else (None, rest)
     sign: tuple[IconName, str] | None = ("next", theme.GOLD) if in_hand else None
     if payout and live:
         sign = (
@@ -123,7 +126,7 @@ def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bo
         *fitted_row(seat.cards, cards, min(_CARD, cards.height / ASPECT), seat.hand is not None),
         *([Icon(corner, *sign)] if sign else []),
     ]
-    # Many bets, or long names, get one line each. The game decides, so that all seats look alike.
+    # Many bets, or long names, get one line each.
     slim = len(seat.bets) > 4 or any(text_width(bet.label, 11) > _LABEL for bet in seat.bets)
     name = seat.hand.name if seat.hand else ""
     if payout and foot:
@@ -131,18 +134,16 @@ def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bo
             name = f"{mind}: {name.lower()}" if name else mind
         colour = theme.MUTED if seat.folds else theme.WARNING if mind else theme.TEXT
         marks.append(Text(words, name, 17, colour, True, "centre"))
-        for line, row in zip(payout.lines, rows.rows(len(payout.lines), 0, 36), strict=True):
-            marks += (_slim_payout_row if slim else _payout_row)(line, row, verb_of(line, payout))
-        return marks + _payout_foot(payout, foot)
+        return marks + _payout_rows(payout, rows, slim) + _payout_foot(payout, foot)
     for bet, row in zip(seat.bets, rows.rows(len(seat.bets)), strict=True):
         marks += _slim_bet_row(bet, row) if slim else _bet_row(bet, row, bet.by_hand and not by_hand)
     if name and foot:
         return [
             *marks,
             Text(words, name, 17, bold=True, align="centre"),
-            *_status(seat, look, foot.inset(0, 4)),
+            *_status(seat, look, foot.inset(0, 4 - 3 * tight)),
         ]
-    marks += _status(seat, look, words.centred(words.width, 30))
+    marks += _status(seat, look, words.centred(words.width, min(words.height, 30)))
     return marks + (_total(seat, foot, slim and not by_hand) if foot else [])
 
 
@@ -159,13 +160,17 @@ def _total(seat: SeatView, rect: Rect, remarks: bool) -> list[Mark]:
 def _head(rect: Rect, cards: int, signed: bool) -> tuple[Rect, Rect, Rect, Rect]:
     """Room for the seat's number, its cards, the words about them, and the sign of its payout's status."""
     disc = Rect(rect.x, rect.y, 38, 38)
-    if cards <= 3:
+    if cards <= 2 and rect.height < 100:
+        head, words = rect.cut_top(52, 1)
+        corner, row = head.cut_left(42)[1].cut_left(22, 2)
+        return disc.moved(0, 4), row.moved(-1, 1), words, corner.centred(22, 22).moved(0, -3)
+    if cards <= 3 and rect.height >= 100:
         head, words = rect.cut_top(64, 4)
         return disc, head.cut_left(43)[1].moved(-1, 1), words, Rect(rect.x + 8, rect.y + 42, 22, 22)
     # A longer hand needs the whole width, so the words move up beside the number.
-    head, row = rect.cut_top(42, 7)
+    head, row = rect.cut_top(42, 7) if rect.height >= 100 else rect.cut_top(38, 1)
     corner, words = head.cut_left(42)[1].cut_right(22 * signed)
-    return disc, row.inset(1), words, corner.centred(22, 22)
+    return disc, row.inset(-3, 1), words, corner.centred(22, 22)
 
 
 def _status(seat: SeatView, look: _Look, rect: Rect) -> list[Mark]:
@@ -183,10 +188,13 @@ def _status(seat: SeatView, look: _Look, rect: Rect) -> list[Mark]:
     return [ground, Text(words, text, 19, colour, not seat.undecided, "centre")] if text else []
 
 
-def _flagged(bet: BetView, row: Rect, sign: Rect) -> list[Mark]:
+def _sign(bet: BetView, row: Rect, sign: Rect) -> list[Mark]:
+    """In place of its chips: something is wrong with them, or they are in the tray."""
     if bet.alarm:
         return [Box(row, theme.STOP, radius=5), Icon(sign, "stop", theme.TEXT)]
-    return [Box(row, "#33ffb23e", radius=5), Icon(sign, "alert", theme.WARNING)] if bet.wrong else []
+    if bet.wrong:
+        return [Box(row, "#33ffb23e", radius=5), Icon(sign, "alert", theme.WARNING)]
+    return [Icon(sign, "tick", theme.GOLD)] if bet.collected else []
 
 
 def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
@@ -194,7 +202,7 @@ def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
     label, amount = rest.cut_left(_LABEL + 4, 2)
     chip = chip.centred(27, 27).moved(0, 2)
     values = tuple(cut.value for cut in bet.chips for _ in range(min(cut.count, 4)))[:4]
-    marks = _flagged(bet, rect, chip.inset(2).moved(0, -2)) or [
+    marks = _sign(bet, rect, chip.inset(2).moved(0, -2)) or [
         Chips(chip.moved(0, min(rect.bottom - chip.bottom, 0)), values)
         if values
         else Box(chip.inset(2), None, theme.LINE, 12, 1.5)
@@ -212,11 +220,15 @@ def _slim_bet_row(bet: BetView, rect: Rect) -> list[Mark]:
     side = min(rect.height - 2, 20)
     chip, rest = rect.inset(2, 0).cut_left(side, 5)
     chip = chip.centred(side, side)
-    marks = _flagged(bet, rect, chip) or [
+    marks = _sign(bet, rect, chip) or [
         Chips(chip, (bet.chips[0].value,)) if bet.chips else Box(chip, None, theme.LINE, side / 2, 1.5)
     ]
     label, amount = _beside(rest, bet.label, text, colour, bold=True)
-    return [*marks, Text(label, bet.label, 13, label_colour), amount]
+    return [*marks, Text(label, bet.label, _name_size(rect), label_colour), amount]
+
+
+def _name_size(row: Rect) -> int:
+    return min(int(row.height) - 4, 16)
 
 
 def _stake(bet: BetView) -> tuple[str, str, str]:
@@ -228,34 +240,45 @@ def _stake(bet: BetView) -> tuple[str, str, str]:
 
 def _beside(rect: Rect, label: str, amount: str, colour: str, bold: bool) -> tuple[Rect, Text]:
     """The room for a name, and its amount. A long amount shrinks for the name's sake, but only to 12."""
-    size = min(int(rect.height) - 2, 18)
+    size = min(int(rect.height) - 2, 20)
     while size > 12 and text_width(label, 12) + text_width(amount, size, bold) + 5 > rect.width:
         size -= 1
     place, rest = rect.cut_right(text_width(amount, size, bold) + 1, 3)
     return rest, Text(place, amount, size, colour, bold, "right")
 
 
-def _payout_row(line: PayoutLine, rect: Rect, verb: Verb) -> list[Mark]:
+def _payout_rows(payout: Payout, rect: Rect, slim: bool) -> list[Mark]:
+    """A collected stake that lost leaves nothing to do, so only the large panel has it."""
+    lines = [line for line in payout.lines if line.action == "pay" or not line.collected]
+    draw = _slim_payout_row if slim or len(lines) > 4 else _payout_row
+    marks: list[Mark] = []
+    for line, row in zip(lines, rect.rows(len(lines), 0, 36), strict=True):
+        amount = (line.odds or "") if is_for_the_cage(line, payout) else money(line.amount)
+        marks += draw(line, amount, row, verb_of(line, payout))
+    return marks
+
+
+def _payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> list[Mark]:
     words, amount = rect.inset(2, 0).cut_left(84)
     label, order = words.cut_top(words.height / 2)
-    name = f"{line.label} {line.odds}" if line.action == "pay" and line.odds else line.label
+    name = f"{line.label} {line.odds}" if line.action == "pay" and line.odds and not line.collected else line.label
     return [
         rule(rect),
         Text(label.moved(0, 1), name, 15, theme.MUTED),
         Text(order, verb.word, 15, verb.colour, bold=True),
-        Text(amount, money(line.amount), 23, verb.colour, bold=verb.lit, align="right"),
+        Text(amount, shown, 23, verb.colour, bold=verb.lit, align="right"),
     ]
 
 
-def _slim_payout_row(line: PayoutLine, rect: Rect, verb: Verb) -> list[Mark]:
+def _slim_payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> list[Mark]:
     """Without the odds, which could pass for an amount here. The seat's large panel has them."""
     word, colour, lit = verb
-    order, rest = rect.inset(1, 0).cut_left(31, 3)
-    label, amount = _beside(rest, line.label, money(line.amount), colour, bold=lit)
+    order, rest = rect.inset(1, 0).cut_left(35, 3)
+    label, amount = _beside(rest, line.label, shown, colour, bold=lit)
     return [
         Box(rect.inset(-2, 0.5), "#2e4fdc9a", radius=3) if lit else rule(rect),
-        Text(order, word, 11, colour, bold=True),
-        Text(label, line.label, 12, theme.TEXT if lit else theme.MUTED),
+        Text(order, word, 13, colour, bold=True),
+        Text(label, line.label, min(_name_size(rect), 15), theme.TEXT if lit else theme.MUTED),
         amount,
     ]
 
@@ -263,4 +286,4 @@ def _slim_payout_row(line: PayoutLine, rect: Rect, verb: Verb) -> list[Mark]:
 def _payout_foot(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
     words = f"{total.verb} {money(total.amount)}" if total.amount and not payout.signer else total.verb
-    return [total.box(rect), Text(rect.inset(5, 6), words, 25, total.ink, True, "centre")]
+    return [total.box(rect), Text(rect.inset(5, 0).centred(rect.width - 10, 26), words, 25, total.ink, True, "centre")]

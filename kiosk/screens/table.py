@@ -10,7 +10,7 @@ from kiosk.screens.cards import announcement, centre_cards, side_cards
 from kiosk.screens.controls import controls
 from kiosk.screens.cue import cue, small_cue, wide_cue
 from kiosk.screens.keys import deck
-from kiosk.screens.parts import message, panel, rule
+from kiosk.screens.parts import message, panel, rule, span
 from kiosk.screens.payout import entry_halves, lower_half, narrow_panel, seat_to_show, showdown
 from kiosk.screens.seats import seat_tiles
 from kiosk.stage.marks import Box, Mark
@@ -107,8 +107,7 @@ def _limits(view: TableView, rect: Rect) -> Tile:
     facts = [(f"BETS, {view.game.currency}", money(view.felt.total), theme.GOLD)]
     # The rest are under Pay tables.
     for limit in view.game.limits[: int(rect.width // 110) - 1]:
-        span = f"{money(limit.min)} – {money(limit.max)}"
-        facts.append((limit.label.upper(), span, theme.MUTED))
+        facts.append((limit.label.upper(), span(limit), theme.MUTED))
     marks: list[Mark] = []
     for (label, value, colour), cell in zip(facts, rect.inset(8).columns(len(facts), 12, 150), strict=True):
         first, second = cell.cut_top(24)

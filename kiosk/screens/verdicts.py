@@ -26,9 +26,17 @@ class Verb(NamedTuple):
     lit: bool  # Chips leave the tray for it now.
 
 
+def is_for_the_cage(line: PayoutLine, payout: Payout) -> bool:
+    return line.collected and payout.jackpot is not None
+
+
 def verb_of(line: PayoutLine, payout: Payout) -> Verb:
     """Only what is still to be done looks like an order."""
     pays = line.action == "pay"
+    if is_for_the_cage(line, payout):
+        return Verb("CAGE", theme.GOLD, False)
+    if line.collected and not pays:  # Its stake is in the tray already.
+        return Verb(_OUTCOMES["take"], theme.MUTED, False)
     if payout.signer and pays:
         return Verb("WINS", theme.TEXT, False)
     if payout.signer or payout.owed is not None or payout.status in ("right", "overridden", "confirmed"):

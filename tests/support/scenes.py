@@ -21,11 +21,30 @@ from dealer_assist.table.rows import parse_command
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project, staff_member
 from kiosk.window import KioskWindow
+from tests.support.jackpots import ALL_SIDE_BETS, jackpot_rules
 from tests.support.large_games import large_rules, shuffled, stakes
 from tests.support.tables import DEALER, MANAGER, NOON_MS, OPENING_COUNT, Engine
 
 HANDS = ("Ah Kh", "9d 9s", "7c 2d", "Qs 7d", "Ks 4c", "3h 8h", "Qc As")
 BOARD, HOUSE = "Qh Jh Th 4d 9c", "Qd 6s"
+# The side bets, and the packets as a shuffler gives them.
+JACKPOT_DEALS = {
+    "ultimate": (
+        ALL_SIDE_BETS,
+        ("Qs Js Ts Jh 2d", "Ah Kh", "Qd Qc", "As Ks", "Ad Ac", "7c 4d", "6h 5h", "9d 8c", "Jd 3c"),
+    ),
+    "caribbean-stud": (
+        ["jackpot"],
+        (
+            *("Qd Qc 9d 7c 2d", "2h 5h 7h 9h Jh", "As Ks Qs Js Ts", "Ah Kh Qh 4d 2c"),
+            *("3h 5d 8h Th Jd", "2s 4s 6h 8d Tc", "6d 6c 6s 9c 9s", "Ad Kc Jc 8s 3d"),
+        ),
+    ),
+    "three-card-poker": (
+        ["pair_plus", "six_card"],
+        ("Ah 2d 3c", "Qd Qc 9d", "As Ks Qs", "Kh 9h 4d", "7c 4h 2s", "6h 5h Jd", "9c 8d Ts", "Kd Jh Qh"),
+    ),
+}
 WIDE_LIMITS = {"ante": {"min": 5, "max": 10_000}, "side": {"min": 1, "max": 5_000}}
 DEVICES = (
     api.DeviceView(name="Shuffler", kind="cards", ok=True),
@@ -251,6 +270,95 @@ def large_scenes(name, antes, cap=None):
     yield scene("correct-cards", "menu", "correct_cards", "card:As", "card:Ah")
     if cap is None:
         yield from by_hand_scenes(rules, antes, shuffled())
+
+
+def jackpot_scenes(game, antes):
+    """As `scenes`, with every side bet at every seat. Seat 3 has a royal flush."""
+    side_bets, packets = JACKPOT_DEALS[game]
+    rules = jackpot_rules(game, side_bets)
+    game = rules.definition
+
+    def scene(name, *taps):
+        return name, table.view(DEALER), table, taps
+
+    def bets(ante):
+        return stakes(game, ante) | ({game.meter_bet.name: 5} if game.meter_bet else {})
+
+    def deal():
+        for seat, ante in enumerate(antes, start=1):
+            table.bet(seat, **bets(ante), **{game.play: 0})
+        yield scene("betting")
+        table.tap()
+        yield scene("collect")
+        table.draw(*packets)
+        for seat in (1, 2, 3, 4, 7):
+            table.bet(seat, **{game.play: antes[seat - 1] * game.streets[0].multiples[0]})
+        yield scene("deciding")
+
+    table = Engine(rules, limits=WIDE_LIMITS)
+    yield scene("menu", "menu")
+    yield scene("rules", "rules")
+    if len(table.view().game.pay_tables) > 2:
+        yield scene("more-rules", "rules", "more")
+    if game.meter_bet:
+        yield scene("adjust", "menu", "adjust_meter", "key:7", "key:sign")
+        yield scene("adjust-approval", "menu", "adjust_meter", "key:7", "field:reason", "key:a", "primary")
+    yield from deal()
+    while table.table.phase != "paying":
+        table.tap()
+    yield scene("showdown")
+    for seat in (1, 2, 4, 6):
+        yield scene(f"showdown-{seat}", f"seat{seat}")
+    if game.meter_bet:
+        yield scene("count", "primary")
+        table.do(c.CountStub(cards=52 - len(table.table.plan)))
+        yield scene("signing", "primary")
+        table.approved(c.SignPayout(seat=3), MANAGER)
+        yield scene("signed", "seat3")
+        for seat in (1, 2, 4, 5, 6, 7):
+            table.approved(c.SignPayout(seat=seat), MANAGER)
+        for seat in (1, 2, 4, 6):
+            yield scene(f"envy-{seat}", f"seat{seat}")
+    yield scene("correct-bets", "seat2", "seat2", "correct_bets:2")
+    yield scene("correct-cards", "menu", "correct_cards")
+    table.approved(c.Confirm(), MANAGER)
+    yield scene("after")
+    yield scene("recall", "recall", "seat3")
+    yield scene("add-a-bet", "recall", "correct", "correct_round:1:3")
+    list(deal())
+    table.approved(c.VoidRound(reason="Misdeal"))
+    table.chips = {spot: amount for spot, amount in table.chips.items() if spot[1] != game.play}
+    yield scene("void")
+
+    table = Engine(rules, limits=WIDE_LIMITS, card_source="hand", chip_readers=False, shared_meter=True)
+    for seat, ante in enumerate(antes, start=1):
+        table.do(c.EnterBets(seat=seat, amounts={bet: stake * 100 for bet, stake in bets(ante).items()}))
+    yield scene("by-hand-bets", "seat3")
+    yield scene("by-hand-keypad", "seat3", f"bet:{game.ante}:other", "key:7")
+    table.tap()
+    holders = ["board"] * bool(game.layout.board) + [f"seat{seat}" for seat in range(1, 8)] + ["house"]
+    lying = {
+        f"{holder}.{number}": card
+        for holder, packet in zip(holders, packets, strict=True)
+        for number, card in enumerate(packet.split(), start=1)
+    }
+    while table.table.phase != "paying":
+        if table.table.phase == "deciding":
+            if table.table.round.stage == 1:
+                for seat in (1, 2, 3, 4, 7):
+                    play = antes[seat - 1] * 100 * game.streets[0].multiples[0]
+                    table.do(c.EnterBets(seat=seat, amounts={game.play: play}))
+                yield scene("by-hand-deciding")
+            table.tap()
+            continue
+        place = table.table.places_to_enter[0]
+        if place in ("house.1", "seat6.1", "seat3.1", "seat2.1", "seat1.1"):
+            yield scene(f"entering-{place}")
+        if place == "seat3.1":
+            table.approved(c.Confirm(seat=7), MANAGER)
+        table.enter(lying[place])
+    for seat in (3, 4, 7):
+        yield scene(f"by-hand-paying-{seat}", f"seat{seat}")
 
 
 def _bet_names(rules):
