@@ -8,11 +8,12 @@ from dealer_assist.games import Result
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import CardLayout
 from dealer_assist.games.results import SeatResult
-from dealer_assist.poker import Card, Hand
+from dealer_assist.poker import Card, Hand, HandKind
 from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import sentence
-from dealer_assist.wording.hands import hand_name
+from dealer_assist.wording.hands import hand_name, top_two
+from dealer_assist.wording.language import say
 
 # By place: the card, or why there is none to show. A place that is left out is empty.
 Lying = Mapping[str, Card | Literal["face_down", "unknown"] | None]
@@ -67,12 +68,14 @@ def hand_view(hand: Hand | None) -> api.HandView | None:
     return api.HandView(name=sentence(hand_name(hand)), cards=hand.cards) if hand else None
 
 
-def house_view(layout: CardLayout, lying: Lying, result: Result | None) -> api.HouseView:
+def house_view(layout: CardLayout, lying: Lying, result: Result | None, needs: str = "") -> api.HouseView:
+    """`needs` are the ranks that qualify a high card. With "AK", "ace high" would not say whether it does."""
     hand = result.house if result else None
     qualifies = result.qualifies if result else None
-    return api.HouseView(
-        cards=card_views(layout.house_places, lying, hand), hand=hand_view(hand), qualifies=qualifies
-    )
+    view = hand_view(hand)
+    if hand and hand.kind == HandKind.HIGH_CARD and needs[1:]:
+        view = api.HandView(name=sentence(say("{top} high", top=top_two(hand))), cards=hand.cards)
+    return api.HouseView(cards=card_views(layout.house_places, lying, hand), hand=view, qualifies=qualifies)
 
 
 def deciding_card(seat: SeatResult) -> Card | None:

@@ -49,7 +49,7 @@ def live_felt(table: Table, bets: OpenBets, alarms: Alarms) -> api.Felt:
         seats.append(view)
     return api.Felt(
         board=card_views(layout.board_places, lying, result.house if result else None),
-        house=house_view(layout, lying, result),
+        house=house_view(layout, lying, result, table.game.house_needs.ranks),
         seats=tuple(seats),
         paying_order=table.paying_order if result else (),
         in_hand=seat_in_hand(table) if result else None,
@@ -89,7 +89,7 @@ def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt
         seats[dealt.seat] = view
     return api.Felt(
         board=card_views(layout.board_places, lying, result.house if result else None),
-        house=house_view(layout, lying, result),
+        house=house_view(layout, lying, result, rules.definition.house_needs.ranks),
         seats=tuple(seats.values()),
         paying_order=tuple(sorted(record.nets, reverse=rules.dealing.settle_from == "right")),
         total=sum(seat.total for seat in seats.values()),

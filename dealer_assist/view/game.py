@@ -63,7 +63,9 @@ def _otherwise(bet: Bet) -> str:
         return say("Shares are of the meter. Other hands lose")
     if bet.role == "side":
         return say("Other hands lose")
-    return say("Other wins pay {odds}", odds=bet.pays_at_least) if bet.pays_at_least else say("Other wins push")
+    return (
+        say("Other wins pay {odds}", odds=bet.pays_at_least) if bet.pays_at_least else say("Other wins push")
+    )
 
 
 def _meter_terms(rules: Rules, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -92,7 +94,10 @@ def _house_rules(rules: Rules) -> Iterator[str]:
         if bet.meter:
             yield say("{bet} is collected before the deal", bet=rules.label(bet.name))
         if bet.looks_at == "loser":
-            yield say("{bet} uses the losing hand, the seat's or the house's. A tie loses", bet=rules.label(bet.name))
+            yield say(
+                "{bet} uses the losing hand, the seat's or the house's. A tie loses",
+                bet=rules.label(bet.name),
+            )
         elif not rules.definition.shares_the_seats_hand(bet):
             yield _cards_used(bet, rules)
         message = (

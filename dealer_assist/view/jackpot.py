@@ -42,7 +42,7 @@ def from_the_tray(void: EndedRound, table: Table) -> Iterator[str]:
             by_stake.setdefault(stake, []).append(seat)
         each = (say("{amount} to {seats}", amount=money(n), seats=seats_name(s)) for n, s in by_stake.items())
         label = table.rules.label(bet.name)
-        yield say("Return each {bet} bet from the tray: {stakes}.", bet=label, stakes=listing(each))
+        yield say("{bet} bets go back from the tray: {stakes}.", bet=label, stakes=listing(each))
 
 
 def win_prompt(table: Table) -> api.Prompt:

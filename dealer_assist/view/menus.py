@@ -92,7 +92,9 @@ def _adjust_meter(table: Table) -> api.Action:
     )
     meter = table.own_meter
     stands = {"amount": money(meter.amount), "reserve": money(meter.reserve)} if meter else {}
-    return action(c.AdjustMeter, *inputs, explanation=say("The meter is {amount}, and its reserve {reserve}.", **stands))
+    return action(
+        c.AdjustMeter, *inputs, explanation=say("The meter is {amount}, and its reserve {reserve}.", **stands)
+    )
 
 
 _WITH_INPUTS: dict[type[c.Command], Callable[[Table], api.Action]] = {

@@ -114,7 +114,9 @@ def _jackpot(seat: SeatResult) -> api.JackpotView | None:
     if not (bet := seat.jackpot):
         return None
     awaited = say("Amount to come from the floor") if bet.from_meter is None else ""
-    return api.JackpotView(share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter, awaited=awaited)
+    return api.JackpotView(
+        share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter, awaited=awaited
+    )
 
 
 def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:

@@ -108,9 +108,12 @@ def _betting(table: Table, bets: OpenBets) -> NextStep:
     elif still_to_do := _last_round(table, bets):
         prompt = _attention(*still_to_do)
     else:
-        prizes = at_the_cage(table.last_record) if table.last_record else ()
+        record = table.last_record
+        prizes = at_the_cage(record) if record else ()
+        # No reader sees these go back, so they are named until somebody bets again.
+        stakes = from_the_tray(record, table) if record and not bets.stacks else ()
         hint = (say("Tap a seat, then its amounts."),) if table.bets_by_hand else ()
-        prompt = api.Prompt(cue=say("Place your bets"), details=(*prizes, *put_back(table), *hint))
+        prompt = api.Prompt(cue=say("Place your bets"), details=(*prizes, *stakes, *put_back(table), *hint))
     others = offered(table, c.RepeatBets) + differences_paid(table)
     return _open_step(table, bets, NextStep(prompt, action(c.Tap), others))
 
@@ -134,7 +137,7 @@ def _last_round(table: Table, bets: OpenBets) -> tuple[str, ...]:
         # With no readers, nothing shows whether a seat was settled before the void.
         undo = (say("Undo any payout that was made."),) * (table.bets_by_hand and all(record.deal.house))
         stays = say("A bet that stays there plays in the next round.")
-        return (cue, *from_the_tray(record, table), *undo, stays) * _still_lie(record, table, bets)
+        return (cue, *undo, stays, *from_the_tray(record, table)) * _still_lie(record, table, bets)
     cue = say("Round {round} is void", round=record.number)
     return cue, say("Return the bets that are still on the felt."), *from_the_tray(record, table), *orders
 

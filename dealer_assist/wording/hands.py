@@ -93,6 +93,10 @@ def hand_name(hand: Hand) -> str:
     )
 
 
+def top_two(hand: Hand) -> str:
+    return say("{high}-{low}", high=_rank(hand.ranks[0]), low=_rank(hand.ranks[1]))
+
+
 def house_text(result: Result) -> str:
     hand = hand_name(result.house)
     if result.qualifies:
@@ -137,7 +141,7 @@ def full_reason(bet: BetResult, seat: SeatResult, game: Game) -> str:
     if defined.looks_at == "loser":
         return say(_BEATEN[hand == seat.hand][won], hand=line_name(hand.kind))
     if hand.ranking == "two_card" and hand.kind != HandKind.PAIR:
-        name = say("{high}-{low}", high=_rank(hand.ranks[0]), low=_rank(hand.ranks[1]))
+        name = top_two(hand)
     else:
         name = hand_name(hand) if hand.kind in (HandKind.HIGH_CARD, HandKind.PAIR) else line_name(hand.kind)
     if won and bet.line not in ("", HandKind.HIGH_CARD):

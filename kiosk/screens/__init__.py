@@ -19,7 +19,9 @@ def compose(controller: Controller, area: Rect) -> Screen:
         return Screen("past", recall.past_round(controller, area))
     top = header(view, controller.client.person, area, live=not controller.flow)
     if controller.flow and is_typed_at_the_table(controller.flow, view):
-        return Screen("felt", top + meter_tiles(view.meter) + table_with_keypad(controller, controller.flow, view, area))
+        return Screen(
+            "felt", top + meter_tiles(view.meter) + table_with_keypad(controller, controller.flow, view, area)
+        )
     if controller.flow:
         return Screen("plain", top + forms.flow(controller, controller.flow, area))
     if controller.page.name == "table":

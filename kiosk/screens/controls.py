@@ -40,11 +40,15 @@ def _at_the_showdown(view: TableView, shown: SeatView | None, band: Rect) -> tup
     signatures = (
         action for action in (shown.actions if shown else ()) if action.id.startswith("sign_payout")
     )
-    if onward := next(signatures, None) or view.first or view.primary:
+    signature = next(signatures, None)
+    count = view.primary if view.primary and view.primary.id == "count_stub" else None
+    if onward := count or signature or view.first or view.primary:
         tiles.append(_gold(onward, gold, ("Return",)))  # Space is for one seat, and never for all.
     seats = [action for action in view.secondary if shown and action.command.get("seat") == shown.seat]
     if seats:
         tiles.append(button(seats[0].id, own, seats[0].label, Do(seats[0]), "warning", keys=("F3",)))
+    elif count and signature and shown:
+        tiles.append(button(signature.id, own, signature.label, Do(signature, then=shown.seat), keys=("F3",)))
     elif shown and shown.confirm and shown.payout and not shown.payout.signer:
         done = button(
             "confirm", own, shown.confirm.label, Do(shown.confirm), "chosen", size=25, keys=("Space",)

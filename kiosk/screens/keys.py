@@ -29,7 +29,9 @@ def keypad(rect: Rect, extra: tuple[str, object] | None, signed: bool = False) -
     tiles = [_key(digit, cell, 34) for digit, cell in zip("1234567890", cells[:9] + cells[10:], strict=False)]
     if extra:
         tiles.append(button("key:extra", cells[9], *extra, size=26, repeats=True))
-    tiles.append(button("key:sign", cells[11], "+ / −", Type("-"), size=26) if signed else _key("00", cells[11], 34))
+    tiles.append(
+        button("key:sign", cells[11], "+ / −", Type("-"), size=26) if signed else _key("00", cells[11], 34)
+    )
     return tiles + _editing(*side.rows(2, _GAP))
 
 

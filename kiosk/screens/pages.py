@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from dealer_assist.api import Action, GameView, Menu, MeterView, TableView
-from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.controller import Controller
 from kiosk.intents import TABLE, Do, Order, Page
@@ -162,14 +161,20 @@ def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> li
     return game.title, explanation, tiles
 
 
-def _signs(game: GameView, meter: MeterView | None) -> list[tuple[str, Sequence[tuple[str, str]], Sequence[str]]]:
+def _signs(
+    game: GameView, meter: MeterView | None
+) -> list[tuple[str, Sequence[tuple[str, str]], Sequence[str]]]:
     """Each sign's title, lines and notes. House rules that would crowd the limits get signs of their own."""
     limits = [(each.label, span(each)) for each in game.limits]
     rules = game.house_rules
     apart = range(0, len(rules), _ROWS_A_SIGN) if len(limits) + len(rules) > _ROWS_A_SIGN else ()
     return [
         *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
-        *([(f"{meter.label} meter", (("Now", meter_reading(meter)), *game.meter_terms), (_CAGE,))] if meter else []),
+        *(
+            [(f"{meter.label} meter", (("Now", meter_reading(meter)), *game.meter_terms), (_CAGE,))]
+            if meter
+            else []
+        ),
         (f"Limits, {game.currency}", limits, () if apart else rules),
         *(("House rules", (), rules[start : start + _ROWS_A_SIGN]) for start in apart),
     ]

@@ -7,7 +7,7 @@ from dealer_assist.api import ChipCut, Felt, JackpotView, Payout, PayoutLine, Se
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
-from kiosk.screens.cards import announcement, fitted_row, side_cards
+from kiosk.screens.cards import announcement, fitted_row, row_width, side_cards
 from kiosk.screens.parts import MARGIN, banner
 from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
 from kiosk.stage.marks import Box, Card, Chips, Mark
@@ -83,6 +83,9 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
     house, board = corner.cut_right(corner.width * len(felt.house.cards) / len(shared) - 4, 10)
     for cards, row in ((felt.board, board), (felt.house.cards, house)):
         marks += fitted_row(cards, row.inset(0, 4), 33, False)
+    if not felt.board:  # Or they could pass for the seat's.
+        room = corner.width - row_width(len(shared), 33) - 6
+        marks.append(Text(corner.cut_left(room)[0], "HOUSE", 15, theme.GOLD, bold=True, align="right"))
     strip, below = bets.cut_top(56, 4)
     notes = _notes(seat.payout, strip)
     bets = below if notes else bets
@@ -120,7 +123,11 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
         marks += _notes(payout, strip)
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
-        own = {card.card: "DECIDES" if card.decides else "OWN" for card in seat.cards if card.decides or felt.board}
+        own = {
+            card.card: "DECIDES" if card.decides else "OWN"
+            for card in seat.cards
+            if card.decides or felt.board
+        }
         for card, cell in zip(seat.hand.cards, row.inset(2, 0).columns(5, 8), strict=False):
             face, under = cell.cut_top(cell.width * ASPECT, 3)
             marks.append(Card(face, card, plays=True))
@@ -140,11 +147,13 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
         band, rows = rows.cut_top(_PRIZE - 4, 4)
         marks += _prize(payout.jackpot, band)
     cells = rows.rows(count, 0, 56)
-    slim = partial(_slim_line, widths=_slim_widths(lines))
+    slim = partial(_slim_line, widths=_slim_widths(lines, rows, bool(payout.cap_deduction)))
     for line, row in zip(lines, cells, strict=False):
         verb = verb_of(line, payout)
         # Under a cap only the total is cut: the lines add up to more.
-        marks += (_line if row.height >= _TWO_LINES else slim)(line, row, verb, verb.lit and not payout.cap_deduction)
+        marks += (_line if row.height >= _TWO_LINES else slim)(
+            line, row, verb, verb.lit and not payout.cap_deduction
+        )
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)
@@ -188,6 +197,8 @@ def _total(payout: Payout, rect: Rect) -> list[Mark]:
 
 def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     words, amount, chips = _columns(rect)
+    needed = min(text_width(money(line.amount), 30, bold=True) + 2, amount.width)
+    amount, words = Rect.around([words, amount]).cut_right(needed, 4)
     tag, words = words.cut_left(66, 10)
     label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
     return [
@@ -199,14 +210,18 @@ def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     ]
 
 
-def _slim_widths(lines: Sequence[PayoutLine]) -> tuple[float, float]:
+def _slim_widths(lines: Sequence[PayoutLine], rect: Rect, capped: bool) -> tuple[float, float]:
     """Names and amounts take no more than they need, to leave room for chips and reasons."""
+    if capped:  # The amounts stand above the deduction.
+        return 176, _columns(rect)[1].width
     names = max((text_width(_bet(line), 15, bold=True) for line in lines), default=0)
     amounts = max((text_width(money(line.amount), 20, bold=True) for line in lines), default=0)
     return min(names + 1, 184), min(amounts + 1, 120)
 
 
-def _slim_line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool, widths: tuple[float, float]) -> list[Mark]:
+def _slim_line(
+    line: PayoutLine, rect: Rect, verb: Verb, cut: bool, widths: tuple[float, float]
+) -> list[Mark]:
     """The reason has the room that the chips leave. A cut too long for the line is left out whole."""
     tag, rest = rect.cut_left(52, 8)
     label, rest = rest.cut_left(widths[0], 12)

@@ -127,7 +127,8 @@ def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bo
         *([Icon(corner, *sign)] if sign else []),
     ]
     # Many bets, or long names, get one line each.
-    slim = len(seat.bets) > 4 or any(text_width(bet.label, 11) > _LABEL for bet in seat.bets)
+    size = 11 if len(seat.bets) < 4 else 12
+    slim = len(seat.bets) > 4 or any(text_width(bet.label, size) > _LABEL for bet in seat.bets)
     name = seat.hand.name if seat.hand else ""
     if payout and foot:
         if mind := "FOLDED" if seat.folds else "CAPPED" if payout.cap_deduction else "":
@@ -199,7 +200,8 @@ def _sign(bet: BetView, row: Rect, sign: Rect) -> list[Mark]:
 
 def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
     chip, rest = rect.inset(2, 0).cut_left(27, 6)
-    label, amount = rest.cut_left(_LABEL + 4, 2)
+    text, colour, label_colour = _stake(bet)
+    label, amount = rest.cut_left(max(_LABEL + 4, rest.width - text_width(text, 22, bold=True) - 8), 2)
     chip = chip.centred(27, 27).moved(0, 2)
     values = tuple(cut.value for cut in bet.chips for _ in range(min(cut.count, 4)))[:4]
     marks = _sign(bet, rect, chip.inset(2).moved(0, -2)) or [
@@ -207,7 +209,6 @@ def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
         if values
         else Box(chip.inset(2), None, theme.LINE, 12, 1.5)
     ]
-    text, colour, label_colour = _stake(bet)
     if typed and bet.amount:
         remark, label = label.inset(0, 1).cut_bottom(12)
         marks.append(Text(remark, "by hand", 12, theme.MUTED))
@@ -261,7 +262,11 @@ def _payout_rows(payout: Payout, rect: Rect, slim: bool) -> list[Mark]:
 def _payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> list[Mark]:
     words, amount = rect.inset(2, 0).cut_left(84)
     label, order = words.cut_top(words.height / 2)
-    name = f"{line.label} {line.odds}" if line.action == "pay" and line.odds and not line.collected else line.label
+    name = (
+        f"{line.label} {line.odds}"
+        if line.action == "pay" and line.odds and not line.collected
+        else line.label
+    )
     return [
         rule(rect),
         Text(label.moved(0, 1), name, 15, theme.MUTED),
@@ -286,4 +291,7 @@ def _slim_payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> li
 def _payout_foot(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
     words = f"{total.verb} {money(total.amount)}" if total.amount and not payout.signer else total.verb
-    return [total.box(rect), Text(rect.inset(5, 0).centred(rect.width - 10, 26), words, 25, total.ink, True, "centre")]
+    return [
+        total.box(rect),
+        Text(rect.inset(5, 0).centred(rect.width - 10, 26), words, 25, total.ink, True, "centre"),
+    ]

@@ -63,7 +63,8 @@ class BottomLine(NamedTuple):
 def bottom_line(payout: Payout) -> BottomLine:
     """Once chips have moved it never says PAY with the whole amount, which would invite paying twice."""
     if payout.signer and payout.status != "right":
-        return BottomLine("DO NOT PAY", payout.pay, theme.STOP, True)
+        more = payout.owed if payout.status == "waiting" else None
+        return BottomLine("DO NOT PAY", payout.pay if more is None else max(more, 0), theme.STOP, True)
     if payout.status == "overridden":
         return BottomLine("OVERRIDDEN", 0, theme.MUTED, False)
     if payout.owed:

@@ -16,7 +16,7 @@ from kiosk.stage.text import Text, text_width
 from kiosk.window import KioskWindow
 from tests.support.kiosk import discard
 from tests.support.large_games import LARGE_GAMES, large_rules
-from tests.support.scenes import StillClient, large_scenes, opened, scenes
+from tests.support.scenes import JACKPOT_DEALS, StillClient, jackpot_scenes, large_scenes, opened, scenes
 from tests.support.tables import Engine
 
 LARGE_ANTES = (9_995, 7_775, 10_000, 2_525, 5_000, 8_885, 9_999)
@@ -69,6 +69,11 @@ def test_every_screen_fits(qtbot, game, size):
 @pytest.mark.parametrize("cap", [None, 1_000_00])
 def test_a_game_with_many_bets_or_cards_fits(qtbot, game, cap):
     assert faults_of(large_scenes(game, LARGE_ANTES, cap)) == []
+
+
+@pytest.mark.parametrize("game", JACKPOT_DEALS)
+def test_every_side_bet_and_a_jackpot_fit(qtbot, game):
+    assert faults_of(jackpot_scenes(game, LARGE_ANTES)) == []
 
 
 def test_many_pay_tables_are_paged_and_none_is_lost(qtbot):

@@ -298,9 +298,9 @@ def jackpot_scenes(game, antes):
     table = Engine(rules, limits=WIDE_LIMITS)
     yield scene("menu", "menu")
     yield scene("rules", "rules")
-    if len(table.view().game.pay_tables) > 2:
-        yield scene("more-rules", "rules", "more")
     if game.meter_bet:
+        yield scene("more-rules", "rules", "more")
+        yield scene("last-rules", "rules", "more", "more")
         yield scene("adjust", "menu", "adjust_meter", "key:7", "key:sign")
         yield scene("adjust-approval", "menu", "adjust_meter", "key:7", "field:reason", "key:a", "primary")
     yield from deal()
@@ -322,6 +322,7 @@ def jackpot_scenes(game, antes):
     yield scene("correct-bets", "seat2", "seat2", "correct_bets:2")
     yield scene("correct-cards", "menu", "correct_cards")
     table.approved(c.Confirm(), MANAGER)
+    table.chips.clear()
     yield scene("after")
     yield scene("recall", "recall", "seat3")
     yield scene("add-a-bet", "recall", "correct", "correct_round:1:3")
