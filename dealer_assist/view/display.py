@@ -27,8 +27,7 @@ _OUTCOMES: dict[str, tuple[str, Literal["win", "tie", "loss"]]] = {
 
 def display_view(table: Table, floor_meters: Mapping[str, int], halted: bool = False) -> DisplayView:
     meter = meter_view(table, floor_meters)
-    # The floor's last figure is from before a win that it has not answered.
-    if meter and (halted or table.open_claims):
+    if meter and halted:
         meter = meter.model_copy(update={"amount": None})
     game = game_view(table.rules, table.settings)
     if halted or table.phase == "stopped":  # Cards and result are in doubt.
@@ -44,7 +43,7 @@ def display_view(table: Table, floor_meters: Mapping[str, int], halted: bool = F
         cue=_cue(table),
         in_play=True,
         board=card_views(layout.board_places, lying),
-        house=house_view(layout, lying, result),
+        house=house_view(layout, lying, result, table.game.house_needs.ranks),
         seats=tuple(_seat(table, seat, lying, results.get(seat)) for seat in SEATS),
         celebration=celebration(table),
     )

@@ -147,7 +147,7 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
         band, rows = rows.cut_top(_PRIZE - 4, 4)
         marks += _prize(payout.jackpot, band)
     cells = rows.rows(count, 0, 56)
-    slim = partial(_slim_line, widths=_slim_widths(lines, rows, bool(payout.cap_deduction)))
+    slim = partial(_slim_line, columns=_slim_widths(lines, rows, bool(payout.cap_deduction)))
     for line, row in zip(lines, cells, strict=False):
         verb = verb_of(line, payout)
         # Under a cap only the total is cut: the lines add up to more.
@@ -220,12 +220,12 @@ def _slim_widths(lines: Sequence[PayoutLine], rect: Rect, capped: bool) -> tuple
 
 
 def _slim_line(
-    line: PayoutLine, rect: Rect, verb: Verb, cut: bool, widths: tuple[float, float]
+    line: PayoutLine, rect: Rect, verb: Verb, cut: bool, columns: tuple[float, float]
 ) -> list[Mark]:
     """The reason has the room that the chips leave. A cut too long for the line is left out whole."""
     tag, rest = rect.cut_left(52, 8)
-    label, rest = rest.cut_left(widths[0], 12)
-    amount, rest = rest.cut_left(widths[1], 12)
+    label, rest = rest.cut_left(columns[0], 12)
+    amount, rest = rest.cut_left(columns[1], 12)
     marks = [
         *_tag(verb, tag.inset(0, 1.5), 15),
         Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
