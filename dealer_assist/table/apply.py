@@ -134,9 +134,10 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
         case e.SeatsSettled(result=result):
             # A seat comes again when a later one's cards bring it envy.
             earlier = tuple(s for s in (now.early.seats if now.early else ()) if s.seat not in result.nets)
-            seats = earlier + result.seats
+            seats, now = earlier + result.seats, _without_old_checks(now, result)
             return _judged_again(replace(now, early=result.model_copy(update={"seats": seats})), result)
         case e.RoundSettled():
+            now = _without_old_checks(now, event.result)
             return _judged_again(replace(now, result=event.result, early=None), event.result)
         case e.PayoutSigned():
             return replace(now, signed=now.signed | {event.payout.seat: event.payout})
@@ -278,6 +279,15 @@ def _unsettle(now: Round) -> Round:
     )
     now = replace(now, checks={}, overridden=frozenset(), set_aside=now.set_aside + judged)
     return replace(now, result=None, early=None, shown_before=before)
+
+
+def _without_old_checks(now: Round, result: Result) -> Round:
+    """What the readers saw says nothing of a seat that envy has changed since."""
+    if not (now.early and now.checks):
+        return now
+    changed = {seat for seat, net in now.early.nets.items() if result.nets.get(seat, net) != net}
+    checks = {seat: check for seat, check in now.checks.items() if seat not in changed}
+    return replace(now, checks=checks, overridden=now.overridden - changed)
 
 
 def _judged_again(now: Round, result: Result) -> Round:

@@ -3,7 +3,8 @@
 import pytest
 
 from dealer_assist.table import commands as c
-from dealer_assist.table.readings import MeterTold
+from dealer_assist.table.format.stacks import PayoutCheck
+from dealer_assist.table.readings import MeterTold, PayoutsSeen
 from dealer_assist.table.rows import parse_command
 from dealer_assist.view.game import game_view
 from dealer_assist.view.projection import past_round
@@ -128,6 +129,15 @@ def test_late_envy_is_told_as_envy():
     assert "If it was paid already, pay only the new Envy: 5,000" in payout(engine, 5).notes
     told = engine.needs(c.SignPayout(seat=6))[1][0]
     assert told == "Seat 6 was settled before its Envy came. Pay seat 6 another 5,000."
+
+
+@pytest.mark.parametrize("seats", [(2, 5), (1, 2, 5)])
+def test_a_seat_that_the_readers_saw_paid_is_still_owed_late_envy(seats):
+    engine = by_hand(seats)
+    engine.enter(STRAIGHT)
+    engine.read(PayoutsSeen(checks=(PayoutCheck(seat=5, verdict="right"),)))
+    engine.enter(STRAIGHT_FLUSH)
+    assert (payout(engine, 5).status, payout(engine, 5).owed) == ("waiting", 1_500_00)
 
 
 def test_a_win_waits_for_the_remaining_cards():

@@ -1,6 +1,6 @@
 """From the result on screen to the ended round."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from dealer_assist.core.money import MoneyError, Odds
@@ -190,9 +190,12 @@ def seats_with_chips_moved(table: Table) -> set[int]:
     return {*round_.confirmed, *round_.signed, *round_.overridden, *seen}
 
 
-def confirm_ticked_seats(decision: Decision) -> None:
-    """Before a result is dropped: their chips have moved, so only a difference may move again."""
-    if seats := ticked_seats(decision.table):
+def confirm_ticked_seats(decision: Decision, unless: Mapping[int, int] | None = None) -> None:
+    """Before a result is dropped: their chips have moved, so only a difference may move again.
+
+    `unless` are the nets that are about to be shown. A seat whose net stays is left alone.
+    """
+    if seats := [seat for seat in ticked_seats(decision.table) if seat.net != (unless or {}).get(seat.seat)]:
         _confirm(decision, seats)
 
 

@@ -7,7 +7,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.meter.claims import keep_claim, keep_stakes
 from dealer_assist.table.round.betting import close_step
 from dealer_assist.table.round.dealing import has_duplicate, turn_due_cards
-from dealer_assist.table.round.paying import end_if_all_confirmed
+from dealer_assist.table.round.paying import confirm_ticked_seats, end_if_all_confirmed
 
 
 def advance(decision: Decision) -> None:
@@ -47,7 +47,9 @@ def _settle(decision: Decision) -> None:
     if decision.table.game.meter_bet:
         keep_claim(decision, settle_known(decision.table.deal, decision.table.rules))
     table = decision.table
-    decision.emit(e.RoundSettled(result=settle(table.deal, table.rules, meter_may_follow=True)))
+    result = settle(table.deal, table.rules, meter_may_follow=True)
+    confirm_ticked_seats(decision, unless=result.nets)
+    decision.emit(e.RoundSettled(result=result))
 
 
 def _settle_known_seats(decision: Decision) -> None:
@@ -56,6 +58,7 @@ def _settle_known_seats(decision: Decision) -> None:
         known = settle_known(table.deal, table.rules)
         new = {seat.seat for seat in known.seats if seat not in (early.seats if early else ())}
         if new or not early:
+            confirm_ticked_seats(decision, unless=known.nets)
             decision.emit(e.SeatsSettled(result=known.only(new)))
 
 
