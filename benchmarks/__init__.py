@@ -22,4 +22,5 @@ BENCHMARKS = {
     "patterns": "long",
     "floor_load": "long",
     "floor_tap": "quick",
+    "shared_meter": "long",
 }

@@ -28,12 +28,13 @@ from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.background import in_background, repeating
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
-from dealer_assist.table.commands import Acknowledge, AnswerAsk, Command, WithdrawAsk
+from dealer_assist.table.commands import Acknowledge, AdjustMeter, AnswerAsk, Command, WithdrawAsk
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden, Refusal
 from dealer_assist.table.rows import row_of
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import ALERTS_SHOWN, alert_views, more_alerts
+from dealer_assist.view.asks import ask_view
 from dealer_assist.wording.orders import order_title
 from dealer_assist.wording.refusals import REFUSALS
 
@@ -41,7 +42,7 @@ _Alerts = tuple[tuple[api.AlertView, ...], int]  # Those listed, and how many mo
 
 
 class Desk:
-    """Its own alerts and registry changes are entries of the floor journal, under the id `DESK`."""
+    """Its own alerts, registry changes and meters are entries of the floor journal, under the id `DESK`."""
 
     writable = True
 
@@ -64,6 +65,7 @@ class Desk:
             table=DESK,
             alerts=tuple(alert_views(self.runner.table)),
             more_alerts=more_alerts(self.runner.table),
+            asks=tuple(ask_view(ask, self.runner.table, None) for ask in self.runner.table.asks.values()),
             link="offline" if collector.fault else "online",
             seen_ms=None if collector.fault else self.runner.now_ms(),
             journal_fault=str(halted) if isinstance(halted, JournalLost | JournalDamaged) else "",
@@ -71,8 +73,8 @@ class Desk:
         return [own, *map(self._tile, sorted({*collector.intake.chains, *tuple(collector.heartbeats)}))]
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
-        if table_id == DESK and isinstance(command, Acknowledge):
-            self.runner.submit(command, author=author, id=id)
+        if table_id == DESK and isinstance(command, Acknowledge | AdjustMeter | AnswerAsk | WithdrawAsk):
+            self.runner.submit(command, author=author, id=id, ask_pit=True)
             return
         if not row_of(command).from_console:
             raise Forbidden("only_at_table")

@@ -11,6 +11,7 @@ FaultKind = Literal[
     "unreadable",
     "commitment",
     "round",
+    "meter",
     "closing",
     "signature",
     "key",

@@ -10,7 +10,10 @@ from typing import Any
 from sqlite_utils import Database
 
 from dealer_assist.audit.faults import Fault, FaultKind, fault_at
+from dealer_assist.audit.meter_books import MeterBooks, count_unbooked
+from dealer_assist.audit.meter_claims import Reported, ending_faults, report_faults, revision_faults
 from dealer_assist.audit.resettling import correction_faults, reveal_faults, round_faults
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.checkpoints import load_checkpoint
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at
 from dealer_assist.journal.epochs import branch_hashes, records_so_far
@@ -34,6 +37,10 @@ class Replay:
         self.set_aside = Counter[str]()  # By table: the forked entries that it went on from.
         self._table, self._checkpoint = Table(), (Table(), Head())
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
+        self.books, self._desk = MeterBooks(db), Table()
+        self.unbooked = Counter[str]()  # On a floor, by table: what has yet to reach a shared meter.
+        self._sharing: set[str] = set()
+        self._reports: list[tuple[Entry, Reported]] = []  # About an ended round, until its revision.
         # Each is given the state before its event.
         self._judges: dict[str, Callable[[Table, Entry, Any], _Found]] = {
             e.CardsTurned.KIND: self._reveal_faults,
@@ -43,6 +50,7 @@ class Replay:
             e.RoundCorrected.KIND: self._correction_faults,
             e.TableConfigured.KIND: self._rules_faults,
             e.TableClosed.KIND: self._closing_faults,
+            **{kind.KIND: self._meter_faults for kind in e.MeterEvent.__subclasses__()},
         }
 
     def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
@@ -69,7 +77,11 @@ class Replay:
                 self.entries += 1
                 if self.entries % _ENTRIES_PER_PROGRESS == 0:
                     progress(self.entries)
+            yield from (fault_at(entry, "meter", fault) for fault in self._loose_ends())
             self.heads[str(table_id)] = str(entry.head)
+            self._desk = self._table if table_id == DESK else self._desk
+        if self._sharing and has_collected(self._db):
+            yield from self._floor_faults()
         progress(self.entries)
 
     def _begin_epoch(self, entry: Entry) -> Iterator[Fault]:
@@ -107,13 +119,44 @@ class Replay:
         self.rounds += entry.kind == e.RoundEnded.KIND
         for fault in round_faults(before, event):
             yield "round", fault
+        if isinstance(event, e.RoundEnded) and (before.game.meter_bet or event.record.claim):
+            yield from (
+                ("meter", fault) for fault in (*self._loose_ends(), *ending_faults(before, event.record))
+            )
 
     def _correction_faults(self, before: Table, entry: Entry, event: e.RoundCorrected) -> _Found:
         earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
         if earlier and (rules := rules_named(self._db, earlier[0].rules)):
             yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
+            reports = [each for _, each in self._reports if each.round == event.record.number]
+            if reports or rules.definition.meter_bet or event.by_meter:
+                self._reports = [each for each in self._reports if each[1] not in reports]
+                yield from (("meter", fault) for fault in revision_faults(earlier[0], rules, event, reports))
         else:
             yield "round", "it corrects a round that is not in this journal"
+
+    def _meter_faults(self, before: Table, entry: Entry, event: e.MeterEvent) -> _Found:
+        if isinstance(event, Reported):
+            yield from (("meter", fault) for fault in report_faults(before, event))
+            if event.round != before.round.number:
+                self._reports.append((entry, event))
+            if not isinstance(event, e.MeterAnswered) and event.terms.shared:
+                self._sharing.add(entry.table_id)
+        yield from (("meter", fault) for fault in self.books.faults(before, entry, event))
+
+    def _loose_ends(self) -> Iterator[str]:
+        yield from self.books.unfinished()
+        reports, self._reports = self._reports, []
+        for entry, event in reports:
+            place = f"{entry.epoch}:{entry.sequence}"
+            yield f"entry {place} changes the meter's part in round {event.round}, which has no such revision"
+
+    def _floor_faults(self) -> Iterator[Fault]:
+        try:
+            yield from self.books.answer_faults(self._desk)
+            self.unbooked.update({each: count_unbooked(self._db, each, self._desk) for each in self._sharing})
+        except Exception as error:  # As above.
+            yield Fault(kind="meter", message=f"the shared meters cannot be checked: {str(error)[:200]}")
 
     def _rules_faults(self, before: Table, entry: Entry, event: e.TableConfigured) -> _Found:
         if event.fingerprint != event.rules.live().fingerprint:

@@ -46,6 +46,10 @@ class Summary(Model):
     held: tuple[str, ...] = ()  # The given heads that the journal holds, as "table:epoch:sequence:hash".
     keys: tuple[KeyUse, ...] = ()
     set_aside: dict[str, int] = added({})  # On a floor, by table: the forked entries that it went on from.
+    unbooked: dict[str, int] = added({})  # There too: the entries that have yet to reach a shared meter.
+    prizes_taken_over: int = added(
+        0
+    )  # From the tables, since the floor lost the entries that it answered from.
 
     @property
     def is_vouched_for(self) -> bool:
@@ -62,6 +66,14 @@ class Summary(Model):
             *(
                 f"Table {table} went on from a fork. Its entries are set aside, and in no report: {count:,}."
                 for table, count in self.set_aside.items()
+            ),
+            *(
+                f"Entries of table {table} that the floor has yet to book on a meter: {count:,}."
+                for table, count in sorted(self.unbooked.items())
+            ),
+            *(
+                f"The floor lost entries of its own. Jackpots booked on the tables' word: {count:,}."
+                for count in filter(None, [self.prizes_taken_over])
             ),
         ]
 
@@ -139,6 +151,8 @@ def verify(
         held=tuple(held),
         keys=keys,
         set_aside=+replay.set_aside,
+        unbooked=+replay.unbooked,
+        prizes_taken_over=replay.books.taken_over,
     )
 
 

@@ -27,6 +27,7 @@ from dealer_assist.floor.broker import (
     parsed,
     stream_identity,
 )
+from dealer_assist.floor.catching_up import CatchingUp
 from dealer_assist.floor.double_chips import chips_in_two_places
 from dealer_assist.floor.handover import hand_over
 from dealer_assist.floor.intake import Intake, twin_alert
@@ -35,6 +36,7 @@ from dealer_assist.floor.messages import (
     ORDER_LIFE_S,
     REGISTRY_STREAM,
     Answer,
+    Meters,
     Order,
     Receipt,
     Status,
@@ -45,6 +47,7 @@ from dealer_assist.floor.messages import (
     journal_subject,
     to_table,
 )
+from dealer_assist.floor.meter_keeper import MeterKeeper, Standing
 from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.floor.room import bound_journal, measure_store, registries_room
@@ -64,6 +67,7 @@ _SILENCE_S = 2.0
 _OFFLINE_AFTER_S = 6.0
 _SAME_MOMENT_S = 2.0
 _MEASURE_AGAIN_S = 60.0
+_CURRENT_S = 2.0  # The meters are, if the stream had no more so long ago.
 _REMEMBERED_FINDINGS = 1000
 _log = logging.getLogger(__name__)
 
@@ -137,6 +141,7 @@ async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[bool]:
             intake.overruns += messages[-1].metadata.sequence.stream > intake.position + len(messages)
             bodies = [(message.subject, message.data) for message in messages]
             await asyncio.to_thread(intake.take, bodies, messages[-1].metadata.sequence.stream)
+        intake.is_behind = bool(messages and messages[-1].metadata.num_pending)
         yield drained
 
 
@@ -146,6 +151,9 @@ class Collector:
         self._streams = streams
         self.intake = Intake(desk)
         self.orders = OrderBook(desk)
+        self._keeper = MeterKeeper(desk, self.intake)
+        self._standing: Standing | None = None
+        self._current_until_s = 0.0
         self.heartbeats: dict[str, Heartbeat] = {}
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
@@ -188,10 +196,13 @@ class Collector:
             await client.subscribe(from_table("*", "record"), cb=self._on_wanted)
             self._connection, self.fault = (client, asyncio.get_running_loop()), None
             sent, looked_s, bounded = None, 0.0, False
+            catching_up = CatchingUp()
             async for drained in collect(js, self.intake):
+                backlog = 0 if drained else backlog
+                await self._keep_meters(catching_up, self.intake.position < backlog)
                 if not store and time.monotonic() - measured_s > _MEASURE_AGAIN_S:
                     store, measured_s = await measure_store(client, self._streams), time.monotonic()
-                if store and not bounded and (drained or self.intake.position >= backlog):
+                if store and not bounded and self.intake.position >= backlog:
                     await self._unless_full(bound_journal(js, self._streams, store))
                     sent, bounded = None, True
                 if sent != (head := self._desk.recorder.head):
@@ -209,6 +220,25 @@ class Collector:
                     reports = {table: status.registries for table, status in statuses.items()}
                     note_reports(self._desk.recorder.store, reports)
                     looked_s = time.monotonic()
+
+    async def _keep_meters(self, catching_up: CatchingUp, has_backlog: bool) -> None:
+        if not catching_up.is_over:
+            online = {table: beat.status.head for table, beat in self.heartbeats.items() if not beat.is_old}
+            catching_up.look(has_backlog, online, {t: head for t, (_, head) in self.intake.chains.items()})
+        if catching_up.is_over:
+            fetched_s = time.monotonic()
+            self._standing = await asyncio.to_thread(self._keeper.book)
+            if not self.intake.is_behind:
+                self._current_until_s = fetched_s + _CURRENT_S
+
+    def _meters_for(self, table_id: str, status: Status) -> Meters | None:
+        if self._standing is None or status.claims is None or status.clock is None:
+            return None
+        return Meters(
+            asked=status.clock,
+            amounts=self._standing.amounts if time.monotonic() < self._current_until_s else None,
+            answers=self._standing.answers(table_id, status.claims),
+        )
 
     async def _unless_full(self, work: Awaitable[None]) -> bool:
         """A full broker still carries heartbeats and orders, so the connection is kept."""
@@ -230,7 +260,9 @@ class Collector:
         # The position first: with a newer position than head, a table would resend what has just arrived.
         position = self.intake.position
         origin, head = self.intake.chains.get(table_id, (None, Head()))
+        meters = None
         if origin in (None, status.origin) and not status.twin:
+            meters = self._meters_for(table_id, status)
             self.heartbeats[table_id] = beat = Heartbeat(status, self._desk.now_ms())
             self.intake.clocks_ahead_ms[table_id] = beat.clock_ahead_ms
         elif origin == status.origin:  # A copy of the journal, whose entries do not give it away.
@@ -241,6 +273,7 @@ class Collector:
             connection=f"{self._connection_name}/{self.intake.overruns}",
             position=position,
             has_view=table_id in self.views,
+            meters=meters,
         )
         await self._connection[0].publish(to_table(table_id, "receipt"), receipt.model_dump_json().encode())
 
@@ -270,4 +303,4 @@ class Collector:
                 self._findings.popitem(last=False)
 
     def _failed(self, fault: str) -> None:
-        self.fault, self._connection = fault, None
+        self.fault, self._connection, self._standing = fault, None, None

@@ -1,7 +1,8 @@
 """Messages of the stream into the floor journal. Nothing is added twice, and nothing is overwritten."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from sqlite_utils import Database
 
@@ -15,6 +16,7 @@ from dealer_assist.floor.table_changes import follow_change, take_over_earlier_b
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, read_mark, write_mark
+from dealer_assist.journal.meter_reports import is_report
 from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
@@ -35,6 +37,7 @@ class Intake:
         self._desk, self._store = desk, desk.recorder.store
         self._stream, self.position = "", 0
         self.added = self.overruns = 0
+        self.is_behind = True  # The stream had more when it was last fetched from.
         self.clocks_ahead_ms: dict[str, int] = {}  # By table, as its heartbeats tell it.
         # By table: its origin and its head, as committed.
         with self._store.reading() as db:
@@ -43,6 +46,7 @@ class Intake:
                 raise InputError(
                     f"{self._store.path}: is a table's journal. The floor needs a file of its own"
                 )
+        self.reporting = set(self.chains)  # Tables that may have something for the meters' keeper.
 
     def catch_up_on_bars(self) -> None:
         """Once in a journal's life."""
@@ -61,24 +65,31 @@ class Intake:
         """Subjects and bodies up to `position`, in one transaction with that position."""
         tables, added, alerts = set(), 0, list[Alert]()
         with self._store.lock:
+            with self.writing() as db:
+                for subject, data in messages:
+                    _, table, origin = subject.split(".")
+                    tables.add(table)
+                    added += self._take_batch(db, table, origin, data, alerts)
+                write_mark(db, COLLECTED, (self._stream, position))
+                for alert in alerts:
+                    self._desk.submit(RaiseAlert(alert=alert))
+                chains = {table: _chain_of(db, table) for table in tables - {DESK}}
+            self.chains = self.chains | {table: chain for table, chain in chains.items() if chain[0]}
+            self.position, self.added = position, self.added + added
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """One transaction, with the desk's own steps in it."""
+        with self._store.lock:
             self._store.require_sound()  # The stream keeps the messages until the journal is salvaged.
             try:
                 with self._store.transaction() as db:
-                    for subject, data in messages:
-                        _, table, origin = subject.split(".")
-                        tables.add(table)
-                        added += self._take_batch(db, table, origin, data, alerts)
-                    write_mark(db, COLLECTED, (self._stream, position))
-                    for alert in alerts:
-                        self._desk.submit(RaiseAlert(alert=alert))
-                    chains = {table: _chain_of(db, table) for table in tables - {DESK}}
+                    yield db
             except BaseException as error:
-                self._desk.recorder.reload()  # Its alerts were rolled back.
+                self._desk.recorder.reload()  # They were rolled back.
                 if isinstance(error, JournalDamaged):
                     self._store.note_damage(error)
                 raise
-            self.chains = self.chains | {table: chain for table, chain in chains.items() if chain[0]}
-            self.position, self.added = position, self.added + added
 
     def _take_batch(self, db: Database, table: str, origin: str, data: bytes, alerts: list[Alert]) -> int:
         batch = parsed(Batch, data)
@@ -95,6 +106,8 @@ class Intake:
                 why = _misfit(db, origin, entry)
                 if why is None:
                     event = entry.event()
+                    if is_report(event) or isinstance(event, EpochBegan):
+                        self.reporting.add(table)
                     with db.atomic():
                         self._store.append(entry, event)
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))

@@ -12,6 +12,7 @@ from dealer_assist.api import Message, Refused
 from dealer_assist.journal.entries import Entry, Head
 from dealer_assist.table.format.people import Role
 from dealer_assist.table.format.sittings import Bar
+from dealer_assist.table.readings import MeterTold
 from dealer_assist.table.rows import ConsoleCommand
 
 JOURNAL_STREAM, REGISTRY_STREAM = "JOURNAL", "REGISTRY"
@@ -80,6 +81,15 @@ class Status(Message):
     clock: Uptime | None = None
     wall_ms: int | None = None
     registries: Head | None = None  # The last `Rows.through` that it took. An older release does not say.
+    claims: tuple[str, ...] | None = None  # The open ones, from a table that shares a meter.
+
+
+class Meters(Message):
+    """For such a table. Each heartbeat asks again, so none of these needs to arrive."""
+
+    asked: Uptime  # The heartbeat's.
+    amounts: dict[str, int] | None  # None while the floor is behind its stream.
+    answers: tuple[MeterTold, ...]
 
 
 class Receipt(Message):
@@ -90,6 +100,7 @@ class Receipt(Message):
     connection: str  # New whenever a resend may get further: the collector has connected, or missed messages.
     position: int  # The last message of the stream that it has taken.
     has_view: bool
+    meters: Meters | None = None
 
 
 class Order(Message):

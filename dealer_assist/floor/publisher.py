@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from itertools import dropwhile
 
 from nats.js import JetStreamContext
 from nats.js.errors import NotFoundError
@@ -140,5 +141,9 @@ class Publisher:
         with self._reading() as db:
             batch = one_message(entries_after(db, self._table_id, self.acknowledged, BATCH_ENTRIES))
         is_cut = len(batch) == BATCH_ENTRIES or sum(len(entry.body) for entry in batch) > BATCH_BYTES
-        # The floor never holds a round's end without its signature.
-        return tuple(whole_steps(batch)) if is_cut else batch
+        if not is_cut:
+            return batch
+        # The floor never holds part of a step, such as a round's end without its signature, or a jackpot's
+        # answer without its record. A step's entries bear one time.
+        earlier = tuple(dropwhile(lambda entry: entry.at_ms == batch[-1].at_ms, reversed(batch)))[::-1]
+        return earlier or tuple(whole_steps(batch))

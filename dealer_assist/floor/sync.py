@@ -11,6 +11,7 @@ from dealer_assist.floor.broker import connected, jetstream, stream_identity
 from dealer_assist.floor.collector import collect
 from dealer_assist.floor.intake import Intake
 from dealer_assist.floor.messages import JOURNAL_STREAM
+from dealer_assist.floor.meter_keeper import MeterKeeper
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Head, table_ids
@@ -19,7 +20,7 @@ from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import JournalInUse, Store
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.devices import Surroundings
-from dealer_assist.wording.alerts import alert_detail
+from dealer_assist.wording.alerts import alert_detail, alert_text
 
 Progress = Callable[[int], object]  # Told the entries done so far.
 
@@ -86,8 +87,13 @@ async def pull(journal: Path, link: FloorLink, progress: Progress) -> Synced:
                         progress(intake.added)
                         if drained or intake.position >= state.last_seq:
                             break
+            MeterKeeper(desk, intake).book()
             new = (alert for number, alert in desk.table.alerts.items() if number not in earlier)
-            raised = [alert_detail(alert, lambda: desk.table.rules) for alert in new]
+            rules = desk.table.rules
+            raised = [
+                alert_text(alert, rules) if alert.amount else alert_detail(alert, lambda: rules)
+                for alert in new
+            ]
             return Synced(intake.added, raised)
 
 

@@ -27,6 +27,7 @@ from dealer_assist.floor.messages import (
     from_table,
     to_table,
 )
+from dealer_assist.floor.meter_news import MeterNews
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.floor.registries import find_place, held_by, receive_rows
 from dealer_assist.journal.database import StorageError
@@ -47,6 +48,7 @@ _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a me
 _LOOKS_PER_NUDGE = 2  # A nudge can arrive before the stream has stored its rows.
 _log = logging.getLogger(__name__)
 _WATCHER = Person(id="floor", name="Floor", role="auditor")
+_WITHOUT_METER = N_("Deal on, and take the jackpot bet. A win gets its amount when the floor is back.")
 
 
 class Uplink:
@@ -63,6 +65,8 @@ class Uplink:
         self._run = secrets.token_hex(8)
         self._heard_s = self._backlog_until_s = 0.0
         self._held = held_by(service.store)
+        self._meters = MeterNews(service.runner)
+        service.floor_meters = self._meters.amounts
         service.runner.listeners.append(self._table_changed)
 
     def health(self) -> api.DeviceView:
@@ -80,8 +84,10 @@ class Uplink:
             problem = say(
                 down if self._fault else N_("Catching up: {entries} entries behind."), entries=number(behind)
             )
-            remedy = say("Deal on. The table keeps its record and catches up by itself.")
-            return trouble(problem=problem, remedy=remedy)
+            remedy = N_("Deal on. The table keeps its record and catches up by itself.")
+            return trouble(problem=problem, remedy=say(_WITHOUT_METER if self._meters.is_lacking else remedy))
+        if self._meters.is_lacking:
+            return trouble(problem=say("The jackpot's meter is not heard."), remedy=say(_WITHOUT_METER))
         return api.DeviceView(name="Floor", kind="floor", ok=True)
 
     async def run(self) -> None:
@@ -162,6 +168,7 @@ class Uplink:
             clock=self._uptime(),
             wall_ms=self._runner.now_ms(),
             registries=self._held,
+            claims=tuple(table.open_claims) if table.settings.shared_meter or table.open_claims else None,
         )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
@@ -171,8 +178,12 @@ class Uplink:
         await client.publish(from_table(self._id, "status"), status.model_dump_json().encode())
 
     async def _on_receipt(self, message: Msg) -> None:
-        self._receipt = parsed(Receipt, message.data) or self._receipt
+        receipt = parsed(Receipt, message.data)
+        self._receipt = receipt or self._receipt
         self._note_heard()
+        # Two tables with one id hear each other's receipts.
+        if receipt and receipt.meters and receipt.meters.asked.run == self._run:
+            self._meters.hear(receipt.meters)
 
     async def _on_rows(self, message: Msg) -> None:
         self._looks_for_rows = _LOOKS_PER_NUDGE

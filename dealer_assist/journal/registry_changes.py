@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from sqlite_utils import Database
 
@@ -18,7 +18,8 @@ from dealer_assist.journal.reading import intact_event_in
 from dealer_assist.journal.search.tags import chip_tag
 from dealer_assist.journal.upgrades import own_tables
 from dealer_assist.table.format.events import RegistryChanged
-from dealer_assist.table.format.registries import Registry, RegistryChange
+from dealer_assist.table.format.people import Role
+from dealer_assist.table.format.registries import ATTEMPTS, Registry, RegistryChange
 
 _FIELD = "iif(json_valid(body), json_extract(body, '$.{}'), NULL)"  # As the index spells it.
 
@@ -100,6 +101,16 @@ def changes_of(
         for subject in filter(subjects.__contains__, change.event.subjects):
             found[subject].append(change)
     return dict(found)
+
+
+def role_at(db: Database, entry: Entry, staff_id: str | None) -> Role | None:
+    """That of an active account, by the changes that lead to this entry."""
+    kinds = [kind for kind in get_args(RegistryChange) if kind not in (*ATTEMPTS, "signed in")]
+    for change in registry_changes(db, entry.table_id, "staff", kinds, staff_id) if staff_id else ():
+        states = [each for each in change.event.accounts if each.id == staff_id]
+        if change.entry.head < entry.head and (states or change.event.change == "struck"):
+            return next((each.role for each in states if each.active), None)
+    return None
 
 
 def acts_of(db: Database, table_id: str, staff_id: str, since_ms: int, before: Head) -> list[Entry]:

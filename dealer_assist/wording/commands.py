@@ -167,6 +167,7 @@ _FIELDS = {
     "paper": N_("entry {value}"),
     "cashier": N_("cashier {value}"),
     "runner": N_("runner {value}"),
+    "meter": N_("meter {value}"),
     "reason": N_("reason: {value}"),
 }
 # The terms say these better.
@@ -177,6 +178,7 @@ _IN_THE_TERMS = (
     "others",
     "paper",
     "tips",
+    "reserve",
     "ante_min",
     "ante_max",
     "side_min",
@@ -184,6 +186,7 @@ _IN_THE_TERMS = (
 )
 _AMOUNTS = {
     "amount": N_("amount {value}"),
+    "reserve": N_("reserve {value}"),
     "tips": N_("tips {value}"),
     "ante_min": N_("ante min {value}"),
     "ante_max": N_("ante max {value}"),
@@ -202,7 +205,7 @@ def request_text(command: Mapping[str, Any], with_terms: bool = False) -> str:
 
 def _terms(command: Mapping[str, Any]) -> Iterator[str]:
     for name, value in command.items():
-        if name == "type" or value in (None, {}, []):
+        if name == "type" or value in (None, {}, []) or (name, value) == ("meter", ""):
             continue
         if name == "count":
             count = {int(chip): chips for chip, chips in value.items() if chips}
