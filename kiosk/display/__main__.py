@@ -40,7 +40,10 @@ def main() -> int:
     window.setCursor(Qt.CursorShape.BlankCursor)
     window.setScreen(screens[-1])
     window.setGeometry(screens[-1].geometry())
-    window.showFullScreen()
+    window.setWindowState(Qt.WindowState.WindowFullScreen)
+    window.show()
+    # Qt would move it onto the dealer's screen.
+    app.screenRemoved.connect(lambda gone: app.exit(1) if gone is screens[-1] else None)
     return app.exec()
 
 

@@ -5,8 +5,8 @@ from math import cos, sin
 from random import Random
 
 from dealer_assist.api.display import Celebration, Win
-from dealer_assist.wording.formats import money
 from kiosk.art import theme
+from kiosk.display.amounts import to_the_cent
 from kiosk.display.felt import card_places
 from kiosk.display.marks import Bulbs, Flake, Gilt, Glow
 from kiosk.stage.marks import Box, Card, Mark
@@ -16,10 +16,6 @@ from kiosk.stage.text import Text
 SECONDS = {"rare_hand": 7, "jackpot_hand": 7, "jackpot": 30}
 _FLAKES = {"rare_hand": 50, "jackpot_hand": 0, "jackpot": 170}
 _COLOURS = (theme.GOLD, "#fff3c9", "#d9a441", theme.GOLD, "#ff6b6b", theme.PAY, theme.PUSH)
-
-
-def to_the_cent(amount: int) -> str:
-    return money(amount) + ".00" * (not amount % 100)
 
 
 def jackpot(stage: Rect, cheer: Celebration, currency: str) -> Iterator[Mark]:

@@ -60,7 +60,7 @@ def card_places(area: Rect, count: int, gap: float = 8) -> list[Rect]:
 
 def house_and_board(area: Rect, view: DisplayView) -> Iterator[Mark]:
     house = view.house
-    words, rest = area.cut_bottom(46, 8)
+    words, rest = area.inset(8, 0).cut_bottom(46, 8)
     count, gap = len(house.cards) + len(view.board), 10
     if view.board and rest.width < 3.2 * rest.height:
         above, below = rest.rows(2, 14)

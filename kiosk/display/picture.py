@@ -7,6 +7,7 @@ from dealer_assist.api.display import DisplayView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.display import celebration, felt, signs
+from kiosk.display.amounts import to_the_cent
 from kiosk.display.marks import BRASS, Bulbs, Gilt, Glow
 from kiosk.stage.marks import Box, Mark, Suit
 from kiosk.stage.rect import Rect
@@ -90,4 +91,4 @@ def _meter(rect: Rect, meter: MeterView, currency: str) -> Iterator[Mark]:
     if meter.amount is None:
         yield Text(amount, "Please ask the dealer", 44, theme.GOLD, align="centre")
     else:
-        yield Gilt(amount.inset(0, -3).moved(0, -4), celebration.to_the_cent(meter.amount))
+        yield Gilt(amount.inset(0, -3).moved(0, -4), to_the_cent(meter.amount))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from dealer_assist.api import GameView, PayTableView
-from dealer_assist.wording.formats import money
 from kiosk.art import theme
+from kiosk.display.amounts import span
 from kiosk.display.marks import BRASS, CHALK, SHADE
 from kiosk.stage.marks import Box, Mark
 from kiosk.stage.rect import Rect
@@ -16,9 +16,7 @@ _LOOSEST_LINE = 58
 
 def limits(rect: Rect, game: GameView) -> Iterator[Mark]:
     yield Box(rect, theme.PANEL, BRASS, radius=16, thickness=1.5)
-    amounts = [
-        (limit.label, "–".join(map(money, dict.fromkeys((limit.min, limit.max))))) for limit in game.limits
-    ]
+    amounts = [(limit.label, span(limit)) for limit in game.limits]
     inner = rect.inset(18, 10)
     if rect.width < 3 * rect.height:
         title, *rows = inner.rows(len(amounts) + 1)
