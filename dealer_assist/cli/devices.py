@@ -39,13 +39,14 @@ def devices(
     if touch and not (table and table.badges):
         raise InputError("--touch: needs a --config with a section [badges]")
     if table:
-        findings = [*check_cards(table.cards, surroundings)]
+        games = [rules.definition for rules in table.offers.values()]
+        findings = [*check_cards(table.cards, surroundings, games)]
         findings += (finding for reader in table.readers for finding in check_reader(reader, surroundings))
         if touch:
             typer.echo(f"Touch the badge reader with a card, within {_TOUCH_S} seconds.", err=True)
         findings += check_badges(table.badges, surroundings, _TOUCH_S * touch)
         _show(f"Table {table.id}", ({"kind": "check"} | finding._asdict() for finding in findings), as_json)
-        if lacks := list(yet_to_map(table.readers, [rules.definition for rules in table.offers.values()])):
+        if lacks := list(yet_to_map(table.readers, games)):
             _show("Before it can deal", ({"kind": "note", "text": lack} for lack in lacks), as_json)
         if not all(finding.ok for finding in findings):
             raise typer.Exit(1)

@@ -25,7 +25,9 @@ class _Cards(StrEnum):
 
 def simulate(
     db: Annotated[Path, typer.Option(help="The journal. Play goes on from one that exists.")],
-    game: Annotated[str, typer.Option(help="ultimate or casino-holdem.")] = "ultimate",
+    game: Annotated[
+        str, typer.Option(help="ultimate, casino-holdem, three-card-poker or caribbean-stud.")
+    ] = "ultimate",
     rules_file: Annotated[
         str | None,
         typer.Option("--rules", metavar="FILE", help="A rules file or preset, in place of --game."),
@@ -35,6 +37,9 @@ def simulate(
     table: Annotated[str, typer.Option(help="The table's id in the journal.")] = "sim",
     cards: Annotated[_Cards, typer.Option(case_sensitive=False, help="The card source.")] = _Cards.SHUFFLER,
     faults: Annotated[bool, typer.Option("--faults", help="Add device faults, cheats and slips.")] = False,
+    luck: Annotated[
+        int, typer.Option(min=0, max=100, help="Stack this percentage of the deals with rare hands.")
+    ] = 0,
     truth: Annotated[Path | None, typer.Option(help="Write the rounds here as they lay on the felt.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One record per line, for programs.")] = False,
 ) -> None:
@@ -60,7 +65,7 @@ def simulate(
         raise InputError(f"--table: {fault}")
 
     logging.disable(logging.WARNING)  # Of devices that were unplugged on purpose.
-    played = run.simulate(db, rules, rounds, seed, table, cards.value, faults)
+    played = run.simulate(db, rules, rounds, seed, table, cards.value, faults, luck / 100)
     with ExitStack() as opened:
         if truth:
             played = _with_truth(played, opened.enter_context(_open_truth(truth, db)), table)
@@ -109,6 +114,8 @@ def _show(played: Iterator["Played"], rounds: int, db: Path) -> None:
                 line.append(f"{seats} seat{'s' if seats > 1 else ' '}  house ", "not bold")
                 line.append(f"{money(win):>9}", "green" if win >= 0 else "red")
                 line.append(f"  with {hand_name(record.result.house)}", "not bold")
+                for seat, prize in record.result.prizes.items():
+                    line.append(f"  seat {seat} wins {money(prize or 0)} from the meter", "magenta")
             else:
                 line.append(f"void: {record.reason}", "yellow")
             console.print(line.append(f"  ({', '.join(truth.faults)})" if truth.faults else "", "dim"))

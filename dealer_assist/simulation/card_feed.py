@@ -22,5 +22,8 @@ class CardFeed:
 
     def reload(self) -> None:
         self._shuffled = False
+        self.unload()
+
+    def unload(self) -> None:
         if self._device:
             self._device.unload()

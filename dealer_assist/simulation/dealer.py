@@ -8,12 +8,14 @@ from dealer_assist.api import TableView
 from dealer_assist.poker import Card
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.felt_round import FeltRound
+from dealer_assist.simulation.luck import rare_hands
 from dealer_assist.simulation.mischief import Mischief
 from dealer_assist.simulation.players import Players, Wagers
 from dealer_assist.simulation.round_driver import Bets, RoundOver, drive_round
 from dealer_assist.simulation.screen import Screen
 from dealer_assist.simulation.taps import (
     CommandBody,
+    before_paying,
     entered_bets,
     misread,
     next_command,
@@ -42,6 +44,7 @@ class Dealer:
 
     A `hurried` dealer trusts the devices, and does not wait to see each bet and card on the screen.
     A `trusting` one keeps the usual pace, but taps without comparing the screen's bets with the felt.
+    `luck` is the share of the deals that are stacked with rare hands.
     """
 
     # Of the round in hand.
@@ -61,12 +64,14 @@ class Dealer:
         beat_s: float = 0.01,
         hurried: bool = False,
         trusting: bool = False,
+        luck: float = 0.0,
     ) -> None:
         self._table, self._screen, self._hands, self._beat_s = table, screen, table.hands, beat_s
         self._random = Random(f"dealer/{seed}")
         self._players = players or Players(Random(f"players/{seed}"))
         self._mischief = mischief or Mischief()
         self._hurried, self._trusting = hurried, trusting or hurried
+        self._luck = luck
         self._done: set[tuple[str, int]] = set()  # What is done once in a step.
         self._signed_for = self._hands.tray.from_cage.copy()  # The part that is on the record.
         self.sent: Counter[str] = Counter()  # Commands that were taken, by type.
@@ -90,6 +95,8 @@ class Dealer:
         felt = self._felt = FeltRound(table, view, self._mischief, self._random, self._beat)
         self._view, self._done, self._remedies, voids = view, set(), 0, self.sent["void_round"]
         self._began_s = table.now()
+        if self._luck and self._random.random() < self._luck:
+            felt.croupier.stack(rare_hands(table.rules.definition, list(wagers), self._random))
         drive_round(self, table.rules.definition, self._players, wagers)
         view = self._view
         felt.truth.void = self.sent["void_round"] > voids
@@ -117,7 +124,7 @@ class Dealer:
         return self._felt.croupier.cards
 
     def pay(self) -> None:
-        while self._view.first and self._send(self._view, self._view.first.command):
+        while self._send(self._view, before_paying(self._view, self._felt.croupier)):
             self._look()
         self._felt.pay(self._view)
         if not self._hurried:

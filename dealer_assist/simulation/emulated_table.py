@@ -1,7 +1,7 @@
 """One felt beneath an emulated card source and chip readers, ready for a real `TableService`."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product, starmap
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from dealer_assist.games import Rules
 from dealer_assist.games.layout import SEATS
 from dealer_assist.service.cards import CardsConfig
+from dealer_assist.service.cards.readings import packets_of
 from dealer_assist.service.chips import ReaderConfig, ReaderDevice
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
@@ -39,7 +40,8 @@ class EmulatedTable:
     """In virtual time nothing moves but by `wait`. In real time the service's own threads do the work.
 
     The card source and the readers of `settings` are replaced by `cards` and `readers`. With `ports`,
-    every device is serial, on the port that it gives, for a service in another process.
+    every device is serial, on the port that it gives, for a service in another process. `other_rules` are
+    offered too, and their spots have antennas. Whoever switches to one sets `rules`.
     """
 
     def __init__(
@@ -48,6 +50,7 @@ class EmulatedTable:
         rules: Rules,
         cards: CardSourceKind = "shuffler",
         *,
+        other_rules: Sequence[Rules] = (),
         readers: bool = True,
         table_id: str = "sim",
         seed: object = 0,
@@ -59,7 +62,9 @@ class EmulatedTable:
         self.settings = (settings or Settings()).model_copy(
             update={"card_source": cards, "chip_readers": readers}
         )
-        spots = tuple(rules.definition.bet_on)
+        offers = {each.game: each for each in (rules, *other_rules)} | {rules.game: rules}
+        played = [spot for each in offers.values() for spot in each.definition.bet_on]
+        spots = tuple(dict.fromkeys((*(spot for spot in USUAL_SPOTS if spot in played), *played)))
         self.felt = Felt(
             zlib.crc32(f"deck/{seed}".encode()), USUAL_SPOTS if set(spots) <= set(USUAL_SPOTS) else spots
         )
@@ -73,11 +78,11 @@ class EmulatedTable:
 
         self.card_source: EmulatedCardSource | None = None
         self.readers: dict[str, EmulatedReader] = {}
-        share = _OUTPUTS // len(self.felt.spot_names)
+        share = max(_OUTPUTS // len(self.felt.spot_names), 1)
         groups = [SEATS[first : first + share] for first in range(0, len(SEATS), share)] if readers else []
         fitted = self._fit_cards(cards), tuple(starmap(self._fit_reader, enumerate(groups)))
         self.feed = CardFeed(self.felt, self.card_source)
-        self.config = TableConfig(table_id, journal, {rules.game: rules}, self.settings, *fitted, port=0)
+        self.config = TableConfig(table_id, journal, offers, self.settings, *fitted, port=0)
         self.config.key_file.discard_if_left_over()
         self.surroundings = Surroundings(clock_for=self._clocks.__getitem__, usb_backend=self._bus)
 
@@ -149,8 +154,7 @@ class EmulatedTable:
             return CardsConfig(source=source)
         if source == "shuffler":
             self.card_source = shuffler = EmulatedShuffler(self.felt, wire, seed=self._seed_of("run"))
-            layout = self.rules.definition.layout
-            shuffler.first_packet, shuffler.later_packets = len(layout.board) or layout.seat, layout.seat
+            shuffler.first_packet, shuffler.later_packets = packets_of(self.rules.definition)
         else:
             self.card_source = CARD_SOURCES[source].emulator(self.felt, wire)
         return CardsConfig(source=source, port=(self._ports or serial_url)(wire))
@@ -158,9 +162,11 @@ class EmulatedTable:
     def _fit_reader(self, index: int, its_seats: range) -> ReaderConfig:
         name = f"Reader {index + 1}"
         wire, on_usb = self._wire(name), index % 2 == 0 and not self._ports
-        seats: dict[int, dict[str, int]] = {}
-        for output, (seat, spot) in enumerate(product(its_seats, self.felt.spot_names), 1):
-            seats.setdefault(seat, {})[spot] = output
+        seats: dict[int, dict[str, tuple[int, ...]]] = {}
+        cascades = len(self.felt.spot_names) > _OUTPUTS
+        for number, (seat, spot) in enumerate(product(its_seats, self.felt.spot_names)):
+            path = number // _OUTPUTS + 1, number % _OUTPUTS + 1
+            seats.setdefault(seat, {})[spot] = path if cascades else path[1:]
         link = {"usb": {"serial_number": name}} if on_usb else {"port": (self._ports or serial_url)(wire)}
         config = ReaderConfig.model_validate({"name": name, "seats": seats, **link})
         reader = self.readers[name] = CHIP_READER.emulator(

@@ -13,6 +13,7 @@ from dealer_assist.simulation.truth import Truth
 from drivers.emulation.felt import Spot
 
 _CHANGES_CHIPS, _PAYS_IN_STAGES, _PICKS_UP_AT_ONCE = 0.1, 0.3, 0.04  # Chances.
+_REACH_S = 1.5
 
 
 class FeltRound:
@@ -89,6 +90,7 @@ class FeltRound:
 
     def _pay_seat(self, seat: SeatView) -> None:
         chance, dues = self._random.random, self.croupier.dues(seat)
+        lines = seat.payout.lines if seat.payout else ()
         for spot, due in dues.items():
             lying = self._hands.amount_on(spot)
             if due > lying and chance() < _PAYS_IN_STAGES:
@@ -98,6 +100,11 @@ class FeltRound:
             self.croupier.bring_to(spot, due)
         self._beat(1)
         if chance() < _PICKS_UP_AT_ONCE:
+            # A prize on a bare seat lies for a moment. Otherwise nothing would tell it from one never paid.
+            if any(dues.values()) and all(
+                line.action == "take" or line.collected or line.is_extra for line in lines
+            ):
+                self._table.wait(_REACH_S)
             for spot in dues:
                 self.croupier.hand_back(spot)
 

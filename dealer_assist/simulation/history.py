@@ -33,6 +33,7 @@ class History:
 
     Time runs on from `start_ms` at `ROUND_MS` a round, or is read from `now_ms`. `mishaps` scales how often
     things go wrong: with 1 about one round in twenty is irregular, with 0 none.
+    `luck` is the share of the deals that are stacked with rare hands.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class History:
         manager: Person = MANAGER,
         players: Players | None = None,
         mishaps: float = 1.0,
+        luck: float = 0.0,
     ) -> None:
         self._recorder, self._dealers = recorder, dealers
         self._random = Random(f"{seed}/{recorder.table.round.number}")
@@ -57,7 +59,7 @@ class History:
         self._due_ms = start_ms
         self._players = players or Players(self._random)
         self._scribe.read(configure)
-        self._crew = InstantCrew(self._scribe)
+        self._crew = InstantCrew(self._scribe, luck)
 
     def play(self, rounds: int) -> None:
         """Many rounds go into one transaction. The table is left open."""

@@ -8,6 +8,7 @@ from random import Random
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.poker import DECK, Card
 from dealer_assist.simulation.bank import Bank
+from dealer_assist.simulation.luck import rare_hands
 from dealer_assist.simulation.players import Wagers
 from dealer_assist.simulation.round_driver import Bets, RoundOver, next_draw
 from dealer_assist.table import commands as c
@@ -54,8 +55,8 @@ class Scribe:
 
 
 class InstantCrew:
-    def __init__(self, scribe: Scribe) -> None:
-        self._scribe, self._random = scribe, scribe.random
+    def __init__(self, scribe: Scribe, luck: float = 0.0) -> None:
+        self._scribe, self._random, self._luck = scribe, scribe.random, luck
         self._bank = Bank(self._table.settings.denominations, scribe.recorder.table_id)
         chips = [Chip(uid=uid, value=value) for uid, value in self._bank.values.items()]
         self._chips = {
@@ -90,11 +91,11 @@ class InstantCrew:
     def deal(self, stage: int) -> Mapping[str, Card]:
         scribe, table = self._scribe, self._table
         if stage == 1:
-            deck = self._random.sample(DECK, len(table.plan))
-            self._cards, self._out = (
-                {slot.place: card for slot, card in zip(table.plan, deck, strict=True)},
-                set(),
-            )
+            lucky = self._luck and self._random.random() < self._luck
+            rare = rare_hands(table.game, table.round.seats, self._random) if lucky else {}
+            places = tuple(slot.place for slot in table.plan if slot.place not in rare)
+            deck = self._random.sample([card for card in DECK if card not in rare.values()], len(places))
+            self._cards, self._out = dict(zip(places, deck, strict=True)) | rare, set()
         while not table.cards_by_hand and (
             places := next_draw(table.plan, table.settings.in_packets, stage, self._out)
         ):
@@ -111,7 +112,7 @@ class InstantCrew:
         return self._cards
 
     def pay(self) -> None:
-        if self._table.phase == "counting":
+        if self._table.phase == "counting" or self._table.deck_count_is_due:
             self._scribe.command(c.CountStub(cards=len(DECK) - len(self._cards)))
         for payout in large_payouts(self._table, unconfirmed_seats(self._table)):
             self._scribe.command(c.SignPayout(seat=payout.seat), after_s=25)
@@ -132,7 +133,7 @@ class InstantCrew:
     def _tamper(self) -> None:
         round_ = self._table.round
         stack = self._random.choice(round_.locked)
-        if stack.chips:
+        if stack.chips and not self._table.game.bet_named[stack.bet].meter:
             alert = Alert(
                 kind=self._random.choice(("chips_added", "chips_removed")),
                 round=round_.number,
@@ -160,9 +161,9 @@ class InstantCrew:
     def _correct(self) -> None:
         """The first seat's side bet was one chip more than was read."""
         table = self._table
-        if table.last_record is None or not table.game.side_bets:
+        record, side = table.last_record, next((b.name for b in table.game.side_bets if not b.limits), None)
+        if record is None or side is None:
             return
-        record, side = table.last_record, table.game.side_bets[0].name
         for seat in record.deal.seats:
             if side in seat.bets:
                 amounts = {side: seat.bets[side] + table.settings.limits.side.min}

@@ -7,7 +7,7 @@ from dealer_assist.api import SeatView, TableView
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Moment, Scene, Undo
-from dealer_assist.simulation.faults.chips import CHIP_FAULTS
+from dealer_assist.simulation.faults.chips import chip_faults
 from dealer_assist.simulation.faults.devices import device_faults
 from drivers.emulation.felt import Fading, Faint, Spot
 
@@ -19,7 +19,10 @@ _CHANCE_OF = {"cards": 0.3, "readers": 0.15, "bets": 0.06, "cheats": 0.05, "payo
 
 def catalogue(table: EmulatedTable) -> dict[str, Fault]:
     """All that can befall this table, by name."""
-    return {fault.name: fault for fault in (*device_faults(table), *(CHIP_FAULTS if table.readers else ()))}
+    of_chips = (
+        chip_faults([rules.definition for rules in table.config.offers.values()]) if table.readers else ()
+    )
+    return {fault.name: fault for fault in (*device_faults(table), *of_chips)}
 
 
 def make_readers_unsure(table: EmulatedTable) -> None:

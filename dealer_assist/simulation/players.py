@@ -14,6 +14,7 @@ from dealer_assist.table.settings import Limits
 _ANTES = (1, 1, 2, 2, 2, 3, 4, 5, 5, 10)  # Times the table's minimum.
 _SIDE_BETS = (0, 0, 0, 1, 2, 5, 5, 10)
 _LEAVES, _ARRIVES, _SITS_OUT, _PRESSES = 0.02, 0.04, 0.04, 0.1  # Chances in each round.
+_SKIPS = 0.2  # One of several side bets.
 
 Wagers = dict[int, dict[str, int]]  # By seat and spot.
 
@@ -78,7 +79,9 @@ class Players:
         player = self._seated[seat]
         ante = _stake(limits.ante, player.antes * (2 if self._random.random() < _PRESSES else 1))
         stakes = {"ante": ante, "blind": ante}
-        stakes |= {bet.spot: _stake(bet.limits or limits.side, player.side_bets) for bet in game.side_bets}
+        for bet in game.side_bets:
+            if len(game.side_bets) == 1 or self._random.random() >= _SKIPS:
+                stakes[bet.spot] = _stake(bet.limits or limits.side, player.side_bets)
         return {spot: stake for spot, stake in stakes.items() if stake and spot in game.bet_on}
 
 

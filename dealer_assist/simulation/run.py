@@ -35,6 +35,7 @@ def simulate(
     table_id: str = "sim",
     cards: CardSourceKind = "shuffler",
     faults: bool = False,
+    luck: float = 0.0,
 ) -> Iterator[Played]:
     """Gives each round once it is durable. One that the journal left unfinished is the first, as a void."""
     with Store(journal) as store:
@@ -61,13 +62,16 @@ def simulate(
         if service.runner.table.rules != rules:
             service.command(ChangeGame(offer=rules.game), author=SUPERVISOR)
         table.settings = service.runner.table.settings  # Limits that were changed at the table stand.
-        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, hurried=not faults)
+        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, hurried=not faults, luck=luck)
         opened = dealer.open_table()
+        # The truth keeps its own meter from here on.
+        meter = kept.amount if (kept := service.runner.table.own_meter) else 0
         for _ in range(rounds):
             # Nobody watches the steps, and a commit for each would take longer than the round itself.
             # With faults each is kept, so that a round that hangs can be looked into.
             with nullcontext() if faults else service.store.transaction():
                 truth = dealer.play_round()
+            meter = truth.move_meter(meter, rules)
             yield _played(service.runner.recorder, truth)
         # The chips of a shift that was open before are not here to be counted.
         if opened:

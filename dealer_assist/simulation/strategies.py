@@ -12,6 +12,8 @@ from dealer_assist.poker.rankings import RANKINGS
 _KING, _QUEEN, _JACK, _TEN = 13, 12, 11, 10
 # The lowest second card, unsuited, that is worth the largest bet beside this high card.
 _KICKER_TO_RAISE = {ACE: 2, _KING: 5, _QUEEN: 8, _JACK: _TEN}
+# By the size of a hand that is dealt whole: the least high cards that are worth the bet.
+_LEAST_TO_PLAY = {3: (_QUEEN, 6, 4), 5: (ACE, _KING, _JACK, 8, 3)}
 _CARELESS_SHARE = 0.2
 
 
@@ -20,7 +22,7 @@ class Sight(NamedTuple):
     street: Street
     cards: tuple[Card, ...]
     board: tuple[Card, ...]  # As far as it is turned.
-    house: tuple[Card, ...] = ()  # Only a cheat looks.
+    house: tuple[Card, ...] = ()  # Only a cheat looks beyond those that lie open.
 
 
 Strategy = Callable[[Sight, Random], int]  # How many times the Ante to bet; 0 checks or folds.
@@ -44,12 +46,16 @@ def _worth_a_bet(sight: Sight) -> bool:
     game, known = sight.game, sight.board + sight.cards
     if (game.ranking, len(sight.cards)) == ("five_card", 2) and len(sight.board) in (0, 3, 4, 5):
         return _worth_a_bet_on_two_cards(sight)
-    # Elsewhere a player stays in with any hand that the house would qualify with.
     ranking = RANKINGS[game.ranking]
+    if len(known) not in ranking.sizes:
+        return sight.street == game.streets[-1]
+    # A player stays in with a hand that the house would qualify with, unless it barely would.
+    hand = ranking.best(known)
+    if not game.qualifies(hand):
+        return False
+    blocked = {card[0] for card in sight.house[: game.layout.house_open]} & {card[0] for card in sight.cards}
     return (
-        game.qualifies(ranking.best(known))
-        if len(known) in ranking.sizes
-        else sight.street == game.streets[-1]
+        hand.kind != HandKind.HIGH_CARD or bool(blocked) or hand.ranks >= _LEAST_TO_PLAY.get(len(known), ())
     )
 
 

@@ -24,20 +24,25 @@ def next_command(view: TableView, croupier: Croupier) -> CommandBody | None:
         return differ
     if view.card_request:
         return view.card_request.command | {"card": croupier.cards[view.card_request.place]}
-    if view.first:
-        return view.first.command
+    if formality := before_paying(view, croupier):
+        return formality
     if answer := true_answer(view, hands):
         return answer
     if primary is None:
         return None
     if primary.id == "open_table":
         return answered(primary, count=hands.tray.count)
-    if primary.id == "count_stub":
-        return answered(primary, cards=hands.felt.stub_size)
     if primary.id == "tap" and bets_are_by_hand(view):
         for seat in seats_unlike_the_felt(view, hands):
             return entered_bets(view, seat, hands)
     return answered(primary)
+
+
+def before_paying(view: TableView, croupier: Croupier) -> CommandBody | None:
+    """A count of the stub, or a signature."""
+    if view.primary and view.primary.id == "count_stub":
+        return answered(view.primary, cards=croupier.count_stub())
+    return view.first.command if view.first else None
 
 
 def true_answer(view: TableView, hands: Hands) -> CommandBody | None:

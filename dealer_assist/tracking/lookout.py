@@ -55,6 +55,9 @@ class Lookout:
         if table is before:
             return
         if table.game is not self._picture.game:
+            # A spot that is no longer scanned would keep its last chips for good.
+            for spot in [spot for spot in self._tracker.states if spot.name not in table.game.bet_on]:
+                self._tracker.lose(spot)
             self._picture = Picture(self._tracker, table.game, self._chip)
         if table.game is not before.game or table.round.number != before.round.number:
             self._begin_round()
@@ -75,9 +78,13 @@ class Lookout:
             [("blocked_chip", uid) for _, uid in self._flagged if self._chip(uid).status != "blocked"]
         )
 
+    def is_played(self, spot: Spot) -> bool:
+        """Otherwise it is there for another of the table's games."""
+        return spot in self._picture.bets
+
     def urgency(self, spot: Spot) -> int:
         """The spot's share of its reader's time."""
-        if spot not in self._picture.bets:
+        if not self.is_played(spot):
             return 0
         if spot in self._failed:
             return _QUIET
@@ -109,7 +116,7 @@ class Lookout:
         return self._tracker.states[spot].uids
 
     def see(self, spot: Spot, scan: Scan) -> None:
-        if changed := self._tracker.see(spot, scan):
+        if self.is_played(spot) and (changed := self._tracker.see(spot, scan)):
             self._picture.redraw(changed)
             self._unguarded = [other for other in changed if other != spot]
 
@@ -164,7 +171,8 @@ class Lookout:
 
     def _follow_round(self) -> None:
         table, round_, picture = self._table, self._table.round, self._picture
-        homes = {chip.uid: picture.spot_of(stack.spot) for stack in round_.locked for chip in stack.chips}
+        staying = (stack for stack in round_.locked if not (round_.shown and picture.is_collected(stack.bet)))
+        homes = {chip.uid: picture.spot_of(stack.spot) for stack in staying for chip in stack.chips}
         if changed := self._tracker.lock(homes):
             picture.redraw(changed)
         self._tampering.follow(table)

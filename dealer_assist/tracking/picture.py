@@ -28,6 +28,10 @@ class Picture:
     def spots_at(self, seat: int) -> list[Spot]:
         return [Spot(seat, bet.spot) for bet in self.game.bets]
 
+    def is_collected(self, bet: str) -> bool:
+        """Its chips go into the tray once it is locked, and may come back from there to any spot."""
+        return self.game.bet_named[bet].meter is not None
+
     def redraw(self, spots: Iterable[Spot]) -> None:
         states = self.tracker.states
         for spot in spots:

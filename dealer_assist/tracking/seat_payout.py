@@ -23,13 +23,17 @@ class SeatPayout:
         self.fresh = False  # Every spot was scanned after the last change on any of them.
         self.result = result
         self._picture = picture
-        self._locked = {stack.bet: stack for stack in round_.locked if stack.seat == self.seat}
+        own = (stack for stack in round_.locked if stack.seat == self.seat)
+        self._locked = {stack.bet: stack for stack in own if not picture.is_collected(stack.bet)}
         self._stakes = {chip.uid for stack in self._locked.values() for chip in stack.chips}
         # Whatever was here before the result is no payment, even if it is not on the record.
         self._stakes.update(
             chip.uid for stack in picture.felt if stack.seat == self.seat for chip in stack.chips
         )
-        self._lost = {bet.bet for bet in result.bets if bet.action == "take"}
+        self._lost = {bet.bet for bet in result.bets if bet.action == "take" and not bet.collected}
+        # Where no stake stays, and what is paid there all the same: a bonus, envy or a fixed prize.
+        self._cleared = {bet.bet: bet.paid for bet in result.bets if bet.taken}
+        self._was_unread = False
         self._pushed_back = {
             bet.bet
             for bet in result.bets
@@ -112,7 +116,7 @@ class SeatPayout:
         seen = [self._picture.stacks.get(spot) for spot in self.spots]
         stacks = [stack for stack in seen if stack]
         if len(stacks) < len(seen) or self.spots[0] not in self._picture.tracker.states:
-            self.fresh = self.rested = True
+            self.fresh = self.rested = self._was_unread = True
             self.check = self._was_wrong or self._say("right" if self._was_right else "unverified")
             return
         self._note_payments()
@@ -152,7 +156,12 @@ class SeatPayout:
     @property
     def is_past_mending(self) -> bool:
         """Wrong in a way that no further stage of the payout explains."""
-        return self._was_wrong is not None and (self._once_right or len(self._lost) == len(self.result.bets))
+        return self._was_wrong is not None and (self._once_right or (self._is_bare and not self.result.paid))
+
+    @property
+    def _is_bare(self) -> bool:
+        """No stake stays."""
+        return len(self._cleared) == len(self.result.bets)
 
     def condemn(self, check: PayoutCheck) -> None:
         """The verdict stands even if the player now picks the chips up."""
@@ -180,11 +189,13 @@ class SeatPayout:
         due = sum(bet.stake + bet.net for bet in self.result.bets) - self.result.cap_deduction
         for bet in empty & self._pushed_back:
             due -= value_of(chip for chip in self._locked[bet].chips if chip.uid not in here)
-        losers, collected = self._standing_losers(stacks), bool(self._paid - here) or not here
+        # An empty seat may have been picked up, unless a payment was all that there could be to pick up.
+        swept = not here and (self._was_unread or not self._is_bare)
+        losers, gathered = self._standing_losers(stacks), bool(self._paid - here) or swept
         taken = self._lost & empty if self.result.outcome != "fold" else ()
         self.touched |= bool((self.result.paid and self._paid & here) or taken)
 
-        if self._was_right and (self._picked_up or (total < due and (collected or self._left_right))):
+        if self._was_right and (self._picked_up or (total < due and (gathered or self._left_right))):
             self._picked_up = True
         if self._has_dead_tag and total <= due:
             return self._say("unverified")
@@ -195,17 +206,21 @@ class SeatPayout:
             return self._say("unverified")
         if total > due:
             return self._say("loser_left" if losers else "overpaid", total - due, losers)
-        if collected and losers:
+        if gathered and losers:
             return self._say("loser_left", sum(losers.values()), losers)
-        if collected:
+        if gathered:
             return self._was_wrong or self._say("unverified")
         gone = (self._locked.keys() - self._lost - self._pushed_back) & empty
         return self._say("winner_taken" if gone else "underpaid", total - due, gone)
 
     def _standing_losers(self, stacks: list[Stack]) -> dict[str, int]:
-        lost = (stack for stack in stacks if stack.bet in self._lost)
-        left = {s.bet: value_of(chip for chip in s.chips if chip.uid in self._stakes) for s in lost}
-        return {bet: amount for bet, amount in left.items() if amount}
+        """A stake may stay as part of what is paid on its spot."""
+        left = {
+            s.bet: min(value_of(c for c in s.chips if c.uid in self._stakes), s.amount - self._cleared[s.bet])
+            for s in stacks
+            if s.bet in self._cleared
+        }
+        return {bet: amount for bet, amount in left.items() if amount > 0}
 
     def _say(self, verdict: PayoutVerdict, difference: int = 0, bets: Iterable[str] = ()) -> PayoutCheck:
         return PayoutCheck(seat=self.seat, verdict=verdict, difference=difference, bets=tuple(sorted(bets)))

@@ -52,7 +52,10 @@ class TamperWatch:
         self._table, self._locks, self._untouched, self._paying = table, {}, {}, paying
         if round_.stage and not round_.result:
             self._locks = {picture.spot_of(stack.spot): stack for stack in round_.locked}
-            self._locked_at = {chip.uid: spot for spot, stack in self._locks.items() for chip in stack.chips}
+            staying = (
+                (spot, lock) for spot, lock in self._locks.items() if not picture.is_collected(lock.bet)
+            )
+            self._locked_at = {chip.uid: spot for spot, lock in staying for chip in lock.chips}
             for spot, lock in self._locks.items():
                 if lock.by_hand and (spot not in self._entered or self._entered[spot][0] != lock):
                     self._entered[spot] = lock, self._clearly_seen(spot)
@@ -64,7 +67,8 @@ class TamperWatch:
     def demand(self, spot: Spot, chips: Iterable[Chip], beside: set[str] | None = None) -> None:
         """These locked chips are silent. They must show again, however soon the result does."""
         locks = (lock for lock in self._table.round.locked if self._picture.spot_of(lock.spot) == spot)
-        if (lock := next(locks, None)) and (unseen := [chip for chip in chips if chip in lock.chips]):
+        lock = next((each for each in locks if not self._picture.is_collected(each.bet)), None)
+        if lock and (unseen := [chip for chip in chips if chip in lock.chips]):
             alert = self._alert("chips_removed", lock, value_of(unseen))
             uids = {chip.uid for chip in unseen}
             self._overdue[spot] = _Suspicion(self._picture.tracker.now_s, alert, uids, beside)
@@ -92,8 +96,7 @@ class TamperWatch:
             # A Play bet that is being taken back makes a fold of its seat.
             if not states[spot].calm or (play in self._open and play in states and not states[play].calm):
                 return
-            lock = self._locks.get(spot)
-            short = stack and lock and stack.amount < lock.amount and _is_a_loss(finding)
+            short = stack and stack.amount < self._lock_on(stack, spot).amount and _is_a_loss(finding)
             suspicion.unless_back = states[spot].may_return if short else set()
             if suspicion.unless_back or now_s - suspicion.since_s < _GRACE_S:
                 suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
@@ -136,7 +139,8 @@ class TamperWatch:
             del self._overdue[spot]
 
     def _states_at(self, seat: int) -> list[SpotState]:
-        return [state for spot, state in self._picture.tracker.states.items() if spot.seat == seat]
+        states = self._picture.tracker.states
+        return [states[spot] for spot in self._picture.spots_at(seat) if spot in states]
 
     def _chips_at(self, seat: int) -> set[str]:
         return {uid for state in self._states_at(seat) for uid in state.uids}
@@ -149,7 +153,14 @@ class TamperWatch:
         return _uids(stack) if stack and state and state.calm else None
 
     def _lock_on(self, stack: Stack, spot: Spot) -> Stack:
-        return self._locks.get(spot) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
+        """Of a collected bet, only what has not been taken yet: no other chip may take its place."""
+        lock = self._locks.get(spot) or Stack(seat=stack.seat, bet=stack.bet, amount=0)
+        if not self._picture.is_collected(lock.bet):
+            return lock
+        lying = _uids(stack)
+        left = tuple(chip for chip in lock.chips if chip.uid in lying)
+        unread = max(lock.amount - value_of(lock.chips), 0)
+        return lock.model_copy(update={"chips": left, "amount": value_of(left) + unread})
 
     def _finding(self, spot: Spot, stack: Stack) -> Reading | None:
         lock = self._lock_on(stack, spot)

@@ -75,3 +75,15 @@ def fault_words(device: str, fault: DeviceFault) -> FaultWords:
         return FaultWords(say(problem, seats=seats_name(fault.seats)), f"{say(remedy)} {by_hand}")
     problem, remedy = _OF_CARDS.get(fault.code, _OF_CARDS["other"])
     return FaultWords(fault.detail or say(problem, device=device.lower()), say(remedy))
+
+
+def packet_words(first: int, later: int) -> FaultWords:
+    if first == later:
+        problem = say("The shuffler may not be set to packets of {cards}.", cards=first)
+    else:
+        problem = say(
+            "The shuffler may not be set to {first} cards, then packets of {later}.", first=first, later=later
+        )
+    return FaultWords(
+        problem, say("Set that on its own panel before you deal. If it cannot, enter the cards by hand.")
+    )

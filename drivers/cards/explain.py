@@ -20,7 +20,8 @@ def explain_shuffler(data: bytes) -> Explained:
         messages = FrameParser().feed(line + b"\n") if line.startswith(b"$") and line.count(b"$") == 1 else ()
         if not messages:
             raise BadFrame(f"frame {number}: {_quoted(line)} has a wrong CRC, type or field")
-        explained.append({"kind": type(messages[0]).__name__.lower()} | asdict(messages[0]))
+        fields = {name: value for name, value in asdict(messages[0]).items() if value is not None}
+        explained.append({"kind": type(messages[0]).__name__.lower()} | fields)
     return explained
 
 

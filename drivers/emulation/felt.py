@@ -58,7 +58,7 @@ class Felt:
         self.spots = tuple(Spot(seat, name) for seat in range(1, 8) for name in spot_names)
         self._random = random.Random(seed)
         self._lock = threading.Lock()
-        self._stacked: deque[tuple[str, ...]] = deque()
+        self._stacked: deque[tuple[str | None, ...]] = deque()
         self._deck: deque[str] = deque()
         self._drawn: list[str] = []
         self._chips: dict[Spot, tuple[str, ...]] = {}
@@ -66,8 +66,8 @@ class Felt:
         self.bleeds: dict[Spot, Bleed] = {}  # By the spot whose antenna sees too far.
         self.covered: dict[Spot, tuple[float, float]] = {}  # From and until: a hand silences its chips.
 
-    def stack_deck(self, top: Iterable[str]) -> None:
-        """The next shuffle that is not stacked yet puts these cards on top, in drawing order."""
+    def stack_deck(self, top: Iterable[str | None]) -> None:
+        """The next shuffle that is not stacked yet puts these on top, in drawing order. None is any card."""
         self._stacked.append(tuple(top))
 
     def shuffle(self) -> None:
@@ -75,7 +75,8 @@ class Felt:
             top = self._stacked.popleft() if self._stacked else ()
             rest = [card for card in DECK if card not in top]
             self._random.shuffle(rest)
-            self._deck, self._drawn = deque((*top, *rest)), []
+            dealt_first = [card or rest.pop() for card in top]
+            self._deck, self._drawn = deque((*dealt_first, *rest)), []
 
     def draw(self, count: int = 1) -> tuple[str, ...]:
         with self._lock:

@@ -8,11 +8,13 @@ from typing import get_args
 from dealer_assist.api import DeviceView
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.cards.config import CardsConfig
-from dealer_assist.service.cards.readings import MISSED, readings_of
+from dealer_assist.service.cards.readings import MISSED, packets_of, readings_of
 from dealer_assist.service.devices import Device, Surroundings, health_of
 from dealer_assist.table.format.causes import DeviceFault, FaultCode
 from dealer_assist.table.format.events import DeviceChanged
 from dealer_assist.table.readings import Observe, Reading
+from dealer_assist.wording.devices import packet_words
+from drivers.cards.shuffler.driver import ShufflerDriver
 from drivers.cards.source import CardSource, Mishap, Report
 from drivers.clock import Clock
 from drivers.errors import LinkError
@@ -54,17 +56,26 @@ class CardDevice:
         self._reports: deque[Report] = deque()
         self._readings: deque[Reading] = deque()  # Of the oldest report, once its meaning is settled.
         self._held_since_round: int | None = None  # While storing fails.
+        self._lacking: tuple[int, int] | None = None  # The game's packets, if the shuffler makes others.
 
     def work(self) -> None:
+        shuffler = self._source if isinstance(self._source, ShufflerDriver) else None
+        if shuffler:
+            shuffler.wanted = packets_of(self._runner.table.game)
         self._listen()
         with self._runner.lock:
             self._store()
             # After the reports, so that no round starts while those of an earlier one still wait.
             self._show()
+            if shuffler:
+                self._show_lack(shuffler.wanted if shuffler.deals_otherwise else None)
         with suppress(LinkError):  # The device sends it again.
             self._source.acknowledge()
 
     def health(self) -> DeviceView:
+        if self._lacking and not self._shown:
+            problem, remedy = packet_words(*self._lacking)
+            return DeviceView(name=self.name, kind="cards", ok=False, problem=problem, remedy=remedy)
         return health_of(self.name, "cards", self._shown)
 
     def close(self) -> None:
@@ -103,6 +114,12 @@ class CardDevice:
         if stale:  # Cards that waited for the disk may belong to the round before.
             runner.submit(MISSED)
         self._held_since_round = None
+
+    def _show_lack(self, lacking: tuple[int, int] | None) -> None:
+        """It holds no round, since only a deal can show that the machine has been set on its own panel."""
+        if lacking != self._lacking:
+            self._lacking = lacking
+            self._runner.announce()
 
     def _show(self) -> None:
         found, runner = self._found, self._runner

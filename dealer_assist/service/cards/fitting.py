@@ -2,14 +2,16 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from dealer_assist.games.game import Game
 from dealer_assist.poker import Card
 from dealer_assist.service.cards.config import CardsConfig
 from dealer_assist.service.cards.device import fault_of
+from dealer_assist.service.cards.readings import packets_of
 from dealer_assist.service.checks import Finding
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.wording.devices import fault_words
@@ -18,6 +20,8 @@ from drivers.cards.one_way import OneWayDriver
 from drivers.cards.scanner.barcodes import codes_that_need_an_ending
 from drivers.cards.scanner.codec import NoScan, Scan
 from drivers.cards.scanner.driver import ScannerDriver
+from drivers.cards.shuffler.codec import USUAL_PACKETS
+from drivers.cards.shuffler.driver import ShufflerDriver
 from drivers.errors import LinkError
 
 _Heard = TypeVar("_Heard")
@@ -31,7 +35,9 @@ _GARBLED = "Garbled: check the cable and the baud rate."
 _CHECK_LINE = "Check the cable, the power and the baud rate. Two DTE ends need a null-modem cable."
 
 
-def check_cards(config: CardsConfig, surroundings: Surroundings) -> Iterator[Finding]:
+def check_cards(
+    config: CardsConfig, surroundings: Surroundings, games: Collection[Game] = ()
+) -> Iterator[Finding]:
     """Nothing is acknowledged, so a shuffler keeps its packets for the round that waits for them."""
     if config.source == "hand":
         yield Finding("Cards", True, "Entered by hand.")
@@ -55,6 +61,12 @@ def check_cards(config: CardsConfig, surroundings: Surroundings) -> Iterator[Fin
             yield Finding(name, False, text, remedies.get(source.fault, remedy))
         elif source.identity:
             yield Finding(name, True, f"{source.identity}.")
+            titles = dict.fromkeys(game.title for game in games if packets_of(game) != USUAL_PACKETS)
+            if titles and isinstance(source, ShufflerDriver) and not source.can_be_set:
+                text = f"It cannot be told the packets of {' or '.join(titles)}."
+                yield Finding(
+                    name, True, text, "Set them on its own panel at each change of game, or update it."
+                )
         else:
             yield Finding(
                 name, True, "Its link opens. It cannot be asked anything: run `dealer-assist deck try`."

@@ -7,12 +7,18 @@ dealer, who can count the cards that are out, and what a count cannot settle sto
 import secrets
 from collections.abc import Iterable
 
+from dealer_assist.games.game import Game
 from dealer_assist.table.format.sealing import SALT_BYTES, Sealed
 from dealer_assist.table.readings import CardMishap, CardsDrawn, Reading
 from dealer_assist.table.state import Table
 from drivers.cards.source import Card, CaughtUp, Garbled, Mishap, Packet, Report, Unread
 
 MISSED = CardMishap(kind="missed_card")
+
+
+def packets_of(game: Game) -> tuple[int, int]:
+    """The cards in a shuffler's first packet, and in each later one."""
+    return len(game.layout.board) or game.layout.seat, game.layout.seat
 
 
 def readings_of(report: Report, table: Table) -> list[Reading]:

@@ -139,12 +139,15 @@ class ReaderDevice:
                     runner.submit(reading)
 
     def _take_stock(self) -> None:
-        failed = [spot for spot, tries in self._failures.items() if tries >= _GIVE_UP_TRIES]
+        played = self._lookout.is_played
+        failed = [spot for spot, tries in self._failures.items() if tries >= _GIVE_UP_TRIES and played(spot)]
         for spot in self._antennas:
             self._lookout.set_readable(spot, not self._down and spot not in failed)
         code: FaultCode = _FAULTS.get(self._down, "misconfigured") if self._down else "unread_spots"
         seats = tuple(sorted({spot.seat for spot in (self._antennas if self._down else failed)}))
         if not seats:
-            poor = (spot for spot, count in self._warnings.items() if count >= _LASTING_WARNINGS)
+            poor = (
+                spot for spot, count in self._warnings.items() if count >= _LASTING_WARNINGS and played(spot)
+            )
             code, seats = "poor_antenna", tuple(sorted({spot.seat for spot in poor}))
         self._fault = DeviceFault(code=code, seats=seats) if seats else None

@@ -32,6 +32,10 @@ class Scene(NamedTuple):
     def side_bets(self) -> tuple[Bet, ...]:
         return self.croupier.rules.definition.side_bets
 
+    def side_bet(self) -> Bet:
+        """Any one of them."""
+        return self.random.choice(self.side_bets) if self.side_bets[1:] else self.side_bets[0]
+
     def spot(self, name: str) -> Spot:
         return Spot(self.seat.seat, name)
 

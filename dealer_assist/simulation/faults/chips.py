@@ -1,8 +1,9 @@
 """What people get wrong with chips, or do on purpose: bad bets, cheats and wrong payouts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
 from dealer_assist.simulation.taps import open_spots
@@ -53,11 +54,20 @@ def _unequal_blind(scene: Scene, ante: Spot) -> Undo | None:
 
 
 def _above_the_limit(scene: Scene, ante: Spot) -> Undo | None:
-    for bet in scene.side_bets:
-        return _add(
-            scene, scene.spot(bet.spot), (bet.limits or scene.table.settings.limits.side).max + _chip(scene)
-        )
-    return None
+    if not scene.side_bets:
+        return None
+    bet = scene.side_bet()
+    return _add(
+        scene, scene.spot(bet.spot), (bet.limits or scene.table.settings.limits.side).max + _chip(scene)
+    )
+
+
+def _overlook(scene: Scene, ante: Spot) -> Undo | None:
+    bet = scene.croupier.rules.definition.meter_bet
+    if not (bet and scene.hands.amount_on(scene.spot(bet.spot))):
+        return None
+    scene.croupier.overlooked.add(scene.spot(bet.spot))
+    return passes
 
 
 def _early_play(scene: Scene, ante: Spot) -> Undo:
@@ -132,7 +142,7 @@ def _raise_play(scene: Scene, ante: Spot) -> Undo | None:
 
 
 def _clone(scene: Scene, ante: Spot) -> Undo:
-    name = scene.side_bets[0].spot if scene.side_bets else "ante"
+    name = scene.side_bet().spot if scene.side_bets else "ante"
     felt = scene.table.felt
     far, top = Spot((ante.seat + 2) % len(SEATS) + 1, name), felt.chips_on(ante)[-1:]
     felt.put(far, top)
@@ -140,7 +150,12 @@ def _clone(scene: Scene, ante: Spot) -> Undo:
 
 
 def _move(scene: Scene, ante: Spot) -> Undo | None:
-    return _lift(scene, ante, to=scene.spot(scene.side_bets[0].spot)) if scene.side_bets else None
+    return _lift(scene, ante, to=scene.spot(scene.side_bet().spot)) if scene.side_bets else None
+
+
+def _late_stake(scene: Scene, ante: Spot) -> Undo | None:
+    bet = scene.croupier.rules.definition.meter_bet
+    return _add(scene, scene.spot(bet.spot), bet.limits.max) if bet and bet.limits else None
 
 
 # In the payout
@@ -152,11 +167,25 @@ def _mispay(action: str, wrongly: Callable[[int, int, int], int], scene: Scene) 
     dues, spots = croupier.dues(seat), {bet.name: scene.spot(bet.spot) for bet in seat.bets}
     for line in seat.payout.lines if seat.payout else ():
         if line.action == action and (spot := spots[line.bet]) in dues:
-            chip = min(_chip(scene), line.amount)
-            for each, due in (dues | {spot: wrongly(line.stake, dues[spot], chip)}).items():
-                croupier.bring_to(each, due)
-            return partial(croupier.settle, seat)
+            wrong = wrongly(line.stake, dues[spot], min(_chip(scene), line.amount))
+            if wrong != dues[spot]:
+                return _settle_as(dues | {spot: wrong}, scene)
     return None
+
+
+def _forget_extra(scene: Scene) -> Undo | None:
+    seat, dues = scene.seat, scene.croupier.dues(scene.seat)
+    spots = {bet.name: scene.spot(bet.spot) for bet in seat.bets}
+    for line in seat.payout.lines if seat.payout else ():
+        if line.is_extra and dues.get(spot := spots[line.bet]):
+            return _settle_as(dues | {spot: max(dues[spot] - line.amount, 0)}, scene)
+    return None
+
+
+def _settle_as(dues: dict[Spot, int], scene: Scene) -> Undo:
+    for spot, due in dues.items():
+        scene.croupier.bring_to(spot, due)
+    return partial(scene.croupier.settle, scene.seat)
 
 
 def _bet(name: str, title: str, change: Callable[[Scene, Spot], Undo | None]) -> Fault:
@@ -171,7 +200,18 @@ def _payout(name: str, title: str, action: str, wrongly: Callable[[int, int, int
     return Fault(f"payouts.{name}", title, "payouts", ("paying",), partial(_mispay, action, wrongly))
 
 
-CHIP_FAULTS = (
+def chip_faults(games: Sequence[Game]) -> Iterator[Fault]:
+    yield from _OF_ANY_GAME
+    if any(game.meter_bet for game in games):
+        yield _bet("not_collected", "A jackpot bet is not collected", _overlook)
+        yield _cheat("late_jackpot", "A jackpot bet after the deal", _late_stake)
+    if any(bet.extra for game in games for bet in game.bets):
+        yield Fault(
+            "payouts.extra_forgotten", "A bonus or envy is not paid", "payouts", ("paying",), _forget_extra
+        )
+
+
+_OF_ANY_GAME = (
     _bet("unequal_blind", "The Blind is not the Ante", _unequal_blind),
     _bet("above_limit", "A side bet above the limit", _above_the_limit),
     _bet("early_play", "A Play bet before the cards", _early_play),

@@ -10,11 +10,20 @@ BAUD = 38400
 MAX_FRAME_BYTES = 200
 UNREAD = "??"
 NO_FAULT = "ok"
+USUAL_PACKETS = 5, 2  # Cards in the first, and in each later one.
 
 
 @dataclass(frozen=True)
 class Hello:
     pass
+
+
+@dataclass(frozen=True)
+class Packets:
+    """The cards that each is to have, from the next deal on."""
+
+    first: int
+    later: int
 
 
 @dataclass(frozen=True)
@@ -28,6 +37,7 @@ class Status:
     deal: int
     taken: int  # Packets of this deal; 0 once it has ended.
     waiting: int  # Events that are not acknowledged yet.
+    packets: tuple[int, int] | None = None  # Only from a machine that obeys `Packets`.
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class Aborted(_Numbered):
 
 
 Event = Taken | Unloaded | Aborted
-Message = Hello | Status | Ack | Event
+Message = Hello | Packets | Status | Ack | Event
 
 _FIELDS = {
     "n": r"\d{1,10}",
@@ -69,6 +79,7 @@ _FIELDS = {
 }
 _LAYOUTS: dict[type[Message], str] = {
     Hello: "",
+    Packets: "nn",
     Status: "nwwrwwnnn",
     Ack: "rn",
     Taken: "rnnnc",
@@ -76,11 +87,16 @@ _LAYOUTS: dict[type[Message], str] = {
     Aborted: "rn",
 }
 _KINDS = {kind.__name__.upper(): kind for kind in _LAYOUTS}
+# It bears its name, since an older machine may send fields of its own in that place.
+_PACKETS = re.compile(r"packets=(\d{1,2})/(\d{1,2})")
 _FRAME = re.compile(rb"\$([ -#%-)+-~]+)\*([0-9A-F]{8})\r?\Z")
 
 
 def encode(message: Message) -> bytes:
-    body = ",".join(map(str, (type(message).__name__.upper(), *astuple(message)))).encode("ascii")
+    fields = [type(message).__name__.upper(), *astuple(message)[: len(_LAYOUTS[type(message)])]]
+    if isinstance(message, Status) and message.packets:
+        fields.append("packets={}/{}".format(*message.packets))
+    body = ",".join(map(str, fields)).encode("ascii")
     return b"$%s*%08X\n" % (body, zlib.crc32(body))
 
 
@@ -110,4 +126,6 @@ def _decode(line: bytes) -> Message | None:
         if not re.fullmatch(_FIELDS[form], text):
             return None
         values.append(int(text) if form == "n" else text)
+    if kind is Status and (sizes := next(filter(None, map(_PACKETS.fullmatch, texts[len(values) :])), None)):
+        values.append((int(sizes[1]), int(sizes[2])))
     return kind(*values)

@@ -20,9 +20,26 @@ class ShufflerDriver:
         self._status: codec.Status | None = None  # None while out of contact.
         self._caught_up = False
         self._silent = False
-        self._quiet_s = self._hello_at = 0.0
+        self._quiet_s = self._hello_at = self._ask_at = 0.0
         self._reported: codec.Ack | None = None  # The newest event.
         self._owes_ack = False
+        self.wanted: tuple[int, int] | None = None  # Cards in the first packet, and in each later one.
+        self._asked: tuple[int, int] | None = None  # And not granted yet.
+        self._refused: tuple[int, int] | None = None  # The status since then has other sizes.
+        self._last_dealt = codec.USUAL_PACKETS
+
+    @property
+    def can_be_set(self) -> bool:
+        return bool(self._status and self._status.packets)
+
+    @property
+    def deals_otherwise(self) -> bool:
+        """Than `wanted`. A machine that cannot be told is taken to go on as it last dealt."""
+        if self._status is None or self.wanted is None:
+            return False
+        if self.can_be_set:
+            return self._status.packets != self.wanted == self._refused
+        return self.wanted != self._last_dealt
 
     @property
     def ready(self) -> bool:
@@ -47,6 +64,7 @@ class ShufflerDriver:
         if self._status is None and self._clock.now() >= self._hello_at:
             self._hello_at = self._clock.now() + _HELLO_EVERY_S
             self._link.write(codec.encode(codec.Hello()))
+        self._ask_for_packets()
 
         began = self._clock.now()
         data = self._link.read(timeout_s)
@@ -70,6 +88,16 @@ class ShufflerDriver:
     def close(self) -> None:
         self._link.close()
 
+    def _ask_for_packets(self) -> None:
+        status, wanted = self._status, self.wanted
+        if not (status and status.packets and wanted) or self._stranger(status):
+            return
+        # Once a second at most, since a machine that cannot obey answers at once.
+        too_soon = wanted == self._asked and self._clock.now() < self._ask_at
+        if wanted != status.packets and not too_soon:
+            self._asked, self._ask_at = wanted, self._clock.now() + _HELLO_EVERY_S
+            self._link.write(codec.encode(codec.Packets(*wanted)))
+
     def _stranger(self, status: codec.Status) -> str | None:
         if status.version != codec.VERSION:
             return "wrong_version"
@@ -79,6 +107,7 @@ class ShufflerDriver:
         if self._status is None or self._status.run != status.run:
             self._caught_up = False
         self._status, self._silent, self._quiet_s = status, False, 0.0
+        self._asked = self._refused = None if self._asked == status.packets else self._asked
         if self._caught_up or status.waiting or self._stranger(status):
             return []
         self._caught_up = True
@@ -94,6 +123,8 @@ class ShufflerDriver:
         self._reported = codec.Ack(event.run, event.sequence)
         if not isinstance(event, codec.Taken):
             return [Mishap("unloaded" if isinstance(event, codec.Unloaded) else "jam")]
+        size, (first, later) = len(event.cards.split()), self._last_dealt
+        self._last_dealt = (size, later) if event.packet == 1 else (first, size)
         packet = Packet(
             cards=tuple(None if card == codec.UNREAD else card for card in event.cards.split()),
             token=_token(event.run, event.deal, event.packet) or "",

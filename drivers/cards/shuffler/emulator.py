@@ -20,6 +20,7 @@ MACHINE_FAULTS = (
 _HEARTBEAT_S = 1.0
 _RESEND_S = 0.3
 _MAX_WAITING = 64
+_PACKET_SIZES = range(1, 11)
 
 
 class EmulatedShuffler(EmulatedCardSource):
@@ -32,7 +33,9 @@ class EmulatedShuffler(EmulatedCardSource):
     def __init__(self, felt: Felt, wire: Wire, serial_number: str = "E-0001", seed: int = 0) -> None:
         super().__init__(felt, wire)
         self.fault: str | None = None  # While one stands, no card comes out.
-        self.first_packet, self.later_packets = 5, 2  # Cards in each, as the machine is set for its game.
+        self.first_packet, self.later_packets = codec.USUAL_PACKETS  # Cards in each, from the next deal on.
+        self.can_be_set = True  # Otherwise it neither tells those sizes nor takes any from the host.
+        self._packet = self.later_packets  # Of the deal under way.
         self._serial_number = serial_number
         self._random = random.Random(seed)
         self._parser = codec.FrameParser()
@@ -52,7 +55,9 @@ class EmulatedShuffler(EmulatedCardSource):
         with self.wire.lock:
             if self.fault or self._state not in ("ready", "packet"):
                 return ()
-            cards = self.felt.draw(self.later_packets if self._taken else self.first_packet)
+            if not self._taken:
+                self._packet = self.later_packets
+            cards = self.felt.draw(self._packet if self._taken else self.first_packet)
             if cards:
                 self._taken, self._state = self._taken + 1, "packet"
                 self._queue(codec.Taken(*self._next_number(), self._deal, self._taken, " ".join(cards)))
@@ -82,6 +87,10 @@ class EmulatedShuffler(EmulatedCardSource):
             if isinstance(message, codec.Hello):
                 self._send_status()
                 self._send_oldest()
+            elif isinstance(message, codec.Packets) and self.can_be_set:
+                if message.first in _PACKET_SIZES and message.later in _PACKET_SIZES:
+                    self.first_packet, self.later_packets = message.first, message.later
+                self._send_status()
             elif self._events and message == codec.Ack(self._run, self._events[0].sequence):
                 self._events.popleft()
                 if self._events:
@@ -147,5 +156,6 @@ class EmulatedShuffler(EmulatedCardSource):
             deal=self._deal,
             taken=self._taken,
             waiting=len(self._events),
+            packets=(self.first_packet, self.later_packets) if self.can_be_set else None,
         )
         self._send(codec.encode(status))
