@@ -21,7 +21,7 @@ def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
     names, changes = _names(list(own) if chosen is None else chosen), changes or {}
     if not isinstance(changes, dict) or not all(isinstance(each, dict) for each in changes.values()):
         raise InputError("bets: write each under a line like [bets.jackpot]")
-    known = _shared() | own
+    known = shared_side_bets() | own
     faults = [f"bets.{name[:40]}: is not among the side_bets" for name in changes if name not in names]
     faults += (
         f"side_bets: {name[:40]!r} is not a side bet: choose from {', '.join(own | known)}, "
@@ -70,5 +70,5 @@ def _as_written(fault: str, bets: list[_Written]) -> str:
 
 
 @cache
-def _shared() -> dict[str, _Written]:
+def shared_side_bets() -> dict[str, _Written]:
     return tomllib.loads((PRESETS / "games" / "side-bets.toml").read_text(encoding="utf-8"))["bets"]  # type: ignore[no-any-return]
