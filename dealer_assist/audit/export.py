@@ -8,7 +8,7 @@ from typing import NamedTuple, TextIO
 from sqlite_utils import Database
 
 from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
-from dealer_assist.games.results import Cards
+from dealer_assist.games.results import BetResult, Cards
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import all_records, records_so_far
 from dealer_assist.journal.reading import record_in
@@ -48,8 +48,13 @@ def write_records(db: Database, out: TextIO, as_csv: bool, progress: Callable[[i
         progress(done)
 
 
+def odds_cell(bet: BetResult) -> str | None:
+    """A spreadsheet would read "3:2" as a time of day."""
+    return f"{bet.odds.win} to {bet.odds.stake}" if bet.odds else str(bet.prize or "") or None
+
+
 def _csv_rows(ending: Entry, record: EndedRound) -> Iterator[list[object]]:
-    """One row per bet, and one for what a cap withheld, so that the column `net` adds up."""
+    """One row per bet, extra, prize from the meter and cap, so that the column `net` adds up."""
     deal, result = record.deal, record.result
     round_ = [
         *(ending.table_id, ending.epoch, record.number, record.revision, record.status),
@@ -70,10 +75,13 @@ def _bet_cells(record: EndedRound) -> Iterator[list[object]]:
     for dealt, seat in zip(record.deal.seats, record.result.seats, strict=False):
         own = (seat.seat, _cards(dealt.cards), seat.hand and seat.hand.kind)
         for bet in seat.bets:
-            # A spreadsheet would read "3:2" as a time of day.
-            odds = bet.odds and f"{bet.odds.win} to {bet.odds.stake}"
-            amounts = amount_cell(bet.net), amount_cell(bet.rounding)
-            yield [*own, bet.bet, amount_cell(bet.stake), bet.action, odds, *amounts]
+            amounts = amount_cell(bet.net - bet.extra), amount_cell(bet.rounding)
+            yield [*own, bet.bet, amount_cell(bet.stake), bet.action, odds_cell(bet), *amounts]
+            if bet.extra:
+                yield [*own, bet.bet, 0, "extra", None, amount_cell(bet.extra), 0]
+            if bet is seat.jackpot:
+                prize = None if bet.from_meter is None else amount_cell(bet.from_meter)
+                yield [*own, bet.bet, 0, "cage", odds_cell(bet), prize, 0]
         if seat.cap_deduction:
             yield [*own, CAP, 0, "deduct", None, amount_cell(-seat.cap_deduction), 0]
 

@@ -63,7 +63,9 @@ def _was_wrong_already(before: list[e.Event], seat: int) -> bool:
 
 
 def _ending(before: list[e.Event], after: list[e.Event], seat: int) -> tuple[str, str]:
-    then, later = _settlements(before, seat), _settlements(after, seat)
+    # Until all cards are known, a later seat's can still bring envy. That corrects nothing.
+    envy = any(isinstance(event, e.RoundSettled) for event in before)
+    then, later = _settlements(before, seat, envy), _settlements(after, seat, envy)
     if later and then[-1:] != later[-1:]:
         return "result_corrected", ""  # The payout was held against a result that did not stand.
     for event in after:
@@ -77,8 +79,10 @@ def _ending(before: list[e.Event], after: list[e.Event], seat: int) -> tuple[str
     return "open", ""
 
 
-def _settlements(events: list[e.Event], seat: int) -> list[list[tuple[int, int]]]:
+def _settlements(events: list[e.Event], seat: int, envy: bool = True) -> list[list[tuple[int, int]]]:
     """The seat's stakes and gains, each time that the round was settled."""
     results = (event.result for event in events if isinstance(event, e.SeatsSettled | e.RoundSettled))
     own = (each for result in results for each in result.seats if each.seat == seat)
-    return [[(bet.stake, bet.net) for bet in each.bets] for each in own]
+    return [
+        [(bet.stake, bet.net - bet.extra * (bet.collected and not envy)) for bet in each.bets] for each in own
+    ]

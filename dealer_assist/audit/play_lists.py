@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlite_utils import Database
 
+from dealer_assist.audit.export import odds_cell
 from dealer_assist.audit.listing import WHEN, Facts, row_of
 from dealer_assist.audit.payout_errors import LET_STAND, slips
 from dealer_assist.audit.report_model import Contents, Row, Scope, columns
@@ -27,6 +28,7 @@ _WAGER_COLUMNS = (
     *columns(seat=("Seat", "count"), game=("Game", "text"), bet=("Bet", "text")),
     *columns(action=("Settled", "text"), odds=("Odds", "text")),
     *_MONEY,
+    *columns(extra=("Extra paid", "amount"), from_meter=("From the meter", "amount")),
 )
 _SLIP_COLUMNS = (
     *_ROUND,
@@ -82,8 +84,7 @@ def _wagers(db: Database, scope: Scope) -> Iterator[Row]:
         for seat in result.seats if result else ():
             bets: list[Facts] = [
                 {"bet": bet.bet, "action": bet.action, "wagered": bet.stake, "win": -bet.net}
-                # A spreadsheet would read "3:2" as a time of day.
-                | {"odds": bet.odds and f"{bet.odds.win} to {bet.odds.stake}"}
+                | {"odds": odds_cell(bet), "extra": bet.extra or None, "from_meter": bet.from_meter or None}
                 for bet in seat.bets
             ]
             if seat.cap_deduction:

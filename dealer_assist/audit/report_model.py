@@ -25,6 +25,8 @@ ReportName = Literal[
     "closings",
     "drop",
     "notes",
+    "meters",
+    "meter-moves",
     "rounds",
     "wagers",
     "buy-ins",

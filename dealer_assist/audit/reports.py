@@ -9,6 +9,8 @@ from sqlite_utils import Database
 
 from dealer_assist.audit import incident_lists, play_lists, totals, tray_lists
 from dealer_assist.audit.device_faults import device_faults
+from dealer_assist.audit.meter_days import meter_days
+from dealer_assist.audit.meter_moves import meter_moves
 from dealer_assist.audit.ordering import sorted_rows
 from dealer_assist.audit.report_model import Column, Contents, Report, ReportName, Row, Scope
 from dealer_assist.audit.theory_columns import wait_for_theory, with_theory, with_theory_by_round
@@ -23,6 +25,7 @@ class _Definition(NamedTuple):
     make: Callable[[Database, Scope], Contents]
     narrows: tuple[str, ...] = _PLAY  # The fields of a scope that it obeys, beside the period and the table.
     theory: Callable[[Database, Scope, Contents], Contents] | None = None
+    whole_days: bool = False  # It takes no hours.
 
 
 _SUMMARIES: dict[ReportName, _Definition] = {
@@ -32,6 +35,7 @@ _SUMMARIES: dict[ReportName, _Definition] = {
     "games": _Definition("By game", partial(totals.money_totals, keys=("game",)), theory=with_theory),
     "bets": _Definition("By bet", totals.bet_totals, (*_PLAY, "bet"), with_theory),
     "dealers": _Definition("By dealer", totals.dealer_totals),
+    "meters": _Definition("Meter", meter_days, (), whole_days=True),
 }
 _REPORTS: dict[ReportName, _Definition] = {
     **_SUMMARIES,
@@ -44,6 +48,7 @@ _REPORTS: dict[ReportName, _Definition] = {
     "wagers": _Definition("Bets placed", play_lists.wagers, (*_PLAY, "bet")),
     "buy-ins": _Definition("Buy-ins", tray_lists.buy_ins, (*_PLAY, "epoch")),
     "payout-errors": _Definition("Payout errors", play_lists.payout_errors),
+    "meter-moves": _Definition("Wins and adjustments", meter_moves, (), whole_days=True),
 }
 TITLES = {name: definition.title for name, definition in _REPORTS.items()}
 # For each column of staff ids, that of their names.
@@ -54,6 +59,7 @@ NAME_COLUMNS = {
         ("author", "author_name", "By (name)"),
         ("approver", "approver_name", "Approved by (name)"),
         ("closed_by", "closed_by_name", "Acknowledged by (name)"),
+        ("signer", "signer_name", "Signed by (name)"),
         ("counted_by", "counted_by_name", "Counted by (name)"),
     )
 }
@@ -69,6 +75,7 @@ def report(
         raise InputError(f"{TITLES[name]} has no column {key[:40]!r} to sort by.")
     rows = sorted_rows(made.rows, key, key != sort, most) if sort else list(islice(made.rows, most))
     cut = made._replace(rows=rows[:limit])
+    scope = as_reported(name, scope)
     return Report(name=name, title=TITLES[name], scope=scope, complete=len(rows) != most, **cut._asdict())
 
 
@@ -77,10 +84,18 @@ def contents(db: Database, name: ReportName, scope: Scope, theory: bool = True) 
     definition = _REPORTS[name]
     for field in scope.narrowing.keys() - definition.narrows:
         raise InputError(f"{definition.title} cannot be narrowed by {field}.")
-    made = definition.make(db, scope)
+    made = definition.make(db, as_reported(name, scope))
     if theory and definition.theory:
         made = definition.theory(db, scope, made)
     return _with_names(made, Names(db))
+
+
+def takes_hours(name: ReportName) -> bool:
+    return not _REPORTS[name].whole_days
+
+
+def as_reported(name: ReportName, scope: Scope) -> Scope:
+    return scope if takes_hours(name) else scope.model_copy(update={"since": None, "until": None})
 
 
 def await_figures(db: Database, name: ReportName, scope: Scope, wait_s: float) -> None:

@@ -24,9 +24,11 @@ from dealer_assist.journal.search.around_a_round import (
     standing_faults,
 )
 from dealer_assist.journal.search.contexts import configuration_at, context_at
+from dealer_assist.journal.search.meters import kept_meters, level_at
 from dealer_assist.journal.search.rounds import RoundSummary, summary_of
 from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.meters import Meter, Win, win_key
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import EndedRound, Tray
 from dealer_assist.table.settings import Settings
@@ -101,7 +103,7 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
         faults.append(_step(entry, event, table))
     for entry in entries_between(db, first, ending):
         event = event_in(entry)
-        table = apply(table, event)
+        table = _after(db, table, entry, event)
         step = _step(entry, event, table, entry.previous == previous)
         if entry.round in (None, number) or not step.intact:
             steps.append(step)
@@ -121,7 +123,7 @@ def story_of(db: Database, table_id: str, number: int, epoch: int | None = None)
     lost = not leads_to(db, ending, newest)
     later = _later(db, ending, about, steps)
     story, *others = (
-        _going_on(played, table, each) for each in _branches(db, later, None if lost else newest)
+        _going_on(db, played, table, each) for each in _branches(db, later, None if lost else newest)
     )
     return story.model_copy(update={"lost_in_restore": lost, "lost_branches": tuple(others)})
 
@@ -138,7 +140,7 @@ def _branches(db: Database, later: list[Entry], tip: Entry | None) -> Iterator[l
             return
 
 
-def _going_on(played: Story, table: Table, later: list[Entry]) -> Story:
+def _going_on(db: Database, played: Story, table: Table, later: list[Entry]) -> Story:
     afterwards, forgotten = [], []
     for entry in later:
         event = event_in(entry)
@@ -146,13 +148,25 @@ def _going_on(played: Story, table: Table, later: list[Entry]) -> Story:
             table = replace(table, owed={})
             forgotten.append(_step(entry, event, table))
         else:
-            table = apply(table, event)
+            table = _after(db, table, entry, event)
             afterwards.append(_step(entry, event, table))
     corrected = (step.event.record for step in afterwards if isinstance(step.event, e.RoundCorrected))
     revisions = (*played.revisions, *corrected)
     return played.model_copy(
         update={"afterwards": tuple(afterwards), "forgotten": tuple(forgotten), "revisions": revisions}
     )
+
+
+def _after(db: Database, table: Table, entry: Entry, event: e.Event) -> Table:
+    """A story leaves out other rounds, so a meter that moves is first put where they had left it."""
+    if isinstance(event, e.MeterMoved):
+        terms = {each.terms.id: each.terms for each in kept_meters(db)}.get(event.meter)
+        if terms is None:
+            raise StorageError(f"the journal does not show the opening of the meter {event.meter}")
+        level = level_at(db, entry.table_id, event.meter, entry.epoch, entry.sequence - 1)
+        wins = {win_key(event.table, event.claim): Win(stood_at=0)}  # In case it is one that goes back.
+        table = replace(table, meters={terms.id: Meter(terms=terms, **level._asdict(), wins=wins)})
+    return apply(table, event)
 
 
 def settle_again(story: Story) -> Resettlement:
@@ -175,8 +189,9 @@ def settle_again(story: Story) -> Resettlement:
     played = latest = None
     if story.revisions[0].result and len(story.steps) > 1:
         try:
-            played = settle(deal, story.rules)
-            latest = settle(story.revisions[-1].deal, story.rules) if story.revisions[1:] else played
+            played = latest = settle(deal, story.rules, meter_may_follow=True)
+            if story.revisions[1:]:
+                latest = settle(story.revisions[-1].deal, story.rules, meter_may_follow=True)
         except InputError as error:
             faults.append(f"it cannot be settled: {'; '.join(error.faults)}")
     return Resettlement(agrees=not faults, faults=tuple(dict.fromkeys(faults)), played=played, latest=latest)
@@ -195,7 +210,9 @@ def _table_before(db: Database, first: Entry, summary: RoundSummary) -> Table:
 def _is_left_over(entry: Entry) -> bool:
     if entry.kind == e.RoundEnded.KIND:
         return record_in(entry).status == "void"
-    return entry.kind in (e.RoundCorrected.KIND, e.DebtsBooked.KIND)
+    if entry.kind == e.RoundCorrected.KIND:
+        return not getattr(event_in(entry), "by_meter", False)
+    return entry.kind == e.DebtsBooked.KIND
 
 
 def _later(db: Database, ending: Entry, about: list[Entry], steps: list[Step]) -> list[Entry]:

@@ -338,7 +338,7 @@ def test_many_bets_or_cards_stay_on_the_page_and_on_the_paper(tmp_path, page, ga
 
         page.goto(f"{url}/rounds/T1/1/sheet")
         expect(page.locator(".net")).to_have_count(7)
-        assert ("Best three" if game == "triple" else "Best five") in page.inner_text(".settlement")
+        assert ("Best five" in page.inner_text(".settlement")) == (game in ("eight-bets", "six-cards"))
         page.emulate_media(media="print")
         page.set_viewport_size({"width": 718, "height": 800})  # A4 within its margins.
         assert sticking_out(page, ".net, .action", ".paper") == []

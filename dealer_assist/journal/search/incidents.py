@@ -39,7 +39,9 @@ def incident_of(event: e.Event) -> Incident | None:
             return Incident("void", amount=sum(event.owed.values()) or None, detail=record.reason)
         case e.RoundEnded(record=record) if "card_changed" in record.flags:
             return Incident("card_changed")
-        case e.RoundCorrected():
+        case e.MeterMoved(reason="adjustment"):
+            return Incident("meter_adjusted", amount=event.amount + event.reserve, detail=event.note)
+        case e.RoundCorrected(by_meter=False):
             return Incident(event.KIND, amount=sum(event.owed.values()), detail=event.record.reason)
         case e.BetAccepted():
             return Incident(event.KIND, event.stack.seat, event.stack.amount, event.reason)

@@ -48,8 +48,8 @@ class RoundSummary(RoundKey):
     players: int
     best_hand: HandKind | None
     wagered: int
-    win: int  # The house's.
-    largest_payout: int
+    win: int  # The house's, at the tray.
+    largest_payout: int  # With any prize from the meter.
     flags: tuple[SearchFlag, ...]
 
 
@@ -125,6 +125,13 @@ def latest_rules(db: Database, game: str) -> Rules | None:
     return next(
         (rules_named(db, name) for (name,) in db.execute(query, (tag("game", game),)).fetchall()), None
     )
+
+
+def all_rules(db: Database) -> Iterator[Rules]:
+    """Each that a table has had, newest first."""
+    query = """SELECT json_extract(body, '$.fingerprint') FROM journal INDEXED BY journal_rules
+        WHERE kind = 'table_configured' GROUP BY 1 ORDER BY max(id) DESC"""
+    return filter(None, (rules_named(db, name) for (name,) in db.execute(query).fetchall()))
 
 
 def latest_closings(db: Database, count: int) -> list[tuple[int, str, int, str]]:

@@ -14,6 +14,8 @@ MISREADS = """CASE kind
     WHEN 'cards_dealt' THEN instr(body, '"doubtful":true')
     WHEN 'cards_turned' THEN instr(body, '"card":null')
     WHEN 'round_stopped' THEN instr(body, '"missed_card"') END"""
+# And as in 15_format_5.sql.
+METERS = """(kind = 'meter_opened' OR (kind = 'meter_moved' AND NOT instr(body, '"reason":"stakes"')))"""
 
 
 class Stretch(NamedTuple):
@@ -32,7 +34,7 @@ NEWEST_FIRST = "ORDER BY day DESC, at_ms DESC, id DESC"
 
 
 def sparse_entries(db: Database, which: str, stretch: Stretch) -> Iterator[Entry]:
-    """`NOTES` or `MISREADS`, newest first."""
+    """`NOTES`, `MISREADS` or `METERS`, newest first."""
     return select_entries(db, f"WHERE {which} AND {WITHIN} {NEWEST_FIRST}", stretch)
 
 

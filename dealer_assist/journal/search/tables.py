@@ -10,11 +10,20 @@ from dealer_assist.journal.epochs import records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in, numbered_entries
 from dealer_assist.journal.search.contexts import CONTEXT_EVENTS, context_at, index_context
 from dealer_assist.journal.search.incidents import CLOSING, Incident, incident_of, subject_of
-from dealer_assist.journal.search.tags import TAGGED_KINDS, Tagged, chip_tags, flags_from, record_tags, tag
+from dealer_assist.journal.search.meters import METER_TABLES, index_meters
+from dealer_assist.journal.search.tags import (
+    TAGGED_KINDS,
+    Tagged,
+    chip_tags,
+    flags_from,
+    record_tags,
+    tag,
+    whole_payout,
+)
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 
-SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents")
+SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents", *METER_TABLES)
 # The commonest of those that change no row. `verify` does not read them for these tables.
 UNINDEXED_KINDS = tuple(
     event.KIND
@@ -26,6 +35,7 @@ UNINDEXED_KINDS = tuple(
         e.RoundSettled,
         e.PayoutChecked,
         e.SeatsConfirmed,
+        e.MeterStaked,
     )
 )
 CAP = "cap"
@@ -37,6 +47,8 @@ def index_entry(db: Database, entry_id: int, entry: Entry, event: e.Event) -> No
     """Each table's entries must come in their order. The entry is in the journal already."""
     if isinstance(event, CONTEXT_EVENTS):
         index_context(db, entry_id, entry, event)
+    if isinstance(event, e.MeterMoved | e.EpochBegan):
+        index_meters(db, entry, event)
     if isinstance(event, e.AlertAcknowledged | e.DeviceChanged):
         _close_incident(db, entry, subject_of(event))
     if isinstance(event, e.HeadSigned) and event.closing:
@@ -125,7 +137,7 @@ def _record_columns(entry_id: int, record: EndedRound) -> dict[str, object]:
         "best_hand": best and best.kind,
         "wagered": sum(bet.stake for seat in seats for bet in seat.bets),
         "win": -sum(seat.net for seat in seats),
-        "largest_payout": max((seat.paid for seat in seats), default=0),
+        "largest_payout": max(map(whole_payout, seats), default=0),
     }
 
 

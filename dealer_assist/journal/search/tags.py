@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal
 
+from dealer_assist.games.results import SeatResult
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound, Flag
 from dealer_assist.table.format.stacks import Stack
@@ -31,6 +32,11 @@ def payout_tags(amount: int) -> list[str]:
     return [tag("payout", bits) for bits in range(_SMALLEST_MAGNITUDE, amount.bit_length() + 1)]
 
 
+def whole_payout(seat: SeatResult) -> int:
+    """From the tray and the meter."""
+    return seat.paid + seat.gain - seat.net
+
+
 def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
     yield EVERY_ROUND, 0
     named = {"table": table_id, "round": record.number, "game": record.game, "shift": record.shift}
@@ -43,9 +49,11 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
     for seat in record.result.seats if record.result else ():
         if seat.hand:
             yield tag("hand", seat.hand.kind), seat.seat
-        amounts = (seat.paid, *(bet.net for bet in seat.bets))
+        amounts = {seat.paid, whole_payout(seat)}
+        for bet in seat.bets:
+            amounts |= {bet.net, bet.paid, bet.paid - bet.extra, bet.extra, bet.from_meter or 0}
         yield from ((tag("amount", amount), seat.seat) for amount in amounts if amount > 0)
-        yield from ((each, seat.seat) for each in payout_tags(seat.paid))
+        yield from ((each, seat.seat) for each in payout_tags(whole_payout(seat)))
 
 
 def chip_tags(event: e.Event) -> Iterator[Tagged]:

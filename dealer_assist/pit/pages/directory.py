@@ -3,16 +3,19 @@
 import sqlite3
 from contextlib import suppress
 from datetime import tzinfo
+from functools import cached_property
+from operator import itemgetter
 
 from sqlite_utils import Database
 
-from dealer_assist.games import GAMES
+from dealer_assist.files.floor_section import DESK
+from dealer_assist.games import GAMES, Rules
 from dealer_assist.games.game import Game
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import head_of
 from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.journal.search.names import Names
-from dealer_assist.journal.search.rounds import latest_rules
+from dealer_assist.journal.search.rounds import all_rules, latest_rules
 from dealer_assist.table.settings import GamingDay
 
 # Before the first round, one that has been opened: the floor's desk never is.
@@ -37,6 +40,7 @@ class Directory:
 
     def gaming_day(self, table_id: str | None = None) -> GamingDay:
         """As the table is set now. With no table, that of the one that dealt last."""
+        table_id = None if table_id == DESK else table_id  # The desk has no clock of its own.
         if table_id not in self._days:
             self._days[table_id] = GamingDay()
             # A damaged entry must not close the page that reports it.
@@ -53,7 +57,27 @@ class Directory:
 
     def bet_label(self, game_name: str, bet: str) -> str | None:
         game = self._game(game_name)
-        return game.bet_named[bet].label if game and bet in game.bet_named else None
+        if game and bet in game.bet_named:
+            return game.bet_named[bet].label
+        # Tables of one game can differ in their side bets.
+        others = (rules for rules in self._rules if rules.game == game_name)
+        return next((rules.label(bet) for rules in others if bet in rules.definition.bet_named), None)
+
+    def bets(self) -> dict[str, str]:
+        """Each that a table has offered, with all that it is called."""
+        labels: dict[str, dict[str, None]] = {}
+        for rules in self._rules:
+            for bet in rules.definition.bets:
+                labels.setdefault(bet.name, {})[rules.label(bet.name)] = None
+        return dict(
+            sorted(((bet, " / ".join(sorted(each))) for bet, each in labels.items()), key=itemgetter(1))
+        )
+
+    @cached_property
+    def _rules(self) -> list[Rules]:
+        with suppress(sqlite3.Error, ValueError):
+            return list(all_rules(self._db))
+        return []
 
     def _game(self, name: str) -> Game | None:
         """As it was last played."""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from dealer_assist.audit import reports
+from dealer_assist.audit.prize_slips import slips_of
 from dealer_assist.audit.report_model import ReportName, Scope
 from dealer_assist.audit.story import Story, settle_again
 from dealer_assist.journal.database import open_for_reading
@@ -34,6 +35,11 @@ def story(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
 
 def settlement(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
     return settle_again(_story(journal, table_id, number, epoch)).model_dump_json()
+
+
+def prize_slips(journal: Path, table_id: str, number: int, epoch: int | None) -> str:
+    slips = slips_of(_story(journal, table_id, number, epoch))
+    return f"[{','.join(slip.model_dump_json() for slip in slips)}]"
 
 
 def decisions(journal: Path, table_id: str, number: int, epoch: int | None) -> str:

@@ -10,16 +10,17 @@ from sqlite_utils import Database
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
 from dealer_assist.games.layout import places_of
+from dealer_assist.games.results import SeatResult
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.rounds import RoundSummary, choices, find_rounds, latest_record
-from dealer_assist.journal.search.tags import chip_tag
+from dealer_assist.journal.search.tags import chip_tag, whole_payout
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.typed.faults import label
 from dealer_assist.pit.typed.search import TypedSearch
 from dealer_assist.pit.typed.times import comes_twice
-from dealer_assist.poker import HandKind
+from dealer_assist.poker import Hand, HandKind
 from dealer_assist.registries.chips import parse_uid
 from dealer_assist.view.cards import card_views
 from dealer_assist.wording.formats import moment, sentence
@@ -36,6 +37,7 @@ class SoughtSeat(NamedTuple):
     bet: int
     paid: int
     net: int
+    pending: bool  # A prize from the meter is still to come.
 
 
 class Found(NamedTuple):
@@ -76,6 +78,7 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
             wanted=wanted,
             span=wanted and _span(wanted, zone),
             rows=rows,
+            by_seat=wanted and _is_by_seat(wanted),
             newest=url("/find", **wanted.query()) if wanted and before else None,
             older=older,
             choices=choices(db),
@@ -134,20 +137,25 @@ def _found(db: Database, summary: RoundSummary, wanted: RoundFilter, zone: tzinf
     ended = datetime.fromtimestamp(summary.ended_ms // 1000, zone)
     misleads = comes_twice(ended) or ended.utcoffset() != ended.astimezone(usual).utcoffset()
     seats = []
-    if wanted.seat or wanted.hand:
+    if _is_by_seat(wanted):
         with suppress(StorageError):  # The round's own page says that it is damaged.
             seats = _sought_seats(db, summary, wanted)
     return Found(summary, zone, f"{ended:%Z}" if misleads else "", seats)
 
 
+def _is_by_seat(wanted: RoundFilter) -> bool:
+    return bool(wanted.seat or wanted.hand or "jackpot" in wanted.flag)
+
+
 def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> list[SoughtSeat]:
-    """The seat that was asked for, or else those that have the hand."""
+    """The seat that was asked for, or else those that have the hand, or else the jackpot."""
     record, seats = latest_record(db, summary), []
     results = {seat.seat: seat for seat in record.result.seats} if record.result else {}
     for dealt in record.deal.seats:
         result = results.get(dealt.seat)
-        hand = result.hand if result else None
-        if dealt.seat == wanted.seat or (not wanted.seat and hand and hand.kind == wanted.hand):
+        hand = result and _hand_of(result, wanted)
+        fits = hand and hand.kind == wanted.hand if wanted.hand else result and result.jackpot
+        if dealt.seat == wanted.seat or (not wanted.seat and fits):
             places = places_of(f"seat{dealt.seat}", len(dealt.cards))
             seats.append(
                 SoughtSeat(
@@ -155,8 +163,15 @@ def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> l
                     card_views(places, record.deal.by_place),
                     sentence(hand_name(hand)) if hand else "Folded" if result else "Bets returned",
                     sum(dealt.bets.values()),
-                    result.paid if result else 0,
-                    result.net if result else 0,
+                    whole_payout(result) if result else 0,
+                    result.gain if result else 0,
+                    bool(result and result.jackpot and result.jackpot.from_meter is None),
                 )
             )
     return seats
+
+
+def _hand_of(seat: SeatResult, wanted: RoundFilter) -> Hand | None:
+    """The one on which the sought bet won, where that is what was asked for."""
+    own = (bet.hand for bet in seat.bets if bet.bet == wanted.bet and bet.action == "pay")
+    return next((hand for hand in own if hand and hand.kind == wanted.hand), seat.hand)

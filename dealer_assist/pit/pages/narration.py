@@ -8,6 +8,7 @@ from dealer_assist.pit.pages.outcomes import owed_text
 from dealer_assist.pit.pages.rendering import money, signed, words
 from dealer_assist.table.changes import bet_changes, card_changes, revision_changes
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.meters import MeterReason
 from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, value_of
 from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Stack
@@ -26,6 +27,14 @@ _OUTCOMES = {
     "refused": "Approval refused",
     "withdrawn": "Request withdrawn",
     "lapsed": "Request lapsed",
+}
+_MOVES: dict[MeterReason, str] = {
+    "seed": "Meter seeded",
+    "stakes": "Stakes booked",
+    "prize": "Prize booked",
+    "reseed": "Meter reseeded",
+    "returned": "Prize returned to the meter",
+    "adjustment": "Meter adjusted",
 }
 _VERDICTS: dict[PayoutVerdict, str] = {
     "right": "Right.",
@@ -57,13 +66,47 @@ class Hindsight(NamedTuple):
 def tell(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> Told:
     """`table` is the state after the event. Nothing here says what is still to do: `outcomes` knows that."""
     return (
-        _of_corrections(event, before, table, hindsight)
+        _of_the_meter(event, table)
+        or _of_corrections(event, before, table, hindsight)
         or _of_bets(event, table)
         or _of_cards(event, table, hindsight)
         or _of_the_end(event, table)
         or _of_oversight(event, table, hindsight)
         or Told(words(event.KIND), detail_of(event, lambda: table.rules) or getattr(event, "reason", ""))
     )
+
+
+def _of_the_meter(event: e.Event, table: Table) -> Told | None:
+    match event:
+        case e.MeterStaked(change=change):
+            title = "Stakes for the meter" if change.stakes > 0 else "Stakes taken back from the meter"
+            stakes, to_meter, to_reserve = (money(abs(each)) for each in change)
+            detail = f"Of {stakes} in stakes, {to_meter} is the meter's and {to_reserve} its reserve's."
+            return Told(title, detail, device="Table")
+        case e.MeterClaimed() if not event.shares:
+            return Told("Claim on the meter withdrawn", device="Table", irregular=True)
+        case e.MeterClaimed():
+            shares = ", ".join(f"seat {seat} wins {share}" for seat, share in event.shares.items())
+            title = "Claim on the meter changed" if event.replaces else "Jackpot claimed"
+            kept = " The floor keeps it." * event.terms.shared
+            return Told(title, f"{sentence(shares)} of the meter.{kept}", device="Table")
+        case e.MeterAnswered():
+            keeper = "Table" if table.meters else "Floor"
+            return Told("Claim answered", f"The shares are of {money(event.amount)}.", device=keeper)
+        case e.MeterOpened(terms=terms):
+            return Told(
+                "Meter opened", f"{terms.id}, with a seed of {money(terms.rules.seed)}.", device="Table"
+            )
+        case e.MeterMoved():
+            meter, adjusts = table.meters[event.meter], event.reason == "adjustment"
+            detail = f"Meter {signed(event.amount)}, to {money(meter.amount)}."
+            detail += f" Reserve {signed(event.reserve)}, to {money(meter.reserve)}." * bool(event.reserve)
+            detail += f" Reason: {event.note}" * adjusts
+            title = "Reseed undone" if event.reason == "reseed" and event.amount < 0 else _MOVES[event.reason]
+            return Told(title, detail, device="" if adjusts else "Table", irregular=adjusts)
+        case e.RoundCorrected(by_meter=True):
+            return Told("Prize's amount received", _prizes(event.record.prizes).strip(), device="Floor")
+    return None
 
 
 def _of_corrections(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> Told | None:
@@ -82,7 +125,8 @@ def _of_corrections(event: e.Event, before: Table, table: Table, hindsight: Hind
             return None
     texts = [change_text(change, table.rules) for change in changes]
     if isinstance(event, e.RoundCorrected) and not event.owed:
-        texts.append("No payout changed")
+        prized = event.record.prizes or any(each.prizes for each in hindsight.revisions)
+        texts.append("No payout from the tray changed" if prized else "No payout changed")
     return Told(title, ". ".join((*texts, f"Reason: {reason}")), irregular=True)
 
 
@@ -164,11 +208,14 @@ def _of_the_end(event: e.Event, table: Table) -> Told | None:
         case e.SeatsSettled(result=result) if not result.seats:
             return Told("House's hand shown", house_text(result))
         case e.SeatsSettled(result=result):
-            return Told(f"Result shown for {seats_name(result.nets)}", _nets(result.nets))
+            return Told(
+                f"Result shown for {seats_name(result.nets)}", _nets(result.nets) + _prizes(result.prizes)
+            )
         case e.PayoutSigned():
-            return Told("Large payout signed for", payout_text(event.payout))
+            what = "Large payout" if event.payout.from_meter == 0 else "Jackpot"
+            return Told(f"{what} signed for", payout_text(event.payout))
         case e.RoundSettled(result=result):
-            return Told("Payouts shown", f"{house_text(result)} {_nets(result.nets)}")
+            return Told("Payouts shown", f"{house_text(result)} {_nets(result.nets)}{_prizes(result.prizes)}")
         case e.PayoutChecked(check=check):
             seen = "was wrong" if check.wrong else "checked" if check.verdict == "right" else "not verified"
             title, irregular = f"Payout of seat {check.seat} {seen}", check.verdict != "right"
@@ -193,10 +240,15 @@ def _of_the_end(event: e.Event, table: Table) -> Told | None:
 
 def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None:
     match event:
+        case e.AlertRaised(alert=alert) if alert.kind == "jackpot_won":  # Its slip says how it stands.
+            return Told("The pit was called", alert_text(alert, table.rules), device="Table")
         case e.AlertRaised():
             return Told("Alert", alert_text(event.alert, table.rules), irregular=True)
         case e.AlertAcknowledged() if event.id in hindsight.alerts:
-            return Told("Alert acknowledged", alert_text(hindsight.alerts[event.id], table.rules))
+            return Told(
+                f"Alert {'withdrawn' if event.withdrawn else 'acknowledged'}",
+                alert_text(hindsight.alerts[event.id], table.rules),
+            )
         case e.ApprovalAsked():
             title = "A request has changed" if event.again else f"Asked for a {event.approver}"
             asked = f"The request read: {ask_text(event, table.rules)}"
@@ -251,6 +303,14 @@ def _cards(reveals: Iterable[e.Reveal]) -> str:
 
 def _nets(nets: Mapping[int, int]) -> str:
     return sentence(", ".join(f"seat {seat} {signed(net)}" for seat, net in nets.items())) + "."
+
+
+def _prizes(prizes: Mapping[int, int | None]) -> str:
+    amounts = {
+        seat: "an amount that is still to come" if each is None else money(each)
+        for seat, each in prizes.items()
+    }
+    return "".join(f" From the meter, seat {seat} gets {amount}." for seat, amount in amounts.items())
 
 
 def _verdict(check: PayoutCheck, table: Table) -> str:

@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dealer_assist.core.money import format_amount
+from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.search.tags import SearchFlag
 from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
@@ -19,6 +20,7 @@ from dealer_assist.wording.formats import counted, moment, number, sentence
 MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {
     "void": "Void",
+    "jackpot": "Jackpot",
     "corrected": "Corrected",
     "by_hand": "Entered by hand",
     "card_changed": "Card changed after a result",
@@ -47,6 +49,10 @@ class Frame(NamedTuple):
     def supervises(self) -> bool:
         return self.writable and self.viewer.at_least("supervisor")
 
+    @property
+    def manages(self) -> bool:
+        return self.writable and self.viewer.at_least("manager")
+
 
 def render(template: str, frame: Frame | None, **values: object) -> str:
     return _templates().get_template(template).render(frame=frame, **values)
@@ -63,6 +69,10 @@ def round_url(table: str, number: int, epoch: int | None = None, part: str = "",
 
 def shift_url(table: str, shift: int, part: str = "", **query: object) -> str:
     return url(f"/shifts/{quote(table, safe='')}/{shift}{part}", **query)
+
+
+def meter_url(keeper: str, meter: str) -> str:
+    return f"/meters/{quote(keeper, safe='')}/{quote(meter, safe='')}"
 
 
 def words(name: str) -> str:
@@ -100,6 +110,8 @@ def _templates() -> Environment:
         "url": url,
         "round_url": round_url,
         "shift_url": shift_url,
+        "meter_url": meter_url,
+        "DESK": DESK,
         "place_name": place_name,
         "FLAGS": FLAGS,
         "words": words,
@@ -108,6 +120,7 @@ def _templates() -> Environment:
     templates.filters |= {
         "money": money,
         "typed": lambda amount: format_amount(amount).removesuffix(".00"),
+        "cents": lambda amount: f"{amount // 100:,}.{amount % 100:02}",
         "signed": signed,
         "local": moment,
         "number": number,

@@ -135,6 +135,8 @@ def _goes_on(last: Step, step: Step) -> bool:
         return True
     if isinstance(step.event, _RUNS):
         return last.kind == step.kind and last.author == step.author
+    if isinstance(step.event, e.MeterAnswered) and step.table.settings.shared_meter:
+        return False
     same_request = (last.at_ms, last.request, last.author) == (step.at_ms, step.request, step.author)
     return same_request and not (isinstance(step.event, e.StepClosing) and last.table.round.stage)
 
@@ -147,8 +149,11 @@ def _title(lines: list[Line]) -> str:
     first = lines[0]
     if isinstance(first.step.event, e.CardsDealt) and not first.told.irregular:
         return "Cards dealt"
-    if any(isinstance(line.step.event, e.RoundSettled) for line in lines) and not first.told.irregular:
-        return "Showdown"
+    if isinstance(first.step.event, e.MeterAnswered):
+        return "Prize's amount received"
+    settled = [line.step.event for line in lines if isinstance(line.step.event, e.RoundSettled)]
+    if settled and not first.told.irregular:
+        return "Showdown, with a jackpot" if settled[-1].result.prizes else "Showdown"
     if isinstance(first.step.event, e.PayoutChecked):
         checks = [line.step.event.check for line in lines if isinstance(line.step.event, e.PayoutChecked)]
         if any(check.wrong for check in checks):

@@ -18,6 +18,8 @@ _WORDS = {
     "buy_in_reversed": "Buy-in reversed",
     "loser_left": "Losing bet left",
     "winner_taken": "Bet wrongly taken",
+    "returned": "Prize returned",
+    "meter_left": "Money left on a meter",
     **VERDICTS,
 }
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.

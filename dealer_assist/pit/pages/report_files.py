@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dealer_assist.analysis.theory import TheoryMissing
 from dealer_assist.audit.report_model import Column, ColumnKind, Contents, ReportName, Row, Scope
-from dealer_assist.audit.reports import TITLES, await_figures, contents
+from dealer_assist.audit.reports import TITLES, as_reported, await_figures, contents
 from dealer_assist.core.errors import InputError
 from dealer_assist.files.workbooks import Heading, Sheet, Value, write_workbook
 from dealer_assist.journal.database import open_for_reading
@@ -50,7 +50,7 @@ def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning:
     """With every row, in the type of file that the target's name ends in."""
     with open_for_reading(journal) as db:
         directory = Directory(db)
-        scope = choice.resolved(directory.gaming_day(choice.scope.table))
+        scope = as_reported(name, choice.resolved(directory.gaming_day(choice.scope.table)))
         if is_backwards(scope):
             raise InputError("The period ends before it begins.")
         db.execute("BEGIN")  # One snapshot, so that no round under new rules comes in after the wait.

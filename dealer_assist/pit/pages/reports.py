@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from dealer_assist.audit.meter_days import LINES, kept_elsewhere
 from dealer_assist.audit.report_model import Column, Report, ReportName, Row
-from dealer_assist.audit.reports import NAME_COLUMNS, TITLES, report
+from dealer_assist.audit.reports import NAME_COLUMNS, TITLES, as_reported, report, takes_hours
 from dealer_assist.audit.theory_columns import THEORY_COLUMNS
 from dealer_assist.audit.totals import FIGURES
 from dealer_assist.core.text import natural
@@ -17,6 +18,7 @@ from dealer_assist.journal.entries import table_ids
 from dealer_assist.journal.search.days import recorded_days
 from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.pages.directory import Directory
+from dealer_assist.pit.pages.meters import statements
 from dealer_assist.pit.pages.rendering import Frame, render, round_url
 from dealer_assist.pit.pages.report_cells import link_of, narrowing_words, report_url, text_of
 from dealer_assist.pit.pages.report_charts import charts_of
@@ -24,7 +26,9 @@ from dealer_assist.pit.pages.report_periods import Choice, hours_of, is_backward
 from dealer_assist.pit.pages.report_verdict import finding_of
 
 _LISTED_ROWS = 500
-_BEHIND_FIGURES = ("rounds", "wagers", "buy-ins", "payout-errors")  # They have no tab.
+_BEHIND_FIGURES = ("rounds", "wagers", "buy-ins", "payout-errors", "meter-moves")  # They have no tab.
+# Columns that most tables, or most days, have no use for.
+_RARE = ("extra", "from_meter", *LINES, *(f"reserve_{line}" for line in LINES))
 _FIGURES = FIGURES | {column.key: column for column in THEORY_COLUMNS}
 _OF_MONEY = ("rounds", "wagered", "win", "theoretical", "drop", "hold")
 _HEADLINES = {
@@ -35,6 +39,7 @@ _HEADLINES = {
     "rounds": ("rounds", "pace", "wagered", "win", "theoretical", "low", "high"),
     "buy-ins": ("drop", "win", "hold"),
     "closings": ("amount",),
+    "meters": (),  # Each meter has its statement.
 }
 
 
@@ -57,19 +62,32 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
         clock = directory.gaming_day(choice.scope.table)
         today = clock.of(time.time_ns() // 1_000_000)
         recorded = recorded_days(db, today)
-        scope = with_days(choice, recorded, today).resolved(clock)
+        scope = as_reported(name, with_days(choice, recorded, today).resolved(clock))
         sort = choice.sort or "name" * (name == "dealers")
         whole = report(db, name, scope, _LISTED_ROWS, sort=sort)
         columns = _worth_showing(whole)
         own = {column.key: column for column in whole.columns}
         headlines = [(_FIGURES | own)[key] for key in _HEADLINES.get(name, _OF_MONEY)]
-        shown = whole.rows[-_LISTED_ROWS:] if name == "days" and not sort else whole.rows[:_LISTED_ROWS]
+        shown = (
+            whole.rows[-_LISTED_ROWS:]
+            if name in ("days", "meters") and not sort
+            else whole.rows[:_LISTED_ROWS]
+        )
 
         def cells(row: Row, heads: list[Column]) -> dict[str, Cell]:
             one_round = _round_link(db, row)
             links = {c.key: one_round if c.key in ("at_ms", "round") else link_of(row, c) for c in heads}
             return {c.key: Cell(text_of(row, c, directory), _elsewhere(links[c.key], name)) for c in heads}
 
+        meters = {}
+        if name == "meters":
+            moves = report(db, "meter-moves", scope, _LISTED_ROWS)
+            meters = {
+                "statements": list(statements(db, scope)),
+                "elsewhere": kept_elsewhere(db),
+                "moves": [cells(row, list(moves.columns)) for row in moves.rows],
+                "complete": moves.complete,
+            }
         return render(
             "report.html",
             frame,
@@ -86,6 +104,8 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
                 )
                 for label, (first, last) in presets(recorded, today).items()
             },
+            meters=meters,
+            takes_hours=takes_hours(name),
             hours=hours_of(scope, clock),
             backwards=is_backwards(scope),
             finding=finding_of(whole, directory),
@@ -103,11 +123,15 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
 
 
 def _worth_showing(whole: Report) -> list[Column]:
-    """Without what another column, or the heading, says already."""
+    """Without what another column, or the heading, says already, and without rare ones that are empty."""
     keys = {column.key for column in whole.columns}
     said = {"day": "at_ms" in keys, "currency": bool(_only_currency(whole))} | dict.fromkeys(
         NAME_COLUMNS, True
     )
+    rare = keys.intersection(_RARE)
+    said |= {key: True for key in rare if not any(row.cells[key] for row in whole.rows)}
+    if whole.name == "meters" and len({(row.cells["meter"], row.cells["table"]) for row in whole.rows}) == 1:
+        said |= {"meter": True, "table": True}
     return [column for column in whole.columns if not said.get(column.key)]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from dealer_assist.analysis.review import Review, review
+from dealer_assist.audit.prize_slips import slips_of
 from dealer_assist.audit.story import Story, settle_again, story_of
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.games.layout import SEATS
@@ -96,6 +97,8 @@ def _account(story: Story, directory: Directory) -> dict[str, object]:
         "irregular": [line for each in moments for line in each.lines if line.told.irregular],
         "lost": _lost_lines(story, directory),
         "revision": story.revisions[-1].revision,
+        "corrected": "corrected" in story.revisions[-1].flags,
+        "slips": slips_of(story),
         "felt": felts[-1],
         "notes": [step for step in story.afterwards if isinstance(step.event, e.NoteAdded)],
         "reviews": [step for step in story.afterwards if isinstance(step.event, e.RoundReviewed)],

@@ -22,6 +22,12 @@ def read_amount(text: str) -> int:
     return parse_amount(re.sub(r"^([1-9][0-9]{0,2}),([0-9]{3})$", r"\1\2", text.strip()))
 
 
+def read_change(text: str) -> int:
+    """Of money that moves either way."""
+    sign, digits = (text[0], text[1:]) if text.startswith(tuple("+-−–")) else ("+", text)
+    return read_amount(digits) * (1 if sign == "+" else -1)
+
+
 def read_sought_amount(text: str) -> SoughtAmount:
     """A search moves no money, so it takes whatever has a likely reading: "−1,375 EUR", "€1.375" or "5K"."""
     rest, signs = unicodedata.normalize("NFKC", text).replace("’", "'").strip(), 0

@@ -11,6 +11,8 @@ from dealer_assist.view.alerts import URGENT
 from dealer_assist.wording.formats import seats_name
 
 _LISTED_ALERTS = 100
+# A player waits at the cage, or the cage may be about to pay what no longer holds.
+_CALLS = ("supervisor_called", "jackpot_won", "jackpot_withdrawn")
 _OUTCOMES = {"unknown": "Not known yet", "done": "Carried out", "not_done": "Not carried out"}
 
 # Most pressing first. Up to "ask", somebody stands waiting.
@@ -93,14 +95,17 @@ def _matters(tile: Tile) -> Iterator[Matter]:
         signers = {s.seat: s.payout.signer for s in tile.view.felt.seats if s.payout and s.payout.signer}
         for ask in tile.asks:  # Its own row says more, and can be answered.
             signers.pop(ask.pays_seat or 0, None)
-        if signers:
+        if winners := [
+            s.seat for s in tile.view.felt.seats if s.seat in signers and s.payout and s.payout.jackpot
+        ]:
+            text = f"Jackpot at {seats_name(winners)}: the cards stay out until a manager has signed"
+            yield Matter("call", f"jackpot-{tile.table}-{tile.view.round}", tile, text)
+        if signers := {seat: signer for seat, signer in signers.items() if seat not in winners}:
             role = "manager" if "manager" in signers.values() else "supervisor"
             text = f"Do not pay: a {role} must sign for {seats_name(signers)}"
             yield Matter("call", f"sign-{tile.table}-{tile.view.round}", tile, text)
     for ask in tile.asks:
         yield Matter("ask", f"ask-{tile.table}-{ask.id}", tile, ask.title or ask.text, ask.at_ms, ask=ask)
     for alert in tile.alerts:
-        kind: Kind = (
-            "call" if alert.kind == "supervisor_called" else "urgent" if alert.kind in URGENT else "routine"
-        )
+        kind: Kind = "call" if alert.kind in _CALLS else "urgent" if alert.kind in URGENT else "routine"
         yield Matter(kind, f"alert-{tile.table}-{alert.id}", tile, alert.text, alert.at_ms, alert)

@@ -160,7 +160,7 @@ class Board:
             directory = Directory(db)
             for table in lacking:
                 self._raised_ms[table] = {raised.id: at_ms for raised, at_ms in open_alerts(db, table)}
-                self._zones[table] = directory.zone(None if table == DESK else table)
+                self._zones[table] = directory.zone(table)
 
 
 def _now_ms() -> int:

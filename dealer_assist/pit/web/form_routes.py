@@ -8,7 +8,7 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.pit.pages.rendering import round_url, shift_url
 from dealer_assist.pit.typed.amounts import read_amount
 from dealer_assist.pit.web.console import TheConsole
-from dealer_assist.pit.web.sessions import Supervisor, go_to
+from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
 from dealer_assist.table import commands as c
 
 router = APIRouter()
@@ -113,6 +113,23 @@ def count_drop(
 ) -> Response:
     console.command(table, c.CountDrop(shift=shift, amount=_amount(amount)), frame.viewer, once)
     return go_to(shift_url(table, shift, sent=once))
+
+
+@router.post("/meters/{keeper}/{meter}")
+def adjust_meter(
+    frame: Manager,
+    console: TheConsole,
+    keeper: str,
+    meter: str,
+    amount: _Number,
+    reserve: _Number,
+    reason: _Text,
+    once: Once = None,
+) -> Response:
+    """The amounts are those that the page has read back, in hundredths."""
+    command = c.AdjustMeter(meter=meter, amount=amount, reserve=reserve, reason=reason)
+    console.command(keeper, command, frame.viewer, once)
+    return go_to("/reports/meters")
 
 
 @router.post("/rounds/{table}/{number}/notes")

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from dealer_assist import api
 from dealer_assist.analysis.review import Review
+from dealer_assist.audit.prize_slips import PrizeSlip
 from dealer_assist.audit.report_model import Report, ReportName, Scope
 from dealer_assist.audit.story import Resettlement, Story
 from dealer_assist.journal.search.filters import RoundFilter
@@ -144,6 +145,12 @@ def story(console: TheConsole, table: str, number: int, epoch: int | None = None
 def settle_again(console: TheConsole, table: str, number: int, epoch: int | None = None) -> Response:
     """The round settled again from its raw events."""
     return _json(console.query(documents.settlement, table, number, epoch))
+
+
+@_router.get("/rounds/{table}/{number}/slips", response_model=list[PrizeSlip], tags=["rounds"])
+def prize_slips(console: TheConsole, table: str, number: int, epoch: int | None = None) -> Response:
+    """Each slip that the round has had for a prize from the meter. Only the state `payable` is paid."""
+    return _json(console.query(documents.prize_slips, table, number, epoch))
 
 
 @_router.get("/rounds/{table}/{number}/decisions", response_model=Review, tags=["rounds"])

@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 
-from dealer_assist.pit.pages import find, proof, rounds
+from dealer_assist.pit.pages import find, meters, prize_slips, proof, rounds
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import TheConsole
-from dealer_assist.pit.web.sessions import Reader, go_to
+from dealer_assist.pit.web.sessions import Manager, Reader, go_to
 from dealer_assist.pit.web.warnings import warning_for
 
 router = APIRouter()
@@ -64,6 +64,26 @@ def dispute_sheet(
     frame: Reader, console: TheConsole, table: str, number: int, epoch: int | None = None
 ) -> Response:
     return HTMLResponse(console.query(rounds.sheet, frame, table, number, epoch, warning_for(console, table)))
+
+
+@router.get("/rounds/{table}/{number}/slips/{seat}")
+def prize_slip(
+    frame: Reader,
+    console: TheConsole,
+    table: str,
+    number: int,
+    seat: int,
+    epoch: int | None = None,
+    no: str = "",
+) -> Response:
+    warning = warning_for(console, table)
+    return HTMLResponse(console.query(prize_slips.page, frame, table, number, epoch, seat, no, warning))
+
+
+@router.get("/meters/{keeper}/{meter}")
+def adjustment(request: Request, frame: Manager, console: TheConsole, keeper: str, meter: str) -> Response:
+    html, understood = console.query(meters.adjustment, frame, keeper, meter, dict(request.query_params))
+    return HTMLResponse(html, 200 if understood else 422)
 
 
 @router.get("/rounds/{table}/{number}/decisions")
