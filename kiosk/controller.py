@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from dealer_assist.api import Action, CardRequest, Item, Line, PastRound, Refused, Role, TableView
 from kiosk.client import Client
-from kiosk.form import ID, SECRET, Form
+from kiosk.form import ID, PLAYER, SECRET, Form
 from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank
 
 _MESSAGE_MS = 8000
@@ -57,6 +57,7 @@ class Controller(QObject):
         self.page = TABLE
         self.flow: Flow | None = None
         self.sign_in = Form((ID, SECRET))
+        self.player = Form((PLAYER,))
         self.past: list[PastRound] | None = None  # None until fetched.
         self.papers: list[Item] | None = None
         self.chosen_seat: int | None = None  # None follows the table's own order.
@@ -69,7 +70,9 @@ class Controller(QObject):
     def form(self) -> Form | None:
         if not self.client.signed_in:
             return self.sign_in
-        return self.flow.form if self.flow and self.client.view else None
+        if not self.client.view:
+            return None
+        return self.flow.form if self.flow else self.player if self.page.name == "players" else None
 
     @property
     def card_request(self) -> CardRequest | None:
@@ -126,6 +129,8 @@ class Controller(QObject):
         if page.name == "tray" and self.page.name != "tray":
             self.papers = None
             self.client.papers(self._on_papers)
+        if page.name == "players" and self.page.name != "players":
+            self.player = Form((PLAYER,))
         if "recall" in (page.name, self.page.name):
             self.chosen_seat = None
         self.page = page
@@ -283,6 +288,8 @@ class Controller(QObject):
         yield from (
             action for seat in view.felt.seats for action in (seat.confirm, *seat.actions, *seat.buttons)
         )
+        yield view.seating.by_form if view.seating else None
+        yield from (action for seat in view.felt.seats if seat.sitting for action in seat.sitting.actions)
         for past in self.past or ():
             yield from past.actions
             yield from (action for seat in past.felt.seats for action in seat.actions)

@@ -13,6 +13,7 @@ Value = str | int | bool | None
 
 ID = Input(kind="text", label="Staff id", path=("id",))
 SECRET = Input(kind="text", label="PIN or password", path=("secret",))
+PLAYER = Input(kind="text", label="Player's number", path=("player",))
 
 _TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{0,256}"}
 

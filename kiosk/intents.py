@@ -34,6 +34,7 @@ class Page:
         "requests",
         "debts",
         "tray",
+        "players",
     ]
     number: int = 0
 

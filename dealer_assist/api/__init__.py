@@ -186,6 +186,25 @@ class Payout(Message):
     jackpot: JackpotView | None = added(None)
 
 
+class SittingView(Message):
+    """A rated player. It never holds a name, nor anything that tells of a bar."""
+
+    player: str  # Their number.
+    label: str  # The number, or "Guest".
+    note: str
+    paused: bool = False
+    leave: Action | None = None
+    actions: tuple[Action, ...] = ()
+
+
+class Seating(Message):
+    """How a player is seated. The seat goes into the command as "seat", and any number as "player"."""
+
+    command: dict[str, Any]
+    by_form: Action  # For a number with letters.
+    card: str | None = None  # The player whose card was just read, until they are seated or it lapses.
+
+
 class SeatView(Message):
     seat: int
     playing: bool = False
@@ -202,6 +221,7 @@ class SeatView(Message):
     confirm: Action | None = None
     actions: tuple[Action, ...] = ()  # Offered when the seat is tapped.
     buttons: tuple[Action, ...] = added(())  # On the seat itself.
+    sitting: SittingView | None = added(None)
 
 
 class HouseView(Message):
@@ -379,3 +399,4 @@ class TableView(Message):
     debts: tuple[Item, ...] = ()
     report: Report | None = None  # The last closing, while the table is closed.
     meter: MeterView | None = added(None)
+    seating: Seating | None = added(None)

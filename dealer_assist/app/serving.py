@@ -33,6 +33,7 @@ def running(service: TableService) -> Iterator[str]:
         started.callback(live.close)
         started.enter_context(repeating("caretaker", Caretaker(service.runner).look_round, pause_s=1))
         started.enter_context(repeating("erased names", service.players.wipe_log, pause_s=1))
+        started.enter_context(repeating("players' cards", service.player_cards.look, pause_s=1))
         started.enter_context(watching(service.runner, config.journal))
         for device in service.devices:
             started.enter_context(repeating(device.name, device.work))

@@ -40,6 +40,7 @@ def simulate(
     luck: Annotated[
         int, typer.Option(min=0, max=100, help="Stack this percentage of the deals with rare hands.")
     ] = 0,
+    unrated: Annotated[bool, typer.Option("--unrated", help="Seat no rated players.")] = False,
     truth: Annotated[Path | None, typer.Option(help="Write the rounds here as they lay on the felt.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One record per line, for programs.")] = False,
 ) -> None:
@@ -65,7 +66,7 @@ def simulate(
         raise InputError(f"--table: {fault}")
 
     logging.disable(logging.WARNING)  # Of devices that were unplugged on purpose.
-    played = run.simulate(db, rules, rounds, seed, table, cards.value, faults, luck / 100)
+    played = run.simulate(db, rules, rounds, seed, table, cards.value, faults, luck / 100, not unrated)
     with ExitStack() as opened:
         if truth:
             played = _with_truth(played, opened.enter_context(_open_truth(truth, db)), table)

@@ -36,10 +36,10 @@ from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format.causes import IdTaken
-from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 from dealer_assist.table.refusals import Forbidden, Refusal, require
+from dealer_assist.view.projection import FLOOR_WATCHER
 from dealer_assist.wording.formats import number
 from dealer_assist.wording.language import N_, say
 
@@ -47,7 +47,6 @@ BEAT_S = 1.0
 _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
 _LOOKS_PER_NUDGE = 2  # A nudge can arrive before the stream has stored its rows.
 _log = logging.getLogger(__name__)
-_WATCHER = Person(id="floor", name="Floor", role="auditor")
 _WITHOUT_METER = N_("Deal on, and take the jackpot bet. A win gets its amount when the floor is back.")
 
 
@@ -173,7 +172,7 @@ class Uplink:
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False
-            view = self._service.view(_WATCHER).model_dump_json(exclude_defaults=True)
+            view = self._service.view(FLOOR_WATCHER).model_dump_json(exclude_defaults=True)
             await client.publish(from_table(self._id, "view"), view.encode())
         await client.publish(from_table(self._id, "status"), status.model_dump_json().encode())
 

@@ -20,6 +20,7 @@ from dealer_assist.service.cards import card_devices
 from dealer_assist.service.chips import ChipWatch
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.devices import Device, Surroundings
+from dealer_assist.service.player_cards import PlayerCards
 from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
@@ -70,6 +71,8 @@ class TableService:
             self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
             self.chips = ChipRegistry(self.runner, kept_at_floor=config.floor is not None)
             self.players = PlayerRegistry(self.runner, kept_at_floor=config.floor is not None)
+            self.player_cards = PlayerCards(self.runner)
+            self.on_card.append(self.player_cards.touched)
             self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
             self.runner.felt = self._watch.felt
             self.devices: list[Device] = [
@@ -173,9 +176,19 @@ class TableService:
         runner = self.runner
         with runner.lock:
             table, felt, halted = runner.table, runner.felt(), runner.halted
+            card = self.player_cards.waiting
         offers, today = runner.recorder.offers, table.settings.gaming_day.of(runner.now_ms())
         return project(
-            table, self.config.id, felt, self.health(), offers, viewer, halted, today, self.floor_meters()
+            table,
+            self.config.id,
+            felt,
+            self.health(),
+            offers,
+            viewer,
+            halted,
+            today,
+            self.floor_meters(),
+            card,
         )
 
     def papers(self, viewer: Person) -> list[api.Item]:

@@ -10,6 +10,7 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.felt_round import FeltRound
 from dealer_assist.simulation.luck import rare_hands
 from dealer_assist.simulation.mischief import Mischief
+from dealer_assist.simulation.patrons import Patrons
 from dealer_assist.simulation.players import Players, Wagers
 from dealer_assist.simulation.round_driver import Bets, RoundOver, drive_round
 from dealer_assist.simulation.screen import Screen
@@ -61,6 +62,7 @@ class Dealer:
         *,
         mischief: Mischief | None = None,
         players: Players | None = None,
+        patrons: Patrons | None = None,
         beat_s: float = 0.01,
         hurried: bool = False,
         trusting: bool = False,
@@ -69,6 +71,7 @@ class Dealer:
         self._table, self._screen, self._hands, self._beat_s = table, screen, table.hands, beat_s
         self._random = Random(f"dealer/{seed}")
         self._players = players or Players(Random(f"players/{seed}"))
+        self._patrons = patrons
         self._mischief = mischief or Mischief()
         self._hurried, self._trusting = hurried, trusting or hurried
         self._luck = luck
@@ -88,6 +91,10 @@ class Dealer:
         """From the first bet until the round has ended and the felt is clear."""
         table, view = self._table, self._screen.view()
         wagers = self._players.wagers(table.rules.definition, table.settings.limits)
+        rated = {seat.seat: seat.sitting.player for seat in view.felt.seats if seat.sitting}
+        # With no beat, which would shift the devices' faults.
+        for command in self._patrons.commands(self._players, wagers, rated) if self._patrons else ():
+            self._screen.send(command.model_dump(), view.version)
         for seat in wagers.keys() & self._players.newcomers:
             cash = wagers[seat]["ante"] * _BUY_IN_ANTES
             if self._offer("buy_in", amount=cash, seat=seat):

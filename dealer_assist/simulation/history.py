@@ -1,6 +1,7 @@
 """Believable play written straight into a journal by the engine alone, for demos and large benchmarks."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from random import Random
 
@@ -8,7 +9,8 @@ from dealer_assist.core.money import cut_chips
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.simulation.crew import DEALERS, MANAGER, SUPERVISOR
 from dealer_assist.simulation.instant_crew import InstantCrew, Scribe
-from dealer_assist.simulation.players import Players
+from dealer_assist.simulation.patrons import Patrons
+from dealer_assist.simulation.players import Players, Wagers
 from dealer_assist.simulation.round_driver import drive_round
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.causes import DeviceFault
@@ -16,6 +18,7 @@ from dealer_assist.table.format.events import DeviceChanged
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import value_of
 from dealer_assist.table.readings import Configure, Observe
+from dealer_assist.table.refusals import Refusal
 
 ROUND_MS = 90_000  # On average.
 _FIRST_DAY_MS = int(datetime(2025, 1, 1, 6, tzinfo=UTC).timestamp() * 1000)
@@ -50,6 +53,7 @@ class History:
         players: Players | None = None,
         mishaps: float = 1.0,
         luck: float = 0.0,
+        patrons: Patrons | None = None,
     ) -> None:
         self._recorder, self._dealers = recorder, dealers
         self._random = Random(f"{seed}/{recorder.table.round.number}")
@@ -58,6 +62,7 @@ class History:
         self._scribe = Scribe(recorder, self._random, start_ms, now_ms, supervisor, manager, mishaps)
         self._due_ms = start_ms
         self._players = players or Players(self._random)
+        self._patrons = patrons
         self._scribe.read(configure)
         self._crew = InstantCrew(self._scribe, luck)
 
@@ -89,6 +94,8 @@ class History:
             scribe.read(Observe(event=fault.model_copy(update={"fault": None})), after_s=20)
 
         wagers = self._players.wagers(table.game, table.settings.limits)
+        if self._patrons:
+            self._rate(self._patrons, wagers)
         for seat in self._players.newcomers:
             if seat in wagers:
                 stakes = self._random.choice((20, 40, 50))
@@ -97,6 +104,12 @@ class History:
         self._mind_the_table()
         self._due_ms += ROUND_MS
         scribe.at_ms = max(scribe.at_ms, self._due_ms)
+
+    def _rate(self, patrons: Patrons, wagers: Wagers) -> None:
+        rated = {seat: sitting.player for seat, sitting in self._recorder.table.sittings.items()}
+        for command in patrons.commands(self._players, wagers, rated):
+            with suppress(Refusal):  # That sitting has just closed by itself.
+                self._scribe.command(command, after_s=1)
 
     def _mind_the_table(self) -> None:
         scribe, table = self._scribe, self._recorder.table

@@ -1,6 +1,6 @@
 """Players who come and go, each with a usual stake and a way of playing."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -38,6 +38,10 @@ class Players:
         self._strategies = strategies
         self._seated: dict[int, _Player] = {}
         self.newcomers: list[int] = []  # The seats that the last `wagers` filled.
+
+    @property
+    def seated(self) -> Collection[int]:
+        return self._seated.keys()
 
     def wagers(self, game: Game, limits: Limits) -> Wagers:
         """The next round's opening bets, within the limits. At least one seat plays."""

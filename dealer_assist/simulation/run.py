@@ -13,6 +13,7 @@ from dealer_assist.simulation.crew import MANAGER, SUPERVISOR
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure, wear_chips
+from dealer_assist.simulation.patrons import Patrons
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.simulation.truth import Truth
 from dealer_assist.table.commands import ChangeGame, VoidRound
@@ -36,6 +37,7 @@ def simulate(
     cards: CardSourceKind = "shuffler",
     faults: bool = False,
     luck: float = 0.0,
+    rated: bool = True,
 ) -> Iterator[Played]:
     """Gives each round once it is durable. One that the journal left unfinished is the first, as a void."""
     with Store(journal) as store:
@@ -62,7 +64,16 @@ def simulate(
         if service.runner.table.rules != rules:
             service.command(ChangeGame(offer=rules.game), author=SUPERVISOR)
         table.settings = service.runner.table.settings  # Limits that were changed at the table stand.
-        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, hurried=not faults, luck=luck)
+        patrons = Patrons(run) if rated else None
+        dealer = Dealer(
+            table,
+            LocalScreen(service),
+            run,
+            mischief=mischief,
+            patrons=patrons,
+            hurried=not faults,
+            luck=luck,
+        )
         opened = dealer.open_table()
         # The truth keeps its own meter from here on.
         meter = kept.amount if (kept := service.runner.table.own_meter) else 0

@@ -244,7 +244,7 @@ class OpenTable(Command):
 class BuyIn(Command):
     type: Literal["buy_in"] = "buy_in"
     amount: _Positive
-    seat: _Seat | None = None
+    seat: _Seat | Literal[0] | None = None  # 0, like None, is nobody at a seat.
 
 
 class MoveChips(Command):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from dealer_assist import api
+from dealer_assist.core.copies import replace
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.causes import MovedFrom
 from dealer_assist.table.format.records import FOR_THE_PIT, TAMPERING, Alert
@@ -61,6 +62,12 @@ def alert_views(table: Table, at_kiosk: bool = False) -> Iterator[api.AlertView]
 
 def more_alerts(table: Table, at_kiosk: bool = False) -> int:
     return max(len(_open_alerts(table, at_kiosk)) - ALERTS_SHOWN, 0)
+
+
+def without_bars(table: Table) -> Table:
+    """Whoever is signed in at the kiosk, the player can see it."""
+    others = {number: alert for number, alert in table.alerts.items() if alert.kind != "barred_player"}
+    return table if len(others) == len(table.alerts) else replace(table, alerts=others)
 
 
 def acknowledge_all(alerts: Sequence[api.AlertView]) -> api.Action | None:

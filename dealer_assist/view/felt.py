@@ -26,6 +26,7 @@ from dealer_assist.view.cards import (
 )
 from dealer_assist.view.payouts import as_cut, chip_cut, live_payout, payout
 from dealer_assist.view.seat_actions import confirm_seat, play_buttons, seat_actions
+from dealer_assist.view.sittings import sitting_view
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import problem_text
 
@@ -164,6 +165,7 @@ def _live_seat(
         alarms=tuple(text for spot, text in alarms.items() if spot.seat == seat),
         actions=seat_actions(table, seat, amounts, problems),
         buttons=tuple(play_buttons(table, seat, amounts)),
+        sitting=sitting_view(table, seat),
     )
 
 

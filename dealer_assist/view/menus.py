@@ -10,12 +10,12 @@ from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.card_entry import change_a_card
 from dealer_assist.view.inputs import action, amount, plain_action
+from dealer_assist.view.sittings import buy_in
 from dealer_assist.view.table_actions import correct_cards, tray_count, void_round
 from dealer_assist.wording.commands import WORDS
 from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import N_, remembered, say
 
-_USUAL_BUY_INS = (20_00, 50_00, 100_00, 200_00, 500_00, 1_000_00)
 _MENUS: dict[str, tuple[type[c.Command], ...]] = {
     N_("Irregularity"): (
         c.CallSupervisor, c.CallMisdeal, c.ExposeCard, c.CardsDiffer, c.EraseCard, c.ReopenStep,
@@ -53,10 +53,6 @@ def _expose_card(table: Table) -> api.Action:
     holders += (api.Choice(label=say("Seat {seat}", seat=seat), value=seat) for seat in table.round.seats)
     whose = api.Input(kind="choice", label=say("Whose card"), path=("holder",), choices=tuple(holders))
     return action(c.ExposeCard, whose)
-
-
-def _buy_in(table: Table) -> api.Action:
-    return action(c.BuyIn, amount(say("Amount"), "amount", usual=_USUAL_BUY_INS))
 
 
 def _change_game(table: Table, offers: Mapping[str, Offer]) -> api.Action | None:
@@ -102,7 +98,7 @@ _WITH_INPUTS: dict[type[c.Command], Callable[[Table], api.Action]] = {
     c.EraseCard: change_a_card,
     c.CorrectCards: correct_cards,
     c.VoidRound: void_round,
-    c.BuyIn: _buy_in,
+    c.BuyIn: buy_in,
     c.ChangeLimits: _change_limits,
     c.AdjustMeter: _adjust_meter,
 }

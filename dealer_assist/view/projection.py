@@ -15,7 +15,7 @@ from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.round.chip_questions import open_question, unasked
 from dealer_assist.table.state import Table
-from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views, more_alerts
+from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views, more_alerts, without_bars
 from dealer_assist.view.asks import ask_view, news
 from dealer_assist.view.books import closing_report, debt_items, debts_of_last_round, with_debts
 from dealer_assist.view.card_entry import card_requests
@@ -25,10 +25,13 @@ from dealer_assist.view.inputs import action
 from dealer_assist.view.menus import menus
 from dealer_assist.view.meter import meter_view
 from dealer_assist.view.seat_actions import signature_due
+from dealer_assist.view.sittings import seating
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections, was_corrected
 from dealer_assist.wording.language import say
 from dealer_assist.wording.storage import halt_texts
+
+FLOOR_WATCHER = Person(id="floor", name="Floor", role="auditor")  # For whom a floor's console gets the view.
 
 
 def project(
@@ -41,12 +44,15 @@ def project(
     halted: StorageError | None = None,
     today: date | None = None,
     floor_meters: Mapping[str, int] | None = None,
+    card: str | None = None,
 ) -> api.TableView:
     """With no `viewer`, the dealer's actions and every alert.
 
     `halted` says why nothing can be stored. `today` is the gaming day by the clock. `floor_meters` are
-    the amounts, by id, that the floor has just given.
+    the amounts, by id, that the floor has just given. `card` is the player whose card waits for a seat.
     """
+    if viewer and viewer != FLOOR_WATCHER:
+        table = without_bars(table)
     bets, alarms = open_bets(table, felt), alarms_on(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())
@@ -89,6 +95,7 @@ def project(
         debts=tuple(debt_items(table)),
         report=closing_report(closing) if closing else None,
         meter=meter_view(table, floor_meters or {}),
+        seating=seating(table, card),
     )
     if halted:
         stop = api.Prompt(
@@ -138,12 +145,14 @@ def _for_visitor(view: api.TableView, table: Table, viewer: Person) -> api.Table
 
 
 def _watching(view: api.TableView) -> api.TableView:
-    seats = tuple(
-        seat.model_copy(update={"actions": (), "buttons": (), "confirm": None}) for seat in view.felt.seats
-    )
-    felt = view.felt.model_copy(update={"seats": seats})
+    felt = view.felt.model_copy(update={"seats": tuple(map(_watched_seat, view.felt.seats))})
     debts = tuple(debt.model_copy(update={"actions": ()}) for debt in view.debts)
-    idle = dict.fromkeys(("primary", "first", "card_request"), None) | dict.fromkeys(
+    idle = dict.fromkeys(("primary", "first", "card_request", "seating"), None) | dict.fromkeys(
         ("secondary", "menus", "seat_requests"), ()
     )
     return view.model_copy(update=idle | {"felt": felt, "debts": debts})
+
+
+def _watched_seat(seat: api.SeatView) -> api.SeatView:
+    sitting = seat.sitting and seat.sitting.model_copy(update={"actions": (), "leave": None})
+    return seat.model_copy(update={"actions": (), "buttons": (), "confirm": None, "sitting": sitting})

@@ -134,7 +134,9 @@ WORDS: Mapping[type[c.Command], CommandWords] = {
     c.MoveSitting: CommandWords(N_("Move the player")),
     c.PauseSitting: CommandWords(N_("Pause the rating")),
     c.CloseSitting: CommandWords(N_("The player has left")),
-    c.GiveRounds: CommandWords(N_("Give earlier rounds"), N_("Give earlier rounds")),
+    c.GiveRounds: CommandWords(
+        N_("Give earlier rounds"), N_("Give earlier rounds"), N_("Those that were played at this seat.")
+    ),
     c.TakeTable: CommandWords(N_("Take the table"), N_("Take over the round")),
     c.FollowClock: CommandWords(
         N_("Put the gaming day right"), N_("Put the gaming day right"), N_("Only if the clock is right now.")

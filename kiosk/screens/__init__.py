@@ -17,7 +17,7 @@ def compose(controller: Controller, area: Rect) -> Screen:
         return notices.offline(area)
     if controller.page.name == "recall" and not controller.flow:
         return Screen("past", recall.past_round(controller, area))
-    top = header(view, controller.client.person, area, live=not controller.flow)
+    top = header(view, controller.client.person, area, live=not controller.form)
     if controller.flow and is_typed_at_the_table(controller.flow, view):
         return Screen(
             "felt", top + meter_tiles(view.meter) + table_with_keypad(controller, controller.flow, view, area)

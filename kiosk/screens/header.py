@@ -15,7 +15,7 @@ from kiosk.stage.tiles import Tile
 def header(view: TableView, person: StaffMember | None, area: Rect, live: bool) -> list[Tile]:
     """While a form is open the buttons only inform, since its keyboard needs their keys."""
     title, rest = top_band(area).cut_left(256, 8)
-    buttons, steps = rest.cut_right(570, 16)
+    buttons, steps = rest.cut_right(630, 12)
     first, second = title.inset(4, 1).cut_top(26)
     name = [
         Text(first, view.game.title, 21, theme.GOLD, bold=True),
@@ -61,14 +61,19 @@ def _buttons(view: TableView, rect: Rect, live: bool) -> list[Tile]:
     warnings: tuple[str, Style, IconName | None] = ("No alerts", "quiet", None)
     if alerts:
         warnings = (f"{alerts} alert{'s' * (alerts > 1)}", "warning", "alert")
+    card = view.seating and view.seating.card
+    players: tuple[str, Style, IconName | None] = ("Seat card", "chosen", None)
+    if not card:
+        players = ("Players", "normal", None)
     offers: list[tuple[Page, str, str, Style, IconName | None]] = [
         (Page("devices"), "D", *health),
         (Page("alerts"), "A", *warnings),
         (Page("rules"), "P", "Pay tables", "normal", None),
         (Page("recall"), "L", "Last rounds", "normal", None),
+        (Page("players"), "R", *players),
         (Page("menu"), "M", "Menu", "normal", None),
     ]
-    cells = rect.columns(len(offers), 6)
+    cells = rect.columns(len(offers), 5)
     if not live:
         offers, cells = offers[:2], cells[-2:]
     tiles = [

@@ -21,6 +21,7 @@ from kiosk.screens.parts import (
     span,
     with_key,
 )
+from kiosk.screens.players import players
 from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
 from kiosk.stage.marks import Icon, Mark
 from kiosk.stage.rect import Rect
@@ -206,6 +207,7 @@ _PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], lists.Content]] 
     "requests": lists.requests,
     "debts": lists.debts,
     "tray": lists.tray,
+    "players": players,
     "devices": _devices,
     "rules": _rules,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView
+from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView, SittingView
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
@@ -80,7 +80,15 @@ def seat_tile(
 ) -> Tile:
     occupied = seat.playing or seat.problems or seat.alarms
     marks = _occupied(seat, rect, in_hand, live, by_hand) if occupied else _empty(seat, rect, in_hand)
+    if seat.sitting:
+        marks += _rated(seat.sitting, rect)
     return Tile(f"seat{seat.seat}", rect, marks, intent, (str(seat.seat),) if intent else ())
+
+
+def _rated(sitting: SittingView, rect: Rect) -> list[Mark]:
+    """A small card that lies on the seat's upper edge, and is hollow in a pause."""
+    card = Rect(rect.x + rect.width / 2 - 13, rect.y, 26, 6)
+    return [Box(card, theme.NIGHT if sitting.paused else theme.PUSH, theme.PUSH, 3, 1.2)]
 
 
 def _empty(seat: SeatView, rect: Rect, in_hand: bool) -> list[Mark]:

@@ -69,7 +69,7 @@ def test_a_command_without_a_row_cannot_be_sent_or_run():
         type: Literal["empty_the_tray"] = "empty_the_tray"
 
     kinds = (kind for kind in vars(c).values() if isinstance(kind, type) and issubclass(kind, c.Command))
-    assert set(kinds) - {c.Command, c.MoveChips} == ROWS.keys()
+    assert set(kinds) - {c.Command, c.MoveChips, c.SittingCommand} == ROWS.keys()
     with pytest.raises(ValueError, match="does not match any of the expected tags"):
         parse_command(EmptyTheTray().model_dump())
     with refused(Refusal, "does not know that command"):

@@ -18,7 +18,7 @@ def open_table(decision: Decision, command: c.OpenTable) -> None:
 def buy_in(decision: Decision, command: c.BuyIn) -> None:
     sitting = decision.table.sittings.get(command.seat or 0)
     decision.emit(
-        e.BoughtIn(amount=command.amount, seat=command.seat, rated=sitting.rated if sitting else None)
+        e.BoughtIn(amount=command.amount, seat=command.seat or None, rated=sitting.rated if sitting else None)
     )
     table = decision.table
     if command.amount >= table.settings.controls.large_cash:
