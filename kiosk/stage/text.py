@@ -56,6 +56,7 @@ class Text(NamedTuple):
             baseline += size * _LEADING
 
 
+@lru_cache(maxsize=2048)
 def text_width(text: str, size: int, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
 
