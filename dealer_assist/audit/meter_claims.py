@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from dealer_assist.games import Rules, settle
+from dealer_assist.games import Rules
 from dealer_assist.games.meters import Contribution
 from dealer_assist.games.settlement import settle_known, shares_won
 from dealer_assist.table.format import events as e
@@ -62,7 +62,7 @@ def revision_faults(
     if [(each.terms, each.change) for each in stakes] != [(terms, change)] * any(change):
         yield f"the meter did not get what revision {record.revision} changes of its stakes"
     old, new = (
-        shares_won(settle(each.deal, rules, meter_may_follow=True), rules) if each.result else {}
+        shares_won(each.result, rules) if each.result else {}
         for each in (before, record)
     )
     due = [(terms, list(new.items()), before.claim, before.deal.meter)] * (new != old)

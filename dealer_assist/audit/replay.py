@@ -23,9 +23,11 @@ from dealer_assist.journal.reading import all_entries, event_in, record_in
 from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.state import Table
 
 _ENTRIES_PER_PROGRESS = 1000
+_RECORDS = (e.RoundEnded.KIND, e.RoundCorrected.KIND)
 _Found = Iterator[tuple[FaultKind, str]]
 
 
@@ -37,6 +39,7 @@ class Replay:
         self.set_aside = Counter[str]()  # By table: the forked entries that it went on from.
         self._table, self._checkpoint = Table(), (Table(), Head())
         self._branches: dict[str, Table | None] = {}  # The state at each hash that an epoch goes on from.
+        self._forked_records: dict[tuple[int | None, int], EndedRound] = {}  # By round and revision.
         self.books, self._desk = MeterBooks(db), Table()
         self.unbooked = Counter[str]()  # On a floor, by table: what has yet to reach a shared meter.
         self._sharing: set[str] = set()
@@ -86,7 +89,7 @@ class Replay:
 
     def _begin_epoch(self, entry: Entry) -> Iterator[Fault]:
         if str(entry.table_id) not in self.heads:
-            self._table = Table()
+            self._table, self._forked_records = Table(), {}
             previous = branch_hashes(self._db, entry.table_id)
             self._branches = dict.fromkeys(self._way_to(hash_)[0] for hash_ in previous)
             self._branches[GENESIS] = Table()  # A journal that was begun anew forks at its first entry.
@@ -102,6 +105,8 @@ class Replay:
             if forked and not has_collected(self._db):
                 yield fault_at(entry, "removed", "entries before it were set aside, which only a floor does")
             self.set_aside[entry.table_id] += len(forked)
+            for record in (record_in(each) for each in forked if each.kind in _RECORDS):
+                self._forked_records[record.number, record.revision] = record
             hashes = [*(each.previous for each in forked), entry.previous]
             if [each.digest() for each in forked] != hashes[1:]:
                 yield fault_at(entry, "changed", "an entry that was set aside before this one was changed")
@@ -125,7 +130,9 @@ class Replay:
             )
 
     def _correction_faults(self, before: Table, entry: Entry, event: e.RoundCorrected) -> _Found:
-        earlier = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
+        kept = [record_in(each) for each in records_so_far(self._db, entry)[-2:-1]]
+        forked = self._forked_records.get((entry.round, event.record.revision - 1))
+        earlier = [forked] if forked and not (kept and kept[0].revision == forked.revision) else kept
         if earlier and (rules := rules_named(self._db, earlier[0].rules)):
             yield from (("round", fault) for fault in correction_faults(earlier[0], rules, event))
             reports = [each for _, each in self._reports if each.round == event.record.number]
