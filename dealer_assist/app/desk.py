@@ -57,6 +57,7 @@ class Desk:
             self.staff, self.chips = Staff(self.runner), ChipRegistry(self.runner)
             self.players = PlayerRegistry(self.runner)
             self.collector = Collector(self.runner, self.chips, config.floor, config.collector)
+            self.staff.badges.read_at = self.collector.read_badge
             opened.pop_all()
 
     def tiles(self) -> list[Tile]:

@@ -14,6 +14,7 @@ from dealer_assist.registries.http.app import registries_app
 from dealer_assist.runtime.background import in_background, repeating
 from dealer_assist.runtime.listener import listening
 from dealer_assist.service.caretaker import Caretaker
+from dealer_assist.service.http.badge_routes import badge_routes
 from dealer_assist.service.http.display_routes import display_routes
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.http.table_routes import table_routes
@@ -27,6 +28,7 @@ def running(service: TableService) -> Iterator[str]:
     config = service.config
     app = registries_app("Dealer Assist table", service.runner, service.staff, service.chips, service.players)
     app.include_router(table_routes(service, live))
+    app.include_router(badge_routes(service))
     app.include_router(display_routes(live))
     with ExitStack() as started:
         url = started.enter_context(serving(app, TablePit(service), config.port, config.pit))

@@ -24,6 +24,7 @@ _INCOMPLETE = {
     "chips": "Chips may be missing or out of date. Check which are blocked.",
     "players": "Players' bars and cards may be missing or out of date. Check who is barred.",
     "player_names": "Players' names may be missing. Import their list again.",
+    "badges": "Badges may be missing or out of date. Check which are blocked.",
     "sealed": _FACE_DOWN,
     "vault": _FACE_DOWN,
 }
@@ -133,7 +134,7 @@ def salvage(
     to_do = list(left_to_do(repair)) if repair else []
     if not (result.missing or result.end_unknown or to_do):  # The entries have given them in full.
         result.incomplete = [
-            table for table in result.incomplete if table not in ("staff", "chips", "players")
+            table for table in result.incomplete if table not in ("staff", "chips", "badges", "players")
         ]
     if as_json:
         missing = [gap._asdict() for gap in result.missing]

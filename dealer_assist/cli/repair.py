@@ -37,6 +37,7 @@ def left_to_do(result: "Repair") -> Iterator[str]:
     for keys, what in (
         (result.as_found, "Kept as found, since their entries may be lost. Check them"),
         (result.without_pin, "Disabled until a manager sets a new PIN"),
+        (result.without_number, "Blocked, since their numbers are lost. Enrol these badges again"),
         (result.left_barred, "Left disabled or blocked, for a manager to decide"),
         (result.beyond_repair, "Too little is on the record to bring these back, so add them again"),
     ):

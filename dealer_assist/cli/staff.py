@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import typer
 
+from dealer_assist.cli import staff_badges
 from dealer_assist.cli.client import Call, ConfigFile, StaffId, ask_secret, signed_in
 from dealer_assist.cli.reach import show_lacks, tell_reach
 from dealer_assist.cli.staff_import import import_staff
@@ -15,9 +16,10 @@ from dealer_assist.core.errors import InputError
 
 app = typer.Typer(help="Keep the staff accounts.", no_args_is_help=True)
 app.command("import")(import_staff)
+app.add_typer(staff_badges.app, name="badge")
 
 _Id = Annotated[
-    str, typer.Argument(metavar="ID", help="What this person signs in with, such as a badge number.")
+    str, typer.Argument(metavar="ID", help="What this person signs in with, such as a staff number.")
 ]
 _Name = Annotated[str, typer.Argument(help="As screens and reports show it.")]
 

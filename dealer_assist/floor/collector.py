@@ -17,6 +17,7 @@ from nats.js.errors import APIError
 
 from dealer_assist import api
 from dealer_assist.files.floor_section import DESK, FloorLink, Streams
+from dealer_assist.floor.badges import read_at_table
 from dealer_assist.floor.broker import (
     FULL,
     BrokerError,
@@ -36,6 +37,7 @@ from dealer_assist.floor.messages import (
     ORDER_LIFE_S,
     REGISTRY_STREAM,
     Answer,
+    BadgeWanted,
     Meters,
     Order,
     Receipt,
@@ -60,6 +62,7 @@ from dealer_assist.table.commands import Command
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
+from dealer_assist.table.refusals import Refusal
 
 _MESSAGES_PER_COMMIT = 64
 _IDLE_S = 0.25
@@ -178,6 +181,13 @@ class Collector:
         return self.orders.send(
             Sent(table_id, order, title, author.name, self._desk.now_ms(), held), connection
         )
+
+    def read_badge(self, table_id: str, salt: str) -> str:
+        """From any other thread. Raises `Refusal`."""
+        beat, connection = self.heartbeats.get(table_id), self._connection
+        if beat is None or beat.is_old or connection is None:
+            raise Refusal("table_silent", name=table_id)
+        return read_at_table(connection, table_id, BadgeWanted(origin=beat.status.origin, salt=salt))
 
     async def _collect(self) -> None:
         async with connected(self._link, DESK) as client:

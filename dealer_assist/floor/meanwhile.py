@@ -1,4 +1,4 @@
-"""What a table did with an account or a chip while it lacked the floor's change."""
+"""What a table did with an account, a chip or a badge while it lacked the floor's change."""
 
 from collections.abc import Iterator, Set
 from math import inf
@@ -8,9 +8,9 @@ from sqlite_utils import Database
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.registry_changes import Change, acts_of, changes_of, rounds_with
-from dealer_assist.registries.reach import SHARED_CHANGES
+from dealer_assist.registries.reach import SHARED_CHANGES, holder_of
 from dealer_assist.table.format.causes import UsedMeanwhile, Withdrawal
-from dealer_assist.table.format.events import RegistryChanged
+from dealer_assist.table.format.events import RegistryChanged, SignedByBadge
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import RegistryChange
 
@@ -52,7 +52,7 @@ def used_meanwhile(db: Database, arrival: Change, clock_ahead_ms: int) -> Iterat
             if kind is None or its_own or change.entry.at_ms > _as_of_ms(arrival):
                 continue
             ends = (each.made_ms for each in changes[place + 1 :] if each.event.change in _UNDONE_BY[kind])
-            find = _plays if of_chips else _acts
+            find = {"staff": _acts, "chips": _plays, "badges": _touches}[arrival.event.registry]
             since_ms, until_ms = change.made_ms + clock_ahead_ms, next(ends, inf) + clock_ahead_ms
             if used := find(db, arrival.entry, subject, kind, since_ms, until_ms):
                 yield Alert(kind="floor", chips=(subject,) * of_chips, cause=used)
@@ -108,6 +108,33 @@ def _acts(
         steps=len({entry.at_ms for entry in entries if entry.author == staff_id and not _is_sign_in(entry)}),
         signatures=len(signatures),
     )
+
+
+def _touches(
+    db: Database, arrival: Entry, badge: str, kind: Withdrawal, since_ms: int, until_ms: float
+) -> UsedMeanwhile | None:
+    staff_id, name = holder_of(db, badge)
+    found = acts_of(db, arrival.table_id, staff_id, since_ms, arrival.head)
+    if not (entries := [entry for entry in found if entry.at_ms < until_ms and _badge_in(entry) == badge]):
+        return None
+    sign_ins = sum(map(_is_sign_in, entries))
+    return UsedMeanwhile(
+        table=arrival.table_id,
+        change=kind,
+        subject=staff_id,
+        name=name,
+        badge=badge,
+        first_ms=entries[-1].at_ms,
+        last_ms=entries[0].at_ms,
+        rounds=tuple(sorted({entry.round for entry in entries if entry.round})),
+        sign_ins=sign_ins,
+        signatures=len(entries) - sign_ins,
+    )
+
+
+def _badge_in(entry: Entry) -> str | None:
+    event = entry.event() if entry.kind in (RegistryChanged.KIND, SignedByBadge.KIND) else None
+    return event.badge.id if isinstance(event, RegistryChanged | SignedByBadge) and event.badge else None
 
 
 def _is_sign_in(entry: Entry) -> bool:

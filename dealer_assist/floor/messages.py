@@ -32,7 +32,7 @@ def from_table(table_id: str, what: Literal["status", "view", "record"]) -> str:
     return f"table.{table_id}.{what}"
 
 
-def to_table(table_id: str, what: Literal["receipt", "order"]) -> str:
+def to_table(table_id: str, what: Literal["receipt", "order", "badge"]) -> str:
     return f"floor.{table_id}.{what}"
 
 
@@ -175,11 +175,32 @@ class PlayerRow(Message):
         return ""
 
 
+class BadgeRow(Message):
+    id: str
+    holder: str
+    secret_hash: str
+    blocked: bool
+    reason: str
+    changed_ms: int
+
+
+class BadgeWanted(Message):
+    """From the floor's console: the next card at the table's reader is to be enrolled."""
+
+    origin: str
+    salt: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
+class BadgeRead(Answer):
+    secret_hash: Annotated[str, Field(pattern=r"^([0-9a-f]{32}\$[0-9a-f]{64})?$")] = ""
+
+
 class Rows(Message):
-    """Accounts and chips as they now stand. Stored in the stream; a later row replaces an earlier one."""
+    """The registries as they now stand. Stored in the stream; a later row replaces an earlier one."""
 
     staff: tuple[StaffRow, ...]
     chips: tuple[ChipRow, ...]
+    badges: tuple[BadgeRow, ...] = ()  # An older table passes over them.
     players: tuple[PlayerRow, ...] = ()
     added: tuple[str, ...] = ()  # Accounts that are new at the floor, and so lift no table's disable.
     as_of_ms: int = 0  # When they were read. An older collector does not say.

@@ -1,4 +1,4 @@
-"""Staff accounts, chips and players: kept at the floor, and copied through a stream to every table."""
+"""The registries: kept at the floor, and copied through a stream to every table."""
 
 import hashlib
 import json
@@ -14,7 +14,15 @@ from sqlite_utils import Database
 
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
-from dealer_assist.floor.messages import REGISTRY_STREAM, REGISTRY_SUBJECT, ChipRow, PlayerRow, Rows, StaffRow
+from dealer_assist.floor.messages import (
+    REGISTRY_STREAM,
+    REGISTRY_SUBJECT,
+    BadgeRow,
+    ChipRow,
+    PlayerRow,
+    Rows,
+    StaffRow,
+)
 from dealer_assist.floor.standing_bars import Row, barred, restate, standing_bars, with_own_bar
 from dealer_assist.journal.entries import Head, entries_after
 from dealer_assist.journal.lookups import last_written_ms
@@ -24,10 +32,11 @@ from dealer_assist.journal.registry_changes import changes_of
 from dealer_assist.journal.registry_check import subjects_of
 from dealer_assist.journal.store import Store
 from dealer_assist.journal.wrecks import open_wreck
+from dealer_assist.registries.badges import write_badges
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import SHARED_CHANGES, is_of_this_floor, unanswered_bars
 from dealer_assist.registries.staff import write_accounts
-from dealer_assist.registries.states import account_state, chips_states, players_states
+from dealer_assist.registries.states import account_state, badge_state, chips_states, players_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person
@@ -37,9 +46,15 @@ from dealer_assist.table.readings import Observe
 
 _RECEIVED, _SENT, _LAST, _HELD = "registry received", "registry sent", "registry last", "registry held"
 _AS_OF = "rows as of"
+_CAUGHT_UP = "registry has format 5"
 _ROWS_PER_MESSAGE = 500  # A table stores one message at a time, and the dealer waits for that.
 
-_ROW_OF: dict[Registry, type[Row]] = {"staff": StaffRow, "chips": ChipRow, "players": PlayerRow}
+_ROW_OF: dict[Registry, type[Row]] = {
+    "staff": StaffRow,
+    "chips": ChipRow,
+    "badges": BadgeRow,
+    "players": PlayerRow,
+}
 
 
 def held_by(store: Store) -> Head:
@@ -73,7 +88,9 @@ async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry
     store, info = runner.recorder.store, await js.stream_info(REGISTRY_STREAM)
     stream = str(info.created)
     with store.reading() as db:
-        done = position_in(db, _RECEIVED, stream)
+        done, caught_up = position_in(db, _RECEIVED, stream), read_mark(db, _CAUGHT_UP)
+    if not caught_up:
+        await _catch_up(js, runner, range(max(info.state.first_seq, 1), min(done, info.state.last_seq) + 1))
     for position in range(max(done + 1, info.state.first_seq), info.state.last_seq + 1):
         data = (await js.get_msg(REGISTRY_STREAM, position)).data
         rows = parsed(Rows, data) or Rows(staff=(), chips=())
@@ -81,9 +98,28 @@ async def receive_rows(js: JetStreamContext, runner: Runner, chips: ChipRegistry
             _take(runner, "staff", rows.staff, rows.as_of_ms, rows.added)
             if _take(runner, "chips", rows.chips, rows.as_of_ms):
                 chips.forget()
+            _take(runner, "badges", rows.badges, rows.as_of_ms)
             _take(runner, "players", rows.players, rows.as_of_ms)
             with store.transaction() as db:
                 _mark_received(db, stream, position, data, rows)
+
+
+async def _catch_up(js: JetStreamContext, runner: Runner, positions: range) -> None:
+    """Once, for the messages that an older release has taken without their badges and players."""
+    latest: dict[Registry, dict[str, Row]] = {"badges": {}, "players": {}}
+    as_of_ms = 0
+    for position in positions:
+        if rows := parsed(Rows, (await js.get_msg(REGISTRY_STREAM, position)).data):
+            latest["badges"] |= {row.id: row for row in rows.badges}
+            latest["players"] |= {row.number: row for row in rows.players}
+            as_of_ms = rows.as_of_ms
+    for table, by_key in latest.items():
+        found = list(by_key.values())
+        for start in range(0, len(found), _ROWS_PER_MESSAGE):
+            with runner.lock:
+                _take(runner, table, found[start : start + _ROWS_PER_MESSAGE], as_of_ms)
+    with runner.recorder.store.transaction() as db:
+        write_mark(db, _CAUGHT_UP, True)
 
 
 async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
@@ -94,17 +130,18 @@ async def send_rows(js: JetStreamContext, desk: Runner, stream: str) -> None:
         course = f"{stream}/{head.epoch}"
         done = position_in(db, _SENT, course)
         since = head._replace(sequence=done)
-        staff, uids = (_changed_keys(db, table, since) for table in ("staff", "chips"))
+        staff, uids, badges = (_changed_keys(db, table, since) for table in ("staff", "chips", "badges"))
         players = _changed_keys(db, "players", since)
         # Even with nothing to send, the tables must learn once which entry their copies stand at.
         unannounced = head.sequence > 0 and not is_of_this_floor(db, held_by(store))
-    starts = range(0, max(len(staff), len(uids), len(players), unannounced), _ROWS_PER_MESSAGE)
+    starts = range(0, max(len(staff), len(uids), len(badges), len(players), unannounced), _ROWS_PER_MESSAGE)
     for start in starts:
         part = slice(start, start + _ROWS_PER_MESSAGE)
         with store.reading() as db:
             rows = Rows(
                 staff=_stored(db, "staff", staff[part]),
                 chips=_stored(db, "chips", uids[part]),
+                badges=_stored(db, "badges", badges[part]),
                 players=_stored(db, "players", players[part]),
                 added=_added(db, staff[part], since),
                 as_of_ms=desk.now_ms(),
@@ -126,6 +163,7 @@ async def copy_rows(js: JetStreamContext, db: Database) -> None:
         rows = parsed(Rows, data) or Rows(staff=(), chips=())
         _write("staff", rows.staff, db)
         _write("chips", rows.chips, db)
+        _write("badges", rows.badges, db)
         _write("players", rows.players, db)
         _mark_received(db, str(info.created), position, data, rows)
         write_mark(db, _AS_OF, rows.as_of_ms)
@@ -134,7 +172,7 @@ async def copy_rows(js: JetStreamContext, db: Database) -> None:
 def adopt_rows(runner: Runner, floor: Database) -> None:
     """A rebuilt journal can hold rows of the floor's that its entries never took. They take them now."""
     store, as_of_ms = runner.recorder.store, read_mark(floor, _AS_OF) or last_written_ms(floor, DESK)
-    for table in _ROW_OF:
+    for table in (each for each in _ROW_OF if floor.table(each).exists()):
         with store.transaction() as db:
             recorded = {each.key: each.recorded or {} for each in subjects_of(db, table) if each.difference}
             keys = list(recorded)
@@ -230,6 +268,7 @@ def _take(
                 (row.value, row.blocked, row.reason) for row in changed if isinstance(row, ChipRow)
             ),
             players=players_states(_player(row) for row in changed if isinstance(row, PlayerRow)),
+            badges=tuple(badge_state(row.model_dump()) for row in changed if isinstance(row, BadgeRow)),
             as_of_ms=as_of_ms,
         )
         runner.submit(Observe(event=event), also=partial(_write, table, changed))
@@ -249,6 +288,8 @@ def _write(table: Registry, rows: Sequence[Row], db: Database) -> None:
     values = [row.model_dump() for row in rows]
     if table == "staff":
         write_accounts(values, db)
+    elif table == "badges":
+        write_badges(values, db)
     elif table == "players":
         write_players(values, db)
     else:

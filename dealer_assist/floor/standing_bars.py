@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Set
 
 from sqlite_utils import Database
 
-from dealer_assist.floor.messages import ChipRow, PlayerRow, StaffRow
+from dealer_assist.floor.messages import BadgeRow, ChipRow, PlayerRow, StaffRow
 from dealer_assist.journal.registry_changes import changes_of
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.events import RegistryChanged
@@ -13,7 +13,7 @@ from dealer_assist.table.format.registries import MadeAt, Registry
 from dealer_assist.table.format.sittings import BARS
 from dealer_assist.table.readings import Observe
 
-Row = StaffRow | ChipRow | PlayerRow
+Row = StaffRow | ChipRow | BadgeRow | PlayerRow
 
 
 def standing_bars(
@@ -37,7 +37,7 @@ def standing_bars(
 
 
 def barred(row: Row, reason: str, changed_ms: int) -> Row:
-    bar = {"blocked": True, "reason": reason} if isinstance(row, ChipRow) else {"active": False}
+    bar = {"active": False} if isinstance(row, StaffRow) else {"blocked": True, "reason": reason}
     return row.model_copy(update={**bar, "changed_ms": changed_ms})
 
 
@@ -63,7 +63,7 @@ def restate(runner: Runner, registry: Registry, reasons: Mapping[str, str]) -> N
     for (made_at, reason), keys in alike.items():
         event = RegistryChanged(
             registry=registry,
-            change="blocked" if registry == "chips" else "disabled",
+            change="disabled" if registry == "staff" else "blocked",
             subjects=tuple(keys),
             detail=reason,
             made_at=made_at,

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from dealer_assist.floor.meanwhile import unknown_changes, used_meanwhile
 from dealer_assist.journal.entries import entry_at
 from dealer_assist.journal.registry_changes import Change
-from dealer_assist.registries.reach import unanswered_bars
+from dealer_assist.registries.reach import holder_of, unanswered_bars
 from dealer_assist.registries.staff import Staff
 from dealer_assist.registries.states import change_stamp
 from dealer_assist.runtime.runner import Runner
@@ -22,8 +22,9 @@ from dealer_assist.table.readings import Observe
 _ROWS = {
     "staff": "SELECT NOT active, changed_ms FROM staff WHERE id = ?",
     "chips": "SELECT blocked, changed_ms FROM chips WHERE uid = ?",
+    "badges": "SELECT blocked, changed_ms FROM badges WHERE id = ?",
 }
-_BLOCK = "UPDATE chips SET blocked = 1, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
+_KEYS = {"chips": "uid", "badges": "id"}
 
 
 def follow_change(desk: Runner, db: Database, change: Change, clock_ahead_ms: int) -> Iterator[Alert]:
@@ -32,7 +33,7 @@ def follow_change(desk: Runner, db: Database, change: Change, clock_ahead_ms: in
         return
     if change.event.change == "from the floor":
         yield from used_meanwhile(db, change, clock_ahead_ms)
-    elif (change.event.registry, change.event.change) in (("chips", "blocked"), ("staff", "disabled")):
+    elif change.event.change in ("blocked", "disabled"):
         yield from _take_over(desk, db, change)
 
 
@@ -59,14 +60,18 @@ def _take_over(desk: Runner, db: Database, change: Change) -> Iterator[Alert]:
             by_uptake[uptake].append(subject)
     for uptake, subjects in by_uptake.items():
         cause = BarredAtTable(made_at=made_at, by=by.name if by else "?", uptake=uptake, reason=event.detail)
+        if event.registry != "staff" and uptake != "overtaken":
+            _block(desk, db, change, subjects, by, made_at)
         if event.registry == "chips":
-            if uptake != "overtaken":
-                _block(desk, db, change, subjects, by, made_at)
             yield Alert(kind="floor", chips=tuple(subjects), cause=cause)
             continue
-        for staff_id in subjects:
-            outcome = _disable(staff, staff_id, by, made_at) if uptake == "taken" else uptake
-            facts = {"uptake": outcome, "staff_id": staff_id, "name": people[staff_id].name}
+        for subject in subjects:
+            if event.registry == "badges":
+                staff_id, name = holder_of(db, subject)
+                facts = {"badge": subject, "staff_id": staff_id, "name": name}
+            else:
+                outcome = _disable(staff, subject, by, made_at) if uptake == "taken" else uptake
+                facts = {"uptake": outcome, "staff_id": subject, "name": people[subject].name}
             yield Alert(kind="floor", cause=cause.model_copy(update=facts))
 
 
@@ -82,7 +87,7 @@ def _uptake(db: Database, change: Change, subject: str, unknown: list[Change]) -
         return None
     (barred, changed_ms), at_ms = row, change.entry.at_ms
     if changed_ms <= at_ms:
-        return "already" if barred and change.event.registry == "chips" else "taken"
+        return "already" if barred and change.event.registry != "staff" else "taken"
     later = {each.event.change for each in unknown if each.entry.at_ms > at_ms}
     if barred or "from the floor" in later:
         return None
@@ -93,18 +98,19 @@ def _block(
     desk: Runner, db: Database, change: Change, uids: list[str], by: Person | None, made_at: MadeAt
 ) -> None:
     """One that is blocked already keeps its reason, and is sent anew so that the table knows."""
-    by_reason = defaultdict(list)
+    by_reason, table, key = defaultdict(list), change.event.registry, _KEYS[change.event.registry]
+    block = f"UPDATE {table} SET blocked = 1, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE {key} = ?"
     for uid in uids:
-        earlier = db.execute("SELECT reason FROM chips WHERE uid = ? AND blocked", (uid,)).fetchone()
+        earlier = db.execute(f"SELECT reason FROM {table} WHERE {key} = ? AND blocked", (uid,)).fetchone()
         by_reason[earlier[0] if earlier else change.event.detail].append(uid)
     for reason, own in by_reason.items():
         event = change.event.model_copy(update={"subjects": tuple(own), "made_at": made_at, "detail": reason})
         rows = [(reason, change_stamp(desk.now_ms(), made_at), uid) for uid in own]
-        desk.submit(Observe(event=event), author=by, also=partial(_write, rows))
+        desk.submit(Observe(event=event), author=by, also=partial(_write, block, rows))
 
 
-def _write(rows: list[tuple[str, int, str]], db: Database) -> None:
-    db.conn.executemany(_BLOCK, rows)
+def _write(statement: str, rows: list[tuple[str, int, str]], db: Database) -> None:
+    db.conn.executemany(statement, rows)
 
 
 def _disable(staff: Staff, staff_id: str, by: Person | None, made_at: MadeAt) -> Uptake:

@@ -14,6 +14,7 @@ from nats.js.errors import APIError, NotFoundError
 
 from dealer_assist import api
 from dealer_assist.files.floor_section import FloorLink
+from dealer_assist.floor.badges import BadgeAnswers
 from dealer_assist.floor.broker import FULL, connected, is_full, jetstream, keep_trying, parsed
 from dealer_assist.floor.messages import (
     LAGGING_ENTRIES,
@@ -97,6 +98,8 @@ class Uplink:
             js = jetstream(client)
             await client.subscribe(to_table(self._id, "receipt"), cb=self._on_receipt)
             await client.subscribe(to_table(self._id, "order"), cb=self._on_order)
+            badges = BadgeAnswers(self._service, lambda: self._publisher.origin)
+            await client.subscribe(to_table(self._id, "badge"), cb=badges.on_wanted)
             await client.subscribe(REGISTRY_SUBJECT, cb=self._on_rows)
             await self._meet(js)
             self._fault, self._receipt, beat = None, None, 0

@@ -1,4 +1,4 @@
-"""The accounts, chips and sign-ins that a file holds, against those that its entries give."""
+"""The accounts, chips, badges and sign-ins that a file holds, against those that its entries give."""
 
 import heapq
 import re
@@ -22,21 +22,25 @@ COLUMNS: dict[Registry, tuple[Column, ...]] = {
     "staff": ("name", "role", "active", "pin"),
     "chips": ("value", "blocked", "reason"),
     "players": ("card_of", "bar", "until", "erased"),
+    "badges": ("holder", "blocked", "reason", "number"),
 }
+SEALED: dict[Registry, Column] = {"staff": "pin", "badges": "number"}  # Stored as `secret_hash`.
 _ROWS: dict[Registry, str] = {
     "staff": "SELECT CAST(id AS TEXT) COLLATE BINARY, name, role, active, secret_hash FROM staff ORDER BY 1",
     "chips": "SELECT CAST(uid AS TEXT) COLLATE BINARY, value, blocked, reason FROM chips ORDER BY 1",
+    "badges": "SELECT CAST(id AS TEXT) COLLATE BINARY, holder, blocked, reason, secret_hash FROM badges"
+    " ORDER BY 1",
     "players": """SELECT CAST(number AS TEXT) COLLATE BINARY, card_of, bar, until, erased
         FROM players ORDER BY 1""",
 }
-_PARTS: dict[Registry, Part] = {"staff": "account", "chips": "chip", "players": "player"}
+_PARTS: dict[Registry, Part] = {"staff": "account", "chips": "chip", "badges": "badge", "players": "player"}
 _CHANGES = tuple(kind for kind in get_args(RegistryChange) if kind not in ATTEMPTS)
 _OLD_COUNT = re.compile(r"(\d{1,7}) × ([\d,]{1,18})(?:\.(\d\d))?(?:, |$)")
 _SIGN_IN_SLACK_MS = 60_000  # Between a sign-in and its entry.
 
 
 class Subject(NamedTuple):
-    """An account or a chip. An entry of format 1 or 2 leaves some of `recorded` out."""
+    """An account, a chip or a badge. An entry of format 1 or 2 leaves some of `recorded` out."""
 
     registry: Registry
     key: str
@@ -81,8 +85,8 @@ def subjects_of(db: Database, registry: Registry) -> Iterator[Subject]:
             both: dict[bool, Values] = {
                 is_found: dict(zip(columns, row, strict=True)) for _, is_found, row in rows
             }
-            if True in both and registry == "staff":
-                both[True]["pin"] = seal_of(str(both[True]["pin"]))
+            if True in both and (sealed := SEALED.get(registry)):
+                both[True][sealed] = seal_of(str(both[True][sealed]))
             if False in both:
                 both[False] = {column: value for column, value in both[False].items() if value is not None}
             yield Subject(registry, key, both.get(True), both.get(False))
@@ -115,7 +119,7 @@ def _replay(scratch: sqlite3.Connection, event: RegistryChanged) -> None:
     match event.registry, event.change:
         case _, "struck":
             for_each("DELETE FROM record WHERE key = ?")
-        case "chips", "blocked" | "unblocked":
+        case _, "blocked" | "unblocked":
             for_each(
                 "UPDATE record SET blocked = ?, reason = ? WHERE key = ?",
                 event.change == "blocked",
@@ -126,6 +130,8 @@ def _replay(scratch: sqlite3.Connection, event: RegistryChanged) -> None:
             put([(each.number, each.card_of, each.bar, each.until, each.erased) for each in event.players])
         case "staff", _ if event.accounts:
             put([(each.id, each.name, each.role, each.active, each.seal) for each in event.accounts])
+        case "badges", _:
+            put([(each.id, each.holder, each.blocked, each.reason, each.seal) for each in event.badges])
         case "chips", _ if event.chips:
             keys = iter(event.subjects)
             states = ((each, zip(range(each.count), keys, strict=False)) for each in event.chips)

@@ -36,7 +36,7 @@ _NOT_COPIED = {"journal", *SEARCH_TABLES, "checkpoints", MIGRATIONS.migrations_t
 # True of one file at one moment, so another file's rows would be false here. Losing them costs no record.
 _PASSING = {"sign_ins", "floor_marks", "requests"}
 _FACE_DOWN = {"sealed", "vault"}
-_REGISTRIES = {"staff", "chips", "players"}  # All that a floor and its tables share beside the entries.
+_REGISTRIES = {"staff", "chips", "badges", "players"}  # What a floor and its tables share beside the entries.
 
 
 @dataclass

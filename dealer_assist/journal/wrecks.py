@@ -118,7 +118,7 @@ def open_wreck(path: Path) -> Iterator[Wreck]:
                     refuse_strangers(db, path)
         wreck = Wreck(path, db, older=gap < 0)
         if strands_steps(path):  # SQLite then shows the file as it was some steps ago.
-            wreck.torn |= {"journal", "staff", "chips", "players", "player_names", "vault"}
+            wreck.torn |= {"journal", "staff", "chips", "badges", "players", "player_names", "vault"}
         yield wreck
     finally:
         if db:

@@ -119,8 +119,7 @@ class ChipRegistry:
         self._record(event, by, lambda db: db.conn.executemany(insert, rows))
 
     def _set_blocked(self, blocked: bool, uids: Iterable[str], reason: str, by: Person) -> int:
-        if not reason.strip() or len(reason) > 200 or not reason.isprintable():
-            raise InputError("reason: use 1 to 200 printable characters")
+        require_reason(reason)
         update = "UPDATE chips SET blocked = ?, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
         with self._runner.lock:
             chips = [self._stored(uid) for uid in dict.fromkeys(map(parse_uid, uids))]
@@ -155,6 +154,11 @@ def _value_fault(chip: Chip, value: int) -> str | None:
         values = f"{money(chip.value)}, not {money(value)}"
         return f"{chip.uid}: is enrolled as {values}: to change that, block it first"
     return None
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip() or len(reason) > 200 or not reason.isprintable():
+        raise InputError("reason: use 1 to 200 printable characters")
 
 
 def refuse(faults: list[str]) -> None:

@@ -52,12 +52,7 @@ class Guessing:
     def attempt(self, source: PinSource, staff_id: str, is_right: Callable[[], bool]) -> None:
         """Raises `SignedOut` unless it is right."""
         with self._turn(source):
-            with self._store.reading() as db:
-                before = failures_from(db, source, staff_id).get(staff_id, Failures())
-            now_ms = self._runner.now_ms()
-            if wait_ms := before.wait_ms(now_ms):
-                self._pass_over(source)
-                raise SignedOut("locked_out", count=-(-wait_ms // 60_000))
+            before, now_ms = self.require_no_lock_out(source, staff_id), self._runner.now_ms()
             key = staff_id, source.door, source.user
             # Counted before the check, so that a full disk gives no free guesses.
             self._write(
@@ -74,6 +69,14 @@ class Guessing:
             take_back = """UPDATE wrong_pins SET (count, since_ms, locked_until_ms) = (?, ?, ?)
                 WHERE (staff_id, door, user) = (?, ?, ?)"""
             self._write(take_back, *before, *key)
+
+    def require_no_lock_out(self, source: PinSource, staff_id: str) -> Failures:
+        with self._store.reading() as db:
+            failures = failures_from(db, source, staff_id).get(staff_id, Failures())
+        if wait_ms := failures.wait_ms(self._runner.now_ms()):
+            self._pass_over(source)
+            raise SignedOut("locked_out", count=-(-wait_ms // 60_000))
+        return failures
 
     def record(self, everything: bool = False) -> None:
         """What has waited for its entry. To be called now and then, and with `everything` at a stop."""

@@ -19,6 +19,7 @@ from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.language import say
 from dealer_assist.wording.registries import (
     account_name,
+    badge_name,
     change_text,
     chips_name,
     lack_text,
@@ -126,10 +127,19 @@ def unanswered_bars(
             yield change, named
 
 
+def holder_of(db: Database, badge_id: str) -> tuple[str, str]:
+    """The staff id and the name."""
+    query = """SELECT holder, coalesce(name, holder) FROM badges LEFT JOIN staff ON staff.id = holder
+        WHERE badges.id = ?"""
+    return db.execute(query, (badge_id,)).fetchone() or ("?", "?")
+
+
 def _lack(db: Database, change: Change, subjects: tuple[str, ...], tables: list[str]) -> Lack:
     kind = change.event.change
     if change.event.registry == "chips":
         what = chips_name(subjects)
+    elif change.event.registry == "badges":
+        what = badge_name(subjects[0], *holder_of(db, subjects[0]))
     elif change.event.registry == "players":
         what = players_name(subjects)
     else:
@@ -141,5 +151,7 @@ def _lack(db: Database, change: Change, subjects: tuple[str, ...], tables: list[
         at_ms=change.made_ms,
         tables=tuple(tables),
         what=sentence(change_text(kind, what)),
-        where=lack_text(kind, tables),
+        where=lack_text(
+            "disabled" if (change.event.registry, kind) == ("badges", "blocked") else kind, tables
+        ),
     )

@@ -16,11 +16,19 @@ from dealer_assist.journal.marks import MENDED, write_mark
 from dealer_assist.journal.players import write_players
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.registry_changes import last_keeper
-from dealer_assist.journal.registry_check import COLUMNS, Subject, Values, registry_differences, subjects_of
+from dealer_assist.journal.registry_check import (
+    COLUMNS,
+    SEALED,
+    Subject,
+    Values,
+    registry_differences,
+    subjects_of,
+)
 from dealer_assist.journal.schema_check import mend_schema, schema_differences
 from dealer_assist.journal.search.tables import SEARCH_TABLES, rebuild_search_tables
 from dealer_assist.journal.store import Store
 from dealer_assist.journal.upgrades import upgrade
+from dealer_assist.registries.badges import write_badges
 from dealer_assist.registries.safeguard import mended, state
 from dealer_assist.registries.staff import write_accounts
 from dealer_assist.runtime.runner import Runner
@@ -43,6 +51,7 @@ class Repair:
     differences: list[Difference] = field(default_factory=list)
     as_found: list[str] = field(default_factory=list)  # Their entries may be lost.
     without_pin: list[str] = field(default_factory=list)
+    without_number: list[str] = field(default_factory=list)  # Badges.
     left_barred: list[str] = field(default_factory=list)  # Disabled or blocked, though no entry had said so.
     beyond_repair: list[str] = field(default_factory=list)  # Dropped, and no entry says what they were.
 
@@ -129,8 +138,9 @@ def _put_right(runner: Runner, db: Database, registry: Registry, result: Repair)
         elif registry == "players":
             write_players([{**stamp, **row, "number": subject.key}], db)
         else:
-            secret_hash = _secret_hash(db, subject.key, row, result)
-            write_accounts([{**stamp, **row, "secret_hash": secret_hash}], db)
+            secret_hash = _secret_hash(db, subject, row, result)
+            write = write_accounts if registry == "staff" else write_badges
+            write([{**stamp, **row, "secret_hash": secret_hash}], db)
     state(runner, registry, "struck", (each for each in rows.items() if not each[1]))
     state(runner, registry, "restored", (each for each in rows.items() if each[1]))
     if wrong and not at_desk:
@@ -156,12 +166,18 @@ def _is_barred(row: Values | None) -> bool:
     return bool(row and (row.get("blocked") or row.get("bar") in BARS or not row.get("active", True)))
 
 
-def _secret_hash(db: Database, staff_id: str, row: Values, result: Repair) -> str:
-    """No entry holds a PIN's hash. Where it was replaced or dropped, `row` is left disabled."""
-    for (stored,) in db.execute("SELECT secret_hash FROM staff WHERE id = ?", (staff_id,)).fetchall():
-        if seal_of(stored) == row["pin"]:
+def _secret_hash(db: Database, subject: Subject, row: Values, result: Repair) -> str:
+    """No entry holds a hash. Where it was replaced or dropped, `row` is left disabled or blocked."""
+    query, sealed = f"SELECT secret_hash FROM {subject.registry} WHERE id = ?", SEALED[subject.registry]
+    for (stored,) in db.execute(query, (subject.key,)).fetchall():
+        if seal_of(stored) == row[sealed]:
             return str(stored)
-    result.without_pin.append(staff_id)
     unusable = f"lost:{secrets.token_hex(16)}"
-    row |= {"active": False, "pin": seal_of(unusable)}
+    row[sealed] = seal_of(unusable)
+    if subject.registry == "staff":
+        result.without_pin.append(subject.key)
+        row["active"] = False
+    else:
+        result.without_number.append(subject.key)
+        row |= {"blocked": True, "reason": row["reason"] if row["blocked"] else "Its number was lost"}
     return unusable

@@ -20,7 +20,7 @@ from dealer_assist.registries.states import chips_states, players_states
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.differences import Difference
 from dealer_assist.table.format.events import RegistryChanged
-from dealer_assist.table.format.registries import AccountState, Registry, RegistryChange
+from dealer_assist.table.format.registries import AccountState, BadgeState, Registry, RegistryChange
 from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.readings import Observe
 
@@ -72,12 +72,19 @@ def _event(
         for key, row in stated
     )
     chips = ((row["value"], bool(row["blocked"]), row["reason"]) for _, row in stated)
+    badges = (
+        BadgeState(
+            id=key, holder=row["holder"], blocked=row["blocked"], reason=row["reason"], seal=row["number"]
+        )
+        for key, row in stated
+    )
     return RegistryChanged(
         registry=registry,
         change=change,
         subjects=tuple(key for key, _ in rows),
         accounts=tuple(accounts) if registry == "staff" else (),
         chips=chips_states(chips) if registry == "chips" else (),
+        badges=tuple(badges) if registry == "badges" else (),
         players=players_states(
             PlayerState(number=key, **row) for key, row in stated if registry == "players"
         ),

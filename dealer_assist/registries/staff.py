@@ -16,6 +16,7 @@ from sqlite_utils import Database
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.registry_changes import registry_changes
+from dealer_assist.registries.badges import Badges
 from dealer_assist.registries.guessing import Guessing
 from dealer_assist.registries.lock_outs import LockOut, lock_outs
 from dealer_assist.registries.reach import Reach, reach_of
@@ -25,7 +26,7 @@ from dealer_assist.table.format.causes import PinRecovered
 from dealer_assist.table.format.events import RegistryChanged
 from dealer_assist.table.format.people import Person, Role
 from dealer_assist.table.format.records import Alert
-from dealer_assist.table.format.registries import SIGN_IN_MS, MadeAt, PinSource, RegistryChange
+from dealer_assist.table.format.registries import SIGN_IN_MS, BadgeUse, MadeAt, PinSource, RegistryChange
 from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import SignedOut
 
@@ -49,6 +50,7 @@ class Staff:
         self._runner = runner
         self._store = runner.recorder.store
         self.guessing = Guessing(runner)
+        self.badges = Badges(runner, kept_at_floor)
 
     def people(self) -> list[tuple[Person, bool]]:
         """Every account, and whether it is active."""
@@ -150,6 +152,21 @@ class Staff:
         self.guessing.attempt(source, account.person.id, partial(_is_right, secret, account.secret_hash))
         return account.person
 
+    def active_person(self, staff_id: str) -> Person | None:
+        account = self._active(staff_id)
+        return account.person if account else None
+
+    def authenticate_badge(self, badge_id: str, secret: str | None, source: PinSource) -> Person:
+        """For a badge that was read just now. Alone, it is held by a lock-out all the same."""
+        holders = (each.holder for each in self.badges.all() if each.id == badge_id and not each.blocked)
+        holder = next(holders, "")
+        if secret is not None:
+            return self.authenticate(holder, secret, source)
+        if (person := self.active_person(holder)) is None:
+            self.guessing.refuse(source)
+        self.guessing.require_no_lock_out(source, holder)
+        return person
+
     def voucher(self, person: Person) -> str:
         """Shows later that this person has signed in at a client. It opens nothing, and ends with the PIN."""
         return _voucher(self._account(person.id))
@@ -159,7 +176,7 @@ class Staff:
         account = self._active(voucher.partition(":")[0]) if voucher.isascii() else None
         return account.person.id if account and hmac.compare_digest(voucher, _voucher(account)) else ""
 
-    def sign_in(self, person: Person) -> str:
+    def sign_in(self, person: Person, badge: BadgeUse | None = None) -> str:
         """A bearer token for someone who is authenticated. Only its hash is stored."""
         token, now_ms = secrets.token_urlsafe(32), self._runner.now_ms()
 
@@ -170,7 +187,7 @@ class Staff:
             )
 
         event = RegistryChanged(
-            registry="staff", change="signed in", subjects=(person.id,), token=_digest(token)
+            registry="staff", change="signed in", subjects=(person.id,), token=_digest(token), badge=badge
         )
         self._runner.submit(Observe(event=event), author=person, also=store)
         return token

@@ -13,6 +13,7 @@ from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import Event
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Reading
 from dealer_assist.table.state import Table
@@ -49,11 +50,14 @@ class Runner:
         ask_pit: bool = False,
         read_back: bool = False,
         seen: str = "",
+        badge: BadgeUse | None = None,
         also: Callable[[Database], object] | None = None,
     ) -> list[Event]:
         """Returns once the events are durable. Raises `Refusal` or `StorageError`. An id acts once."""
         with self.lock:
-            request = Request(order, self.now_ms(), id, author, approver, ask_pit, version, read_back, seen)
+            request = Request(
+                order, self.now_ms(), id, author, approver, ask_pit, version, read_back, seen, badge
+            )
             with self._halting():
                 try:
                     events = self._record(request, also)

@@ -15,7 +15,7 @@ from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.safeguard import carry_over, safeguard
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
-from dealer_assist.service.badges.device import BadgeDevice
+from dealer_assist.service.badges.touches import Touches
 from dealer_assist.service.cards import card_devices
 from dealer_assist.service.chips import ChipWatch
 from dealer_assist.service.config import TableConfig
@@ -25,6 +25,7 @@ from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.decision import Request
 from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review, Rewound
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown
@@ -73,21 +74,24 @@ class TableService:
             self.players = PlayerRegistry(self.runner, kept_at_floor=config.floor is not None)
             self.player_cards = PlayerCards(self.runner)
             self.on_card.append(self.player_cards.touched)
-            self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings)
+            self._watch = ChipWatch(config.readers, self.runner, self.chips, surroundings, self._is_badge)
             self.runner.felt = self._watch.felt
             self.devices: list[Device] = [
                 *card_devices(config.cards, self.runner, surroundings),
                 *self._watch.devices,
             ]
+            self.touches: Touches | None = None
             if config.badges:
-                self.devices.append(BadgeDevice(config.badges, self.runner, surroundings, self._touched))
+                self.touches = Touches(config.badges, self.runner, self.staff, surroundings, self.on_card)
+                self.staff.badges.read_at = self.touches.read_for_enrolment
+                self.devices.append(self.touches.device)
             for device in self.devices:
                 opened.callback(device.close)
             self._opened = opened.pop_all()
 
-    def _touched(self, number: str | None) -> None:
-        if number:
-            any(listener(number) for listener in self.on_card)
+    def _is_badge(self, uid: str) -> bool:
+        """One that is laid on a betting spot must not go on the record as an unknown chip."""
+        return self.chips.chip(uid).status == "unknown" and self.staff.badges.identify(uid) is not None
 
     def _stop_if_rewound(self) -> None:
         now, epoch = self.runner.table.round, self.runner.recorder.head.epoch
@@ -114,6 +118,7 @@ class TableService:
         ask_pit: bool = False,
         read_back: bool = False,
         seen: str = "",
+        badge: BadgeUse | None = None,
     ) -> list[Event]:
         """Raises `Refusal` or `StorageError`."""
         # A sender that can be asked first is asked about the felt as it lies.
@@ -137,6 +142,7 @@ class TableService:
                     ask_pit=ask_pit,
                     read_back=read_back,
                     seen=seen,
+                    badge=badge,
                 )
             self.follow_config()
             return events

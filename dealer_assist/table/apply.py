@@ -39,7 +39,7 @@ def _leaves_a_slip_alone(event: e.Event) -> bool:
     """What the stop itself brings about, and what the table does not notice."""
     match event:
         case e.AlertRaised():
-            return event.alert.kind in ("round_stopped", "pin_guessing", "barred_player")
+            return event.alert.kind in ("round_stopped", "pin_guessing", "barred_player", "blocked_badge")
         case e.SittingEvent() | e.RoundCorrected(for_rating=True):
             return True
         case e.ApprovalAsked(again=True) | e.ApprovalAnswered(by=None):

@@ -6,10 +6,12 @@ from typing import Any
 from dealer_assist.table import readings as r
 from dealer_assist.table.asks import ask_the_pit, asks_for, review_asks, standing_of
 from dealer_assist.table.authority import require_standing, signature_fault
+from dealer_assist.table.badges import signature_needs_pin
 from dealer_assist.table.commands import AnswerAsk, Command, SittingCommand
 from dealer_assist.table.decision import Context, Decision, Request
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Approver
+from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.meter import ledger
 from dealer_assist.table.proposal import Proposal, propose
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown, Stale
@@ -76,7 +78,7 @@ def _carry_out(decision: Decision, proposal: Proposal, request: Request) -> None
     elif request.ask_pit and decision.approver is None:
         ask_the_pit(decision, proposal, signer)
     else:
-        _sign(decision, proposal, signer, request.seen)
+        _sign(decision, proposal, signer, request.seen, request.badge)
 
 
 def _grant(decision: Decision, answer: AnswerAsk) -> None:
@@ -89,14 +91,20 @@ def _grant(decision: Decision, answer: AnswerAsk) -> None:
     _sign(decision, proposal, proposal.signer, answer.seen or (ask.terms.digest if ask.terms else ""))
 
 
-def _sign(decision: Decision, proposal: Proposal, signer: Approver, seen: str) -> None:
+def _sign(
+    decision: Decision, proposal: Proposal, signer: Approver, seen: str, badge: BadgeUse | None = None
+) -> None:
     table, terms = decision.table, proposal.terms
     fault = signature_fault(table, signer, proposal.author, decision.approver, terms)
     if not fault and seen not in ("", terms.digest):
         fault = NeedsApproval(signer, "terms_changed")
+    if not fault and badge and badge.alone and signature_needs_pin(table, proposal.command, terms):
+        fault = NeedsApproval(signer, "pin_needed")
     if fault:
         fault.shown = Shown(terms, table.rules)
         raise fault
+    if badge:
+        decision.emit(e.SignedByBadge(badge=badge))
     # Also where it was signed at the kiosk while it waited for the pit: it must not be approved twice.
     for ask in asks_for(table, proposal):
         decision.emit(e.ApprovalAnswered(id=ask.id, approved=True, by=decision.approver))

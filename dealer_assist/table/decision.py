@@ -10,6 +10,7 @@ from dealer_assist.table.format.causes import AlertCause, Stoppage, TroubleKind
 from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, Event, RoundStopped
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert, AlertKind, ClosingReport, EndedRound
+from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.format.sealing import Sealed, Vault
 from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.format.stacks import Stack
@@ -28,6 +29,7 @@ class Request:
     version: int | None = None  # Of the table that the author saw.
     read_back: bool = False  # The sender can show an unlikely amount again, and ask whether it is meant.
     seen: str = ""  # The digest of the terms that were shown.
+    badge: BadgeUse | None = None  # By which the approver signs.
 
 
 @dataclass(frozen=True)

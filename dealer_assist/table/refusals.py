@@ -12,6 +12,9 @@ Why = Literal[
     "auditor", "role_only", "not_the_dealer", "needs_signature", "own_act", "signer_too_low", "signer_deals",
     "dealt_the_round", "dealt_the_shift",
     "wrong_pin", "locked_out", "not_signed_in", "accounts_for_managers", "chips_for_supervisors",
+    # Badges
+    "pin_needed", "touch_again", "badge_unread", "badge_unknown", "badge_blocked", "badges_for_supervisors",
+    "no_badge_reader", "badge_reader_down", "badge_reader_busy", "no_badge_came", "badge_is_an_id",
     # When
     "moved_on", "wrong_step", "unknown_command",
     "id_reused", "deck_in_round", "opening_in_round", "closing_in_round", "rules_in_round",

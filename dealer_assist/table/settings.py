@@ -13,6 +13,7 @@ from dealer_assist.games.bets import Bet, Limit
 from dealer_assist.table.format.people import Approver
 
 CardSourceKind = Literal["shuffler", "shoe", "scanner", "hand"]
+Act = Literal["sign_in", "money", "other"]  # The last two are signatures.
 _NO_SUCH_ZONE = (KeyError, ValueError, OSError)
 _Positive = Annotated[WrittenAmount, Field(gt=0)]
 
@@ -57,6 +58,7 @@ class Controls(Model):
     dealer_bet_max: WrittenAmount = 0  # 0 where the house allows no bets for the dealer.
     idle_minutes: Annotated[int, Field(gt=0, le=1440)] = 20  # A sitting without a bet closes after this.
     pause_minutes: Annotated[int, Field(gt=0, le=1440)] = 60  # And a paused one after this.
+    pin_with_badge: tuple[Annotated[Act, AnyCase], ...] = ("sign_in", "money")
 
     def signer_of(self, amount: int) -> Approver | None:
         """Who must sign when so much moves."""

@@ -26,6 +26,7 @@ URGENT = (
     "broker_full",
     "unknown_chip",
     "blocked_chip",
+    "blocked_badge",
     "cloned_chip",
     "pin_guessing",
     "repaired",

@@ -8,7 +8,7 @@ from dealer_assist.table.format import causes
 from dealer_assist.table.format import events as e
 from dealer_assist.wording.alerts import alert_detail, epoch_cause_text
 from dealer_assist.wording.devices import fault_words
-from dealer_assist.wording.registries import guesses_text
+from dealer_assist.wording.registries import badge_use_text, guesses_text
 
 
 def detail_of(event: e.Event, rules: Callable[[], Rules]) -> str:
@@ -26,6 +26,8 @@ def detail_of(event: e.Event, rules: Callable[[], Rules]) -> str:
             return fault_words(event.device, event.fault).problem
         case e.RegistryChanged() if event.guesses:
             return guesses_text(event.guesses)
+        case e.SignedByBadge() | e.RegistryChanged() if event.badge:
+            return badge_use_text(event.badge)
         case e.EpochBegan():
             return event.reason or epoch_cause_text(event.cause)
     return ""

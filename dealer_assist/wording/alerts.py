@@ -13,6 +13,7 @@ from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_tex
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
 from dealer_assist.wording.registries import (
     account_name,
+    badge_name,
     barred_player_text,
     barred_text,
     guessed_text,
@@ -26,6 +27,7 @@ _ALERTS: dict[AlertKind, str] = {
     "chips_moved": N_("{amount} moved to {bet} after the lock"),
     "unknown_chip": N_("unknown chip on {bet}"),
     "blocked_chip": N_("blocked chip on {bet}"),
+    "blocked_badge": N_("a blocked badge touched the reader"),
     "cloned_chip": N_("one chip is in two places"),
     "wrong_payout": N_("wrong payout by {amount}"),
     "bets_by_hand": N_("{bet} entered by hand"),
@@ -140,6 +142,9 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
         case causes.PinRecovered():
             who = account_name(cause.staff_id, cause.name)
             return say("for {who}, by the computer's user {login}", who=who, login=cause.login)
+        case causes.BadgeTouched():
+            what = badge_name(cause.badge, cause.staff_id, cause.name)
+            return say("{what}, blocked for this reason: {reason}", what=what, reason=cause.reason)
         case causes.NoBackup():
             return say("none was made for {hours} h. Tell a technician", hours=number(cause.hours))
         case causes.RoomLeft():

@@ -15,6 +15,7 @@ _PARTS: dict[Part, str] = {
     "account": N_("account {name}"),
     "chip": N_("chip {name}"),
     "player": N_("player {name}"),
+    "badge": N_("badge {name}"),
     "sign-in": N_("a sign-in as {name}"),
 }
 _HOW = {
@@ -33,7 +34,8 @@ def difference_text(difference: Difference) -> str:
 
 def repaired_text(repaired: Repaired) -> str:
     lost = not repaired.evidence and all(
-        each.how == "dropped" and each.part in ("account", "chip", "player") for each in repaired.first
+        each.how == "dropped" and each.part in ("account", "chip", "badge", "player")
+        for each in repaired.first
     )
     told = list(map(_part_text if lost else difference_text, repaired.first[:_IN_AN_ALERT]))
     if more := repaired.count - len(told):
@@ -61,6 +63,8 @@ def _altered_text(altered: Altered) -> str:
     match altered.column:
         case "pin":
             return say("another PIN")
+        case "number":
+            return say("another number")
         case "active":
             return say("enabled") if found else say("disabled")
         case "blocked":
@@ -71,6 +75,6 @@ def _altered_text(altered: Altered) -> str:
             return say("marked as erased") if found else say("no longer marked as erased")
         case "bar" if not found:
             return say("no longer barred")
-        case "role":
+        case "role" | "holder":
             return say("{found} instead of {recorded}", found=found, recorded=recorded)
     return say("“{found}” instead of “{recorded}”", found=found, recorded=recorded)

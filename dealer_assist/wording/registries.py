@@ -10,7 +10,7 @@ from dealer_assist.table.format.causes import (
     UsedMeanwhile,
     Withdrawal,
 )
-from dealer_assist.table.format.registries import ChipRating, Guesses, PinSource, RegistryChange
+from dealer_assist.table.format.registries import BadgeUse, ChipRating, Guesses, PinSource, RegistryChange
 from dealer_assist.wording.formats import listing, number
 from dealer_assist.wording.language import N_, say, say_counted
 
@@ -50,6 +50,15 @@ _UPTAKES: dict[Uptake, str] = {
 
 def account_name(staff_id: str, name: str) -> str:
     return say("{name} ({id})", name=name, id=staff_id)
+
+
+def badge_name(badge: str, staff_id: str, name: str) -> str:
+    return say("badge {badge} of {who}", badge=badge, who=account_name(staff_id, name))
+
+
+def badge_use_text(use: BadgeUse) -> str:
+    message = N_("By badge {badge} alone.") if use.alone else N_("By badge {badge} and PIN.")
+    return say(message, badge=use.id)
 
 
 def chips_name(uids: Sequence[str]) -> str:
@@ -104,10 +113,12 @@ def used_meanwhile_text(used: UsedMeanwhile) -> str:
             say_counted("{n} signature", "{n} signatures", used.signatures, n=number(used.signatures)),
         ),
     )
-    if used.change == "blocked":
+    if used.change == "blocked" and not used.badge:
         what, use = chips_name([used.subject]), say("it was played")
     else:
         what, use = account_name(used.subject, used.name), listing(text for count, text in counts if count)
+    if used.badge:
+        what = badge_name(used.badge, used.subject, used.name)
     if used.rounds:
         rounds = _some(used.rounds, _LISTED_ROUNDS)
         use = say_counted(
@@ -119,12 +130,13 @@ def used_meanwhile_text(used: UsedMeanwhile) -> str:
 
 def barred_text(barred: BarredAtTable, uids: Sequence[str]) -> str:
     fields = {"by": barred.by, "table": barred.made_at.table, "reason": barred.reason}
-    if barred.staff_id:
+    if barred.staff_id and not barred.badge:
         act = say(
             "{by} disabled {what} at table {table}", what=account_name(barred.staff_id, barred.name), **fields
         )
     else:
-        act = say("{by} blocked {what} at table {table} ({reason})", what=chips_name(uids), **fields)
+        what = badge_name(barred.badge, barred.staff_id, barred.name) if barred.badge else chips_name(uids)
+        act = say("{by} blocked {what} at table {table} ({reason})", what=what, **fields)
     return say(_UPTAKES[barred.uptake], act=act, by=barred.by)
 
 

@@ -23,9 +23,9 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.causes import DeviceFault, NoBackup, PinRecovered, RoomLeft
+from dealer_assist.table.format.causes import BadgeTouched, DeviceFault, NoBackup, PinRecovered, RoomLeft
 from dealer_assist.table.format.records import Alert
-from dealer_assist.table.format.registries import ChipRating
+from dealer_assist.table.format.registries import BadgeUse, ChipRating
 from dealer_assist.table.format.stacks import Chip, PayoutCheck, Problem, Stack
 from dealer_assist.table.refusals import SignedOut
 from dealer_assist.table.settings import Settings
@@ -185,6 +185,19 @@ def _weak_chip(t):
     t.chips.clear()
 
 
+def _badges(t):
+    badges = t.service.staff.badges
+    lost, kept = (badges.enrol(SUPERVISOR.id, number, MANAGER) for number in ("0013110988", "0013110989"))
+    badges.block(lost.id, "Lost", MANAGER)
+    t.service.staff.sign_in(SUPERVISOR, BadgeUse(id=kept.id, alone=False))
+    cause = BadgeTouched(badge=lost.id, staff_id=SUPERVISOR.id, name=SUPERVISOR.name, reason="Lost")
+    t.read(r.RaiseAlert(alert=Alert(kind="blocked_badge", cause=cause)))
+    t.do(c.CallSupervisor(reason="A dispute"))
+    t.do(
+        c.Acknowledge(alert=max(t.table.alerts)), approver=SUPERVISOR, badge=BadgeUse(id=kept.id, alone=True)
+    )
+
+
 def _upkeep(t):
     room = RoomLeft(free_mb=100, total_mb=4096)
     for kind, cause in {
@@ -283,6 +296,7 @@ def live_through_everything(folder):
         for part in (_registries, _papers, _round_with_readers, _corrections, _mishaps, _weak_chip, _upkeep):
             part(t)
         _royal_flush_by_hand(t)
+        _badges(t)
         _closing(t)
         _jackpots(t)
     path, copy = t.service.store.path, folder / "copy.db"

@@ -8,7 +8,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from dealer_assist import api
 from dealer_assist.registries.chips import ChipRegistry
-from dealer_assist.registries.http import callers, staff_routes
+from dealer_assist.registries.http import badge_routes, callers, staff_routes
 from dealer_assist.registries.http.chip_routes import chip_routes
 from dealer_assist.registries.http.player_routes import player_routes
 from dealer_assist.registries.players import PlayerRegistry
@@ -22,7 +22,7 @@ MAX_REQUEST_BYTES = 256 * 1024
 def registries_app(
     title: str, runner: Runner, staff: Staff, chips: ChipRegistry, players: PlayerRegistry
 ) -> FastAPI:
-    """Sign-in, accounts, chips and players."""
+    """Sign-in, accounts, badges, chips and players."""
     # FastAPI's own documentation pages load scripts from the internet, so only the schema is served.
     app = FastAPI(
         title=title,
@@ -35,6 +35,12 @@ def registries_app(
     answer_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
-    for router in (callers.router, staff_routes.router, chip_routes(chips, runner), player_routes(players)):
+    for router in (
+        callers.router,
+        staff_routes.router,
+        badge_routes.router,
+        chip_routes(chips, runner),
+        player_routes(players),
+    ):
         app.include_router(router)
     return app

@@ -1,6 +1,9 @@
 """A PIN that comes over HTTP."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
@@ -11,6 +14,7 @@ from dealer_assist.table.format.registries import Door, PinSource
 
 KNOWN_FOR_S = 90 * 24 * 3600
 
+_Found = TypeVar("_Found")
 _lines = WeakValueDictionary[object, asyncio.Lock]()
 
 
@@ -20,6 +24,10 @@ async def source_of(staff: Staff, door: Door, voucher: str | None) -> PinSource:
 
 
 async def authenticated(staff: Staff, staff_id: str, secret: str, source: PinSource) -> Person:
+    return await in_line(source, partial(staff.authenticate, staff_id, secret, source))
+
+
+async def in_line(source: PinSource, check: Callable[[], _Found]) -> _Found:
     """Each source stands in a line of its own, in which it holds none of the threads that taps need."""
     async with _lines.setdefault((asyncio.get_running_loop(), source), asyncio.Lock()):
-        return await run_in_threadpool(staff.authenticate, staff_id, secret, source)
+        return await run_in_threadpool(check)

@@ -9,6 +9,7 @@ from dealer_assist import api
 from dealer_assist.registries.http.attempts import KNOWN_FOR_S, authenticated, source_of
 from dealer_assist.registries.staff import Staff
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.registries import BadgeUse, PinSource
 from dealer_assist.view.projection import staff_member
 
 _KNOWN = "known"
@@ -38,8 +39,14 @@ Caller = Annotated[Person, Depends(_caller)]
 router = APIRouter(prefix="/api", tags=["sign-in"])
 
 
-async def _signing_in(credentials: api.Credentials, staff: Accounts, request: Request) -> Person:
-    source = await source_of(staff, request.app.state.door, request.cookies.get(_KNOWN))
+async def _source(staff: Accounts, request: Request) -> PinSource:
+    return await source_of(staff, request.app.state.door, request.cookies.get(_KNOWN))
+
+
+Source = Annotated[PinSource, Depends(_source)]
+
+
+async def _signing_in(credentials: api.Credentials, staff: Accounts, source: Source) -> Person:
     return await authenticated(staff, credentials.id, credentials.secret.get_secret_value(), source)
 
 
@@ -47,13 +54,19 @@ async def _signing_in(credentials: api.Credentials, staff: Accounts, request: Re
 def sign_in(
     person: Annotated[Person, Depends(_signing_in)], staff: Accounts, request: Request, response: Response
 ) -> api.SignedIn:
+    return signed_in(person, staff, request, response)
+
+
+def signed_in(
+    person: Person, staff: Staff, request: Request, response: Response, badge: BadgeUse | None = None
+) -> api.SignedIn:
     # The kiosk sends it back, and so is not locked out by strangers. The console takes no program's cookie.
     if request.app.state.door == "api":
         voucher = staff.voucher(person)
         response.set_cookie(
-            _KNOWN, voucher, KNOWN_FOR_S, path=request.url.path, httponly=True, samesite="strict"
+            _KNOWN, voucher, KNOWN_FOR_S, path="/api/sign-in", httponly=True, samesite="strict"
         )
-    return api.SignedIn(token=staff.sign_in(person), person=staff_member(person))
+    return api.SignedIn(token=staff.sign_in(person, badge), person=staff_member(person))
 
 
 @router.post("/sign-out", status_code=204)

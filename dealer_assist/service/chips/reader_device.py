@@ -1,6 +1,8 @@
 """One reader at work: it scans the spot that is most overdue, and heals its own link."""
 
 from collections import Counter
+from collections.abc import Callable
+from itertools import filterfalse
 
 from dealer_assist.api import DeviceView
 from dealer_assist.runtime.runner import Runner
@@ -32,8 +34,14 @@ _FAULTS: dict[str, FaultCode] = {
 
 class ReaderDevice:
     def __init__(
-        self, config: ReaderConfig, runner: Runner, lookout: Lookout, surroundings: Surroundings
+        self,
+        config: ReaderConfig,
+        runner: Runner,
+        lookout: Lookout,
+        surroundings: Surroundings,
+        is_badge: Callable[[str], bool],
     ) -> None:
+        self._is_badge = is_badge
         self.name = config.name
         self._runner = runner
         self._lookout = lookout
@@ -101,7 +109,9 @@ class ReaderDevice:
             self._warnings.pop(spot, None)
         poor = self._warnings[spot] >= _LASTING_WARNINGS
         complete = found.complete or (poor and found.warned and self._lookout.chips_on(spot) <= found.uids)
-        return Scan(found.uids, complete, begun, self._clock.now(), poor)
+        return Scan(
+            frozenset(filterfalse(self._is_badge, found.uids)), complete, begun, self._clock.now(), poor
+        )
 
     def _fail(self, spot: Spot, error: DriverError, began_s: float) -> None:
         if isinstance(error, ReaderError) and error.is_local:

@@ -1,6 +1,6 @@
 """The readers' shared picture of the felt, bound to the table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.weak_chips import weak_chips
@@ -23,6 +23,7 @@ class ChipWatch:
         runner: Runner,
         registry: ChipRegistry,
         surroundings: Surroundings,
+        is_badge: Callable[[str], bool],
     ) -> None:
         self._runner = runner
         spots = [Spot(*spot) for reader in readers for spot in reader.antennas]
@@ -30,7 +31,7 @@ class ChipWatch:
             weak = {chip.uid: chip.rating for chip in weak_chips(db)} if readers else {}
             self._lookout = lookout = Lookout(spots, registry.chip, runner.table, weak)
             self.devices: list[Device] = [
-                ReaderDevice(reader, runner, lookout, surroundings) for reader in readers
+                ReaderDevice(reader, runner, lookout, surroundings, is_badge) for reader in readers
             ]
             if readers:
                 runner.listeners.append(lambda events: lookout.follow(runner.table))

@@ -12,13 +12,16 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from dealer_assist import api
+from dealer_assist.api.badges import BadgeCredentials
 from dealer_assist.core.errors import InputError
 from dealer_assist.registries.http.attempts import authenticated
 from dealer_assist.registries.http.callers import Caller, Token
+from dealer_assist.service.badges.touches import SIGNATURE, Purpose
+from dealer_assist.service.http.badge_routes import badge_holder
 from dealer_assist.service.http.live import LiveView
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
-from dealer_assist.table.format.registries import PinSource
+from dealer_assist.table.format.registries import BadgeUse, PinSource
 from dealer_assist.table.refusals import NeedsApproval, SignedOut, StillChecking
 from dealer_assist.table.rows import AnyCommand, row_of
 
@@ -33,6 +36,7 @@ class CommandRequest(api.Message):
     version: Annotated[int | None, Field(description="Of the view that was acted on.")] = None
     command: AnyCommand
     approver: api.Credentials | None = None
+    badge: Annotated[BadgeCredentials | None, Field(description="In place of approver.")] = None
     ask_pit: bool = False
     read_back: Annotated[bool, Field(description="An unlikely amount is answered with read_back first.")] = (
         False
@@ -53,16 +57,22 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         return StreamingResponse(live.events_for(token), media_type="text/event-stream")
 
     @router.post("/commands", response_model=api.TableView)
-    async def command(caller: Caller, request: CommandRequest) -> Response:
+    async def command(caller: Caller, token: Token, request: CommandRequest) -> Response:
         """Answers with the view once the command is durable."""
         if request.version is None and row_of(request.command).bound_to == "step":
             raise InputError("version: is required with a command about the round in hand")
-        approver = await _second_signature(service, request, caller)
-        return await run_in_threadpool(carry_out, request, caller, approver)
+        approver, badge = await _second_signature(service, request, caller, token)
+        return await run_in_threadpool(carry_out, request, caller, approver, badge)
 
-    def carry_out(request: CommandRequest, caller: Person, approver: Person | None) -> Response:
+    def carry_out(
+        request: CommandRequest, caller: Person, approver: Person | None, badge: BadgeUse | None
+    ) -> Response:
         options = request.model_dump(include={"id", "version", "ask_pit", "read_back", "seen"})
-        _once_checked(partial(service.command, request.command, author=caller, approver=approver, **options))
+        _once_checked(
+            partial(
+                service.command, request.command, author=caller, approver=approver, badge=badge, **options
+            )
+        )
         return view(caller)
 
     @router.get("/rounds/recent")
@@ -77,12 +87,18 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
     return router
 
 
-async def _second_signature(service: TableService, request: CommandRequest, author: Person) -> Person | None:
-    if request.approver is None:
-        return None
+async def _second_signature(
+    service: TableService, request: CommandRequest, author: Person, token: str
+) -> tuple[Person | None, BadgeUse | None]:
+    source = PinSource(door="api", user=author.id)
     try:
-        secret, source = request.approver.secret.get_secret_value(), PinSource(door="api", user=author.id)
-        return await authenticated(service.staff, request.approver.id, secret, source)
+        if request.approver:
+            secret = request.approver.secret.get_secret_value()
+            return await authenticated(service.staff, request.approver.id, secret, source), None
+        if request.badge:
+            purpose = Purpose(SIGNATURE, token, (request.command, request.seen))
+            return await badge_holder(service, request.badge, purpose, source, request.id)
+        return None, None
     except SignedOut as error:
         # The approver's slip must not sign the dealer out, nor change who is asked for.
         needed = await run_in_threadpool(service.signature_for, request.command, author)

@@ -161,6 +161,14 @@ class PinRecovered(Model):
     login: str  # On the computer, of whoever did it.
 
 
+class BadgeTouched(Model):
+    code: Literal["badge_touched"] = "badge_touched"
+    badge: str
+    staff_id: str
+    name: str
+    reason: str  # Of its block.
+
+
 class NoBackup(Model):
     code: Literal["no_backup"] = "no_backup"
     hours: int
@@ -261,6 +269,7 @@ class UsedMeanwhile(Model):
     sign_ins: int = added(0)
     steps: int = added(0)
     signatures: int = added(0)
+    badge: str = added("")  # Where it is the subject's badge that was blocked.
 
 
 class BarredAtTable(Model):
@@ -273,6 +282,7 @@ class BarredAtTable(Model):
     staff_id: str = added("")
     name: str = added("")
     reason: str = added("")
+    badge: str = added("")  # Where it has blocked that account's badge instead.
 
 
 AlertCause = Annotated[
@@ -289,6 +299,7 @@ AlertCause = Annotated[
     | Guessed
     | Repaired
     | PinRecovered
+    | BadgeTouched
     | NoBackup
     | RoomLeft
     | BarredPlayer

@@ -75,6 +75,7 @@ class StoredControls(Model):
     dealer_bet_max: _Amount = added(0)
     idle_minutes: int = added(20)
     pause_minutes: int = added(60)
+    pin_with_badge: tuple[Literal["sign_in", "money", "other"], ...] = added(("sign_in", "money"))
 
 
 class StoredGamingDay(Model):

@@ -4,10 +4,13 @@ from typing import Literal
 
 from dealer_assist.core.model import Model, added
 
-Part = Literal["table", "index", "trigger", "view", "migration", "account", "chip", "player", "sign-in"]
-Column = Literal[
-    "name", "role", "active", "pin", "value", "blocked", "reason", "card_of", "bar", "until", "erased"
+Part = Literal[
+    "table", "index", "trigger", "view", "migration", "account", "chip", "badge", "player", "sign-in"
 ]
+Column = Literal[
+    "name", "role", "active", "pin", "value", "blocked", "reason", "card_of", "bar", "until", "erased",
+    "holder", "number",
+]  # fmt: skip
 
 
 class Altered(Model):

@@ -17,6 +17,8 @@ from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, Debt, EndedRound, Paper
 from dealer_assist.table.format.registries import (
     AccountState,
+    BadgeState,
+    BadgeUse,
     ChipRating,
     ChipsState,
     Guesses,
@@ -458,6 +460,12 @@ class ApprovalAnswered(Event, kind="approval_answered", passive=True):
         return "withdrawn" if self.withdrawn else "approved" if self.approved else "refused"
 
 
+class SignedByBadge(Event, kind="signed_by_badge", passive=True):
+    """Begins the step whose approver gave a badge in place of an id."""
+
+    badge: BadgeUse
+
+
 class NoteAdded(Event, kind="note_added", passive=True):
     round: int
     text: str
@@ -474,7 +482,7 @@ class DeviceChanged(Event, kind="device_changed", version=2, passive=True):
 
 
 class RegistryChanged(Event, kind="registry_changed", passive=True):
-    """An account, a chip or a player was added or changed. Never holds a PIN, its hash or a player's name."""
+    """A registry was changed. Never holds a PIN, a badge's number, the hash of either, or a player's name."""
 
     registry: Registry
     change: RegistryChange
@@ -489,6 +497,8 @@ class RegistryChanged(Event, kind="registry_changed", passive=True):
     guesses: Guesses | None = added(None)
     token: str = added("")  # SHA-256 of a sign-in's token.
     rating: ChipRating | None = added(None)
+    badges: tuple[BadgeState, ...] = added(())
+    badge: BadgeUse | None = added(None)  # Of a sign-in.
 
 
 class ServiceStarted(Event, kind="service_started", passive=True):

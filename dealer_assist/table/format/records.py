@@ -48,6 +48,7 @@ AlertKind = Literal[
     "jackpot_won",
     "jackpot_withdrawn",
     "meter_left",
+    "blocked_badge",
     "barred_player",
     "meter_differs",
 ]
@@ -58,6 +59,7 @@ FOR_THE_PIT: tuple[AlertKind, ...] = (
     "deal_pattern",
     "drop_variance",
     "pin_guessing",
+    "blocked_badge",
     "repaired",
     "pin_recovered",
     "backups_stopped",

@@ -1,4 +1,4 @@
-"""What the record keeps of accounts and chips, so that the registries can be checked against it."""
+"""What the record keeps of accounts, chips and badges, so that the registries can be checked against it."""
 
 import hashlib
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from dealer_assist.core.model import Model, added
 from dealer_assist.table.format.people import Person
 
-Registry = Literal["staff", "chips", "players"]
+Registry = Literal["staff", "chips", "badges", "players"]
 RegistryChange = Literal[
     "added",
     "new secret",
@@ -43,6 +43,19 @@ def seal_of(secret_hash: str) -> str:
 class AccountState(Person):
     active: bool
     seal: str  # SHA-256 of the stored hash. Without that hash's salt, no PIN can be tried against it.
+
+
+class BadgeState(Model):
+    id: str  # Made up at its enrolment. It says nothing of its number.
+    holder: str
+    blocked: bool
+    reason: str
+    seal: str  # As an account's.
+
+
+class BadgeUse(Model):
+    id: str
+    alone: bool  # With no PIN.
 
 
 class ChipsState(Model):
