@@ -1,6 +1,7 @@
 """One meter for several tables, while they and the floor are running."""
 
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -26,8 +27,10 @@ from dealer_assist.runtime.background import in_background
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.settings import GamingDay
 from tests.support.floors import SecuredBrokers, eventually, faults, floor_health, forgotten_by, tile
 from tests.support.jackpots import SEED
+from tests.support.pit import served, visitor
 from tests.support.relay import Relay
 from tests.support.tables import MANAGER, PIN, SUPERVISOR
 
@@ -46,8 +49,9 @@ def keeping(path, link):
 
 
 @contextmanager
-def linked(folder, name, link):
-    with TableService(linked_table(folder, name, link)) as service:
+def linked(folder, name, link, **settings):
+    config = linked_table(folder, name, link)
+    with TableService(replace(config, settings=config.settings.model_copy(update=settings))) as service:
         own = uplink.Uplink(service, link)
         service.other_health.append(own.health)
         with in_background(own.run):
@@ -170,3 +174,35 @@ def test_the_meters_wait_for_the_backlog_and_for_tables_that_resend_but_not_for_
     assert is_over(wait, 106, reported=950, held=900)  # It has dealt on meanwhile.
     wait = CatchingUp()
     assert [is_over(wait, at_s, reported=900, held=7) for at_s in (107, 112, 114)] == [False, False, True]
+
+
+def test_the_console_reconciles_the_meter_by_the_tables_gaming_day_and_adjusts_it(tmp_path, link):
+    gaming_day = GamingDay(starts="00:00", time_zone="Pacific/Kiritimati")  # 20 hours ahead of the default.
+    with (
+        keeping(tmp_path / "floor.db", link) as desk,
+        linked(tmp_path, "T1", link, gaming_day=gaming_day) as service,
+        served(desk) as url,
+    ):
+        desk.staff.add(MANAGER, PIN)
+        deal_out(service, STRAIGHT_FLUSH)
+        eventually(lambda: not service.runner.table.open_claims)
+        pay(service)
+        eventually(lambda: is_at_rest(desk.journal, [service.config.journal]))
+        [meter] = desk.runner.table.meters
+        with visitor(url, MANAGER) as session:
+            assert f'href="/meters/{DESK}/{meter}"' in session.get("/reports/meters?table=T1").text
+            session.post(f"/meters/{DESK}/{meter}", data={"amount": 9_00, "reserve": 0, "reason": "Found"})
+            eventually(lambda: shown(service) == SEED + 9_00)
+            [day], moves = (
+                [row["cells"] for row in session.get(f"/pit/api/reports/{name}").json()["rows"]]
+                for name in ("meters", "meter-moves")
+            )
+            assert "5,000.10" in session.get("/rounds/T1/1/slips/1").text
+    assert (day["day"], day["prize"], day["closing"]) == (
+        str(service.runner.table.day),
+        -5_000_10,
+        SEED + 9_00,
+    )
+    signed = [(move["table"], move["round"], move["kind"]) for move in moves if move["signer"]]
+    assert signed == [(DESK, None, "adjustment"), ("T1", 1, "prize")]
+    assert faults(desk.journal) == []

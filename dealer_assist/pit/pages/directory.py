@@ -40,7 +40,7 @@ class Directory:
 
     def gaming_day(self, table_id: str | None = None) -> GamingDay:
         """As the table is set now. With no table, that of the one that dealt last."""
-        table_id = None if table_id == DESK else table_id  # The desk has no clock of its own.
+        table_id = None if table_id == DESK else table_id  # The desk follows the tables' clocks.
         if table_id not in self._days:
             self._days[table_id] = GamingDay()
             # A damaged entry must not close the page that reports it.
