@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dealer_assist.api import CardView, GameView, HandView, Message
+from dealer_assist.api import CardView, GameView, HandView, Message, MeterView
 
 URL_VARIABLE = "DEALER_ASSIST_PRACTICE_URL"
 TOKEN_VARIABLE = "DEALER_ASSIST_PRACTICE_TOKEN"
@@ -72,6 +72,8 @@ class Stack(Message):
     chips: tuple[int, ...] = ()  # Values, from the bottom up.
     open: bool = False  # Takes chips, and gives them back.
     wrong: bool = False
+    stake: int | None = None  # Where only one amount will do.
+    collected: int = 0  # It plays, though its chips have gone into the tray.
     net: int | None = None  # The player's gain, once the round has a result.
     odds: str | None = None
 
@@ -102,6 +104,7 @@ class Account(Message):
 
 class PracticeView(Message):
     game: GameView
+    meter: MeterView | None = None
     round: int
     seat: int
     can_change_seat: bool

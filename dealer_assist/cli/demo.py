@@ -17,16 +17,19 @@ _Cards = Literal["shuffler", "shoe", "scanner", "hand"]
 
 
 def demo(
-    game: Annotated[str, typer.Option(help="ultimate or casino-holdem.")] = "ultimate",
+    game: Annotated[
+        str, typer.Option(help="ultimate, casino-holdem, three-card-poker or caribbean-stud.")
+    ] = "ultimate",
     cards: Annotated[_Cards, typer.Option(case_sensitive=False, help="Where cards are read.")] = "shuffler",
     db: Annotated[Path | None, typer.Option(help="Keep the journal in this file, and go on from it.")] = None,
     seed: Annotated[int | None, typer.Option(help="Reproduces the deals and the other players.")] = None,
     tables: Annotated[int, typer.Option(min=1, max=20, help="More than one makes a floor, over NATS.")] = 1,
+    plain: Annotated[bool, typer.Option("--plain", help="Only each game's usual side bets.")] = False,
     no_windows: Annotated[
         bool, typer.Option("--no-windows", help="Let the table play by itself, and serve until Ctrl-C.")
     ] = False,
 ) -> None:
-    """Play at an emulated table: the real service and kiosk, and a practice window for the players' side."""
+    """Play at an emulated table: the real service, kiosk and players' display, and a practice window."""
     from rich import get_console
 
     from dealer_assist.app.serving import running
@@ -49,7 +52,7 @@ def demo(
         start = stack.enter_context
         no_display = None if no_windows else display_problem()
         folder = Path(start(TemporaryDirectory(prefix="dealer-assist-")))
-        set_table = partial(demo_table, db or folder / "demo.db", name, cards, seed=seed)
+        set_table = partial(demo_table, db or folder / "demo.db", name, cards, seed=seed, all_bets=not plain)
         if no_display and tables == 1:
             # Nobody could look at a day of play in a journal that is not kept.
             table = start(set_table(past_rounds=DAY_ROUNDS if db else 0, real_time=False))
@@ -65,8 +68,8 @@ def demo(
                 floor.admit(table)
                 for number in range(2, tables + 1):
                     status.update(f"Setting table {number} of {tables}")
-                    start(floor.neighbour(number, seed))
-        demo_terminal.welcome(table, pit_url, kept=bool(db))
+                    start(floor.neighbour(number, seed, all_bets=not plain))
+        demo_terminal.welcome(table, url, pit_url, kept=bool(db))
         if no_windows or no_display:
             print(*filter(None, [no_display]), "The demo plays by itself until Ctrl-C.", flush=True)
             demo_terminal.play_for_ever(table, seed)

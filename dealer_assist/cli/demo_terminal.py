@@ -16,12 +16,16 @@ _FEW_ROUNDS = 3
 _LIVE_BEAT_S = 0.5
 
 
-def welcome(table: DemoTable, url: str, kept: bool) -> None:
+def welcome(table: DemoTable, url: str, pit_url: str, kept: bool) -> None:
     console, config = get_console(), table.service.config
     console.print(Text(f"Dealer Assist demo: {table.emulated.rules.definition.title}\n", "bold"))
     journal = f"{config.journal}{'' if kept else ' (removed at the end)'}"
     console.print(
-        Text(f"Pit console  {url} (sign in as supervisor, manager or auditor)\nJournal      {journal}\n"),
+        Text(
+            f"Pit console  {pit_url} (sign in as supervisor, manager or auditor)\n"
+            f"Journal      {journal}\n"
+            f"Display      dealer-assist display --windowed --url {url}\n"
+        ),
         soft_wrap=True,
     )
     accounts = Table("Id", "PIN", "Role", box=None, pad_edge=False)

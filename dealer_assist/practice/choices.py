@@ -2,6 +2,7 @@
 
 from dealer_assist.api import Prompt, TableView
 from dealer_assist.api.practice import Button
+from dealer_assist.practice.jackpot import awaits_signature
 from dealer_assist.practice.player import Player
 from dealer_assist.table.round.bet_checks import OpenBets
 from dealer_assist.table.state import Table
@@ -26,8 +27,10 @@ def decisions(table: Table, live: bool) -> tuple[Button, ...]:
 def controls(view: TableView, player: Player, bets: OpenBets, idle: bool) -> tuple[Button, ...]:
     betting = idle and view.phase == "betting"
     deals = betting and player.has_chips_down and _may_tap(view, bets)
-    confirms = idle and view.phase == "paying" and view.primary is not None
+    confirms = idle and view.phase == "paying" and view.primary is not None and not awaits_signature(view)
+    royal = Button(id="royal", label="Stack Royal", live=betting and not player.is_due_a_royal)
     return (
+        *[royal] * bool(view.meter),
         Button(id="clear", label="Clear", live=betting and player.has_chips_down),
         Button(id="repeat", label="Repeat", live=betting and bool(player.last_bets)),
         Button(id="deal", label="Deal", live=deals, primary=True),
@@ -58,7 +61,8 @@ def prompt_for(view: TableView, table: Table, player: Player, bets: OpenBets) ->
     if view.phase == "betting":
         if wrong or not player.has_chips_down:
             return Prompt(cue="Place your bets", details=wrong or (_HOW_TO_BET,))
-        return Prompt(cue="Place your bets", details=("Press Deal, or tap on the kiosk as the dealer.",))
+        cue = "A royal flush is on its way" if player.is_due_a_royal else "Place your bets"
+        return Prompt(cue=cue, details=("Press Deal, or tap on the kiosk as the dealer.",))
     if table.street and player.must_decide(table):
         ante = table.round.bets(player.seat)[table.game.ante]
         sizes = listing((money(ante * times) for times in table.street.multiples), "or")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from dealer_assist.api import SeatView, TableView
+from dealer_assist.practice.jackpot import awaits_signature
 from dealer_assist.practice.player import bets_as_they_lie
 from dealer_assist.practice.staff import DealersScreen
 from dealer_assist.simulation.card_feed import CardFeed
@@ -57,7 +58,7 @@ class PracticeDealer:
             )
         seats = (view.felt.seats[number - 1] for number in view.felt.paying_order)
         due = [seat for seat in seats if self._settled.get(seat.seat) != self._croupier.dues(seat)]
-        due = [seat for seat in due if seat.payout and (at_once or not seat.payout.signer)]
+        due = [seat for seat in due if (p := seat.payout) and (not p.signer or (at_once and not p.jackpot))]
         if not at_once:
             due = due[:1] if self._rested(_PAY_S if self._settled else _ANNOUNCE_S) else []
         for seat in due:
@@ -100,6 +101,8 @@ class PracticeDealer:
             return not held and (asked or (view.phase == "deciding" and not player_decides))
         if kind == "enter_card":
             return table.cards_by_hand
+        if awaits_signature(view):
+            return False
         asked_for = "confirm" if kind == "sign_payout" else kind
         return kind in ("count_stub", "open_table") or self._owed == (asked_for, view.step)
 

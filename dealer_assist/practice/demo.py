@@ -1,13 +1,15 @@
 """A demo table put together: emulated devices, the real service, accounts, and a day of play behind it."""
 
 import time
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dealer_assist.files.floor_section import FloorLink
-from dealer_assist.games import GAMES, Rules, default_rules
+from dealer_assist.games import GAMES, Rules, default_rules, parse_rules
+from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.practice import staff
@@ -30,6 +32,11 @@ class DemoTable:
     service: TableService
 
 
+def demo_rules(game: str, all_bets: bool) -> Rules:
+    more = tomllib.loads((PRESETS / "demo.toml").read_text(encoding="utf-8")).get(game) if all_bets else None
+    return parse_rules({"game": game, **more}) if more else default_rules(game)
+
+
 @contextmanager
 def demo_table(
     journal: Path,
@@ -41,13 +48,17 @@ def demo_table(
     past_rounds: int = DAY_ROUNDS,
     seed: int = 0,
     real_time: bool = True,
+    all_bets: bool = False,
+    offers: Iterable[str] = GAMES,
 ) -> Iterator[DemoTable]:
     """Ready for bets, and to be served on a free port. `past_rounds` go into a new journal only."""
     staff.require_demo_journal(journal)
-    rules = default_rules(game) if isinstance(game, str) else game
-    emulated = EmulatedTable(journal, rules, cards, table_id=table_id, seed=seed, real_time=real_time)
-    offers = {rules.game: rules} | {name: default_rules(name) for name in GAMES if name != rules.game}
-    emulated.config = replace(emulated.config, offers=offers, floor=floor)
+    rules = demo_rules(game, all_bets) if isinstance(game, str) else game
+    others = [demo_rules(name, all_bets) for name in offers]
+    emulated = EmulatedTable(
+        journal, rules, cards, other_rules=others, table_id=table_id, seed=seed, real_time=real_time
+    )
+    emulated.config = replace(emulated.config, floor=floor)
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     # On a floor, chips and accounts come from its desk.
     with TableService(emulated.config, emulated.surroundings) if floor else emulated.service() as service:

@@ -10,8 +10,8 @@ from dealer_assist.app.floor_config import FloorConfig
 from dealer_assist.app.serving import running
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.files.floor_section import FloorLink
-from dealer_assist.games import GAMES, default_rules
-from dealer_assist.practice.demo import DemoTable, write_history
+from dealer_assist.games import GAMES
+from dealer_assist.practice.demo import DemoTable, demo_rules, write_history
 from dealer_assist.practice.staff import SUPERVISOR, open_accounts
 from dealer_assist.runtime.background import repeating
 from dealer_assist.simulation.broker import LocalBroker
@@ -52,9 +52,9 @@ class DemoFloor:
             raise ExplainedError("The demo table did not get its chips and accounts from the floor.")
 
     @contextmanager
-    def neighbour(self, number: int, seed: int) -> Iterator[None]:
+    def neighbour(self, number: int, seed: int, all_bets: bool = False) -> Iterator[None]:
         """It has no chip readers, since emulating a whole floor's would take all of a small machine."""
-        rules = default_rules(list(GAMES)[(number - 1) % len(GAMES)])
+        rules = demo_rules(list(GAMES)[(number - 1) % len(GAMES)], all_bets)
         journal = self.desk.journal.with_name(f"{table_id(number)}.db")
         table = _Neighbour(
             journal, rules, readers=False, table_id=table_id(number), seed=seed + number, real_time=True

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dealer_assist.api import CardView, HandView, HouseView, SeatView, TableView
 from dealer_assist.api.practice import SeatInSight, SpotName, Stack
 from dealer_assist.games.game import Game
+from dealer_assist.games.results import SeatResult
 from dealer_assist.poker import Card, Hand, HandKind
 from dealer_assist.poker.cards import RANK_OF
 from dealer_assist.poker.rankings import RANKINGS
@@ -61,21 +62,37 @@ def seat_in_sight(seat: SeatView, view: TableView, lying: Lying, hands: Hands, t
         chips=values_on(Spot(seat.seat, "ante"), hands),
         total=seat.total if seat.payout else down,
         status="Your turn" if thinking else seat.status,
-        net=seat.payout.net if seat.payout else None,
+        net=gain_of(seat),
     )
 
 
 def stack_on(
     spot: SpotName, seat: SeatView, table: Table, player: Player, problems: Iterable[Problem]
 ) -> Stack:
-    bet = table.game.bet_on[spot].name
-    line = next((line for line in (seat.payout.lines if seat.payout else ()) if line.bet == bet), None)
+    bet, result = table.game.bet_on[spot], result_of(seat, table)
+    fate = next((each for each in (result.bets if result else ()) if each.bet == bet.name), None)
+    limit, chips = table.settings.limits.on(bet), player.chips_on(spot)
     return Stack(
         spot=spot,
-        label=table.rules.label(bet),
-        chips=player.chips_on(spot),
+        label=table.rules.label(bet.name),
+        chips=chips,
         open=player.may_touch(table, spot) and (spot != "play" or table.phase != "betting"),
-        wrong=any(problem.seat == seat.seat and problem.bet == bet for problem in problems),
-        net={"pay": line.amount, "push": 0, "take": -line.amount}[line.action] if line else None,
-        odds=line.odds if line else None,
+        wrong=any(problem.seat == seat.seat and problem.bet == bet.name for problem in problems),
+        stake=limit.min if limit and limit.min == limit.max else None,
+        collected=table.round.bets(seat.seat).get(bet.name, 0) if bet.meter and not chips else 0,
+        net=fate.gain if fate and fate.from_meter is not None else None,
+        odds=str(fate.odds) if fate and fate.odds and not fate.extra else None,
     )
+
+
+def result_of(seat: SeatView, table: Table) -> SeatResult | None:
+    results = table.round.shown.seats if seat.payout and table.round.shown else ()
+    return next((each for each in results if each.seat == seat.seat), None)
+
+
+def gain_of(seat: SeatView) -> int | None:
+    """With a prize from the meter, once that is known."""
+    if not (payout := seat.payout):
+        return None
+    prize = payout.jackpot.amount if payout.jackpot else 0
+    return None if prize is None else payout.net + prize

@@ -19,6 +19,7 @@ class Player:
         self._hands = hands
         self.seat = _MIDDLE_SEAT
         self.last_bets: dict[SpotName, int] = {}
+        self.is_due_a_royal = False  # In the next deal.
 
     def chips_on(self, name: SpotName) -> tuple[int, ...]:
         return values_on(Spot(self.seat, name), self._hands)

@@ -6,7 +6,7 @@ from random import Random
 
 from dealer_assist.api import TableView
 from dealer_assist.api import practice as p
-from dealer_assist.practice import choices, picture
+from dealer_assist.practice import choices, jackpot, picture
 from dealer_assist.practice.dealer import PracticeDealer
 from dealer_assist.practice.demo import DemoTable
 from dealer_assist.practice.others import Others
@@ -16,6 +16,7 @@ from dealer_assist.practice.switchboard import Switchboard
 from dealer_assist.practice.ways_on import WayOn, way_on
 from dealer_assist.simulation.croupier import Croupier
 from dealer_assist.simulation.faults import Moment
+from dealer_assist.simulation.luck import hand_at
 from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.state import Table
@@ -56,6 +57,7 @@ class Session:
             own = view.felt.seats[self._player.seat - 1]
             if moment := self._moment(view):
                 self._faults.strike(moment, [own])
+            self._stack_deck(table)
             self._dealer.deal(view, table)
             self._pay(view, at_once=False)
             self._dealer.tap(view, table, self._player.must_decide(table))
@@ -72,6 +74,11 @@ class Session:
                 raise
             finally:
                 self.tick()
+
+    def _stack_deck(self, table: Table) -> None:
+        player = self._player
+        player.is_due_a_royal &= not self._croupier.cards
+        self._croupier.stack(hand_at(table.game, player.seat) if player.is_due_a_royal else {})
 
     def _finish_paying(self, command: Command) -> None:
         """A dealer's hands are done before they confirm, however soon the tap comes."""
@@ -97,7 +104,8 @@ class Session:
             self._player.remember_bets(table)
             self._seats[view.round] = self._player.seat
         if table.last_record and (number := table.last_record.number) in self._seats:
-            self._nets[number] = table.last_record.nets.get(self._seats[number], 0)
+            record, seat = table.last_record, self._seats[number]
+            self._nets[number] = record.nets.get(seat, 0) + (record.prizes.get(seat) or 0)
         return table, view
 
     def _moment(self, view: TableView) -> Moment | None:
@@ -108,7 +116,7 @@ class Session:
     def _lay_table(self, table: Table, view: TableView) -> None:
         self._faults.mend("bets", "cheats", "payouts")
         if table.game != self._croupier.rules.definition:
-            self._player.last_bets = {}
+            self._player.last_bets, self._player.is_due_a_royal = {}, False
         self._croupier.rules = table.rules
         self._dealer.new_round(view)
         self._others.new_round(table)
@@ -145,6 +153,13 @@ class Session:
         elif button == "repeat":
             with suppress(ValueError):  # A bet typed at the kiosk can be one that no chips make.
                 player.set_bets(player.last_bets | {"play": 0})
+        elif button == "royal":
+            player.is_due_a_royal = True
+            missing = {spot: n for spot, n in jackpot.least_bets(table).items() if not player.chips_on(spot)}
+            if "blind" in missing and player.chips_on("ante"):
+                missing["blind"] = sum(player.chips_on("ante"))
+            with suppress(ValueError):
+                player.set_bets(missing)
         elif button == "new-game":
             self._dealer.ask(view, "confirm")
         elif button == "way-on" and (way := self._way_on(table, view)):
@@ -187,6 +202,8 @@ class Session:
         bets = bets_as_they_lie(table, self._hands)
         asked = idle and not dealing and player.must_decide(table)
         prompt = choices.prompt_for(view, table, player, bets)
+        if not (view.phase == "betting" and player.has_chips_down):
+            prompt = jackpot.guidance(view, table, self._hands.felt.stub_size) or prompt
         refusal = self._refusal if self._now() - self._refusal_s < _REFUSAL_SHOWN_S else ""
         way, button = self._way_on(table, view), None
         if way:
@@ -195,6 +212,7 @@ class Session:
             button = choices.go_on(view, table, player, bets)
         return p.PracticeView(
             game=view.game,
+            meter=view.meter,
             round=view.round,
             seat=player.seat,
             can_change_seat=self._between_rounds(view),
@@ -213,7 +231,7 @@ class Session:
             stacks=tuple(
                 picture.stack_on(spot, seat, table, player, bets.problems) for spot in table.game.bet_on
             ),
-            net=seat.payout.net if seat.payout else None,
+            net=picture.gain_of(seat),
             winnings=sum(self._nets.values()),
             headline=prompt.cue,
             detail=refusal or self._screen.refusal or " ".join(prompt.details),

@@ -14,6 +14,7 @@ from dealer_assist.simulation.taps import (
     offered,
     seats_unlike_the_felt,
 )
+from dealer_assist.table.commands import CountStub, SignPayout
 from dealer_assist.table.state import Table
 
 _STALL_S = 6.0
@@ -54,11 +55,14 @@ def way_on(
         typed = any(bet.by_hand and bet.state == "open" for bet in seat.bets)
         if typed and seat.problems and seat in seats_unlike_the_felt(view, croupier.hands):
             return WayOn(f"Enter seat {seat.seat} again", entered_bets(view, seat, croupier.hands))
+    if table.jackpot_seats and (step := _verification(view, table, croupier)):
+        return step
     stalled = still_s > _STALL_S
     command = next_command(view, croupier)
     if command is None or command["type"] not in _LABELS:
-        # The readers need a moment to see that a payout was mended.
-        remedies = ("cards_by_hand", "bets_by_hand", "override_payout" if stalled else None)
+        # The readers need a moment to see that a payout was mended, or to read another game's spots.
+        blind = stalled or not all(device.ok for device in view.devices)
+        remedies = ("cards_by_hand", blind and "bets_by_hand", stalled and "override_payout")
         command = next((answered(each) for each in view.secondary if each.command["type"] in remedies), None)
     if command is None and stalled and view.phase == "closing":
         command = offered(view, "bets_by_hand")
@@ -66,3 +70,12 @@ def way_on(
     if command is None and (refused or (stalled and (waits_for_cards or table.round.held_for))):
         command = offered(view, "void_round", reason="The round could not go on")
     return WayOn(_LABELS[command["type"]], command) if command else None
+
+
+def _verification(view: TableView, table: Table, croupier: Croupier) -> WayOn | None:
+    if table.deck_count_is_due:
+        return WayOn("Count the deck", CountStub(cards=croupier.count_stub()).model_dump())
+    for seat in table.jackpot_seats if table.round.result else ():
+        if (payout := view.felt.seats[seat - 1].payout) and payout.signer:
+            return WayOn("Have it signed", SignPayout(seat=seat).model_dump())
+    return None

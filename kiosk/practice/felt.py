@@ -106,7 +106,13 @@ class FeltWidget(Canvas):
             if self.chosen == ERASER or control or event.button() == Qt.MouseButton.RightButton:
                 self.moved.emit(LiftChips(spot=target))
             elif not (grip.spot and grip.dragging):
-                self.moved.emit(PlaceChip(spot=target, value=self.chosen))
+                value = self.chosen if grip.dragging else self._chip_for(self.view, target)
+                self.moved.emit(PlaceChip(spot=target, value=value))
+
+    def _chip_for(self, view: PracticeView, spot: SpotName) -> int:
+        """A click on an empty spot with a fixed stake places that."""
+        stack = next(stack for stack in view.stacks if stack.spot == spot)
+        return stack.stake if not stack.chips and stack.stake in view.game.denominations else self.chosen
 
     def _follow(self, event: QMouseEvent) -> None:
         self._pointer = event.position() / self.scale

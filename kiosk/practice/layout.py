@@ -27,6 +27,7 @@ class Layout(NamedTuple):
     board: Sequence[Rect]
     own: HandPlace
     banner: Rect  # What the house needs, and then the result.
+    meter: Rect
     spots: dict[SpotName, Rect]
     seats: dict[int, Rect]
     rail: Rect
@@ -44,6 +45,7 @@ def upright(area: Rect, view: PracticeView) -> Layout:
     seats, rail = bottom.cut_top(_SEATS_HEIGHT, _GAP)
     spots, rest = top.cut_left(sign.width)[1].inset(4, 2).cut_bottom(138)
     banner, cards = rest.cut_bottom(_BANNER_HEIGHT)
+    meter, cards = cards.cut_top(_BANNER_HEIGHT + 4 if view.meter else 0)
     house, *middle, own = cards.rows(3 if view.board else 2)
     board = middle[0] if middle else cards
     hand_room = cards.width - _NAME_WIDTH - 2 * _GAP
@@ -54,6 +56,7 @@ def upright(area: Rect, view: PracticeView) -> Layout:
         board=_cards(board, len(view.board), board_width),
         own=_hand(own, len(view.cards), width),
         banner=banner,
+        meter=meter.inset(0, 2),
         spots=_two_rows(spots, _spot_names(view)),
         seats=_seats(seats.inset(4, 0), view),
         rail=rail,
@@ -69,6 +72,7 @@ def strip(area: Rect, view: PracticeView) -> Layout:
     )
     spots, rest = bottom.inset(4, 2).cut_right(min(_SPOT_WIDTH * len(names), area.width * 0.57), _GAP)
     seats, banner = rest.cut_bottom(_SEATS_HEIGHT)
+    meter, banner = banner.cut_left(banner.width * 0.42 if view.meter else 0)
     count = len(view.house) + len(view.board) + len(view.cards)
     width = min(_tallest_card(cards), _widest_card(cards.width - 2 * (_NAME_WIDTH + _GAP) - _APART, count))
     name_width = (cards.width - count * (width + _CARD_GAP) - _APART) / 2
@@ -79,6 +83,7 @@ def strip(area: Rect, view: PracticeView) -> Layout:
         board=_cards(board, len(view.board), width),
         own=_hand(own, len(view.cards), width, at_the_end=True),
         banner=banner,
+        meter=meter.inset(0, 2),
         spots=dict(zip(names, spots.columns(len(names)), strict=True)),
         seats=_seats(seats, view),
         rail=rail,
@@ -120,9 +125,11 @@ def _two_rows(area: Rect, names: Sequence[SpotName]) -> dict[SpotName, Rect]:
     across = max(min(len(names) - 1, 3), (len(names) + 1) // 2)
     area = area.centred(min(area.width, across * (_SPOT_WIDTH + 20)), area.height)
     first, second = (row.columns(across) for row in area.rows(2))
-    spots = dict(zip(names[-1 - across : -1], first, strict=True))
+    main = [name for name in names[:-1] if name in MAIN_SPOTS]
+    sides, beside = names[: -1 - len(main)], across - len(main)
+    spots = dict(zip((*sides[:beside], *main), first, strict=True))
     spots["play"] = second.pop(list(spots).index("ante"))
-    return spots | dict(zip(names[: -1 - across], second, strict=False))
+    return spots | dict(zip(sides[beside:], second, strict=False))
 
 
 def _seats(row: Rect, view: PracticeView) -> dict[int, Rect]:

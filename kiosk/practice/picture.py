@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from dealer_assist.api import CardView, HandView
+from dealer_assist.api import CardView, HandView, MeterView
 from dealer_assist.api.practice import PracticeView, SeatInSight, SpotName, Stack
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT, rank_label
+from kiosk.display.amounts import to_the_cent
 from kiosk.practice.layout import ARROW_ROOM, ERASER, Layout
 from kiosk.practice.marks import FELT_INK, SHADE, SMALL, Arrow, Rail
 from kiosk.stage.marks import Box, Card, Chips, Icon, Mark, Suit
@@ -15,7 +16,7 @@ from kiosk.stage.text import Text, text_width
 
 _LINE = 17  # Of small type.
 _NARROWEST_CARD = 17
-_CHALK = "#50ffffff"
+_CHALK, _LAMP = "#50ffffff", "#7a1626"
 
 
 def felt(view: PracticeView, layout: Layout, chosen: int, aimed_at: SpotName | None) -> Iterator[Mark]:
@@ -25,6 +26,8 @@ def felt(view: PracticeView, layout: Layout, chosen: int, aimed_at: SpotName | N
     yield from _name(layout.house.name, "House", view.house_hand, view.house_qualifies is False)
     yield from _name(layout.own.name, "You", view.hand)
     yield from _banner(layout.banner, view)
+    if view.meter:
+        yield from _meter(layout.meter, view.meter)
     for stack in view.stacks:
         yield from _spot(layout.spots[stack.spot], stack, _size_rule(view, stack), stack.spot == aimed_at)
     for seat in view.seats:
@@ -89,8 +92,16 @@ def _banner(rect: Rect, view: PracticeView) -> Iterator[Mark]:
     yield from _pill(rect.inset(0, 2), text, 18, _net_colour(view.net))
 
 
+def _meter(rect: Rect, meter: MeterView) -> Iterator[Mark]:
+    amount = "is not known" if meter.amount is None else to_the_cent(meter.amount)
+    yield Box(rect, _LAMP, theme.GOLD, radius=8, sheen=True)
+    yield Text(rect.inset(4, 1), f"{meter.label} {amount}", 19, theme.GOLD, bold=True, align="centre")
+
+
 def _size_rule(view: PracticeView, stack: Stack) -> str:
-    """For the bets that have no limits of their own."""
+    """For the bets that have no range of their own."""
+    if stack.stake:
+        return money(stack.stake)
     if stack.spot != "play":
         return "1x Ante" if stack.spot == "blind" else ""
     multiples = sorted(times for street in view.game.streets for times in street.multiples)
@@ -113,6 +124,11 @@ def _spot(cell: Rect, stack: Stack, size_rule: str, aimed_at: bool) -> Iterator[
         shown = stack.chips[-4:]
         yield Chips(circle.inset(size * 0.11).moved(0, (len(shown) - 1) * size * 0.027), shown)
         yield from _total(beside, stack)
+    elif stack.collected:
+        # As on a real felt, a lamp shows that the bet plays.
+        yield Box(circle, theme.STOP, theme.GOLD, size, thickness=2, sheen=True)
+        if stack.net is None:
+            yield Text(circle.inset(size * 0.12, 0), "In", 17, bold=True, align="centre")
     elif stack.net is None:
         yield Text(circle.inset(size * 0.12, 0), size_rule, SMALL, FELT_INK, align="centre")
     if stack.net is not None:

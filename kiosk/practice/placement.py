@@ -1,4 +1,4 @@
-"""Prints where the kiosk and the practice window go on this screen, for the demo, which loads no Qt."""
+"""Prints where the players' display, the kiosk and the practice window go. The demo loads no Qt."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ UPRIGHT, STRIP, COLUMN_WIDTH = QSize(512, 726), QSize(1024, 232), 224
 
 _KIOSK_SHARE, _LEAST_KIOSK_WIDTH, _LEAST_PRACTICE_WIDTH = 0.625, 800, 440
 _TITLE_BAR, _GAP = 36, 6
+_LEAST_KIOSK_HEIGHT, _LEAST_DISPLAY_HEIGHT, _DISPLAY_SHARE = 500, 180, 0.36
 
 
 class Places(NamedTuple):
@@ -48,6 +49,25 @@ def side_by_side(screen: QRect) -> Places:
     return Places(kiosk, QRect(left, room.y(), practice_width, height))
 
 
+def with_display(places: Places, screen: QRect) -> tuple[Places, QRect | None]:
+    """It goes beneath the kiosk, or on an upright screen beneath both. A small screen has no room."""
+    upright = screen.height() > screen.width()
+    above, least = (places.practice, UPRIGHT.height()) if upright else (places.kiosk, _LEAST_KIOSK_HEIGHT)
+    room = screen.bottom() + 1 - _GAP - above.y() - _TITLE_BAR
+    kept = max(min(above.height(), round(room * (1 - _DISPLAY_SHARE))), least)
+    above, height = QRect(above.x(), above.y(), above.width(), kept), room - kept
+    if places.column or height < _LEAST_DISPLAY_HEIGHT or places.kiosk.intersects(places.practice):
+        return places, None
+    width = min(height * 16 // 9, above.width())
+    left = above.x() + (above.width() - width) // 2
+    display = QRect(left, above.y() + kept + _TITLE_BAR, width, width * 9 // 16)
+    return places._replace(practice=above) if upright else places._replace(kiosk=above), display
+
+
+def _written(rect: QRect) -> str:
+    return f"{rect.width()}x{rect.height()}+{rect.x()}+{rect.y()}"
+
+
 def _round_the_kiosk(screen: QRect) -> Places:
     """A column at its left and a strip beneath it, which spend no height on title bars."""
     width = min(screen.width() - COLUMN_WIDTH, (screen.height() - _TITLE_BAR - STRIP.height()) * 8 // 5)
@@ -62,5 +82,8 @@ if __name__ == "__main__":
     application = QGuiApplication([])
     # Wayland lets no window place itself, and one without a title bar could not be moved.
     arrange = side_by_side if application.platformName().startswith("wayland") else places_on
-    places = arrange(application.primaryScreen().availableGeometry())
-    print(*(f"{rect.width()}x{rect.height()}+{rect.x()}+{rect.y()}" for rect in places if rect))
+    first, *others = (screen.availableGeometry() for screen in application.screens())
+    places, display = arrange(first), others[-1].adjusted(0, _TITLE_BAR, 0, 0) if others else None
+    if not others:
+        places, display = with_display(places, first)
+    print(_written(display) if display else "none", *(_written(rect) for rect in places if rect))

@@ -1,14 +1,15 @@
 """The limits, and beneath them the pay tables: side bets first, and in pages if they are too many."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from dealer_assist.api.practice import PracticeView
-from dealer_assist.wording.formats import money
 from kiosk.art import theme
+from kiosk.display.amounts import span
 from kiosk.practice.canvas import Canvas
 from kiosk.practice.layout import MAIN_SPOTS
 from kiosk.practice.marks import FELT_INK, SMALL
@@ -18,6 +19,7 @@ from kiosk.stage.text import Text, text_width
 
 _TIGHTEST_LINE, _LOOSEST_LINE = 17, 22
 _MARGIN, _PADDING, _TURN_HEIGHT = 4, 4, 30
+_LETTERS, _FEWEST_LINES = 20, 4  # In a footnote's row, and in a piece of a table.
 
 
 class _Plaque(NamedTuple):
@@ -27,7 +29,13 @@ class _Plaque(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return 1 + len(self.lines) + bool(self.footnote)
+        return 1 + len(self.lines) + len(wrap(self.footnote, _LETTERS))
+
+    def pieces(self, rows: int) -> list["_Plaque"]:
+        """Of no more than so many rows, if that leaves them a few lines."""
+        count = -(-len(self.lines) // max(rows - self.rows + len(self.lines), _FEWEST_LINES))
+        each = -(-len(self.lines) // count)
+        return [self._replace(lines=self.lines[n : n + each]) for n in range(0, len(self.lines), each)]
 
 
 class Sign(Canvas):
@@ -71,7 +79,9 @@ class Sign(Canvas):
         height = self.area.inset(_MARGIN).height
         if _line_height(self._plaques, height) >= _TIGHTEST_LINE:
             return [self._plaques]
-        limits, *tables = self._plaques
+        limits, *whole = self._plaques
+        room = int((height - _TURN_HEIGHT - 2 * _MARGIN - 4 * _PADDING) / _TIGHTEST_LINE) - limits.rows
+        tables = [piece for table in whole for piece in table.pieces(room)]
         pages = [[limits, *tables[:1]]]
         for table in tables[1:]:
             if _line_height([*pages[-1], table], height - _TURN_HEIGHT - _MARGIN) < _TIGHTEST_LINE:
@@ -81,7 +91,7 @@ class Sign(Canvas):
 
 
 def _plaques(view: PracticeView) -> Iterator[_Plaque]:
-    limits = [(limit.label, f"{money(limit.min)}–{money(limit.max)}") for limit in view.game.limits]
+    limits = [(limit.label, span(limit)) for limit in view.game.limits]
     yield _Plaque(f"Limits, {view.game.currency}", limits)
     main = {stack.label for stack in view.stacks if stack.spot in MAIN_SPOTS}
     for table in sorted(view.game.pay_tables, key=lambda table: table.label in main):
@@ -102,4 +112,4 @@ def _plaque(rect: Rect, plaque: _Plaque, size: int) -> Iterator[Mark]:
         yield Text(left, name, size)
         yield Text(right, value, size, bold=True, align="right")
     if plaque.footnote:
-        yield Text(rows[-1], plaque.footnote, size, FELT_INK)
+        yield Text(Rect.around(rows[len(plaque.lines) :]).inset(0, -0.5), plaque.footnote, size, FELT_INK)

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from dealer_assist.api import HandView
 from dealer_assist.games import GAMES
+from dealer_assist.practice.demo import demo_rules
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.practice.canvas import Canvas
 from kiosk.practice.marks import Arrow
-from kiosk.practice.placement import places_on
+from kiosk.practice.placement import places_on, with_display
 from kiosk.practice.shapes import opened
 from kiosk.stage.marks import Box, Card, Chips
 from kiosk.stage.text import Text
@@ -25,9 +26,14 @@ SCREENS = [(1024, 768), (1366, 768), (1920, 1080)]
 READABLE_PX, CROWDED_PX = 14, 11
 
 
-@pytest.fixture(scope="module", params=[*GAMES, *LARGE_GAMES])
+# The shipped games hold five cards and three, so of the house's games only the most crowded are needed.
+@pytest.fixture(scope="module", params=[*GAMES, "plain", "eight-bets", "six-cards"])
 def views(request, tmp_path_factory):
-    game = request.param if request.param in GAMES else large_rules(request.param)
+    name = request.param
+    if name in LARGE_GAMES:
+        game = large_rules(name)
+    else:
+        game = "ultimate" if name == "plain" else demo_rules(name, all_bets=True)
     return views_of_a_round(tmp_path_factory.mktemp("round"), game)
 
 
@@ -113,7 +119,7 @@ def on_screen(widget):
 
 
 def test_everything_is_whole_readable_and_apart(views, show):
-    least_px = READABLE_PX if views[0].game.name in GAMES else CROWDED_PX
+    least_px = READABLE_PX if views[0].game.name in GAMES and not views[0].meter else CROWDED_PX
     shown = (*views, *map(at_its_longest, views[-2:]))
     assert [flaw for view in shown for flaw in flaws(show(view), least_px)] == []
     window = show(views[0])
@@ -161,7 +167,7 @@ def test_the_limits_are_at_the_top_left_and_every_pay_table_beneath_them(views, 
     assert sign.left() == felt.left()
     assert sign.top() <= felt.top()
     titles = []
-    for _ in view.game.pay_tables:
+    for _ in 3 * view.game.pay_tables:  # A long one takes several pages.
         shown = [text.text for text in sorted(of_kind(Text, window.sign), key=lambda text: text.rect.y)]
         assert shown[:3] == ["Limits, EUR", "Ante", "5–200"]
         titles += (text for text in shown if text.endswith(" pays"))
@@ -179,12 +185,13 @@ def test_the_limits_are_at_the_top_left_and_every_pay_table_beneath_them(views, 
 )
 def test_no_window_covers_another_or_leaves_the_screen(qapp, size):
     screen = QRect(40, 30, *size)
-    kiosk, *places = places_on(screen)
+    (kiosk, *places), display = with_display(places_on(screen), screen)
+    assert display or size not in [(1366, 768), (1920, 1080), (1080, 1920)]
     window = opened(lambda move: None, *places)
     qapp.processEvents()
-    windows = [kiosk, *(part.window().geometry() for part in (window.felt, window.sign))]
+    windows = [kiosk, display or kiosk, *(part.window().geometry() for part in (window.felt, window.sign))]
     discard(window)
-    assert kiosk.width() >= 800
+    assert kiosk.width() >= 800 and kiosk.height() >= 500
     assert all(map(screen.contains, windows))
     assert not any(a.intersects(b) for a, b in combinations(set(windows), 2))
 

@@ -116,7 +116,10 @@ def views_of_a_round(folder, game):
 
 
 @contextmanager
-def sitting(folder, game="ultimate", cards="shuffler"):
-    with demo_table(folder / "demo.db", game, cards, past_rounds=0, seed=1, real_time=False) as table:
+def sitting(folder, game="ultimate", cards="shuffler", **options):
+    options.setdefault("offers", ["ultimate", "casino-holdem"])  # More games take more readers, and time.
+    with demo_table(
+        folder / "demo.db", game, cards, past_rounds=0, seed=1, real_time=False, **options
+    ) as table:
         table.emulated.wait(2)
         yield Sitting(table)
