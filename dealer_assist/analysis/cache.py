@@ -16,7 +16,7 @@ from dealer_assist.core.errors import ExplainedError
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet
-from dealer_assist.odds.coverage import counts_main_game, rules_that_count_losers
+from dealer_assist.odds.coverage import counts_main_game, is_like_stud, rules_that_count_losers
 from dealer_assist.odds.results import MainGame, Progress, SideBet
 from dealer_assist.odds.side_bets import count_side_bet, priced
 
@@ -56,12 +56,20 @@ def main_game(rules: Rules, progress: Progress = lambda done, total: None, threa
         raise ExplainedError(f"The main game's edge {NOT_COVERED}.")
     if not has_extra():
         raise ExplainedError(f"The main game's edge needs {EXTRA}.")
-    from dealer_assist.odds.enumeration import enumerate_main_game
-
     with ExitStack() as turn:
         with suppress(OSError):  # Another process may be at the same work, and its result will do.
             turn.enter_context(FileLock(_path(rules, "main").with_suffix(".lock")))
-        return cached(MainGame, rules) or cache_result(enumerate_main_game(rules, progress, threads), rules)
+        return cached(MainGame, rules) or cache_result(_enumerate(rules, progress, threads), rules)
+
+
+def _enumerate(rules: Rules, progress: Progress, threads: int) -> MainGame:
+    if is_like_stud(rules.definition):
+        from dealer_assist.odds.no_board import enumerate_without_a_board
+
+        return enumerate_without_a_board(rules, progress)
+    from dealer_assist.odds.enumeration import enumerate_main_game
+
+    return enumerate_main_game(rules, progress, threads)
 
 
 def cached(kind: type[_Result], rules: Rules, of: str = "main") -> _Result | None:

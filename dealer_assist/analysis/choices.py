@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 from dealer_assist.games import Deal, Rules, SeatDeal
 from dealer_assist.games.game import Street
 from dealer_assist.games.settlement import wrong_sizes
@@ -14,6 +14,7 @@ class SeatChoice(NamedTuple):
     street: Street
     own: tuple[Card, ...]
     board: tuple[Card, ...]
+    house: tuple[Card, ...]  # Its open cards.
     others: tuple[Card, ...]  # The other seats' cards, where they are dealt face up.
     times: int  # The Antes bet. 0 is a check or a fold.
 
@@ -23,6 +24,7 @@ class WeighedChoice(Model):
     street: str
     cards: tuple[Card, ...]
     board: tuple[Card, ...]
+    house: tuple[Card, ...] = added(())  # Its open cards.
     others: tuple[Card, ...]  # Other seats' face-up cards that were taken into account.
     made: str
     best: str
@@ -37,12 +39,13 @@ def choices_of(seat: SeatDeal, deal: Deal, rules: Rules) -> Iterator[SeatChoice]
     own, board = known(seat.cards), known(deal.board)
     if None in seat.cards or game.play in seat.accepted or wrong_sizes(seat.bets, game):
         return
+    house = known(deal.house[: game.layout.house_open])
     face_up = (other for other in deal.seats if other != seat and rules.seat_cards == "face_up")
     others = tuple(card for other in face_up for card in known(other.cards))
     times = seat.bets.get(game.play, 0) // seat.bets[game.ante]
     for street in game.streets:
         bets_now = times in street.multiples
-        yield SeatChoice(street, own, board[: street.board_cards], others, times * bets_now)
+        yield SeatChoice(street, own, board[: street.board_cards], house, others, times * bets_now)
         if bets_now:
             return
 

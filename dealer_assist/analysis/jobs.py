@@ -1,5 +1,6 @@
 """Work that needs NumPy or takes long. It runs in a worker, so that a table stays small and quick."""
 
+from functools import cache
 from pathlib import Path
 
 from dealer_assist.analysis.cache import main_game
@@ -19,7 +20,7 @@ def enumerate_quietly(rules: Rules) -> MainGame:
 def weigh_deal(deal: Deal, rules: Rules) -> tuple[WeighedChoice, ...]:
     from dealer_assist.analysis.decisions import weigh_decisions
 
-    return tuple(weigh_decisions(deal, rules, enumerate_quietly(rules)))
+    return tuple(weigh_decisions(deal, rules, cache(enumerate_quietly)))
 
 
 def look_for_patterns(journal: Path, table_id: str) -> list[Alert]:

@@ -17,7 +17,7 @@ from dealer_assist.journal.entries import entry_numbered
 from dealer_assist.journal.lookups import rules_named
 from dealer_assist.journal.reading import record_in
 from dealer_assist.journal.search.contexts import configurations
-from dealer_assist.odds.coverage import counts_main_game
+from dealer_assist.odds.coverage import is_like_holdem
 from dealer_assist.table.format.records import Alert, EndedRound
 from dealer_assist.table.settings import CardSourceKind
 
@@ -44,7 +44,7 @@ def find_patterns(journal: Path, table_id: str) -> list[Alert]:
     if evidence := deal_evidence(dealt, source):
         alerts.append(Alert(kind="deal_pattern", round=latest, cause=evidence))
     if has_extra():
-        covered = {name: each for name, each in rules.items() if each and counts_main_game(each.definition)}
+        covered = {name: each for name, each in rules.items() if each and is_like_holdem(each.definition)}
         alerts += _play_alerts([(r, covered[r.rules]) for r in records if r.rules in covered], alerted)
     return alerts
 

@@ -42,7 +42,8 @@ def _unproven_main_parts(rules: Rules) -> list[str]:
     """Those that pay more than the game's default, unless a preset pays as much."""
     bets, named = main_bets(rules.definition), None
     for proven in _shipped_like(rules.definition):
-        richer = [name for bet in bets for name in richer_parts(rules, proven, bet)]
+        same = proven.definition.bet_on
+        richer = [name for bet in bets for name in richer_parts(rules, bet, proven, same[bet.spot])]
         if not richer:
             return []
         named = named or richer
@@ -57,8 +58,9 @@ def _shipped_like(game: Game) -> Iterator[Rules]:
 
 
 def _main_part(game: Game) -> tuple[object, ...]:
-    bets = sorted(main_bets(game), key=lambda bet: bet.role)
-    return game.ranking, game.layout, game.house_needs, game.streets, bets
+    """All that bears on its edge, but for what the bets pay."""
+    streets = [(street.board_cards, set(street.multiples)) for street in game.streets]
+    return game.layout.house_open, game.house_needs, streets, {bet.role for bet in main_bets(game)}
 
 
 def _is_proven(rules: Rules, bet: Bet) -> bool:
@@ -67,8 +69,8 @@ def _is_proven(rules: Rules, bet: Bet) -> bool:
         with suppress(InputError):  # No such bet is shipped for that game.
             own = bet.name in default.definition.bet_named
             proven = default if own else parse_rules({"game": default.game, "side_bets": [bet.name]})
-            if _hand_of(proven.definition.bet_named[bet.name]) == _hand_of(bet):
-                return not any(richer_parts(rules, proven, bet))
+            if _hand_of(same := proven.definition.bet_named[bet.name]) == _hand_of(bet):
+                return not any(richer_parts(rules, bet, proven, same))
     return False
 
 

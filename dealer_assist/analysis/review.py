@@ -27,7 +27,8 @@ def review(record: EndedRound, rules: Rules, wait_s: float = 0) -> Review:
     if decisions is None:
         return Review(status=status, note=f"Best play {WHY_MISSING[status]}")
     note = "Costs are exact expected values, from the cards that each player could see."
-    if rules.seat_cards == "face_up" and not rules.definition.streets[0].board_cards:
+    game = rules.definition
+    if rules.seat_cards == "face_up" and game.layout.board and not game.streets[0].board_cards:
         note += " Before the flop, other seats' cards are left out."
     if skipped := [seat.seat for seat in deal.seats if not any(choices_of(seat, deal, rules))]:
         seats = f"Seat{'s' * (len(skipped) > 1)} {listing(skipped)}"

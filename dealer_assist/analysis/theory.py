@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Literal
 
@@ -18,18 +18,22 @@ from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.lookups import rules_named
 from dealer_assist.journal.search.rounds import settled_bets, settled_under
 from dealer_assist.odds.band import Scatter, Staking
-from dealer_assist.odds.coverage import knows_swings
+from dealer_assist.odds.coverage import counts_main_game
 from dealer_assist.odds.results import MainGame
+from dealer_assist.odds.wagers import Wager, staked_on, wagers_of
 
 FEWEST_ROUNDS = 20  # For a band.
 _NOTE = (
     "Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win within the band "
     f"19 times in 20; there is none below {FEWEST_ROUNDS} rounds. Mistakes by players raise the win."
 )
+_METER_NOTE = "Like the win, it is the tray's: what goes to a jackpot's meter is not taken off."
 
 
 # Outside the 95% band a win is low or high. It is far only outside the band for all the rows compared.
 Verdict = Literal["far_below", "far_above", "low", "high", "within"]
+# What a bet adds to a round's theoretical win: by its name, the seats that made it, and their stakes in all.
+BetTheory = Callable[[str, int, int], Fraction]
 
 
 class Theory(Model):
@@ -65,41 +69,45 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
     The rounds must not be chosen by what happened in them, such as that a Play bet was made.
     """
     ids = list(round_ids)
-    win, counted, scatter = Fraction(), 0, Scatter()
+    win, counted, scatter, note = Fraction(), 0, Scatter(), _NOTE
     for fingerprint in settled_under(db, ids):
         rules = _rules(db, fingerprint)
         status, main = _main_game(rules)
         if main is None:
             return Theory(status=status, note=f"Theoretical win {WHY_MISSING[status]}")
-        bases, edges = _bases(rules, bet), _edges(rules, main)
-        staking = Staking(
-            [tuple([bets.get(base, 0) for base in bases]) for bets in seats]
-            for seats in settled_bets(db, ids, fingerprint)
-        )
-        for place, edge in enumerate(edges):
+        wagers = _wagers(rules, bet)
+        staking = Staking(staked_on(wagers, seats) for seats in settled_bets(db, ids, fingerprint))
+        for place, edge in enumerate(_edges(rules, main)):
             win += edge * sum(staked[place] * count for staked, count in staking.tables.items())
         scatter.add(main.swings, staking)
         counted += staking.tables.total()
+        if any(each.bet.meter and each.base for each in wagers):
+            note = f"{_NOTE} {_METER_NOTE}"
 
     if counted < FEWEST_ROUNDS:
-        return Theory(status="ready", note=_NOTE, win=round(win))
+        return Theory(status="ready", note=note, win=round(win))
     worst, best = scatter.band()
     theory = Theory(
-        status="ready", note=_NOTE, win=round(win), low=round(win - best), high=round(win - worst)
+        status="ready", note=note, win=round(win), low=round(win - best), high=round(win - worst)
     )
     theory._scatter = scatter
     return theory
 
 
-def edges_by_stake(db: Database, fingerprint: str, bet: str | None = None) -> dict[str, Fraction] | None:
-    """What each unit staked on a bet adds to `theoretical_win`. None while that is not known."""
+def theory_by_bet(db: Database, fingerprint: str, bet: str | None = None) -> BetTheory | None:
+    """For single rounds, in step with `theoretical_win`. None while that is not known."""
     rules = _rules(db, fingerprint)
     if (main := _main_game(rules)[1]) is None:
         return None
-    by_stake: dict[str, Fraction] = defaultdict(Fraction)
-    for base, edge in zip(_bases(rules, bet), _edges(rules, main), strict=True):
-        by_stake[base] += edge
-    return by_stake
+    edges: dict[tuple[str, bool], Fraction] = defaultdict(Fraction)
+    for (_, base, is_envy), edge in zip(_wagers(rules, bet), _edges(rules, main), strict=True):
+        edges[base, is_envy] += edge
+
+    def win_on(name: str, seats: int, wagered: int) -> Fraction:
+        own, envy = edges[name, False], edges[name, True]
+        return wagered * (own + (seats - 1) * envy if envy else own)
+
+    return win_on
 
 
 def await_theory(db: Database, round_ids: Iterable[int], wait_s: float) -> None:
@@ -117,22 +125,24 @@ def _rules(db: Database, fingerprint: str) -> Rules:
     return rules
 
 
-def _bases(rules: Rules, bet: str | None) -> list[str]:
-    """For each of the game's bets, the stake on which its edge is reckoned. Empty for one left out."""
-    game = rules.definition
-    return [
-        (each.name if each.role == "side" else game.ante) if bet in (None, each.name) else ""
-        for each in game.bets
-    ]
+def _wagers(rules: Rules, bet: str | None) -> list[Wager]:
+    """Those that are left out get a base on which nothing is staked."""
+    wagers = wagers_of(rules.definition)
+    return [each if bet in (None, each.bet.name) else each._replace(base="") for each in wagers]
 
 
 def _edges(rules: Rules, main: MainGame) -> list[Fraction]:
-    by_name = main.edges | {name: side.edge for name, side in side_bets(rules, lambda _: main).items()}
-    return [by_name[each.name] for each in rules.definition.bets]
+    """The tray's, by wager. The cage pays a meter's prizes, so they are not in a table's win."""
+    sides = side_bets(rules, lambda _: main)
+    by_name = main.edges | {name: side.edge for name, side in sides.items()}
+    return [
+        -sides[bet.name].envy if is_envy else by_name[bet.name]
+        for bet, _, is_envy in wagers_of(rules.definition)
+    ]
 
 
 def _main_game(rules: Rules, wait_s: float = 0) -> tuple[Status, MainGame | None]:
-    if not knows_swings(rules.definition):
+    if not counts_main_game(rules.definition):
         return "not_covered", None
     if main := cached(MainGame, rules):
         return "ready", main

@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from sqlite_utils import Database
 
-from dealer_assist.analysis.theory import Theory, await_theory, edges_by_stake, theoretical_win
+from dealer_assist.analysis.theory import BetTheory, Theory, await_theory, theoretical_win, theory_by_bet
 from dealer_assist.audit.report_model import Contents, Row, Scope, columns, inserted
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.search.filters import RoundFilter, matching
@@ -75,23 +75,23 @@ def _theory(db: Database, round_ids: tuple[int, ...], bet: str | None) -> Theory
 
 def _by_round(db: Database, scope: Scope, rows: Iterable[Row]) -> Iterator[Row]:
     """The running sum is rounded, not each round, so that the rows add up to the hundredth."""
-    query = """SELECT rules, bet, b.wagered FROM rounds r JOIN round_bets b ON round_id = r.id
+    query = """SELECT rules, bet, b.placed, b.wagered FROM rounds r JOIN round_bets b ON round_id = r.id
         WHERE (table_id, number, epoch) = (:table, :number, :epoch)"""
     so_far: dict[object, Fraction] = {}
 
     @cache
-    def edges_under(fingerprint: str) -> dict[str, Fraction] | None:
+    def theory_under(fingerprint: str) -> BetTheory | None:
         with suppress(*_DAMAGE):
-            return edges_by_stake(db, fingerprint, scope.bet)
+            return theory_by_bet(db, fingerprint, scope.bet)
         return None
 
     for row in rows:
         stakes = db.execute(query, dict(row.round or ())).fetchall()
-        edges = edges_under(stakes[0][0]) if stakes else {}
+        win_on = theory_under(stakes[0][0]) if stakes else lambda *_: Fraction()
         row.cells["theoretical"] = None
-        if edges is not None:
+        if win_on is not None:
             before = so_far.get(row.cells["currency"], Fraction())
-            after = before + sum(edges.get(bet, 0) * wagered for _, bet, wagered in stakes)
+            after = before + sum(win_on(*staked) for _, *staked in stakes)
             so_far[row.cells["currency"]], row.cells["theoretical"] = after, round(after) - round(before)
         yield row
 

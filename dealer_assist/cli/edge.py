@@ -11,12 +11,17 @@ if TYPE_CHECKING:
     from dealer_assist.games import Rules
     from dealer_assist.odds.results import MainGame, SideBet
 
+MeterOption = Annotated[
+    str | None, typer.Option(metavar="AMOUNT", help="Also give the jackpot's return with its meter at this.")
+]
+
 
 def edge(
     game: Annotated[
-        str | None, typer.Option(help="ultimate or casino-holdem, with its default rules.")
+        str | None, typer.Option(help="A shipped game, such as ultimate, with its default rules.")
     ] = None,
     rules: Annotated[str | None, typer.Option(metavar="FILE", help="A rules file or preset.")] = None,
+    meter: MeterOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON, for programs.")] = False,
 ) -> None:
     """Give the exact house edge of the main game under best play, and of each side bet."""
@@ -24,25 +29,42 @@ def edge(
     from dealer_assist.cli import edge_tables
 
     chosen = _chosen(game, rules)
+    amount = meter_of(chosen, meter)
     main = _main_game(chosen)
     sides = side_bets(chosen, lambda _: main)
     if as_json:
-        print(json.dumps(edge_tables.full_document(chosen, main, sides)))
+        print(json.dumps(edge_tables.full_document(chosen, main, sides, amount)))
     else:
-        edge_tables.print_in_full(chosen, main, sides)
+        edge_tables.print_in_full(chosen, main, sides, amount)
 
 
-def print_edges(rules: "Rules") -> None:
+def print_edges(rules: "Rules", meter: int | None = None) -> None:
     """For the check of a config: each bet's edge, or what could not be computed."""
     from dealer_assist.cli.edge_tables import print_summary
 
-    print_summary(rules, *_as_far_as_possible(rules))
+    print_summary(rules, *_as_far_as_possible(rules), meter)
 
 
-def edges_document(rules: "Rules") -> dict[str, object]:
+def edges_document(rules: "Rules", meter: int | None = None) -> dict[str, object]:
     from dealer_assist.cli.edge_tables import summary_document
 
-    return summary_document(rules, *_as_far_as_possible(rules))
+    return summary_document(rules, *_as_far_as_possible(rules), meter)
+
+
+def meter_of(rules: "Rules", written: str | None) -> int | None:
+    from dealer_assist.core.money import display_amount, parse_amount
+
+    if written is None:
+        return None
+    try:
+        amount = parse_amount(written)
+    except ValueError as error:
+        raise InputError(f"--meter: {error}") from None
+    if not (bet := rules.definition.meter_bet) or not bet.meter:
+        raise InputError("--meter: these rules have no bet with a meter")
+    if amount < bet.meter.seed:
+        raise InputError(f"--meter: it never stands below its seed, {display_amount(bet.meter.seed)}")
+    return amount
 
 
 def _chosen(game: str | None, file: str | None) -> "Rules":
@@ -59,12 +81,11 @@ def _chosen(game: str | None, file: str | None) -> "Rules":
 
 
 def _as_far_as_possible(rules: "Rules") -> "tuple[MainGame | None, dict[str, SideBet]]":
-    from dealer_assist.analysis.cache import cached, has_extra, kept_main_game, side_bets
+    from dealer_assist.analysis.cache import has_extra, kept_main_game, side_bets
     from dealer_assist.odds.coverage import counts_main_game
-    from dealer_assist.odds.results import MainGame
 
-    computable = has_extra() and counts_main_game(rules.definition)
-    return _main_game(rules) if computable else cached(MainGame, rules), side_bets(rules, kept_main_game)
+    main_of = _main_game if has_extra() else kept_main_game
+    return main_of(rules) if counts_main_game(rules.definition) else None, side_bets(rules, main_of)
 
 
 def _main_game(rules: "Rules") -> "MainGame":
@@ -82,7 +103,7 @@ def _main_game(rules: "Rules") -> "MainGame":
             nonlocal quarters
             stage = "Finding best play" if 2 * done <= total else "Counting the deals"
             progress.update(task, description=stage, completed=done, total=total)
-            if not console.is_terminal and 4 * done // total > quarters:
+            while not console.is_terminal and 4 * done // total > quarters:
                 quarters += 1
                 console.print(f"{stage}: {25 * quarters}%")
 

@@ -9,11 +9,15 @@ from rich.text import Text
 
 from dealer_assist.analysis.cache import EXTRA, NOT_COVERED
 from dealer_assist.analysis.player_edge import favours_player
+from dealer_assist.cli.meter_tables import envy_rows, meter_document, return_rows
 from dealer_assist.games import Rules
-from dealer_assist.odds.coverage import LINES, counts_main_game
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.pay_tables import lines_of, listed_line
+from dealer_assist.odds.coverage import counts_main_game, rules_that_count_losers
+from dealer_assist.odds.jackpots import Jackpot, house_edge
 from dealer_assist.odds.results import MainGame, MainReturn, SideBet, starting_hand
 from dealer_assist.poker.cards import RANKS
-from dealer_assist.wording.formats import listing, printable, sentence
+from dealer_assist.wording.formats import listing, money, printable, sentence
 from dealer_assist.wording.hands import line_name
 
 _OUTCOMES = ("higher", "tie", "lower", "fold")
@@ -22,79 +26,121 @@ _OUTCOMES = ("higher", "tie", "lower", "fold")
 Sides = Mapping[str, SideBet]  # By the bet's name.
 
 
-def summary_document(rules: Rules, main: MainGame | None, sides: Sides) -> dict[str, object]:
-    return {
-        "edges": {"main": float(main.edge) if main else None}
-        | {bet: float(s.edge) for bet, s in sides.items()},
+def summary_document(rules: Rules, main: MainGame | None, sides: Sides, meter: int | None) -> dict[str, object]:
+    edges = _edges(rules, main, sides)
+    document: dict[str, object] = {
+        "edges": {name: None if edge is None else float(edge) for name, edge in edges.items()},
         "hit_rates": {bet: float(side.hit_rate) for bet, side in sides.items()},
         "favours_player": favours_player(rules),
-        "not_computed": [] if main else ["main"],
+        "not_computed": [name for name, edge in edges.items() if edge is None],
     }
+    if bet := rules.definition.meter_bet:
+        document["meters"] = {bet.name: meter_document(Jackpot(bet, sides[bet.name]), meter)}
+    return document
 
 
-def full_document(rules: Rules, main: MainGame, sides: Sides) -> dict[str, object]:
+def full_document(rules: Rules, main: MainGame, sides: Sides, meter: int | None) -> dict[str, object]:
+    deals = {"main": main.deals} | {bet: side.hands for bet, side in sides.items()}
     return {
         "game": rules.game,
         "rules": rules.fingerprint,
-        **summary_document(rules, main, sides),
+        **summary_document(rules, main, sides, meter),
         "exact": {
-            "main": {"net": str(-main.edge * main.deals), "deals": main.deals},
-            **{
-                bet: {"net": str(-side.edge * side.hands), "deals": side.hands} for bet, side in sides.items()
-            },
+            name: {"net": str(-edge * deals[name]), "deals": deals[name]}
+            for name, edge in _edges(rules, main, sides).items()
+            if edge is not None
         },
         "fold_rate": float(main.share(0)),
         "assumptions": list(_assumptions(rules)),
     }
 
 
-def print_in_full(rules: Rules, main: MainGame, sides: Sides) -> None:
-    console = get_console()
+def print_in_full(rules: Rules, main: MainGame, sides: Sides, meter: int | None) -> None:
+    console, named = get_console(), rules.definition.bet_named
     console.print(Text(f"{rules.definition.title}, rules {rules.fingerprint}", "bold"))
-    of_sides = (_side_returns(rules.label(bet), side) for bet, side in sides.items())
+    of_sides = (_side_returns(rules, named[bet], side) for bet, side in sides.items())
     for table in (_main_returns(rules, main), *of_sides, main.preflop and _chart(main)):
         if table:
             console.print("", table)
-    print_summary(rules, main, sides)
+    print_summary(rules, main, sides, meter)
 
 
-def print_summary(rules: Rules, main: MainGame | None, sides: Sides) -> None:
-    table = _table("", ("Bet",), ("House edge", "Player's net", "Over"))
-    table.add_column()
+def print_summary(rules: Rules, main: MainGame | None, sides: Sides, meter: int | None) -> None:
+    console, game, edges = get_console(), rules.definition, _edges(rules, main, sides)
+    if game.meter_bet:
+        for table in _meter_tables(rules, game.meter_bet, sides[game.meter_bet.name], meter):
+            console.print("", table)
+
+    counts = {bet: (side.hands, f"hits {float(side.hit_rate):.2%}") for bet, side in sides.items()}
     if main:
-        net, folds = _number(-main.edge * main.deals), f"folds {float(main.share(0)):.2%}"
-        table.add_row("Main game", _edge(main.edge), net, f"{main.deals:,}", folds)
-    else:
-        table.add_row("Main game", "not computed")
-    for bet, side in sides.items():
-        net, hits = _number(-side.edge * side.hands), f"hits {float(side.hit_rate):.2%}"
-        table.add_row(Text(printable(rules.label(bet))), _edge(side.edge), net, f"{side.hands:,}", hits)
-
-    console = get_console()
+        counts["main"] = main.deals, f"folds {float(main.share(0)):.2%}"
+    table = _table("", ("Bet",), ("House edge", "Player's net", "Over"))
+    table.add_column(no_wrap=True)
+    for name, edge in edges.items():
+        label = Text("Main game" if name == "main" else printable(rules.label(name)))
+        if edge is None:
+            table.add_row(label, "not computed")
+        else:
+            deals, rate = counts[name]
+            table.add_row(label, _edge(edge), _number(-edge * deals), f"{deals:,}", rate)
     console.print("", table, "", Text("\n".join(_assumptions(rules)), "dim"), sep="\n")
-    if not main:
-        why = (
-            f"could not be computed: it needs {EXTRA}" if counts_main_game(rules.definition) else NOT_COVERED
-        )
-        console.print(Text(f"The main game's edge {why}.", "yellow"))
-    for bet in favours_player(rules):
-        gives = "gives" if main or bet in sides else "may give"
-        warning = f"The {printable(rules.label(bet))} pay table {gives} the player an edge."
-        console.print(Text(f"{warning} A manager must approve these rules at the table.", "bold red"))
+
+    for name in (name for name, edge in edges.items() if edge is None):
+        console.print(Text(_why_missing(rules, name), "yellow"))
+    for part in favours_player(rules):
+        gives = "may give" if edges.get(part, edges["main"]) is None else "gives"
+        warning = f"The {printable(rules.label(part))} pay table {gives} the player an edge"
+        if part in sides and house_edge(game.bet_named[part], sides[part]) >= 0:
+            warning += " at a full table"
+        console.print(Text(f"{warning}. A manager must approve these rules at the table.", "bold red"))
+
+
+def _edges(rules: Rules, main: MainGame | None, sides: Sides) -> dict[str, Fraction | None]:
+    return {"main": main.edge if main else None} | {
+        bet.name: house_edge(bet, sides[bet.name]) if bet.name in sides else None
+        for bet in rules.definition.side_bets
+    }
+
+
+def _why_missing(rules: Rules, name: str) -> str:
+    covered = counts_main_game(rules.definition) if name == "main" else rules_that_count_losers(rules)
+    what = "The main game's edge" if name == "main" else f"The edge of {printable(rules.label(name))}"
+    return f"{what} could not be computed: it needs {EXTRA}." if covered else f"{what} {NOT_COVERED}."
 
 
 def _assumptions(rules: Rules) -> Iterator[str]:
+    game = rules.definition
     yield "The main edge is per Ante, under best play, with no other seat's cards seen."
     yield "Payouts are neither rounded nor capped."
-    stays = "called" if len(rules.definition.streets) == 1 else "played"
-    for bet in rules.definition.side_bets:
-        if not rules.outlasts_a_fold(bet):
-            yield f"{printable(rules.label(bet.name))} is counted as if every paying hand is {stays}."
+    stays = "called" if game.layout.board and len(game.streets) == 1 else "played"
+    for bet in game.bets:
+        label = printable(rules.label(bet.name))
+        if bet.role != "side":
+            if bet.extra:
+                yield f"{printable(bet.extra.label)} is part of the main game."
+        elif not rules.outlasts_a_fold(bet):
+            yield f"{label} is counted as if every paying hand is {stays}."
+        if bet.meter:
+            yield f"The edge of {label} is in the long run, with no other player. Its reserve is the players'."
+
+
+def _meter_tables(rules: Rules, bet: Bet, side: SideBet, meter: int | None) -> Iterator[Table]:
+    jackpot, label = Jackpot(bet, side), printable(rules.label(bet.name))
+    returns = _table(f"{label}, on a stake of {money(jackpot.stake)}", ("For a lone player",), ("Return",))
+    for row in return_rows(jackpot, meter):
+        returns.add_row(*row)
+    yield returns
+    if bet.extra:
+        envy = _table(printable(bet.extra.label), (), ("Other players", "Adds", "House edge", "Breaks even at"))
+        for cells in envy_rows(jackpot):
+            envy.add_row(*cells)
+        yield envy
 
 
 def _main_returns(rules: Rules, main: MainGame) -> Table:
     endings: dict[tuple[int, bool, str], dict[Fraction, list[MainReturn]]] = {}
-    for row in sorted(main.returns, key=_order):
+    lines = lines_of(rules.definition.ranking)
+    for row in sorted(main.returns, key=lambda row: (*_order(row), lines.index(row.line))):
         ending = endings.setdefault((row.times, row.qualifies or not row.times, row.outcome), {})
         ending.setdefault(row.net, []).append(row)
     words = (rules.label(rules.definition.play), "House", "Seat")
@@ -104,7 +150,7 @@ def _main_returns(rules: Rules, main: MainGame) -> Table:
         for net, rows in by_net.items():
             named = (
                 "other hands"
-                if rows[-1].line in LINES[-2:]
+                if rows[-1].line in lines[-2:]
                 else listing((line_name(row.line) for row in rows), "or")
             )
             hand = f", {named}" if len(by_net) > 1 else ""
@@ -117,18 +163,30 @@ def _main_returns(rules: Rules, main: MainGame) -> Table:
 
 
 def _order(row: MainReturn) -> tuple[int, ...]:
-    return -row.times, not row.qualifies, _OUTCOMES.index(row.outcome), LINES.index(row.line)
+    return -row.times, not row.qualifies, _OUTCOMES.index(row.outcome)
 
 
-def _side_returns(label: str, side: SideBet) -> Table:
-    table = _table(printable(label), ("Hand",), ("Net", "Hands", "Chance", "Return"))
-    rows = [(sentence(line_name(row.line)), row.net, row.hands) for row in side.returns if row.net > 0]
-    rows.append(("Anything lower", Fraction(-1), side.hands - sum(hands for _, _, hands in rows)))
+def _side_returns(rules: Rules, bet: Bet, side: SideBet) -> Table:
+    """A share of a meter is taken at its seed."""
+    seed = Fraction(bet.meter.seed, bet.limits.max) if bet.meter and bet.limits else 0
+    paid: dict[str, tuple[Fraction, int]] = {}
+    for row in side.returns:
+        if row.wins and (line := listed_line(rules.pays[bet.name], row.line)):
+            paid[line] = row.net + row.share * seed, paid.get(line, (0, 0))[1] + row.hands
+    lines = (line for line in lines_of(bet.ranking) if line in paid)
+    rows = [(sentence(line_name(line)), *paid[line]) for line in lines]
+    rest = "A tie, or anything lower" if bet.looks_at == "loser" else "Anything lower"
+    rows.append((rest, Fraction(-1), side.hands - sum(hands for _, _, hands in rows)))
+
+    title = printable(rules.label(bet.name)) + (", with the meter at its seed" if bet.meter else "")
+    words = ("Losing hand" if bet.looks_at == "loser" else "Hand",)
+    table = _table(title, words, ("Net", "Hands", "Chance", "Return"))
     for name, net, hands in rows:
         chance = hands / side.hands
         table.add_row(name, _number(net), f"{hands:,}", f"{chance:.4%}", f"{net * chance:+.6f}")
     table.add_section()
-    table.add_row("All", "", f"{side.hands:,}", "", f"{float(-side.edge):+.6f}", style="bold")
+    total = side.share * seed - side.edge
+    table.add_row("All", "", f"{side.hands:,}", "", f"{float(total):+.6f}", style="bold")
     return table
 
 

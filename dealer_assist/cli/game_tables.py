@@ -7,13 +7,17 @@ from rich.table import Table
 from rich.text import Text
 
 from dealer_assist.games import Rules
-from dealer_assist.games.bets import Bet
+from dealer_assist.games.bets import Bet, Limit
 from dealer_assist.games.game import Game, LeastHand
 from dealer_assist.games.qualifying import hands_named
 from dealer_assist.wording.formats import counted, listing, money, printable
 from dealer_assist.wording.hands import hand_name
 
 _UNQUALIFIED = {"plays": "plays", "push": "pushes", "pay": "is paid"}
+_PAID_FOR = {
+    "playing": "on the seat's own hand if it played, win or lose",
+    "another_seat": "on the hand of each other seat that has the bet",
+}
 
 
 def definition_tables(rules: Rules) -> Iterator[Table]:
@@ -46,10 +50,28 @@ def definition_tables(rules: Rules) -> Iterator[Table]:
             if bet.role != "side"
         ),
     )
+
+
+def side_bet_tables(rules: Rules) -> Iterator[Table]:
+    """With the extras, and a meter's terms."""
+    game = rules.definition
     if game.side_bets:
         yield _table(
             ("Side bet", "Spot", "Cards", "Ranking", "On a fold", "Limits"),
             (_side_bet_row(bet, rules) for bet in game.side_bets),
+        )
+    extras = [(b.extra.label, rules.label(b.name), _PAID_FOR[b.extra.paid_for]) for b in game.bets if b.extra]
+    if extras:
+        yield _table(("Extra", "Beside", "Is paid"), extras)
+    if (bet := game.meter_bet) and (meter := bet.meter):
+        yield _table(
+            ("Meter", meter.name),
+            [
+                ("Fed by", f"{rules.label(bet.name)}, which is collected before the deal"),
+                ("Seed", money(meter.seed)),
+                ("Of each stake", f"{meter.to_meter} to the meter, {meter.to_reserve} to the reserve"),
+                ("Prizes", "a share of the meter from the cage, any other from the tray"),
+            ],
         )
 
 
@@ -79,11 +101,18 @@ def _wins(bet: Bet) -> str:
 
 def _side_bet_row(bet: Bet, rules: Rules) -> tuple[str, ...]:
     counts = {"seat": rules.definition.layout.seat, "board": bet.board_cards, "house": bet.house_cards}
+    cards = _names(f"the {holder}'s {count}" for holder, count in counts.items() if count)
     return (
         rules.label(bet.name),
         bet.spot,
-        _names(f"the {holder}'s {count}" for holder, count in counts.items() if count),
+        "the losing hand" if bet.looks_at == "loser" else cards,
         bet.ranking,
         "plays" if rules.outlasts_a_fold(bet) else "is taken",
-        f"{money(bet.limits.min)} to {money(bet.limits.max)}" if bet.limits else "the table's",
+        _limits(bet.limits),
     )
+
+
+def _limits(limits: Limit | None) -> str:
+    if limits is None:
+        return "the table's"
+    return f"always {money(limits.max)}" if limits.min == limits.max else f"{money(limits.min)} to {money(limits.max)}"

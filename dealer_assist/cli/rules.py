@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from dealer_assist.cli.edge import MeterOption, edges_document, meter_of, print_edges
+
 rules_app = typer.Typer(help="List the rules presets, or check a rules file.", no_args_is_help=True)
 
 _Json = Annotated[bool, typer.Option("--json", help="JSON Lines, for programs.")]
@@ -45,18 +47,19 @@ def show(preset: Annotated[str, typer.Argument(help="A name from `rules list`.")
 def check(
     file: _Rules,
     edges: Annotated[bool, typer.Option(help="Give each bet's house edge. New rules take a while.")] = True,
+    meter: MeterOption = None,
     as_json: _Json = False,
 ) -> None:
     """List every fault of a rules file, or show the rules as they would be played."""
-    from dealer_assist.cli.edge import edges_document, print_edges
     from dealer_assist.cli.rules_tables import print_rules
     from dealer_assist.files.rules import load_rules
 
     rules = load_rules(file)
+    amount = meter_of(rules, meter)
     if as_json:
         document = {"fingerprint": rules.fingerprint, "rules": rules.model_dump(mode="json")}
-        typer.echo(json.dumps(document | (edges_document(rules) if edges else {})))
+        typer.echo(json.dumps(document | (edges_document(rules, amount) if edges else {})))
     else:
         print_rules(rules)
         if edges:
-            print_edges(rules)
+            print_edges(rules, amount)

@@ -10,8 +10,7 @@ from math import erf, exp, sqrt
 from operator import mul
 
 from dealer_assist.odds.results import Swings
-
-Staked = tuple[int, ...]  # By bet, in the game's order: the Ante behind a main bet, or the side bet itself.
+from dealer_assist.odds.wagers import Staked
 
 _TAIL = 0.025
 _NEGLIGIBLE = 0.04  # The very largest payouts, up to this share of a tail together, simply fall outside.

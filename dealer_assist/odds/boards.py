@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dealer_assist.odds.compiled import Array, compiled
-from dealer_assist.odds.ranking import Grades, grade_five, pair_number
+from dealer_assist.odds.ranking import Grades, pair_number
 from dealer_assist.odds.showdowns import CARDS, OPPONENTS, PAIRS, Showdowns, count_showdowns
 from dealer_assist.odds.stakes import Stakes
 from dealer_assist.odds.symmetry import Flops
@@ -62,11 +62,12 @@ def tally(
     weights: Array,
     deals: Array,
     draws: Array,
-    samples: Array,
+    holders: Array,
+    dealt: Array,
 ) -> None:
     """The second pass. Counts `deals` by Antes bet, line and showdown.
 
-    It also deals a few full tables on each board from the random `draws`, and writes them to `samples`.
+    It also deals a few full tables on each board from the random `draws`, into `holders` and `dealt`.
     """
     for number in range(len(boards)):
         board = boards[number]
@@ -86,41 +87,52 @@ def tally(
             for showdown in range(6):
                 deals[first, line, showdown] += on_flop * counts[showdown, pair]
                 deals[last, line, showdown] += waited * counts[showdown, pair]
-        for table in range(samples.shape[1]):
-            _deal(tables, stakes, flops, strategy, board, ends, draws[number, table], samples[number, table])
+        for table in range(holders.shape[1]):
+            at = number, table
+            _deal(stakes, flops, strategy, board, ends, draws[at], holders[at], dealt[at])
 
 
 @compiled
 def _deal(
-    tables: Grades,
     stakes: Stakes,
     flops: Flops,
     strategy: Strategy,
     board: Array,
     ends: Showdowns,
     draws: Array,
-    seats: Array,
+    holders: Array,
+    dealt: Array,
 ) -> None:
-    """Gives each seat its Antes bet, line, showdown, and line on the flop."""
-    deck = np.arange(CARDS)
-    for place in range(2 * len(seats) + 2):
-        chosen = place + int(draws[place] * (CARDS - place))
-        deck[place], deck[chosen] = deck[chosen], deck[place]
-    five, places = board.copy(), _FLOPS[int(draws[-1] * FLOPS_PER_BOARD)]
-    flop = board[places[0]], board[places[1]], board[places[2]]
-    five[0], five[1], five[2] = flop
+    """Fills `dealt` with the board, and each of `holders` with its Antes bet, line, showdown and two cards.
+
+    The house is the first holder.
+    """
+    deck, five = np.arange(CARDS), board.copy()
+    _shuffle(deck, draws[5:])
+    _shuffle(five, draws[:5])
+    low, high = min(five[0], five[1], five[2]), max(five[0], five[1], five[2])
+    flop = low, five[0] + five[1] + five[2] - low - high, high
+    for place in range(5):
+        dealt[place] = five[place]
     house = ends.grades[pair_number(deck[0], deck[1])]
-    for seat in range(len(seats)):
-        one, other = deck[2 * seat + 2], deck[2 * seat + 3]
+    for holder in range(len(holders)):
+        one, other = deck[2 * holder], deck[2 * holder + 1]
         pair = pair_number(one, other)
         hand, grade = ends.hands[pair], ends.grades[pair]
         bets_flop = strategy.flop[flops.standard[flop], flops.hands[flops.renaming[flop], hand]]
         later = stakes.flop_times if bets_flop else _river_times(stakes, ends.play[pair], ends.opening[pair])
-        five[3], five[4] = ends.cards[one], ends.cards[other]
-        seats[seat, 0] = strategy.preflop[hand] or later
-        seats[seat, 1] = stakes.lines[grade]
-        seats[seat, 2] = showdown_of(stakes.qualifier, grade, house)
-        seats[seat, 3] = stakes.lines[grade_five(tables, five)]
+        holders[holder, 0] = strategy.preflop[hand] or later
+        holders[holder, 1] = stakes.lines[grade]
+        holders[holder, 2] = showdown_of(stakes.qualifier, grade, house)
+        holders[holder, 3], holders[holder, 4] = ends.cards[one], ends.cards[other]
+
+
+@compiled
+def _shuffle(cards: Array, draws: Array) -> None:
+    """As many places from the front as there are draws."""
+    for place in range(len(draws)):
+        chosen = place + int(draws[place] * (len(cards) - place))
+        cards[place], cards[chosen] = cards[chosen], cards[place]
 
 
 @compiled

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -12,6 +11,8 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 
 def compiled(function: _Function) -> _Function:
     """Machine code is kept beside the source or, in a read-only install, in the user's cache folder."""
+    import numba  # It takes half a second to load, and games without a board need none of it.
+
     try:
         return cast(_Function, numba.njit(nogil=True, cache=True)(function))
     except RuntimeError:  # Neither can be written, so each process compiles for itself.

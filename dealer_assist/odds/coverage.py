@@ -8,7 +8,17 @@ LINES = lines_of("five_card")
 
 
 def counts_main_game(game: Game) -> bool:
-    """The kernels know two cards each, five on the board, and one size of bet on the flop and the river."""
+    return is_like_holdem(game) or is_like_stud(game)
+
+
+def is_like_stud(game: Game) -> bool:
+    """Three or five cards each, at most one of the house's open, and no board, hence one decision."""
+    layout = game.layout
+    return layout.seat == layout.house <= 5 and layout.house_open <= 1 and not layout.board
+
+
+def is_like_holdem(game: Game) -> bool:
+    """Two cards each, five on the board, and one size of bet on the flop and the river."""
     layout, sizes = game.layout, {street.board_cards: len(street.multiples) for street in game.streets}
     return (
         (game.ranking, layout.seat, layout.house, layout.house_open, len(layout.board))
@@ -31,11 +41,3 @@ def rules_that_count_losers(rules: Rules) -> Rules | None:
 
 def _cards(game: Game) -> tuple[object, ...]:
     return game.ranking, game.layout.seat, game.layout.house, len(game.layout.board)
-
-
-def knows_swings(game: Game) -> bool:
-    """The sampled deals keep each seat's hand on the flop and on the river, and no other."""
-    seen = all(
-        bet.board_cards in (3, 5) and not bet.house_cards and bet.looks_at == "seat" for bet in game.side_bets
-    )
-    return seen and counts_main_game(game)

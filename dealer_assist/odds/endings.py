@@ -39,3 +39,9 @@ def losers_of(rules: Rules, deals: Array, repeats: int) -> dict[str, int]:
     lost = 2 * by_line[:, standings == "lower"].sum(axis=1)
     losers = dict(zip(lines_of(rules.definition.ranking), lost.tolist(), strict=True))
     return losers | {TIE: int(by_line[:, standings == "tie"].sum())}
+
+
+def showdowns_of(qualifier: int, grades: Array | int, house: Array) -> Array:
+    """Their places in `SHOWDOWNS`."""
+    places: Array = 3 * (house < qualifier).astype(np.uint8) + (grades <= house) + (grades < house)
+    return places

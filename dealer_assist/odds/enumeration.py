@@ -1,4 +1,4 @@
-"""The main game under best play, over every deal.
+"""A game with a board under best play, over every deal.
 
 The first pass finds the best decisions, from the river back to the start. The second counts the deals that
 end in each way under them. The edge is those whole counts times the exact payouts.
@@ -18,12 +18,13 @@ from dealer_assist.games.layout import SEATS
 from dealer_assist.odds.boards import FLOPS_PER_BOARD, Strategy, tally, weigh
 from dealer_assist.odds.compiled import Array
 from dealer_assist.odds.endings import ending_shape, losers_of, returns_of
+from dealer_assist.odds.grading import every_hand
 from dealer_assist.odds.ranking import grade_tables
 from dealer_assist.odds.results import MainGame, Progress, starting_hand
 from dealer_assist.odds.showdowns import OPPONENTS
 from dealer_assist.odds.stakes import multiples_at, stakes_of
-from dealer_assist.odds.swings import swings_of
-from dealer_assist.odds.symmetry import HANDS, RENAMINGS, standard_boards, standard_flops
+from dealer_assist.odds.swings import Samples, swings_of
+from dealer_assist.odds.symmetry import HANDS, RENAMINGS, standard_flops, standard_hands
 from dealer_assist.poker import DECK
 
 _BATCH = 1024
@@ -45,7 +46,7 @@ def enumerate_main_game(rules: Rules, progress: Progress, threads: int = 0) -> M
         returns=returns_of(rules, deals),
         losers=losers_of(rules, deals, FLOPS_PER_BOARD),
         preflop=chart if len(preflop) > 1 else {},
-        swings=swings_of(rules, samples, enumeration.weights),
+        swings=swings_of(rules, samples),
     )
 
 
@@ -54,7 +55,9 @@ class _Enumeration:
         self._rules, self._progress, self._threads, self._done = rules, progress, threads, 0
         self._stakes, self._flops = stakes_of(rules), standard_flops()
         self._game = grade_tables()[0], self._stakes, self._flops
-        self._boards, self.weights = standard_boards()
+        # In this order neighbours share flops, which stay in the processor's cache.
+        boards, self._weights = standard_hands(every_hand(5))
+        self._boards = boards.astype(np.int64)
 
     def best_play(self) -> tuple[Strategy, dict[int, Array]]:
         """With it, by each choice before the flop, every hand's expected Antes."""
@@ -63,7 +66,7 @@ class _Enumeration:
         totals = np.zeros((self._threads, len(HANDS), 3))
 
         def work(thread: int, batch: slice) -> None:
-            weigh(*self._game, self._boards[batch], self.weights[batch], gains[thread], totals[thread])
+            weigh(*self._game, self._boards[batch], self._weights[batch], gains[thread], totals[thread])
 
         self._over_the_boards(work)
 
@@ -80,18 +83,27 @@ class _Enumeration:
         per_ante = RENAMINGS * _DEALS_PER_HAND * self._stakes.per_ante
         return Strategy(best, gain > 0), {times: value / per_ante for times, value in values.items()}
 
-    def outcomes(self, strategy: Strategy) -> tuple[Array, Array]:
+    def outcomes(self, strategy: Strategy) -> tuple[Array, Samples]:
         deals = np.zeros((self._threads, *ending_shape(self._rules)), np.int64)
-        samples = np.zeros((len(self._boards), _TABLES_PER_BOARD, len(SEATS), 4), np.uint8)
+        holders = np.zeros((len(self._boards), _TABLES_PER_BOARD, len(SEATS) + 1, 5), np.uint8)
+        dealt = np.zeros((len(self._boards), _TABLES_PER_BOARD, 5), np.uint8)
 
         def work(thread: int, batch: slice) -> None:
-            boards, weights = self._boards[batch], self.weights[batch]
-            # Two cards for each seat and the house, and which three of the board are the flop.
-            draws = np.random.default_rng(batch.start).random((_BATCH, _TABLES_PER_BOARD, 2 * len(SEATS) + 3))
-            tally(*self._game, strategy, boards, weights, deals[thread], draws, samples[batch])
+            boards, weights = self._boards[batch], self._weights[batch]
+            # The order of the board, and two cards for the house and each seat.
+            draws = np.random.default_rng(batch.start).random((_BATCH, _TABLES_PER_BOARD, 2 * len(SEATS) + 7))
+            tally(*self._game, strategy, boards, weights, deals[thread], draws, holders[batch], dealt[batch])
 
         self._over_the_boards(work)
-        return deals.sum(axis=0), samples
+        house, *seats = np.ascontiguousarray(holders.reshape(-1, len(SEATS) + 1, 5).transpose(1, 2, 0))
+        return deals.sum(axis=0), Samples(
+            chances=np.repeat(self._weights / self._weights.sum() / _TABLES_PER_BOARD, _TABLES_PER_BOARD),
+            board=dealt.reshape(-1, 5),
+            house=house[3:].T,
+            house_lines=house[1],
+            seats=[seat[3:].T for seat in seats],
+            endings=[(seat[0], seat[1], seat[2]) for seat in seats],
+        )
 
     def _over_the_boards(self, work: Callable[[int, slice], None]) -> None:
         """No two batches that run at once are given the same thread number."""

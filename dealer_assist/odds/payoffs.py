@@ -11,8 +11,7 @@ from dealer_assist.games.game import Game
 from dealer_assist.games.pay_tables import lines_of, listed_prize
 from dealer_assist.games.prizes import ForOne, Share
 from dealer_assist.games.settlement import judge
-from dealer_assist.poker import Card
-from dealer_assist.poker.cards import RANKS, SUITS
+from dealer_assist.poker import DECK, Card
 
 _STANDINGS: tuple[Outcome, ...] = ("higher", "tie", "lower")
 # How a seat that stayed in can end: its standing, and whether the house qualifies.
@@ -60,9 +59,9 @@ def main_payoffs(
     }
 
 
-def richer_parts(rules: Rules, other: Rules, bet: Bet) -> Iterator[str]:
-    """The names of the bet and of its extra, each if the tray ever pays more on it than under `other`."""
-    lines, same = lines_of(bet.ranking), other.definition.bet_named[bet.name]
+def richer_parts(rules: Rules, bet: Bet, other: Rules, same: Bet) -> Iterator[str]:
+    """The names of the bet and of its extra, each if the tray ever pays more on it than on `same`."""
+    lines = lines_of(bet.ranking)
     if any(
         _bare_payoff(rules, bet, line, *showdown) > _bare_payoff(other, same, line, *showdown)
         for line, showdown in product(lines, SHOWDOWNS)
@@ -74,8 +73,8 @@ def richer_parts(rules: Rules, other: Rules, bet: Bet) -> Iterator[str]:
 
 def unsuited(ranks: Iterable[int]) -> list[Card]:
     """Cards of these ranks, 0 to 12 and sorted, that make no flush."""
-    return [RANKS[rank] + SUITS[place % 4] for place, rank in enumerate(ranks)]
+    return [DECK[4 * rank + place % 4] for place, rank in enumerate(ranks)]
 
 
 def suited(ranks: Iterable[int]) -> list[Card]:
-    return [RANKS[rank] + SUITS[0] for rank in ranks]
+    return [DECK[4 * rank] for rank in ranks]

@@ -19,8 +19,7 @@ _KEY = 5 ** np.arange(13)  # Summed over cards, these count each rank in one dig
 
 class Grades(NamedTuple):
     keys: Array  # Sorted: the key of each five ranks.
-    of_five: Array  # By the place in `keys`, for cards without a flush.
-    of_seven: Array  # By that place and two more ranks.
+    of_seven: Array  # By the place in `keys` and two more ranks, for cards without a flush.
     of_suit: Array  # By a bit for each rank held in one suit. 0 below five cards.
 
 
@@ -36,12 +35,12 @@ def grade_tables() -> tuple[Grades, list[Hand]]:
     _, firsts, grades = np.unique([strength(each) for each in cards], return_index=True, return_inverse=True)
     of_fives, of_sevens, of_flushes = np.split(grades.astype(np.uint16), np.cumsum([len(fives), len(sevens)]))
 
-    (keys, of_five), (seven_keys, of_sevens) = _by_key(fives, of_fives), _by_key(sevens, of_sevens)
+    (keys, _), (seven_keys, of_sevens) = _by_key(fives, of_fives), _by_key(sevens, of_sevens)
     # Five of a rank finds some other hand's place, and is never asked for.
     places = np.searchsorted(seven_keys, keys[:, None, None] + _KEY[:, None] + _KEY)
     of_suit = np.zeros(1 << 13, np.uint16)
     of_suit[[sum(1 << rank for rank in ranks) for ranks in flushes]] = of_flushes
-    tables = Grades(keys, of_five, of_sevens.take(places, mode="clip"), of_suit)
+    tables = Grades(keys, of_sevens.take(places, mode="clip"), of_suit)
     return tables, [best_hand(cards[first]) for first in firsts]
 
 
@@ -68,12 +67,6 @@ def _place_and_suit(tables: Grades, five: Array) -> tuple[int, int, int]:
         if card & 3 == suit:
             in_suit |= 1 << (card >> 2)
     return int(np.searchsorted(tables.keys, key)), suit, in_suit
-
-
-@compiled
-def grade_five(tables: Grades, five: Array) -> int:
-    place, _, in_suit = _place_and_suit(tables, five)
-    return int(max(tables.of_five[place], tables.of_suit[in_suit]))
 
 
 @compiled

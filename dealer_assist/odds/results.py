@@ -72,9 +72,9 @@ class LargePayout(Model):
 
 
 class Swings(Model):
-    """How results scatter under best play. Bets are in the game's order, per Ante or per side bet staked."""
+    """How results scatter under best play. By wager, for each unit staked."""
 
-    same_seat: tuple[tuple[float, ...], ...]  # Covariances of two bets.
+    same_seat: tuple[tuple[float, ...], ...]  # Covariances of two wagers.
     two_seats: tuple[tuple[float, ...], ...]  # The same, across seats that share the board and the house.
     large_payouts: tuple[LargePayout, ...]
 

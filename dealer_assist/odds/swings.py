@@ -1,65 +1,104 @@
-"""How the results of a full table scatter, from seeded deals on every board."""
+"""How the results of a full table scatter, from seeded deals."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from dealer_assist.games import Rules
+from dealer_assist.games.bets import Bet
+from dealer_assist.games.pay_tables import ACES_AGAINST_ACES, PAIR_OF_ACES, lines_of
 from dealer_assist.odds.compiled import Array
-from dealer_assist.odds.coverage import LINES
-from dealer_assist.odds.payoffs import SHOWDOWNS, main_payoffs, payoff
+from dealer_assist.odds.endings import ending_shape
+from dealer_assist.odds.grading import grader
+from dealer_assist.odds.payoffs import SHOWDOWNS, extra_of, main_payoffs, payoff
 from dealer_assist.odds.results import LargePayout, Swings
+from dealer_assist.odds.wagers import Wager, wagers_of
+from dealer_assist.poker.cards import RANKS
 
 _LARGE = 10  # Times the stake, on one bet.
+_STANDINGS = np.array([standing for standing, _ in SHOWDOWNS])
 
 
-def swings_of(rules: Rules, samples: Array, weights: Array) -> Swings:
-    """`samples` is by board, table and seat, as `boards.tally` writes it."""
-    _, tables, seats, _ = samples.shape
-    chances = np.repeat(weights / weights.sum() / tables, tables)
-    shape = (int(samples[..., 0].max()) + 1, len(LINES), len(SHOWDOWNS), len(LINES))
-    # Column by column, so that only one seat's results are in memory at a time.
-    endings: list[Array] = [
-        np.asarray(np.ravel_multi_index(tuple(samples[:, :, seat].reshape(-1, 4).T), shape))
-        for seat in range(seats)
-    ]
-    nets = _nets(rules, shape)
-    seat_chances = sum(np.bincount(column, chances, len(nets)) for column in endings) / seats
-    table_nets = sum(nets[column] for column in endings)
+class Samples(NamedTuple):
+    """Every array is first by table. Cards are in the order of their places."""
 
-    same_seat = np.cov(nets.T, aweights=seat_chances, bias=True)
-    whole_table = np.cov(np.transpose(table_nets), aweights=chances, bias=True)
-    two_seats = (whole_table - seats * same_seat) / (seats * (seats - 1))
+    chances: Array
+    board: Array
+    house: Array
+    house_lines: Array
+    seats: Sequence[Array]
+    endings: Sequence[tuple[Array, Array, Array]]  # By seat: the Antes bet, its line and the showdown.
 
-    large = nets.max(axis=1) >= _LARGE
-    shared = np.all([large[column] for column in endings], axis=0)
+
+def swings_of(rules: Rules, samples: Samples) -> Swings:
+    wagers, seats, chances = wagers_of(rules.definition), len(samples.seats), samples.chances
+    prices = [_prices(rules, wager) for wager in wagers]
+    # Seat by seat, so that only one seat's results are in memory at a time.
+    table_nets = np.zeros((len(wagers), len(chances)))
+    squares, winners, large = np.zeros((len(wagers), len(wagers))), np.zeros(len(chances), np.uint8), []
+    for seat in range(seats):
+        ending = np.ravel_multi_index(samples.endings[seat], ending_shape(rules))
+        lines = {bet.name: _lines(rules, bet, samples, seat) for bet in rules.definition.side_bets}
+        nets = np.empty_like(table_nets)
+        for row, price, wager in zip(nets, prices, wagers, strict=True):
+            row[:] = price[lines.get(wager.bet.name, ending)]
+        table_nets += nets
+        squares += np.einsum("at,bt->ab", nets * chances, nets)
+        deals = np.flatnonzero((nets >= _LARGE).any(axis=0))
+        winners[deals] += 1
+        # Small gains beside the large one are left to the covariances.
+        large.append((deals, nets[:, deals] * (nets[:, deals] >= _LARGE)))
+
+    means = np.einsum("at,t->a", table_nets, chances) / seats
+    same_seat = squares / seats - np.outer(means, means)
+    pairs = np.einsum("at,bt->ab", table_nets * chances, table_nets) - squares
+    two_seats = pairs / (seats * (seats - 1)) - np.outer(means, means)
+
     payouts: dict[tuple[bool, tuple[float, ...]], float] = defaultdict(float)
-    for column in endings:
-        for deal in np.flatnonzero(large[column]):
-            # Small gains beside the large one are left to the covariances.
-            gains = tuple(net * (net >= _LARGE) for net in nets[column[deal]].tolist())
-            payouts[bool(shared[deal]), gains] += chances[deal] / seats
+    for deals, gains in large:
+        kinds = zip((winners[deals] == seats).tolist(), zip(*gains.tolist(), strict=True), strict=True)
+        for kind, chance in zip(kinds, chances[deals].tolist(), strict=True):
+            payouts[kind] += chance / seats
     return Swings(
         same_seat=same_seat.tolist(),
         two_seats=two_seats.tolist(),
         large_payouts=tuple(
-            LargePayout(chance=chance, shared=by_board, nets=gains)
-            for (by_board, gains), chance in payouts.items()
+            LargePayout(chance=chance, shared=shared, nets=nets) for (shared, nets), chance in payouts.items()
         ),
     )
 
 
-def _nets(rules: Rules, shape: tuple[int, int, int, int]) -> Array:
-    """By ending and bet. As for the edge, a paying side bet is taken to stay in."""
-    game = rules.definition
-    on_side = {bet.name: [payoff(rules, bet, line) for line in LINES] for bet in game.side_bets}
-    rows = []
-    for times, line, showdown in np.ndindex(shape[:3]):
-        main = main_payoffs(rules, times, LINES[line], *SHOWDOWNS[showdown])
-        for flop_line in range(len(LINES)):
-            nets = main | {
-                bet.name: on_side[bet.name][flop_line if bet.board_cards == 3 else line]
-                for bet in game.side_bets
-            }
-            rows.append([float(nets[bet.name]) for bet in game.bets])
-    return np.array(rows)
+def _prices(rules: Rules, wager: Wager) -> Array:
+    """A main bet's net by ending. A side bet's by line, and then on a tie: it is taken to stay in."""
+    bet, lines = wager.bet, lines_of(wager.bet.ranking)
+    if bet.role == "side":
+        net_on: Callable[[str], Fraction] = partial(extra_of if wager.is_envy else payoff, rules, bet)
+        return np.array([*map(net_on, lines), -1], float)
+    nets, bet_at = np.zeros(ending_shape(rules)), rules.definition.streets
+    for times in (0, *(times for street in bet_at for times in street.multiples)):
+        nets[times] = [
+            [main_payoffs(rules, times, line, *showdown)[bet.name] for showdown in SHOWDOWNS] for line in lines
+        ]
+    return nets.ravel()
+
+
+def _lines(rules: Rules, bet: Bet, samples: Samples, seat: int) -> Array:
+    """Of the hand that a side bet looks at."""
+    names, (_, own, showdowns) = lines_of(bet.ranking), samples.endings[seat]
+    if bet.looks_at == "loser":
+        # Lines go from the best down.
+        return np.where((_STANDINGS == "tie")[showdowns], len(names), np.maximum(own, samples.house_lines))
+    if rules.definition.shares_the_seats_hand(bet):
+        return own
+    house = samples.house
+    cards = np.hstack([samples.seats[seat], samples.board[:, : bet.board_cards], house[:, : bet.house_cards]])
+    grade = grader(bet.ranking, cards.shape[1])
+    lines: Array = grade.lines[grade(cards)]
+    if ACES_AGAINST_ACES in names and house.shape[1] == 2:
+        aces = np.flatnonzero(lines == names.index(PAIR_OF_ACES))
+        lines[aces[(house[aces] >> 2 == RANKS.index("A")).all(axis=1)]] = names.index(ACES_AGAINST_ACES)
+    return lines

@@ -1,9 +1,6 @@
-"""Boards and flops that differ only by the names of the suits play alike, so one stands for them all."""
+"""Hands, boards and flops that differ only by the names of the suits play alike, so one stands for them all."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement, permutations, product
-from math import factorial, perm
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +10,10 @@ from dealer_assist.odds.compiled import Array
 HANDS = np.array([(high, low) for high in range(52) for low in range(high)])  # In `pair_number` order.
 _RENAMED = np.array([[card & ~3 | suits[card & 3] for card in range(52)] for suits in permutations(range(4))])
 RENAMINGS = len(_RENAMED)
-_SUIT_LENGTHS = ((5,), (4, 1), (3, 2), (3, 1, 1), (2, 2, 1), (2, 1, 1, 1))
+# By card. A hand's four suits are worked on as one number.
+_IN_ITS_SUIT = np.array(
+    [[(card & 3 == suit) << (card >> 2) for suit in range(4)] for card in range(52)], np.uint16
+).view(np.uint64)[:, 0]
 
 
 class Flops(NamedTuple):
@@ -24,30 +24,24 @@ class Flops(NamedTuple):
     fixed: Array  # By standard flop and renaming: whether that leaves the flop as it is.
 
 
-def standard_boards() -> tuple[Array, Array]:
-    """The 134,459 boards, each with its cards in rising order, and how many boards each stands for."""
-    rows = np.array(list(_boards()), np.int64)
-    boards = np.sort(rows[:, 1:], axis=1)
-    order = np.lexsort(boards.T)  # Neighbours then share flops, which stay in the processor's cache.
-    return boards[order], rows[order, 0]
+def standard_hands(hands: Array) -> tuple[Array, Array]:
+    """Those of `every_hand` that stand for the rest, and for how many each does: 134,459 of five cards."""
+    suits = ranks_by_suit(hands)
+    standard = (suits[:, 0] <= suits[:, 1]) & (suits[:, 1] <= suits[:, 2]) & (suits[:, 2] <= suits[:, 3])
+    suits = suits[standard]
+    weights, alike = np.full(len(suits), RENAMINGS), np.ones(len(suits), int)
+    for suit in range(1, 4):  # Suits that hold the very same ranks can swap names to no effect.
+        alike = 1 + alike * (suits[:, suit] == suits[:, suit - 1])
+        weights //= alike
+    return hands[standard], weights
 
 
-def _boards() -> Iterator[list[int]]:
-    """Each board's cards, led by its weight."""
-    for lengths in _SUIT_LENGTHS:
-        namings = perm(4, len(lengths))
-        groups = (
-            combinations_with_replacement(combinations(range(0, 52, 4), length), suits)
-            for length, suits in Counter(lengths).items()
-        )
-        for grouped in product(*groups):
-            held = sum(grouped, ())
-            # Among five cards, only one group of suits can hold the very same ranks.
-            alike = len(held) - len(set(held)) + 1
-            yield [
-                namings // factorial(alike),
-                *(card + suit for suit, cards in enumerate(held) for card in cards),
-            ]
+def ranks_by_suit(hands: Array) -> Array:
+    """By hand and suit: a bit for each rank. In a standard hand they never fall from suit to suit."""
+    held = np.zeros(len(hands), np.uint64)
+    for cards in hands.T:
+        held |= _IN_ITS_SUIT[cards]
+    return held.view(np.uint16).reshape(-1, 4)
 
 
 def standard_flops() -> Flops:
