@@ -9,6 +9,7 @@ from dealer_assist.analysis.deal_pattern import deal_evidence
 from dealer_assist.analysis.play_pattern import PLAY_TEST, Played, play_evidence
 from dealer_assist.games import GAMES, Deal, SeatDeal, default_rules
 from dealer_assist.games.layout import SEATS
+from dealer_assist.odds.coverage import is_like_holdem
 from dealer_assist.odds.evidence import SITTING_ROUNDS
 from dealer_assist.odds.positions import Position, Positions
 from dealer_assist.poker import DECK, Card
@@ -16,6 +17,7 @@ from dealer_assist.poker.cards import RANK_OF
 from dealer_assist.simulation.strategies import Sight, careless, sensible
 from dealer_assist.table.format.records import EndedRound
 
+WATCHED_GAMES = [name for name, game in GAMES.items() if is_like_holdem(game)]
 Player = Callable[[Sight, Position | None, Random], int]  # There is no position before the flop.
 Shuffle = Callable[[list[Card], Random], list[Card]]  # From the deck as the last round left it.
 _OTHER_SEATS = 3
@@ -137,7 +139,7 @@ def deals_alerted(shuffle: Shuffle, sittings: int, random: Random) -> float:
 
 def measure(bench: Bench) -> Iterator[Measure]:
     honest, crooked = bench.scaled(1000), bench.scaled(200)
-    for game in GAMES:
+    for game in WATCHED_GAMES:
         seat = Seat(game, bench.scaled(2000, at_least=300), seed=1)
         for name, player in (("good", good), ("careless", slapdash)):
             share = 100 * seat.alerted(player, honest)

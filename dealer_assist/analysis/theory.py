@@ -87,9 +87,7 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
     if counted < FEWEST_ROUNDS:
         return Theory(status="ready", note=note, win=round(win))
     worst, best = scatter.band()
-    theory = Theory(
-        status="ready", note=note, win=round(win), low=round(win - best), high=round(win - worst)
-    )
+    theory = Theory(status="ready", note=note, win=round(win), low=round(win - best), high=round(win - worst))
     theory._scatter = scatter
     return theory
 

@@ -26,7 +26,9 @@ _OUTCOMES = ("higher", "tie", "lower", "fold")
 Sides = Mapping[str, SideBet]  # By the bet's name.
 
 
-def summary_document(rules: Rules, main: MainGame | None, sides: Sides, meter: int | None) -> dict[str, object]:
+def summary_document(
+    rules: Rules, main: MainGame | None, sides: Sides, meter: int | None
+) -> dict[str, object]:
     edges = _edges(rules, main, sides)
     document: dict[str, object] = {
         "edges": {name: None if edge is None else float(edge) for name, edge in edges.items()},
@@ -121,7 +123,7 @@ def _assumptions(rules: Rules) -> Iterator[str]:
         elif not rules.outlasts_a_fold(bet):
             yield f"{label} is counted as if every paying hand is {stays}."
         if bet.meter:
-            yield f"The edge of {label} is in the long run, with no other player. Its reserve is the players'."
+            yield f"The edge of {label} is in the long run, without envy."
 
 
 def _meter_tables(rules: Rules, bet: Bet, side: SideBet, meter: int | None) -> Iterator[Table]:
@@ -131,7 +133,9 @@ def _meter_tables(rules: Rules, bet: Bet, side: SideBet, meter: int | None) -> I
         returns.add_row(*row)
     yield returns
     if bet.extra:
-        envy = _table(printable(bet.extra.label), (), ("Other players", "Adds", "House edge", "Breaks even at"))
+        envy = _table(
+            printable(bet.extra.label), (), ("Other players", "Adds", "House edge", "Breaks even at")
+        )
         for cells in envy_rows(jackpot):
             envy.add_row(*cells)
         yield envy

@@ -115,4 +115,8 @@ def _side_bet_row(bet: Bet, rules: Rules) -> tuple[str, ...]:
 def _limits(limits: Limit | None) -> str:
     if limits is None:
         return "the table's"
-    return f"always {money(limits.max)}" if limits.min == limits.max else f"{money(limits.min)} to {money(limits.max)}"
+    return (
+        f"always {money(limits.max)}"
+        if limits.min == limits.max
+        else f"{money(limits.min)} to {money(limits.max)}"
+    )

@@ -15,7 +15,7 @@ from dealer_assist.poker import DECK, Card
 def choice_values(
     rules: Rules, own: Sequence[Card], shown: Sequence[Card], others: Iterable[Card] = ()
 ) -> dict[int, float]:
-    """Expected Antes on the main bets, by the Antes bet. `shown` is the house's, `others` are further cards."""
+    """Expected Antes on the main bets, by the Antes bet. `shown` are the house's open cards."""
     game, seen = rules.definition, {*own, *shown, *others}
     grade = grader(game.ranking, game.layout.seat)
     unseen = np.array([place for place, card in enumerate(DECK) if card not in seen], np.uint8)

@@ -77,7 +77,7 @@ class _Enumeration:
             gains, of_line = self._gains(choices.tolist(), line), np.flatnonzero(lines == line)
             for batch in np.array_split(of_line, len(of_line) // _BATCH + 1):
                 ends = self._showdowns(self._hands[batch], counts[:, batch])
-                strategy[batch] = best = choices[np.tensordot(gains, ends, 1).argmax(axis=0)]
+                strategy[batch] = best = choices[np.einsum("ts,shc->thc", gains, ends).argmax(axis=0)]
                 for times in choices:
                     weights = (best == times) * self._weights[batch, None]
                     deals[times, line] += np.einsum("shc,hc->s", ends, weights)

@@ -81,7 +81,8 @@ def _prices(rules: Rules, wager: Wager) -> Array:
     nets, bet_at = np.zeros(ending_shape(rules)), rules.definition.streets
     for times in (0, *(times for street in bet_at for times in street.multiples)):
         nets[times] = [
-            [main_payoffs(rules, times, line, *showdown)[bet.name] for showdown in SHOWDOWNS] for line in lines
+            [main_payoffs(rules, times, line, *showdown)[bet.name] for showdown in SHOWDOWNS]
+            for line in lines
         ]
     return nets.ravel()
 

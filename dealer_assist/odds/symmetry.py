@@ -1,4 +1,4 @@
-"""Hands, boards and flops that differ only by the names of the suits play alike, so one stands for them all."""
+"""Hands and boards that differ only by the names of the suits play alike, so one stands for them all."""
 
 from itertools import combinations, permutations
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from dealer_assist.analysis.deal_pattern import deal_evidence
 from dealer_assist.analysis.patterns import find_patterns
 from dealer_assist.analysis.play_pattern import _log_ratios
 from dealer_assist.analysis.watch import LOOK_EVERY_ROUNDS, watching
-from dealer_assist.games import GAMES, default_rules
+from dealer_assist.games import default_rules
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.odds.evidence import SequentialTest
@@ -35,7 +35,7 @@ from tests.support.tables import NOON_MS, SUPERVISOR
 HOLDEM = default_rules("casino-holdem")
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", WATCHED_GAMES)
 def test_honest_play_gains_no_evidence_on_average_whatever_it_does(game):
     """The bound on false alerts rests on this."""
     for played in simulated.Seat(game, hands=10, seed=3).rounds(simulated.slapdash, 1, 4):
@@ -45,7 +45,7 @@ def test_honest_play_gains_no_evidence_on_average_whatever_it_does(game):
         )
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", WATCHED_GAMES)
 def test_a_seen_card_is_found_and_honest_play_is_not(game):
     seat = simulated.Seat(game, hands=150, seed=4)
     assert seat.alerted(simulated.good, 10) == seat.alerted(simulated.slapdash, 10) == 0

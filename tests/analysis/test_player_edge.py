@@ -12,6 +12,8 @@ from dealer_assist.odds.results import MainGame, SideBet
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Refusal
+from tests.support.commands import run
+from tests.support.jackpots import jackpot_rules
 from tests.support.odds import without_the_extra
 from tests.support.refusals import refused
 from tests.support.tables import DEALER, MANAGER, hand_table_config, play_by_hand, staff_and_open
@@ -40,10 +42,58 @@ def test_no_preset_favours_the_player_or_needs_an_enumeration(preset, tmp_path, 
         (changed("ultimate", "bonus", full_house=9), ()),
         (changed("ultimate", "bonus", full_house=10), ("bonus",)),
         (changed("casino-holdem", "aa", pair="1:1"), ("aa",)),
+        (changed("three-card-poker", "pair_plus", flush=4), ()),
+        (changed("three-card-poker", "pair_plus", flush=5), ("pair_plus",)),
+        (changed("three-card-poker", "six_card", three_of_a_kind=9), ("six_card",)),
+        (jackpot_rules(pays={"hole_cards": {"pair": 15}}), ()),
+        (jackpot_rules(pays={"hole_cards": {"pair": 17}}), ("hole_cards",)),
+        (jackpot_rules(bets={"jackpot": {"meter": {"to_meter": "38%"}}}), ()),
+        # Only with the envy of a full table, and only by the seeds that the house adds.
+        (jackpot_rules(bets={"jackpot": {"meter": {"to_meter": "39%"}}}), ("jackpot",)),
+        (jackpot_rules(bets={"jackpot": {"meter": {"seed": 800_000}}}), ("jackpot",)),
+        (jackpot_rules(pays={"envy": {"royal_flush": 30_000}}), ("jackpot",)),
     ],
 )
 def test_side_pay_tables(rules, bets):
     assert favours_player(rules) == bets
+
+
+def test_every_shipped_side_bet_starts_without_the_extra_or_a_worker(tmp_path):
+    program = """from dealer_assist.analysis.player_edge import favours_player as named
+from dealer_assist.games import parse_rules
+for game, more in (("ultimate", "bonus,hole_cards"), ("casino-holdem", "aa,hole_cards"), ("caribbean-stud", "")):
+    print(named(parse_rules({"game": game, "side_bets": "bad_beat,jackpot," + more})))
+print(named(parse_rules({"game": "ultimate", "side_bets": "bad_beat", "pays": {"bad_beat": {"straight_flush": 7501}}})))"""
+    done = without_the_extra(tmp_path, program)
+    assert (done.stdout.split(), done.stderr.count("is unknown")) == (["()"] * 3 + ["('bad_beat',)"], 1)
+
+
+def test_a_richer_ante_bonus_is_named():
+    assert favours_player(changed("three-card-poker", "ante_bonus", straight=3)) == ("ante_bonus",)
+
+
+BAD_BEAT_GAME = """side_bets = ["bad_beat"]
+bets.bad_beat.pays = {{ straight_flush = 500, four_of_a_kind = 500, full_house = 500 }}
+[game]
+name = "own"
+title = "Own"
+qualifier = "any hand"
+layout = {{ seat = 2, house = {house}, board = ["a", "b", "c", "d", "e"] }}
+streets = [{{ name = "decision", label = "Decision", multiples = [1] }}]
+bets = [{{ name = "play", label = "Play", role = "play" }}, {{ name = "ante", label = "Ante", role = "ante" }}]
+"""
+
+
+def test_a_bet_on_the_losing_hand_needs_only_the_cards_of_a_game_that_is_counted(tmp_path):
+    main_game(default_rules("ultimate"))
+    (file := tmp_path / "own.toml").write_text(BAD_BEAT_GAME.format(house=2))
+    checked = json.loads(run("rules", "check", file, "--json").stdout)
+    wins = 10_300_592 + 471_040_512 + 8_435_225_376
+    assert checked["edges"] == {"main": None, "bad_beat": pytest.approx(1 - 501 * wins / 2_781_381_002_400)}
+    assert checked["favours_player"] == ["play", "ante", "bad_beat"]
+    file.write_text(BAD_BEAT_GAME.format(house=1))
+    shown = " ".join(run("rules", "check", file).stdout.split())
+    assert "The edge of Bad Beat is not computed" in shown and "Bad Beat pay table may give" in shown
 
 
 def test_a_richer_main_table_is_enumerated_in_a_child_and_kept():

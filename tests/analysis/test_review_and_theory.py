@@ -25,7 +25,7 @@ from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
 from tests.support.journals import entries_of, play
-from tests.support.odds import without_the_extra
+from tests.support.odds import STUD, STUD_FILE, without_the_extra
 
 ULTIMATE, HOLDEM = default_rules("ultimate"), default_rules("casino-holdem")
 OPENING = {"ante": 10_00, "blind": 10_00}
@@ -41,7 +41,7 @@ def deal_of(*seats, house="9d 7c"):
 
 
 def weighed(deal, rules):
-    return weigh_decisions(deal, rules, main_game(default_rules(rules.game)))
+    return weigh_decisions(deal, rules, main_game)
 
 
 def test_each_decision_stands_beside_the_best_one():
@@ -82,6 +82,40 @@ def test_a_fold_can_give_up_a_side_bet_that_has_won(on_fold, fold):
     rules = parse_rules({"game": "casino-holdem", "side_bet_on_fold": on_fold})
     (decision,) = weighed(deal_of(("As Ah", {"ante": 10_00, "aa": 5_00})), rules)
     assert decision.values["Fold"] == fold
+
+
+def test_the_houses_open_card_counts_and_its_others_do_not():
+    def decision(house, rules=STUD, own="As Kd 9c 5s 3h", **bets):
+        seat = SeatDeal(seat=1, cards=parse_cards(own), bets={"ante": 10_00, **bets})
+        deal = Deal(board=(), house=parse_cards(house), seats=[seat], meter=60_000_00)
+        return weighed(deal, rules)[0]
+
+    matched, unmatched = decision("9d 2c 4c 6c 7h"), decision("Qd 2c 4c 6c 7h")
+    assert (matched.house, matched.made, matched.best, unmatched.best) == (
+        ("9d",),
+        "Fold",
+        "Raise 2×",
+        "Fold",
+    )
+    assert decision("9d Ah Ad Ac 9h") == matched
+    forfeit = parse_rules(STUD_FILE | {"bets": {"jackpot": {"on_fold": "take"}}})
+    folded = decision("9d 2c 4c 6c 7h", forfeit, "5s 6s 7s 8s 9s", jackpot=5_00, bad_beat=5_00)
+    assert folded.values["Fold"] == -1 - 6_000 / 10
+
+
+def test_a_jackpots_theory_is_the_trays_and_counts_envy_by_the_players(tmp_path):
+    main_game(STUD)
+    path = play(tmp_path / "journal.db", 25, rules=STUD_FILE, mishaps=0)
+    records = [entry.event().record for entry in entries_of(path, "WHERE kind = 'round_ended'")]
+    players = [sum("jackpot" in seat.bets for seat in record.deal.seats) for record in records]
+    assert max(players) > 1
+    expected = sum(5_00 * n * (1 - Fraction(1_378_928 + (n - 1) * 14_800, 2_598_960)) for n in players)
+    with open_for_reading(path) as db:
+        by_bet = {row.cells["bet"]: row.cells for row in report(db, "bets", Scope()).rows}
+        by_round = [row.cells["theoretical"] for row in report(db, "rounds", Scope()).rows]
+        whole = theoretical_win(db, [row["id"] for row in db["rounds"].rows])
+    assert (by_bet["jackpot"]["theoretical"], sum(by_round)) == (round(expected), whole.win)
+    assert whole.low < whole.win < whole.high and "jackpot's meter" in whole.note
 
 
 @pytest.fixture(scope="module")

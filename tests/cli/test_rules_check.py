@@ -77,3 +77,18 @@ def test_a_game_without_pay_tables_or_side_bets_shows_no_empty_table(tmp_path):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_shipped_game_needs_no_description(game):
     assert "Street" not in shown(game)
+
+
+def test_side_bets_extras_and_a_meter_are_shown_as_they_are_played(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")
+    printed = shown("ultimate-jackpot") + shown("three-card-poker")
+    texts = [
+        "Bad Beat bad_beat the losing hand five_card plays",
+        "Jackpot jackpot the seat's 2, the board's 3 five_card plays always 5",
+        "Aces against aces 1000:1",
+        "Straight flush 10% of the meter 300:1 Four of a kind 300 for 1",
+        "Seed 50,000 Of each stake 20% to the meter, 5% to the reserve",
+        "Envy Jackpot on the hand of each other seat",
+        "Hand Ante bonus Pair Plus Straight flush 5:1 40:1 Three of a kind 4:1 30:1 Straight",
+    ]
+    assert [text for text in texts if text not in printed] == []

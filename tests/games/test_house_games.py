@@ -16,20 +16,19 @@ from tests.support.commands import json_lines, run
 from tests.support.house_games import HOUSE_GAMES
 from tests.support.journals import faults_in
 from tests.support.kiosk import kiosk_at
+from tests.support.large_games import LARGE_FILES
 from tests.support.pit import served, visitor
-from tests.support.tables import DEALER, MANAGER, SUPERVISOR, Engine, staff_and_open
+from tests.support.tables import DEALER, SUPERVISOR, Engine, staff_and_open
 
 STUD, TRIPLE = load_rules(HOUSE_GAMES["plain-stud"]), load_rules(HOUSE_GAMES["triple"])
 
 
 def table_of(folder, game):
-    """From a config file, with no hardware. Nobody can compute these games' edge, so a manager approves."""
+    """From a config file, with no hardware. They pay no more than shipped games, so nobody need approve."""
     config = folder / "table.toml"
     config.write_text(f'table = "T1"\njournal = "T1.db"\nrules = {json.dumps(str(HOUSE_GAMES[game]))}')
     service = TableService(replace(load_config(config), port=0))
     staff_and_open(service)
-    assert service.view().primary.id == "approve_rules"
-    service.command(c.ApproveRules(reason="Checked"), author=MANAGER)
     return service
 
 
@@ -60,11 +59,9 @@ def test_a_game_with_no_side_bet_and_no_board(qtbot, tmp_path):
             each for menu in service.view().menus for each in menu.actions if each.id == "change_limits"
         )
         assert [each.label for each in limits.inputs] == ["Ante minimum", "Ante maximum"]
-        page, sheet, found, bets = in_the_pit(
-            service, "/rounds/T1/1", "/rounds/T1/1/sheet", "/find", "/reports/bets"
-        )
+        page, sheet, found, live = in_the_pit(service, "/rounds/T1/1", "/rounds/T1/1/sheet", "/find", "/")
     assert "Flush, queen high" in page and "ace-king or better" in page and "Board" not in sheet
-    assert "Plain Stud" in found and "Raise" in bets and "is not computed for a game" in bets
+    assert "Plain Stud" in found and "Raise" in page and "No alert on a seat's play in this game" in live
 
 
 def test_a_game_with_three_side_bets_and_a_ranking_of_its_own(qtbot, tmp_path):
@@ -154,8 +151,8 @@ def test_each_side_bet_looks_at_its_own_cards_and_has_its_own_rule_for_a_fold(
 def test_the_check_gives_every_side_bets_edge_and_says_what_it_cannot_compute():
     checked = json.loads(run("rules", "check", HOUSE_GAMES["triple"], "--json").stdout)
     assert (checked["edges"]["pairs"], checked["edges"]["six"]) == (1_608 / 22_100, 2_081_616 / 20_358_520)
-    assert (checked["not_computed"], checked["favours_player"]) == (["main"], ["play", "ante"])
+    assert (checked["not_computed"], checked["favours_player"]) == ([], [])
     assert parse_rules(checked["rules"]) == TRIPLE
     assert "is not computed for a game" in " ".join(
-        run("rules", "check", HOUSE_GAMES["plain-stud"]).stdout.split()
+        run("rules", "check", LARGE_FILES["six-cards"]).stdout.split()
     )

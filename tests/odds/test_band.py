@@ -7,6 +7,7 @@ from benchmarks.edge import outside_the_band, round_net
 from dealer_assist.games import default_rules
 from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.results import LargePayout, Swings
+from tests.support.odds import STUD
 
 
 def band(rounds, same=1.0, across=0.0, large=()):
@@ -34,8 +35,12 @@ def test_a_jackpot_that_almost_never_comes_only_moves_the_band():
     assert band([[(1,)]] * 100, same=1 + 10**6, large=[jackpot]) == pytest.approx((-29.6, 9.6), abs=0.1)
 
 
-@pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
-def test_it_holds_about_19_in_20_of_simulated_wins(game):
-    rules, random = default_rules(game), Random(2)
+@pytest.mark.parametrize(
+    "rules",
+    [*map(default_rules, ("ultimate", "casino-holdem", "three-card-poker")), STUD],
+    ids=lambda rules: rules.game,
+)
+def test_it_holds_about_19_in_20_of_simulated_wins(rules):
+    random = Random(2)
     nets = [round_net(rules, random) for _ in range(3000)]
     assert outside_the_band(rules, nets, 50, 4000, random) == pytest.approx((0.025, 0.025), abs=0.012)

@@ -7,14 +7,17 @@ from statistics import fmean
 
 import pytest
 
-from dealer_assist.analysis.cache import main_game
+from dealer_assist.analysis.cache import main_game, side_bet
 from dealer_assist.files.rules import load_rules
 from dealer_assist.games import default_rules
 from dealer_assist.odds.coverage import LINES
+from dealer_assist.odds.payoffs import main_payoffs
 from dealer_assist.odds.results import starting_hand
 from dealer_assist.odds.side_bets import count_side_bet, hands_by_line
 from dealer_assist.poker import DECK
 from tests.support.commands import run
+from tests.support.jackpots import jackpot_rules
+from tests.support.odds import STUD
 
 DEALS = 27_813_810_024_000
 
@@ -31,6 +34,73 @@ def test_casino_holdem():
     assert main.deals == DEALS
     assert f"{float(main.edge):.7%} {float(main.share(0)):.2%}" == "2.1576458% 18.01%"
     assert main.preflop == {}
+
+
+def test_three_card_poker():
+    result = json.loads(run("edge", "--game", "three-card-poker", "--json").stdout)
+    assert result["exact"] == {
+        "main": {"net": "-13733780", "deals": 407_170_400},
+        "pair_plus": {"net": "-1608", "deals": 22_100},
+        "six_card": {"net": "-2081616", "deals": 20_358_520},
+    }
+
+
+def test_caribbean_stud():
+    main = main_game(STUD)
+    assert (main.deals, -main.edge * main.deals) == (19_933_230_517_200, -1_041_372_912_372)
+    assert main.share(0) * main.deals == 9_523_005_974_460
+
+
+def test_the_french_stud_and_its_bad_beat_are_the_houses_as_the_guard_assumes():
+    main, french, net = main_game(STUD), load_rules("caribbean-stud-france"), 0
+    for row in main.returns:
+        # Best play is the same, since no hand that France pays more for was ever folded.
+        assert row.times or french.pays["raise"].get(row.line) == STUD.pays["raise"].get(row.line)
+        net += row.deals * sum(main_payoffs(french, row.times, row.line, row.outcome, row.qualifies).values())
+    assert -main.edge * main.deals < net < 0
+    assert side_bet(STUD, STUD.definition.bet_named["bad_beat"]).edge > 0
+
+
+@pytest.mark.parametrize("game", ["ultimate", "casino-holdem"])
+def test_bad_beat_and_hole_cards(game):
+    rules, main = jackpot_rules(game, ["bad_beat", "hole_cards"]), main_game(default_rules(game))
+    bad_beat, hole_cards = (side_bet(rules, bet, lambda _: main) for bet in rules.definition.side_bets)
+    assert {row.line: row.hands for row in bad_beat.returns if row.wins and row.hands} == {
+        "straight_flush": 10_300_592,
+        "four_of_a_kind": 471_040_512,
+        "full_house": 8_435_225_376,
+        "flush": 19_434_208_592,
+        "straight": 18_271_076_976,
+        "three_of_a_kind": 64_049_759_448,
+    }
+    assert (bad_beat.hands, f"{float(bad_beat.edge):.4%}") == (2_781_381_002_400, "14.7868%")
+    assert (hole_cards.hands, -hole_cards.edge * hole_cards.hands) == (1_624_350, -138_730)
+
+
+def test_a_jackpot_for_programs_and_people(tmp_path):
+    main_game(STUD)
+    (file := tmp_path / "stud.toml").write_text(
+        'game = "caribbean-stud"\nside_bets = ["bad_beat", "jackpot"]'
+    )
+    result = json.loads(run("edge", "--rules", file, "--meter", "250000", "--json").stdout)
+    meter, hands = result["meters"]["jackpot"], 2_598_960
+    assert list(result["edges"]) == list(result["exact"]) == ["main", "bad_beat", "jackpot"]
+    assert result["exact"]["jackpot"] == {"net": str(1_378_928 + hands // 4 - hands), "deals": hands}
+    assert meter["returns"]["at_meter"] == (1_378_928 + 4 * 50_000 + 36 * 5_000) / hands
+    assert (meter["break_even"], meter["envy"][2]["return"]) == ("802652.64", 2 * 14_800 / hands)
+    assert json.loads(run("rules", "check", file, "--meter", "250000", "--json").stdout)["meters"] == {
+        "jackpot": meter
+    }
+    shown = " ".join(run("edge", "--rules", file).stdout.split())
+    for text in (
+        "Fixed prizes alone 53.0569%",
+        "at its seed, 50,000 55.9812%",
+        "802,652.64 (160,530.53 stakes)",
+        "In the long run 74.60",
+        "6 3.4168% 18.5263%",
+        "Main game 5.2243",
+    ):
+        assert text in shown
 
 
 def test_the_values_before_the_flop_add_up_to_the_edge():
@@ -90,6 +160,9 @@ def test_edge_for_people():
         ((), "give --game or --rules"),
         (("--game", "baccarat"), "'baccarat' is not a game"),
         (("--game", "ultimate", "--rules", "casino-holdem"), "holds rules for casino-holdem"),
+        (("--game", "ultimate", "--meter", "60000"), "no bet with a meter"),
+        (("--rules", "ultimate-jackpot", "--meter", "49999.99"), "below its seed, 50,000"),
+        (("--rules", "ultimate-jackpot", "--meter", "lots"), "--meter: "),
     ],
 )
 def test_edge_refuses(arguments, message):

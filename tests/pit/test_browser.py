@@ -291,7 +291,8 @@ def play_a_full_round(service):
     """Seven seats make every bet, and much is written about it."""
     runner, deck = service.runner, shuffled()
     game = runner.table.game
-    service.command(c.ApproveRules(reason="The house's own game"), author=DEALER, approver=MANAGER)
+    if runner.table.favours_player:
+        service.command(c.ApproveRules(reason="The house's own game"), author=DEALER, approver=MANAGER)
     own_limits = {bet.name: bet.limits.max for bet in game.bets if bet.limits}
     for seat in range(1, 8):
         service.command(c.EnterBets(seat=seat, amounts=stakes(game, 175_00) | own_limits), author=DEALER)

@@ -6,12 +6,12 @@ from pathlib import Path
 from dealer_assist.files.rules import load_rules
 from tests.support.house_games import HOUSE_GAMES
 
-_FILES = HOUSE_GAMES | {path.stem: path for path in Path(__file__).with_name("games").glob("*.toml")}
+LARGE_FILES = HOUSE_GAMES | {path.stem: path for path in Path(__file__).with_name("games").glob("*.toml")}
 LARGE_GAMES = ("eight-bets", "plain-stud", "six-cards", "triple")
 
 
 def large_rules(game):
-    return load_rules(_FILES[game])
+    return load_rules(LARGE_FILES[game])
 
 
 def stakes(game, ante):

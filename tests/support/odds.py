@@ -1,8 +1,13 @@
-"""A table without the odds extra."""
+"""A table without the odds extra, and the rules of the suite's one enumeration of Caribbean Stud."""
 
 import os
 import subprocess
 import sys
+
+from dealer_assist.games import parse_rules
+
+STUD_FILE = {"game": "caribbean-stud", "side_bets": ["bad_beat", "jackpot"]}
+STUD = parse_rules(STUD_FILE)
 
 
 def without_the_extra(folder, program, *arguments):
