@@ -282,6 +282,7 @@ class GameView(Message):
     currency: str
     denominations: tuple[int, ...]
     meter_terms: tuple[tuple[str, str], ...] = added(())
+    play_is_watched: bool = added(True)  # The alert on a seat's play covers this game.
 
 
 class MeterView(Message):

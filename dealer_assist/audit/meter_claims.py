@@ -61,10 +61,7 @@ def revision_faults(
     change = _owed(record, rules).less(_owed(before, rules))
     if [(each.terms, each.change) for each in stakes] != [(terms, change)] * any(change):
         yield f"the meter did not get what revision {record.revision} changes of its stakes"
-    old, new = (
-        shares_won(each.result, rules) if each.result else {}
-        for each in (before, record)
-    )
+    old, new = (shares_won(each.result, rules) if each.result else {} for each in (before, record))
     due = [(terms, list(new.items()), before.claim, before.deal.meter)] * (new != old)
     if [(each.terms, list(each.shares.items()), each.replaces, each.at_most) for each in claims] != due:
         yield f"the claim on the meter is not what revision {record.revision} gives"

@@ -6,6 +6,7 @@ from dealer_assist import api
 from dealer_assist.games import Rules
 from dealer_assist.games.bets import Bet
 from dealer_assist.games.pay_tables import lines_of
+from dealer_assist.odds.coverage import is_like_holdem
 from dealer_assist.table.settings import Settings
 from dealer_assist.wording.formats import listing, money, sentence
 from dealer_assist.wording.hands import line_name
@@ -42,6 +43,7 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
         currency=settings.currency,
         denominations=tuple(sorted(settings.denominations)),
         meter_terms=tuple(_meter_terms(rules, settings)),
+        play_is_watched=is_like_holdem(game),
     )
 
 

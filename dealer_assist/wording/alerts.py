@@ -95,7 +95,8 @@ def alert_text(alert: Alert, rules: Rules) -> str:
 
 def bet_label(bet: str, rules: Rules) -> str:
     """An alert can outlive the game that it was raised in."""
-    return rules.label(bet) if bet in rules.definition.bet_named else bet
+    game = rules.definition
+    return rules.label(bet) if bet in game.bet_named or bet in game.pay_tables else bet
 
 
 def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:

@@ -40,7 +40,12 @@ def journals(tmp_path_factory):
     engine.approved(c.CorrectRound(round=1, seat=1, amounts={"jackpot": 0}, reason="No bet"), MANAGER)
     engine.approved(c.CorrectRound(round=2, cards={"seat1.2": "Kd"}, reason="Misread"), MANAGER)
     back_up(engine.recorder.store.path, lone := floor.folder / "lone.db")
-    return {"lone": (lone, "T1"), "linked": (floor.journal("T1"), "T1"), "desk": (floor.path, DESK), "sent": (floor.path, "T1")}
+    return {
+        "lone": (lone, "T1"),
+        "linked": (floor.journal("T1"), "T1"),
+        "desk": (floor.path, DESK),
+        "sent": (floor.path, "T1"),
+    }
 
 
 def where(kind, index=0, **fields):

@@ -54,7 +54,10 @@ def test_a_pull_books_each_entry_once_however_often_it_is_sent(floor, link):
     for _ in range(2):
         push(floor.journal("T1"), link, everything=True)
         assert pull(floor.path, link).faults == []
-        assert (floor.meter.amount, [win.paid for win in floor.meter.wins.values()]) == (SEED + 1_00, [SEED + 2_00])
+        assert (floor.meter.amount, [win.paid for win in floor.meter.wins.values()]) == (
+            SEED + 1_00,
+            [SEED + 2_00],
+        )
 
 
 def test_a_keeper_that_fails_midway_goes_on_where_its_record_ends(floor, monkeypatch):
@@ -186,7 +189,10 @@ def test_an_answer_that_comes_back_late_takes_the_place_of_the_new_floors_own(fl
     floor.collect("T3", unanswered)
     assert [win.paid for win in floor.meter.wins.values()] == [SEED + 3_00]
     floor.collect("T1")
-    assert ([win.paid for win in floor.meter.wins.values()], floor.meter.amount) == ([SEED + 1_00], SEED + 2_00)
+    assert ([win.paid for win in floor.meter.wins.values()], floor.meter.amount) == (
+        [SEED + 1_00],
+        SEED + 2_00,
+    )
     assert floor.alerts == [("meter_differs", SEED + 1_00)]
 
 
