@@ -15,13 +15,14 @@ from dealer_assist.floor.pins import key_alerts
 from dealer_assist.floor.table_changes import follow_change, take_over_earlier_bars
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
+from dealer_assist.journal.lookups import latest_gaming_day
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, read_mark, write_mark
 from dealer_assist.journal.meter_reports import is_report
 from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
-from dealer_assist.table.format.events import EpochBegan, Event, RegistryChanged, RoundEnded
+from dealer_assist.table.format.events import EpochBegan, Event, RegistryChanged, RoundEnded, TableConfigured
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 
@@ -46,6 +47,7 @@ class Intake:
                 raise InputError(
                     f"{self._store.path}: is a table's journal. The floor needs a file of its own"
                 )
+            desk.recorder.gaming_day = latest_gaming_day(db)  # So that a meter's days are the tables'.
         self.reporting = set(self.chains)  # Tables that may have something for the meters' keeper.
 
     def catch_up_on_bars(self) -> None:
@@ -113,6 +115,8 @@ class Intake:
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
                     added.append(entry)
+                    if isinstance(event, TableConfigured):
+                        self._desk.recorder.gaming_day = latest_gaming_day(db)
                     if isinstance(event, RegistryChanged):
                         ahead_ms = self.clocks_ahead_ms.get(table, 0)
                         alerts += follow_change(self._desk, db, Change(entry, event), ahead_ms)

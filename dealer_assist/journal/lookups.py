@@ -1,11 +1,14 @@
 """What the table itself asks of its past."""
 
+from contextlib import suppress
+
 from sqlite_utils import Database
 
 from dealer_assist.games import Rules
 from dealer_assist.journal.entries import Entry, entry_numbered, latest_entries, select_entries
 from dealer_assist.table.format.events import RoundCorrected, RoundEnded, TableClosed, TableConfigured
 from dealer_assist.table.format.records import ClosingReport, EndedRound
+from dealer_assist.table.settings import GamingDay
 
 
 def rules_named(db: Database, fingerprint: str) -> Rules | None:
@@ -13,6 +16,16 @@ def rules_named(db: Database, fingerprint: str) -> Rules | None:
     for entry in select_entries(db, clauses, (fingerprint,)):
         if isinstance(event := entry.event(), TableConfigured):
             return event.rules.live()
+    return None
+
+
+def latest_gaming_day(db: Database) -> GamingDay | None:
+    """That of the table that was set up last."""
+    query = "SELECT max(id) FROM journal INDEXED BY journal_rules WHERE kind = 'table_configured'"
+    entry = entry_numbered(db, db.execute(query).fetchone()[0] or 0)
+    with suppress(ValueError):  # Naming a damaged entry is the proof's job.
+        if entry and isinstance(event := entry.event(), TableConfigured):
+            return event.settings.live().gaming_day
     return None
 
 

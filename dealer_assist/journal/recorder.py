@@ -25,6 +25,7 @@ from dealer_assist.table.format.records import Alert, EndedRound
 from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer, Review
+from dealer_assist.table.settings import GamingDay
 
 _CHECKPOINT_EVERY = 200  # Entries.
 _Found = TypeVar("_Found")
@@ -38,6 +39,7 @@ class Recorder:
         self._key: Key | None = None  # That of the journal's last signature, if it is at hand.
         self._key_is_confirmed = False
         self.offers: Mapping[str, Offer] = {}
+        self.gaming_day: GamingDay | None = None
         self.reload()
 
     def reload(self) -> None:
@@ -81,6 +83,7 @@ class Recorder:
             block_reason=partial(self._look_up, lookups.block_reason),
             player_behind=partial(self._look_up, holder_of),
             latest_ms=self._latest_ms,
+            gaming_day=self.gaming_day,
         )
         return decide(self.table, request, context)
 

@@ -15,6 +15,7 @@ from dealer_assist.table.format.sealing import Sealed, Vault
 from dealer_assist.table.format.sittings import PlayerState
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.readings import Offer, Reading
+from dealer_assist.table.settings import GamingDay
 from dealer_assist.table.state import Table
 
 
@@ -47,6 +48,7 @@ class Context:
     block_reason: Callable[[str], str] = lambda uid: ""
     player_behind: Callable[[str], PlayerState] = lambda number: PlayerState(number=number)
     latest_ms: int = 0  # The latest time that an entry of this gaming day bears.
+    gaming_day: GamingDay | None = None  # For a floor's desk, which has no settings of its own.
 
 
 @dataclass

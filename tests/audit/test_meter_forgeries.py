@@ -84,7 +84,7 @@ def signed_by(staff_id):
 RULES, MISSING = "not what its rules make", "a movement of the meter is missing"
 FORGERIES = [
     ("lone", where("meter_staked"), put("change", 1, to=50), "not those of the locked bets"),
-    ("lone", where("meter_staked"), put("terms", "rules", "to_meter", to="1%"), "another meter than the table"),
+    ("lone", where("meter_staked"), put("terms", "rules", "to_meter", to="1%"), "names another meter"),
     ("lone", where("meter_staked", -1), put("change", 1, to=-900), "what revision 2 changes of its stakes"),
     ("lone", where("meter_staked", -1), put("round", to=3), "round 3, which has no such revision"),
     ("lone", moved("stakes"), put("amount", to=99), RULES),
@@ -109,8 +109,8 @@ FORGERIES = [
     ("linked", where("meter_answered"), twice, "a claim that was not open"),
     ("linked", where("meter_answered"), drop, "another meter than its keeper gave"),
     ("linked", where("round_corrected"), drop, "which has no such revision"),
-    ("linked", where("round_corrected"), put("record", "deal", "meter", to=1), "another meter than its keeper"),
-    ("linked", where("round_corrected"), put("record", "deal", "seats", 0, "bets", "ante", to=1), "only the meter's amount"),
+    ("linked", where("round_corrected"), put("record", "deal", "meter", to=1), "than its keeper gave"),
+    ("linked", where("round_corrected"), put("record", "deal", "house", 0, to="2c"), "only the meter's"),
     ("linked", where("round_corrected"), put("record", "dealer", to="x"), "only the meter's amount"),
     ("sent", where("meter_answered"), put("amount", to=99_000_00), "at 99,000, but the floor booked 80,004"),
     ("desk", moved("stakes", 1), drop, "was passed over"),

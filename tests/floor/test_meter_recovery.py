@@ -2,21 +2,24 @@
 
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
-from benchmarks.shared_meter import ROYAL, STRAIGHT_FLUSH, reconcile
+from benchmarks.shared_meter import ROYAL, STRAIGHT_FLUSH, deal_out, linked_table, reconcile
 from dealer_assist.audit.verification import verify
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor import meter_keeper
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.salvage import salvage
+from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import FloorAhead
+from dealer_assist.table.settings import GamingDay
 from tests.support.floors import faults, pull, push
 from tests.support.jackpots import SEED
-from tests.support.journals import MORNING_MS
+from tests.support.journals import MORNING_MS, entries_of
 from tests.support.linked import Floor
 
 LOSER = "2c 5d 7h 9s Kd"
@@ -58,6 +61,21 @@ def test_a_pull_books_each_entry_once_however_often_it_is_sent(floor, link):
             SEED + 1_00,
             [SEED + 2_00],
         )
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])  # One at least is not at UTC's.
+@pytest.mark.parametrize("restarted", [False, True])
+def test_the_desk_books_on_the_tables_gaming_day(floor, zone, restarted):
+    config = linked_table(floor.folder, "T1", None)
+    day = GamingDay(time_zone=zone)
+    with TableService(
+        replace(config, settings=config.settings.model_copy(update={"gaming_day": day}))
+    ) as table:
+        deal_out(table)
+    floor.collect("T1", book=not restarted)
+    floor.collect()
+    [booking] = entries_of(floor.path, "WHERE kind = 'meter_opened'")
+    assert booking.day == day.of(booking.at_ms).isoformat()
 
 
 def test_a_keeper_that_fails_midway_goes_on_where_its_record_ends(floor, monkeypatch):

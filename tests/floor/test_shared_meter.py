@@ -1,5 +1,6 @@
 """One meter for several tables, while they and the floor are running."""
 
+import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
@@ -121,6 +122,24 @@ def test_a_table_that_is_cut_off_shows_no_meter_says_so_and_gets_its_prize_later
             assert prize(service, 1) is None
         assert eventually(lambda: prize(service, 1)) == (SEED + 1_00) // 10
         eventually(lambda: shown(service) == SEED and floor_health(service).ok)
+
+
+def test_a_floor_that_is_behind_its_stream_gives_no_amount(tmp_path, link, monkeypatch):
+    monkeypatch.setattr(meter_news, "FRESH_S", 1.5)
+    with keeping(tmp_path / "floor.db", link) as desk, linked(tmp_path, "T1", link) as service:
+        eventually(lambda: shown(service) == SEED)
+        take, disk = desk.collector.intake.take, threading.Lock()
+
+        def take_slowly(*arguments):
+            with disk:
+                take(*arguments)
+
+        monkeypatch.setattr(desk.collector.intake, "take", take_slowly)
+        with disk:
+            deal_out(service)
+            eventually(lambda: floor_health(service).problem == "The jackpot's meter is not heard.")
+            assert (shown(service), tile(desk, "T1").link) == (None, "online")
+        assert eventually(lambda: shown(service)) == SEED + 1_00
 
 
 def test_five_tables_reconcile_to_the_cent_whatever_stops(tmp_path, broker, link):

@@ -82,7 +82,7 @@ def turn_day(decision: Decision) -> None:
     """
     table = decision.table
     if not table.round.begun:
-        day = table.settings.gaming_day.of(decision.at_ms)
+        day = (decision.context.gaming_day or table.settings.gaming_day).of(decision.at_ms)
         put_right = decision.context.latest_ms - decision.at_ms > _DAY_MS or (table.day - day).days > 1
         if day > table.day or (put_right and day != table.day):
             decision.emit(e.DayBegan(day=day))
