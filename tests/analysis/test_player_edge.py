@@ -61,9 +61,11 @@ def test_side_pay_tables(rules, bets):
 def test_every_shipped_side_bet_starts_without_the_extra_or_a_worker(tmp_path):
     program = """from dealer_assist.analysis.player_edge import favours_player as named
 from dealer_assist.games import parse_rules
-for game, more in (("ultimate", "bonus,hole_cards"), ("casino-holdem", "aa,hole_cards"), ("caribbean-stud", "")):
+own = {"ultimate": "bonus,hole_cards", "casino-holdem": "aa,hole_cards", "caribbean-stud": ""}
+for game, more in own.items():
     print(named(parse_rules({"game": game, "side_bets": "bad_beat,jackpot," + more})))
-print(named(parse_rules({"game": "ultimate", "side_bets": "bad_beat", "pays": {"bad_beat": {"straight_flush": 7501}}})))"""
+richer = {"bad_beat": {"straight_flush": 7501}}
+print(named(parse_rules({"game": "ultimate", "side_bets": "bad_beat", "pays": richer})))"""
     done = without_the_extra(tmp_path, program)
     assert (done.stdout.split(), done.stderr.count("is unknown")) == (["()"] * 3 + ["('bad_beat',)"], 1)
 
@@ -80,7 +82,7 @@ title = "Own"
 qualifier = "any hand"
 layout = {{ seat = 2, house = {house}, board = ["a", "b", "c", "d", "e"] }}
 streets = [{{ name = "decision", label = "Decision", multiples = [1] }}]
-bets = [{{ name = "play", label = "Play", role = "play" }}, {{ name = "ante", label = "Ante", role = "ante" }}]
+bets = [{{ name = "play", label = "P", role = "play" }}, {{ name = "ante", label = "A", role = "ante" }}]
 """
 
 

@@ -89,6 +89,6 @@ def test_side_bets_extras_and_a_meter_are_shown_as_they_are_played(monkeypatch):
         "Straight flush 10% of the meter 300:1 Four of a kind 300 for 1",
         "Seed 50,000 Of each stake 20% to the meter, 5% to the reserve",
         "Envy Jackpot on the hand of each other seat",
-        "Hand Ante bonus Pair Plus Straight flush 5:1 40:1 Three of a kind 4:1 30:1 Straight",
+        "Three of a kind 4:1 30:1 Straight 1:1 6:1 Flush 3:1",
     ]
     assert [text for text in texts if text not in printed] == []

@@ -42,7 +42,7 @@ def test_a_meter_that_nothing_feeds_stays_at_its_seed():
     ("pays", "seed"),
     [
         (None, 500_000),
-        ({"royal_flush": "50%", "straight_flush": "20%", "four_of_a_kind": "1%"}, 100_000),
+        ({"royal_flush": "50%", "straight_flush": "20%"}, 200_000),
         ({"royal_flush": "0.01%"}, 50_000),
     ],
 )

@@ -77,15 +77,13 @@ def test_a_houses_variant_with_an_open_card_and_two_sizes_of_bet():
     houses, grade = every_hand(3), grader("three_card", 3)
     of_house, held = grade(houses).astype(int), (1 << houses.astype(int)).sum(axis=1)
     qualifies = np.array([hand.level > 0 or hand.ranks[0] >= 13 for hand in grade.examples])[of_house]
-    cards = np.zeros((len(houses), 52), np.float32)
-    np.put_along_axis(cards, houses, 1, axis=1)
     thirds = 0
     for own, weight in zip(*standard_hands(houses), strict=True):
         possible = held & (1 << own.astype(int)).sum() == 0
         standing = np.sign(int(grade(own[None])[0]) - of_house)
-        nets = np.array([np.full(len(houses), 1), 3 * standing * qualifies, 3 * standing - (standing > 0)])
-        deals, up, ante = (nets * possible).astype(np.float32) @ cards
-        thirds += weight * int(np.max([-3 * deals, up + ante, 3 * up + ante], axis=0).sum(dtype=float))
+        nets = (possible, 3 * standing * qualifies * possible, (3 * standing - (standing > 0)) * possible)
+        deals, up, ante = (sum(np.bincount(shown, net, 52) for shown in houses.T) for net in nets)
+        thirds += weight * int(np.max([-3 * deals, up + ante, 3 * up + ante], axis=0).sum())
     main = main_game(VARIANT)
     assert (main.deals, -3 * main.edge * main.deals) == (3 * 407_170_400, thirds)
     assert min(map(main.share, (0, 1, 3))) > 0
