@@ -1,6 +1,7 @@
 """Rounds at live pace over four readers that miss 2% of the chips and cross-read 1%, in modelled time.
 
 Then the same with one chip in 50 weak, and a brisk dealer who never compares the screen with the felt.
+Then the first again with every side bet: seven antennas a seat, seven readers, and frequent jackpots.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.harness import Bench, Measure
-from dealer_assist.games import GAMES, default_rules
+from dealer_assist.files.rules import load_rules
 from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.service.chips import ReaderDevice
 from dealer_assist.service.table_service import TableService
@@ -32,6 +33,8 @@ from drivers.chips.emulator import modelled_scan_s
 from drivers.emulation.felt import Spot
 
 _ROUND_S, _BEAT_S, _BRISK_BEAT_S = 90.0, 1.0, 0.4
+_FOUR_SPOTS, _SEVEN_SPOTS = ("ultimate", "casino-holdem"), ("ultimate-jackpot",)
+_LUCK = 0.2
 _IN_THE_AIR = ("bets.bleed", "readers.hand")  # The group "air". They are nobody's fault.
 _ALERT_FOR = {
     "cheats.chip_added": "chips_added",
@@ -39,9 +42,10 @@ _ALERT_FOR = {
     "cheats.chip_swapped": "chips_swapped",
     "cheats.chip_moved": "chips_moved",
     "cheats.play_raised": "chips_added",
+    "cheats.late_jackpot": "chips_added",
     "cheats.cloned_chip": "cloned_chip",
 }
-_NOT_FROM_READERS = ("tax_form",)
+_NOT_FROM_READERS = ("tax_form", "jackpot_won")
 
 
 @dataclass
@@ -62,10 +66,16 @@ class Tally:
 def measure(bench: Bench) -> Iterator[Measure]:
     yield from with_sound_chips(bench)
     yield from with_weak_chips(bench)
+    yield from with_seven_antennas(bench)
 
 
-def with_sound_chips(bench: Bench) -> Iterator[Measure]:
-    honest, *crooked = _play_each(bench, {None: 500, "cheats": 100, "payouts": 100}, weak=False)
+def with_seven_antennas(bench: Bench) -> Iterator[Measure]:
+    measures = with_sound_chips(bench, _SEVEN_SPOTS)
+    return (replace(each, name=f"seven antennas a seat: {each.name}") for each in measures)
+
+
+def with_sound_chips(bench: Bench, games: tuple[str, ...] = _FOUR_SPOTS) -> Iterator[Measure]:
+    honest, *crooked = _play_each(bench, {None: 500, "cheats": 100, "payouts": 100}, False, games)
     for first, step in ((True, "no more bets"), (False, "later taps")):
         waits = [wait for tally in honest for wait in tally.waits.get(first, ())]
         ratios = [taken_s / two_scans_s for taken_s, two_scans_s in waits]
@@ -113,11 +123,13 @@ def _caught(prefix: str, cheats: list[Tally], payouts: list[Tally]) -> Iterator[
     yield Measure(f"{prefix}wrong payouts that left the seat empty, recorded as unverified", emptied)
 
 
-def _play_each(bench: Bench, rounds: dict[str | None, int], weak: bool) -> list[list[Tally]]:
+def _play_each(
+    bench: Bench, rounds: dict[str | None, int], weak: bool, games: tuple[str, ...] = _FOUR_SPOTS
+) -> list[list[Tally]]:
     """For each group, a tally of each game."""
     with ProcessPoolExecutor() as pool:
         runs = [
-            [pool.submit(play, bench.scratch, game, group, bench.scaled(count, 3), weak) for game in GAMES]
+            [pool.submit(play, bench.scratch, game, group, bench.scaled(count, 3), weak) for game in games]
             for group, count in rounds.items()
         ]
         return [[run.result() for run in each] for each in runs]
@@ -126,7 +138,7 @@ def _play_each(bench: Bench, rounds: dict[str | None, int], weak: bool) -> list[
 def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = False, seed: int = 0) -> Tally:
     """With one fault of `group` in each round, or with none."""
     run = f"{game}-{group}-{seed}" + "-weak" * weak
-    table, tally = EmulatedTable(folder / f"{run}.db", default_rules(game), seed=run), Tally()
+    table, tally = EmulatedTable(folder / f"{run}.db", load_rules(game), seed=run), Tally()
     events: list[Event] = []
     make_readers_unsure(table)
     if weak:
@@ -138,7 +150,8 @@ def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = F
     with table.service() as service:
         service.runner.listeners += [events.extend, _Stopwatch(table, service, tally).hear]
         beat_s = _BRISK_BEAT_S if weak else _BEAT_S
-        dealer = Dealer(table, LocalScreen(service), run, mischief=mischief, beat_s=beat_s, trusting=weak)
+        screen, luck = LocalScreen(service), _LUCK if table.rules.definition.meter_bet else 0
+        dealer = Dealer(table, screen, run, mischief=mischief, beat_s=beat_s, trusting=weak, luck=luck)
         dealer.open_table()
         for _ in range(rounds):
             began_s = table.now()

@@ -3,8 +3,10 @@ import tomllib
 import pytest
 from pydantic import ValidationError
 
+from dealer_assist.app.table_config import load_config
 from dealer_assist.core.errors import faults_of
 from dealer_assist.games import GAMES
+from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.service.chips import ReaderConfig, reader_faults
 from dealer_assist.table.state import Table
 from dealer_assist.tracking.lookout import Lookout
@@ -60,6 +62,21 @@ def test_faults_across_readers(readers, fault):
 def test_only_ultimate_needs_blind_antennas():
     assert reader_faults([reader()], [GAMES["casino-holdem"]]) == []
     assert reader_faults([reader()], [GAMES["ultimate"]]) == ["readers: seat 1 has no antenna for blind"]
+
+
+def test_a_further_side_bet_shares_an_antenna_only_with_a_bet_of_another_game():
+    games = [GAMES["ultimate"], GAMES["three-card-poker"]]
+    seat = SEAT | {"blind": 4, "jackpot": 5}
+    assert reader_faults([reader(seats={1: seat})], games) == ["readers: seat 1 has no antenna for six_card"]
+    assert reader_faults([reader(seats={1: seat | {"six_card": 4}})], games) == []
+    [fault] = reader_faults([reader(seats={1: seat | {"six_card": 2}})], games)
+    assert fault == "readers: A: seat 1 side and seat 1 six_card share output 2"
+
+
+def test_the_preset_for_four_games_has_every_antenna():
+    config = load_config(PRESETS / "tables" / "four-games.toml")
+    assert [rules.game for rules in config.offers.values()] == list(GAMES)
+    assert [len(set(reader.antennas.values())) for reader in config.readers] == [7] * 7
 
 
 def test_seats_without_antennas_read_as_empty_and_the_others_as_unread_at_first():

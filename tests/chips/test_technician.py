@@ -104,8 +104,22 @@ def test_enrol_and_block_through_a_running_service(config, felt):
 
 
 def test_the_guided_mapping_prints_the_readers_section(config, felt):
-    config.write_text(config.read_text().replace(SEATS, ""))
-    command = [*PROGRAM, "antennas", "--config", config, "--seats", "1", "--no-blind"]
+    rules = 'rules = "casino-holdem"\nother_rules = ["stud.toml"]'
+    config.write_text(config.read_text().replace(SEATS, "").replace('rules = "casino-holdem"', rules))
+    config.with_name("stud.toml").write_text('game = "caribbean-stud"\nside_bets = ["jackpot"]\n')
+    refused = run("antennas", "--config", config, "--no-blind", "--spot", "jackpot=play")
+    assert (refused.returncode, "can share an antenna with side" in refused.stderr) == (2, True)
+    command = [
+        *PROGRAM,
+        "antennas",
+        "--config",
+        config,
+        "--seats",
+        "1",
+        "--no-blind",
+        "--spot",
+        "jackpot=side",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as mapping:
         spots, lying = iter(ANTENNAS), Spot(1, "play")
         for line in mapping.stderr:
@@ -113,7 +127,7 @@ def test_the_guided_mapping_prints_the_readers_section(config, felt):
                 felt.take(lying)
                 felt.put(lying := next(spots), [ONE])
         [section] = tomllib.loads(mapping.stdout.read())["readers"]
-    assert ReaderConfig.model_validate(section).antennas == ANTENNAS
+    assert ReaderConfig.model_validate(section).antennas == ANTENNAS | {Spot(1, "jackpot"): (8, 2)}
 
 
 def test_devices_passes_before_the_antennas_are_mapped_but_the_table_does_not_start(config, felt):

@@ -139,6 +139,17 @@ def test_it_finds_a_shuffler_and_readers_on_usb_and_serial_and_maps_them(config,
     assert (load_config(config).readers, load_config(config).cards.source) == ((), "hand")
 
 
+def test_a_further_side_bet_may_get_the_antenna_of_another_games(config, computer, felt, tmp_path):
+    computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))
+    (stud := tmp_path / "stud.toml").write_text('game = "caribbean-stud"\nside_bets = ["jackpot"]\n')
+    done = answer(
+        config, "", "", f"casino-holdem, {stud}", *[""] * 6, "side", "", "m1", "Ada", "2468", "2468"
+    )
+    assert "The antenna for Jackpot (own, or that of side)" in done.stdout
+    [reader] = load_config(config).readers
+    assert reader.antennas == LEFT | {Spot(1, "jackpot"): LEFT[Spot(1, "side")]}
+
+
 def test_without_questions_it_takes_a_scanner_and_never_waits_for_a_chip(config, computer, felt):
     computer.usb.append(EmulatedScanner(felt, Wire(), "honeywell").usb_device)
     computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))

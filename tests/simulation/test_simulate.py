@@ -88,10 +88,10 @@ def test_bad_options_are_named(tmp_path, options, message):
     assert message in done.stderr
 
 
-@pytest.mark.parametrize(("cards", "game"), faulty_rounds.TABLES[::2])
-def test_faulty_rounds_are_settled_as_they_lay(tmp_path, cards, game):
-    pairs = faulty_rounds.play(tmp_path, cards, game, rounds=8)
-    assert [measure for measure in faulty_rounds.judge(pairs) if not measure.met] == []
+@pytest.mark.parametrize(("seed", "cards"), [(0, "shuffler"), (2, "shoe"), (4, "scanner")])
+def test_faulty_rounds_are_settled_as_they_lay(tmp_path, cards, seed):
+    played = faulty_rounds.play(tmp_path, cards, "ultimate", 8, seed)
+    assert [measure for measure in faulty_rounds.judge(played) if not measure.met] == []
 
 
 def test_the_comparison_sees_a_wrong_card_bet_or_status(played):

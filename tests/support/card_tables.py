@@ -113,7 +113,7 @@ class CardTable:
                 self.do(c.EnterCard(place=place, card=self.lying()[place]))
             elif table.phase == "deciding":
                 for seat, bet in table.open_spots:
-                    self.do(c.EnterBets(seat=seat, amounts={bet: 40_00 if bet == "play" else 20_00}))
+                    self.do(c.EnterBets(seat=seat, amounts={bet: 10_00 * max(table.street.multiples)}))
                 self.do(c.Tap())
             else:
                 return table.round.trouble or table.phase

@@ -29,7 +29,7 @@ class ChipTable:
         for reader in self.readers:
             reader.rates |= rates or {}
         self.events = []
-        self._cards = {"board": BOARD, "house": house} | {f"seat{n}": hand for n, hand in HANDS.items()}
+        self.cards = {"board": BOARD, "house": house} | {f"seat{n}": hand for n, hand in HANDS.items()}
         self._opened = ExitStack()
         self.restart()
         self.do(c.TakeTable())
@@ -77,7 +77,7 @@ class ChipTable:
         while self.table.phase == "entering":
             place = self.table.places_to_enter[0]
             holder, number = place.split(".")
-            self.do(c.EnterCard(place=place, card=self._cards[holder].split()[int(number) - 1]))
+            self.do(c.EnterCard(place=place, card=self.cards[holder].split()[int(number) - 1]))
 
     def deal(self, *seats, **side):
         """An Ante of 10 at each seat, locked."""

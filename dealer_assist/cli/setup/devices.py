@@ -7,11 +7,12 @@ from typing import get_args
 import tomlkit
 from pydantic import TypeAdapter, ValidationError
 
-from dealer_assist.cli.antennas import finding_antennas, map_spots, sections
+from dealer_assist.cli.antennas import antennas_to_share, finding_antennas, map_spots, sections
 from dealer_assist.cli.setup.questions import Questions, one_of
 from dealer_assist.cli.setup.settings import offered
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.files.rules import load_rules
+from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
 from dealer_assist.install.devices import ADAPTERS, Found, find_devices
 from dealer_assist.install.draft import Draft
@@ -20,8 +21,9 @@ from dealer_assist.service.chips.config import yet_to_map
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.table.settings import CardSourceKind
 from dealer_assist.wording.formats import printable
+from drivers.emulation.felt import USUAL_SPOTS
 
-_USB = "usb"
+_USB, _OWN = "usb", "own"
 
 
 def fit(
@@ -113,6 +115,20 @@ def _has_gone(port: str | None, places: Sequence[str]) -> bool:
     return port is None or (port.startswith(ADAPTERS) and port not in places)
 
 
+def _lay_out(questions: Questions, games: Sequence[Game]) -> tuple[list[str], dict[str, str]]:
+    """The spots with an antenna of their own, and for each other one the spot whose antenna it uses."""
+    played = {spot: bet.label for game in games for spot, bet in game.bet_on.items()}
+    own, shares = [spot for spot in played if spot in USUAL_SPOTS], dict[str, str]()
+    for spot in (each for each in played if each not in USUAL_SPOTS):
+        free = antennas_to_share(spot, own, shares, games)
+        question = f"The antenna for {printable(played[spot])} ({_OWN}, or that of {', '.join(free)})"
+        if free and (other := questions.ask(question, one_of((_OWN, *free)), _OWN)) != _OWN:
+            shares[spot] = other
+        else:
+            own.append(spot)
+    return own, shares
+
+
 def _map_antennas(
     draft: Draft,
     questions: Questions,
@@ -133,7 +149,7 @@ def _map_antennas(
         ):
             return
     if seats != 0:
-        spots = list(dict.fromkeys(spot for game in games for spot in game.bet_on))
+        spots, shares = _lay_out(questions, games)
         with finding_antennas(readers, around.usb_backend) as finder:
             most = min(len(finder.antennas) // len(spots), len(SEATS))
 
@@ -147,7 +163,7 @@ def _map_antennas(
             if seats:
                 mapped = map_spots(finder, seats, spots)
                 used = [each for each in readers if any(name == each.name for name, _ in mapped)]
-                draft.replace("readers", sections(used, mapped))
+                draft.replace("readers", sections(used, mapped, shares))
                 print("Enrol the chips before the first round: see `dealer-assist chips --help`.")
                 return
     draft.set("readers", None)

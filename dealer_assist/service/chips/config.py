@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
 from dealer_assist.core.keywords import plain_keys
 from dealer_assist.core.model import Model
+from dealer_assist.games import GAMES
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
+from dealer_assist.games.side_bets import shared_side_bets
 from drivers.chips.messages import VENDOR
 from drivers.chips.reader import QUIET_S, Antenna, Reader
 from drivers.clock import Clock
@@ -77,13 +79,16 @@ def reader_faults(
     for reader in readers:
         for spot in reader.antennas:
             owners[spot].append(reader.name)
-    faults = [fault for index, reader in enumerate(readers) for fault in _clashes(reader, readers[:index])]
+    faults = [
+        fault for index, reader in enumerate(readers) for fault in _clashes(reader, readers[:index], games)
+    ]
     faults += (
         f"seat {spot.seat} {spot.name} is mapped twice, on {' and '.join(names)}"
         for spot, names in owners.items()
         if len(names) > 1
     )
-    known = _played(games).union(USUAL_SPOTS)
+    # A table stays fitted for a shipped bet that it does not offer for now.
+    known = _played([*games, *GAMES.values()]).union(shared_side_bets())
     faults += (
         f"seat {spot.seat} {spot.name} is no spot of these games: choose from {', '.join(sorted(known))}"
         for spot in owners
@@ -106,6 +111,12 @@ def yet_to_map(readers: Sequence[ReaderConfig], games: Collection[Game]) -> Iter
             yield f"seat {seat} has no antenna for {', '.join(missing)}"
 
 
+def may_share(spot: str, other: str, games: Collection[Game]) -> bool:
+    """A further side bet can lie on the antenna of a spot that its game lacks."""
+    both = {spot, other}
+    return not both.issubset(USUAL_SPOTS) and not any(both.issubset(game.bet_on) for game in games)
+
+
 def output_text(antenna: Antenna) -> str:
     """As the config has it."""
     return str(antenna[0] if len(antenna) == 1 else list(antenna))
@@ -115,15 +126,18 @@ def _played(games: Collection[Game]) -> set[str]:
     return {"ante", "play"}.union(*(game.bet_on for game in games))
 
 
-def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig]) -> Iterator[str]:
+def _clashes(reader: ReaderConfig, earlier: Sequence[ReaderConfig], games: Collection[Game]) -> Iterator[str]:
     for other in earlier:
         if other.name == reader.name:
             yield f"two are named {reader.name}"
         if (other.port, other.usb) == (reader.port, reader.usb):
             yield f"{other.name} and {reader.name} are the same device: give each its port or serial_number"
     antennas = sorted(reader.antennas.items(), key=lambda antenna: antenna[1])
-    for (spot, path), (other_spot, other_path) in pairwise(antennas):
-        if other_path[: len(path)] == path:
+    for (spot, path), (other_spot, other_path) in combinations(antennas, 2):
+        is_one = (spot.seat, path) == (other_spot.seat, other_path)
+        if other_path[: len(path)] == path and not (is_one and may_share(spot.name, other_spot.name, games)):
             both = f"seat {spot.seat} {spot.name} and seat {other_spot.seat} {other_spot.name}"
             shared = f"output {output_text(path)}" if path else "the reader's one socket: use a multiplexer"
             yield f"{reader.name}: {both} share {shared}"
+            if not path:  # It clashes with every other.
+                return
