@@ -41,6 +41,7 @@ from dealer_assist.floor.messages import (
     Meters,
     Order,
     Receipt,
+    Seated,
     Status,
     Uptime,
     Wanted,
@@ -53,6 +54,7 @@ from dealer_assist.floor.meter_keeper import MeterKeeper, Standing
 from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.floor.room import bound_journal, measure_store, registries_room
+from dealer_assist.floor.whereabouts import Whereabouts
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import note_reports
@@ -161,6 +163,7 @@ class Collector:
         self.views: dict[str, SentView] = {}
         self.fault: str | None = "not connected yet"
         self.reminders = Reminders(desk)
+        self._whereabouts = Whereabouts()
         self._is_full = False
         self._connection: Connection | None = None
         self._connection_name = ""
@@ -270,11 +273,12 @@ class Collector:
         # The position first: with a newer position than head, a table would resend what has just arrived.
         position = self.intake.position
         origin, head = self.intake.chains.get(table_id, (None, Head()))
-        meters = None
+        meters, elsewhere = None, tuple[Seated, ...]()
         if origin in (None, status.origin) and not status.twin:
             meters = self._meters_for(table_id, status)
             self.heartbeats[table_id] = beat = Heartbeat(status, self._desk.now_ms())
             self.intake.clocks_ahead_ms[table_id] = beat.clock_ahead_ms
+            elsewhere = self._whereabouts.gone_from(table_id, status, beat.at_ms)
         elif origin == status.origin:  # A copy of the journal, whose entries do not give it away.
             self._raise_once(f"twin {table_id} {status.head.epoch}", twin_alert(table_id))
         receipt = Receipt(
@@ -284,6 +288,7 @@ class Collector:
             position=position,
             has_view=table_id in self.views,
             meters=meters,
+            elsewhere=elsewhere,
         )
         await self._connection[0].publish(to_table(table_id, "receipt"), receipt.model_dump_json().encode())
 

@@ -13,6 +13,7 @@ from dealer_assist.floor.double_chips import chips_played_elsewhere
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
 from dealer_assist.floor.pins import key_alerts
 from dealer_assist.floor.table_changes import follow_change, take_over_earlier_bars
+from dealer_assist.floor.whereabouts import unheard_bar
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.lookups import latest_gaming_day
@@ -22,7 +23,14 @@ from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
-from dealer_assist.table.format.events import EpochBegan, Event, RegistryChanged, RoundEnded, TableConfigured
+from dealer_assist.table.format.events import (
+    EpochBegan,
+    Event,
+    RegistryChanged,
+    RoundEnded,
+    SittingOpened,
+    TableConfigured,
+)
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 
@@ -163,4 +171,6 @@ def _alerts_for(db: Database, entry: Entry, event: Event) -> list[Alert]:
         return [
             Alert(kind="floor", cause=NewEpoch(table=entry.table_id, epoch=entry.epoch, cause=event.cause))
         ]
+    if isinstance(event, SittingOpened):
+        return list(unheard_bar(db, entry, event))
     return list(chips_played_elsewhere(db, entry)) if isinstance(event, RoundEnded) else []

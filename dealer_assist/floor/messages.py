@@ -69,6 +69,12 @@ class Uptime(Message):
         return self.run != moment.run or self.seconds > moment.seconds
 
 
+class Seated(Message):
+    player: str
+    sitting: str
+    since_ms: int  # By the table's clock.
+
+
 class Status(Message):
     """A table's heartbeat."""
 
@@ -82,6 +88,7 @@ class Status(Message):
     wall_ms: int | None = None
     registries: Head | None = None  # The last `Rows.through` that it took. An older release does not say.
     claims: tuple[str, ...] | None = None  # The open ones, from a table that shares a meter.
+    seated: tuple[Seated, ...] = ()
 
 
 class Meters(Message):
@@ -101,6 +108,7 @@ class Receipt(Message):
     position: int  # The last message of the stream that it has taken.
     has_view: bool
     meters: Meters | None = None
+    elsewhere: tuple[Seated, ...] = ()  # Of the heartbeat's, those who have since sat down at another table.
 
 
 class Order(Message):

@@ -31,6 +31,7 @@ from dealer_assist.floor.messages import (
 from dealer_assist.floor.meter_news import MeterNews
 from dealer_assist.floor.publisher import Publisher
 from dealer_assist.floor.registries import find_place, held_by, receive_rows
+from dealer_assist.floor.whereabouts import let_go, seated
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.requests import was_taken
 from dealer_assist.runtime.http_errors import refused_for
@@ -151,6 +152,8 @@ class Uplink:
             self._collector = receipt.connection
         self._view_changed |= not receipt.has_view
         self._publisher.take(receipt)
+        if receipt.elsewhere:
+            let_go(self._runner, receipt.elsewhere)
         known, self._twin = self._twin, self._publisher.twin
         if self._twin and not known:
             self._runner.submit(RaiseAlert(alert=Alert(kind="floor", cause=IdTaken())))
@@ -171,6 +174,7 @@ class Uplink:
             wall_ms=self._runner.now_ms(),
             registries=self._held,
             claims=tuple(table.open_claims) if table.settings.shared_meter or table.open_claims else None,
+            seated=tuple(map(seated, table.sittings.values())),
         )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:

@@ -3,7 +3,7 @@
 import time
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,13 +13,16 @@ from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.practice import staff
+from dealer_assist.practice.patrons import enrol_players
 from dealer_assist.service.config import TableConfig
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.history import ROUND_MS, History
+from dealer_assist.simulation.patrons import REGULARS, Patrons
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.readings import Configure, Offer
+from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.settings import CardSourceKind
 
 DAY_ROUNDS = 340  # A whole shift, and the start of the next.
@@ -64,11 +67,14 @@ def demo_table(
     with TableService(emulated.config, emulated.surroundings) if floor else emulated.service() as service:
         if floor is None:
             staff.open_accounts(service.staff)
+            enrol_players(service.players)
         _make_ready(service, emulated)
         yield DemoTable(emulated, service)
 
 
-def write_history(config: TableConfig, rounds: int, seed: int, dealers: Sequence[Person]) -> None:
+def write_history(
+    config: TableConfig, rounds: int, seed: int, dealers: Sequence[Person], regulars: Sequence[str] = REGULARS
+) -> None:
     with Store(config.journal) as store:
         recorder = Recorder(store, config.id)
         if rounds and not recorder.table.version:
@@ -80,6 +86,7 @@ def write_history(config: TableConfig, rounds: int, seed: int, dealers: Sequence
                 dealers=dealers,
                 supervisor=staff.SUPERVISOR,
                 manager=staff.MANAGER,
+                patrons=Patrons(seed, regulars),
             ).play(rounds)
 
 
@@ -100,5 +107,8 @@ def _make_ready(service: TableService, emulated: EmulatedTable) -> None:
         do(c.ChangeDeck(reason="Routine change"))
     if runner.table.tray is None:
         do(c.OpenTable(count=emulated.hands.tray.count))
+    for seat in runner.table.sittings:
+        with suppress(Refusal):  # It has closed by itself.
+            do(c.CloseSitting(seat=seat))
     for alert in runner.table.alerts:
         service.command(c.Acknowledge(alert=alert), author=staff.SUPERVISOR)

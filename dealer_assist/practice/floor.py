@@ -12,11 +12,13 @@ from dealer_assist.core.errors import ExplainedError
 from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.games import GAMES
 from dealer_assist.practice.demo import DemoTable, demo_rules, write_history
+from dealer_assist.practice.patrons import enrol_players
 from dealer_assist.practice.staff import SUPERVISOR, open_accounts
 from dealer_assist.runtime.background import repeating
 from dealer_assist.simulation.broker import LocalBroker
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
+from dealer_assist.simulation.patrons import REGULARS, Patrons
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table.format.people import Person
 
@@ -61,9 +63,16 @@ class DemoFloor:
         )
         table.config = replace(table.config, floor=self.link)
         person = Person(id=f"sim-dealer-{number}", name=f"Simulated Dealer {number}", role="dealer")
-        write_history(table.config, _PAST_ROUNDS, seed + number, dealers=(person,))
+        regulars = [f"{number}{each}" for each in REGULARS]  # Or they would sit at two tables at once.
+        write_history(table.config, _PAST_ROUNDS, seed + number, dealers=(person,), regulars=regulars)
         with table.service() as service, running(service):
-            dealer = Dealer(table, LocalScreen(service, person), seed + number, beat_s=_LIVE_BEAT_S)
+            dealer = Dealer(
+                table,
+                LocalScreen(service, person),
+                seed + number,
+                beat_s=_LIVE_BEAT_S,
+                patrons=Patrons(f"live/{seed + number}", regulars),
+            )
 
             def play_round() -> None:
                 with suppress(_Closing):
@@ -82,6 +91,7 @@ def demo_floor(folder: Path) -> Iterator[DemoFloor]:
         config = FloorConfig(journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)))
         with Desk(config) as desk:
             open_accounts(desk.staff)
+            enrol_players(desk.players)
             with collecting(desk) as url:
                 yield DemoFloor(desk, url)
 

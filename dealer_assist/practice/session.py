@@ -10,6 +10,7 @@ from dealer_assist.practice import choices, jackpot, picture
 from dealer_assist.practice.dealer import PracticeDealer
 from dealer_assist.practice.demo import DemoTable
 from dealer_assist.practice.others import Others
+from dealer_assist.practice.patrons import rate_own_seat
 from dealer_assist.practice.player import Player, bets_as_they_lie
 from dealer_assist.practice.staff import ACCOUNTS, DealersScreen
 from dealer_assist.practice.switchboard import Switchboard
@@ -38,6 +39,7 @@ class Session:
         self._screen = DealersScreen(service)
         self._dealer = PracticeDealer(self._croupier, self._screen, emulated.now)
         self._player = Player(emulated.hands)
+        rate_own_seat(service, self._player.seat)
         self._others = Others(self._croupier, Random(seed), playing=True)
         self._faults = Switchboard(emulated, self._croupier, Random(seed))
         self._laid_for: object = None
@@ -136,6 +138,7 @@ class Session:
             case p.Sit():
                 require(self._between_rounds(view), "seat_in_round")
                 self._player.sit(move.seat)
+                rate_own_seat(self._service, move.seat)
                 self._others.place_bets(move.seat)
             case p.SwitchFault():
                 self._faults.switch(move.fault, move.on)

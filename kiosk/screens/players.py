@@ -15,7 +15,7 @@ from kiosk.stage.tiles import Tile
 
 _KEYS = ("Del", "F8", "F9", "F10", "F11", "F12")  # F1 to F7 are the seats.
 _HINTS = (
-    "Hold a card to the reader, or type its number. Then tap the seat.",
+    "Hold a card to the reader. If it does not show, type its number. Then tap the seat.",
     "Tap a rated player for a pause, a move, a buy-in or earlier rounds.",
 )
 

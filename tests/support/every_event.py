@@ -8,6 +8,7 @@ import lzma
 import sqlite3
 import sys
 from contextlib import closing, contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
@@ -18,6 +19,7 @@ from dealer_assist.games import default_rules
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.registries.players import Listed
 from dealer_assist.service.devices import Surroundings
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
@@ -255,7 +257,13 @@ def _jackpots(t):
     t.do(c.TakeTable())
     t.approved(c.OpenTable(count=OPENING_COUNT))
     t.do(c.AdjustMeter(amount=2_340_15, reserve=100_00, reason="From the old system"), MANAGER)
-    t.do(c.SeatPlayer(seat=4, player="1001"))
+    players = t.service.players
+    players.add([Listed("1001", "Test Player", ("04A1B2C3",)), Listed("1002", "Test Leaver")], SUPERVISOR)
+    players.add([Listed("1002", "Test Leaver é")], SUPERVISOR)
+    players.erase("1002", MANAGER)
+    players.bar("1001", "self_excluded", "Asked for it", date(2099, 12, 31), SUPERVISOR)
+    t.do(c.SeatPlayer(seat=4, player="04A1B2C3"))
+    players.lift("1001", "Upheld", MANAGER)
     t.do(c.MoveSitting(seat=4, to=1))
     t.do(c.PauseSitting(seat=1))
     t.do(c.BuyIn(amount=200_00, seat=1))

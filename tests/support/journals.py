@@ -11,6 +11,7 @@ from dealer_assist.journal.entries import COLUMNS, GENESIS, Entry, select_entrie
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
 from dealer_assist.simulation.history import MANAGER, SUPERVISOR, History
+from dealer_assist.simulation.patrons import Patrons
 from dealer_assist.table.commands import CorrectRound
 from dealer_assist.table.decision import Request
 from dealer_assist.table.readings import Configure, Offer
@@ -19,13 +20,20 @@ from dealer_assist.table.settings import Settings
 MORNING_MS = 1_781_499_600_000  # 2026-06-15 05:00 UTC, an hour before the gaming day turns.
 
 
-def play(path, rounds, table="T1", rules=None, close=True, seed=0, mishaps=12, **settings):
+def play(path, rounds, table="T1", rules=None, close=True, seed=0, mishaps=12, rated=False, **settings):
     """Adds to the journal at `path`, with far more mishaps than in life."""
     offer = Offer(rules=parse_rules(rules or {"game": "ultimate"}))
     with Store(path) as store:
         recorder = Recorder(store, table)
         configure = Configure(offer=offer, settings=Settings.model_validate(settings))
-        history = History(recorder, configure, seed, start_ms=_last_ms(store, table), mishaps=mishaps)
+        history = History(
+            recorder,
+            configure,
+            seed,
+            start_ms=_last_ms(store, table),
+            mishaps=mishaps,
+            patrons=Patrons(seed) if rated else None,
+        )
         history.play(rounds)
         if close:
             history.close_table()

@@ -134,3 +134,34 @@ def test_a_buy_in_counts_for_the_player_at_its_seat(engine):
     for number in (1, 2):
         engine.do(c.BuyIn(amount=100_00, seat=number))
     assert [paper.rated and paper.rated.player for paper in engine.table.papers] == ["7", None]
+
+
+def test_a_sitting_that_is_moved_after_the_lock_gets_the_round_of_its_new_seat(engine):
+    seat(engine, 3, "7")
+    play(engine, TWO)
+    show_down(engine, TWO)
+    engine.do(c.MoveSitting(seat=3, to=2))
+    finish(engine)
+    assert players(engine, 2) == {2: "7"}
+
+
+def test_rounds_of_the_players_own_earlier_sitting_are_not_given_again(engine):
+    seat(engine, 1, "7")
+    play(engine, TWO)
+    engine.do(c.CloseSitting(seat=1))
+    seat(engine, 1, "7")
+    with pytest.raises(Refusal, match="no_round_to_give"):
+        engine.approved(c.GiveRounds(seat=1, from_round=1))
+
+
+def test_seating_and_giving_rounds_spoil_no_tap_request_or_take_back(engine):
+    play(engine, TWO)
+    asked = engine.ask(c.CorrectRound(round=1, seat=1, amounts={"bonus": 5_00}, reason="Missed"))
+    old_version = engine.table.version
+    show_down(engine, TWO)
+    engine.do(c.CardsDiffer())
+    version = engine.table.version
+    engine.do(c.SeatPlayer(seat=1, player="7"), version=old_version)
+    engine.do(c.GiveRounds(seat=1, from_round=1), MANAGER)
+    engine.do(c.TakeBackStop(), version=version)
+    assert (players(engine, 1), list(engine.table.asks)) == ({1: "7"}, [asked])
