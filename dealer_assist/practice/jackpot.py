@@ -20,7 +20,7 @@ def guidance(view: TableView, table: Table, stub: int) -> Prompt | None:
         hint = f"The stub has {stub} cards. Enter that on the kiosk, or press the button."
     elif awaits_signature(view):
         hint = f"Sign on the kiosk as {_MANAGER}, or press the button."
-    elif view.phase == "betting" and any(alert.kind == "jackpot_won" for alert in table.alerts.values()):
+    elif view.phase == "betting" and table.last_record and table.last_record.prizes:
         hint = f"Its slip is on the round's page in the pit console. See Accounts, and sign in as {_MANAGER}."
         return Prompt(cue="The cage pays the jackpot", details=(hint,))
     else:

@@ -36,7 +36,10 @@ def display_view(table: Table, floor_meters: Mapping[str, int], halted: bool = F
         return DisplayView(game=game, meter=meter, cue=_cue(table), celebration=celebration(table))
     layout, lying = table.game.layout, lying_on(table)
     result = table.round.shown if table.is_paying else None
-    results = {seat.seat: seat for seat in result.seats} if result else {}
+    results, cheer = {seat.seat: seat for seat in result.seats} if result else {}, celebration(table)
+    # Envy can come with a later seat's cards, and go with a jackpot hand that fails its check.
+    in_doubt = table.round.result is None or (cheer and cheer.kind == "jackpot_hand")
+    final = not (table.game.meter_bet and in_doubt)
     return DisplayView(
         game=game,
         meter=meter,
@@ -44,8 +47,8 @@ def display_view(table: Table, floor_meters: Mapping[str, int], halted: bool = F
         in_play=True,
         board=card_views(layout.board_places, lying),
         house=house_view(layout, lying, result, table.game.house_needs.ranks),
-        seats=tuple(_seat(table, seat, lying, results.get(seat)) for seat in SEATS),
-        celebration=celebration(table),
+        seats=tuple(_seat(table, seat, lying, results.get(seat), final) for seat in SEATS),
+        celebration=cheer,
     )
 
 
@@ -59,7 +62,7 @@ def _cue(table: Table) -> str:
     return table.street.label if table.street and table.phase != "dealing" else say("No more bets")
 
 
-def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None) -> SeatShown:
+def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None, final: bool) -> SeatShown:
     if seat not in table.round.seats:
         return SeatShown(seat=seat)
     game, bets = table.game, table.round.bets(seat)
@@ -74,8 +77,6 @@ def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None) -> S
         return SeatShown(seat=seat, playing=True, cards=cards, status=status)
     ante = next(bet for bet in result.bets if bet.bet == game.ante)
     status, outcome = _OUTCOMES["higher" if ante.action == "pay" else result.outcome]
-    # A later seat's cards can bring envy.
-    is_final = table.round.result or not game.meter_bet
     return SeatShown(
         seat=seat,
         playing=True,
@@ -83,8 +84,8 @@ def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None) -> S
         hand=sentence(hand_name(hand)) if hand else "",
         status=say("Jackpot hand") if result.jackpot else say(status),
         outcome="win" if result.jackpot else outcome,
-        paid=result.paid if is_final and not result.jackpot else 0,
-        paid_bets=tuple(_paid_bets(result, table.rules)),
+        paid=result.paid if final and not result.jackpot else 0,
+        paid_bets=tuple(_paid_bets(result, table.rules)) if final else (),
     )
 
 

@@ -127,8 +127,7 @@ def _spot(cell: Rect, stack: Stack, size_rule: str, aimed_at: bool) -> Iterator[
     elif stack.collected:
         # As on a real felt, a lamp shows that the bet plays.
         yield Box(circle, theme.STOP, theme.GOLD, size, thickness=2, sheen=True)
-        if stack.net is None:
-            yield Text(circle.inset(size * 0.12, 0), "In", 17, bold=True, align="centre")
+        yield Text(circle.centred(size, 18), "In", 17, bold=True, align="centre")
     elif stack.net is None:
         yield Text(circle.inset(size * 0.12, 0), size_rule, SMALL, FELT_INK, align="centre")
     if stack.net is not None:

@@ -73,8 +73,9 @@ def test_a_jackpot_has_no_amount_until_it_is_counted_and_signed_for(royal):
     royal.do(c.CountStub(cards=52 - len(royal.table.plan)))
     view = shown(royal)
     assert (view.celebration.kind, view.celebration.wins[0].amount) == ("jackpot_hand", None)
-    assert (view.seats[3].paid, view.seats[1].paid, view.seats[1].paid_bets) == (0, 5_000_00, ("Envy",))
+    assert not any(seat.paid or seat.paid_bets for seat in view.seats)
     royal.approved(c.SignPayout(seat=4), MANAGER)
+    assert (shown(royal).seats[1].paid, shown(royal).seats[1].paid_bets) == (5_000_00, ("Envy",))
     signed = shown(royal).celebration
     assert (signed.kind, signed.wins[0].seat, signed.wins[0].amount) == ("jackpot", 4, j.SEED + 2_00)
     royal.approved(c.Confirm(), MANAGER)
@@ -123,3 +124,20 @@ def test_only_long_odds_or_a_rare_hand_are_cheered():
     j.finish(engine)
     j.show_down(engine, {2: "Qh Qd"})
     assert shown(engine).celebration is None
+
+
+def test_by_hand_no_seat_has_an_amount_while_a_later_one_could_bring_it_envy():
+    engine = Engine(j.jackpot_rules(), card_source="hand")
+    for seat in (2, 4):
+        engine.bet(seat, ante=5, blind=5, jackpot=5)
+    engine.tap()
+    for seat in (2, 4):
+        engine.bet(seat, play=20)
+    for cards in ("Qs Js Ts", "3h 2d", f"{j.HOUSE} Qh Qd"):
+        engine.tap()
+        engine.enter(cards)
+    assert [(seat.status, seat.paid) for seat in shown(engine).seats if seat.outcome] == [("Wins", 0)]
+    engine.enter(j.NOTHING)
+    if engine.table.phase == "counting":
+        engine.do(c.CountStub(cards=52 - len(engine.table.plan)))
+    assert max(seat.paid for seat in shown(engine).seats) == 65_00
