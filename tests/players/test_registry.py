@@ -17,6 +17,7 @@ from dealer_assist.registries.players import Listed
 from dealer_assist.registries.repair import repair, repair_salvaged
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Forbidden
+from dealer_assist.view.display import display_view
 from tests.support.http import client
 from tests.support.journals import entries_of, faults_in
 from tests.support.tables import AUDITOR, DEALER, MANAGER, NOON_MS, SUPERVISOR, hand_table, play_by_hand
@@ -157,6 +158,8 @@ def test_a_barred_player_alerts_the_pit_and_no_screen_at_the_table_differs(tmp_p
             for step in steps:
                 step()
                 seen += (service.view(person) for person in (DEALER, SUPERVISOR, AUDITOR))
+                seen.append(display := display_view(service.runner.table, {}))
+                assert "1001" not in display.model_dump_json()
             return [*seen, service.recent(), service.runner.table.last_record.flags], pit_alerts(service)
 
     (plain, none), (barred, alerts) = screens("plain", False), screens("barred", True)
