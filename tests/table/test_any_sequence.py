@@ -136,6 +136,7 @@ class AnySequence(RuleBasedStateMachine):
             text = engine.view().model_dump_json() + repr(engine.events[self.compared :])
             text += display_view(engine.table, {}).model_dump_json()
             text = re.sub(r'\["Table key","[^"]+"\],', "", text)  # The twin has no journal to sign.
+            text = re.sub(r"([0-9]+\.[0-9]+)\.[0-9a-f]{6}\b", r"\1", text)  # Nor a head for a claim's id.
             return re.sub(r"([0-9]+:[0-9]+:)?[0-9a-f]{64}", "commitment", text)
 
         turned = [event for event in self.engine.events[self.compared :] if isinstance(event, e.CardsTurned)]
