@@ -9,11 +9,14 @@ from pydantic import TypeAdapter
 from PySide6.QtCore import QObject, Signal
 
 from dealer_assist.api import Item, PastRound, Refused, SignedIn, StaffMember, TableView
+from dealer_assist.api.badges import BadgeNews
 from kiosk.link import Link
 
 _COMMAND_ATTEMPTS = 3
 _SIGNED_IN, _PERSON = TypeAdapter(SignedIn), TypeAdapter(StaffMember)
 _ROUNDS, _ITEMS, _ANYTHING = TypeAdapter(list[PastRound]), TypeAdapter(list[Item]), TypeAdapter(object)
+
+_NEWS = TypeAdapter(BadgeNews)
 
 Done = Callable[[Refused | None], object]
 
@@ -42,13 +45,30 @@ class Client(QObject):
         return bool(self._link.token)
 
     def sign_in(self, id: str, secret: str, done: Done) -> None:
+        self._sign_in("/sign-in", {"id": id, "secret": secret}, done)
+
+    def sign_in_by_badge(self, wait: str, secret: str | None, done: Done) -> None:
+        self._sign_in("/sign-in/badge", {"wait": wait, "secret": secret}, done)
+
+    def await_badge(
+        self,
+        wait: str,
+        stamp: str,
+        signed: tuple[dict[str, Any], str] | None,
+        done: Callable[[BadgeNews | Refused], object],
+    ) -> None:
+        """For a command and the terms that were seen, or else for the sign-in."""
+        body = {"wait": wait, "stamp": stamp} | ({"command": signed[0], "seen": signed[1]} if signed else {})
+        self._link.call("/commands/wait" if signed else "/sign-in/wait", body, _NEWS, done)
+
+    def _sign_in(self, path: str, body: object, done: Done) -> None:
         def answered(answer: SignedIn | Refused) -> None:
             if isinstance(answer, SignedIn):
                 self.person = answer.person
                 self._link.use_token(answer.token)
             done(answer if isinstance(answer, Refused) else None)
 
-        self._link.call("/sign-in", {"id": id, "secret": secret}, _SIGNED_IN, answered)
+        self._link.call(path, body, _SIGNED_IN, answered)
 
     def sign_out(self) -> None:
         self._link.call("/sign-out", {}, _ANYTHING, lambda _: None, _COMMAND_ATTEMPTS)
@@ -61,6 +81,7 @@ class Client(QObject):
         *,
         id: str | None = None,
         approver: tuple[str, str] | None = None,
+        badge: tuple[str, str | None] | None = None,
         ask_pit: bool = False,
         seen: str | None = None,
     ) -> None:
@@ -76,6 +97,8 @@ class Client(QObject):
             body |= {"seen": seen, "read_back": True}
         if approver:
             body["approver"] = {"id": approver[0], "secret": approver[1]}
+        if badge:
+            body["badge"] = {"wait": badge[0], "secret": badge[1]}
 
         acted_on = self.view
 

@@ -10,6 +10,7 @@ from uuid import UUID, uuid4, uuid5
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dealer_assist.api import Action, CardRequest, Item, Line, PastRound, Refused, Role, TableView
+from kiosk.badge_watch import BadgeWatch
 from kiosk.client import Client
 from kiosk.form import ID, PLAYER, SECRET, Form
 from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank
@@ -50,8 +51,12 @@ class Controller(QObject):
         self._view: TableView | None = None  # The last one seen, to tell what has changed.
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._message_timer.timeout.connect(self._clear_message)
+        self._badge = BadgeWatch(client)
         self.reset()
         client.changed.connect(self._follow)
+        self._badge.heard.connect(self._on_badge)
+        self.changed.connect(self._watch_for_a_badge)
+        self._watch_for_a_badge()
 
     def reset(self) -> None:
         self.page = TABLE
@@ -172,17 +177,55 @@ class Controller(QObject):
         if self.client.signed_in and self.flow:
             self._proceed(self.flow, ask_pit)
         elif not self.client.signed_in and not self.waiting:
-            self.client.sign_in(*self.sign_in.credentials(), self._await(self._on_sign_in))
+            (id, secret), done = self.sign_in.credentials(), self._await(self._on_sign_in)
+            if self.sign_in.holder:
+                self.client.sign_in_by_badge(self._badge.wait, secret, done)
+            else:
+                self.client.sign_in(id, secret, done)
 
-    def _proceed(self, flow: Flow, ask_pit: bool = False) -> None:
+    def _watch_for_a_badge(self) -> None:
+        flow = self.flow
+        if not self.client.signed_in:
+            self._badge.follow(self.sign_in)
+        elif flow and flow.signature and self.client.view:
+            self._badge.follow(flow.signature, (flow.answers.fill(flow.action.command), flow.seen))
+        else:
+            self._badge.follow(None)
+
+    def _on_badge(self) -> None:
+        news, flow = self._badge.news, self.flow
+        if (form := self.form) is None:
+            return
+        form.take_badge(news.name)
+        form.reader = {"no_reader": "", "unavailable": news.message}.get(news.state, TOUCH)
+        if news.state in ("touched", "refused"):
+            self._say(news.message)
+        if not (news.needs_pin or self.waiting):
+            if flow:
+                self._proceed(flow, badge_alone=True)
+            else:
+                self.client.sign_in_by_badge(self._badge.wait, None, self._await(self._on_sign_in))
+        self.changed.emit()
+
+    def _proceed(self, flow: Flow, ask_pit: bool = False, badge_alone: bool = False) -> None:
         """Unsigned at first: the table answers with who must sign, and for what."""
         if not self.waiting:
-            approver = flow.signature.credentials() if flow.signature and not ask_pit else None
+            form = None if ask_pit else flow.signature
+            approver = form.credentials() if form and not badge_alone else None
+            badge = (self._badge.wait, approver[1] if approver else None) if form and form.holder else None
             command = flow.answers.fill(flow.action.command)
             # Sent again after a lost answer, the same form is the same command, and acts once.
             id = uuid5(flow.nonce, repr(command)).hex
             done = self._await(partial(self._on_answer, flow, self.chosen_seat))
-            self.client.send(command, done, id=id, approver=approver, ask_pit=ask_pit, seen=flow.seen)
+            self.client.send(
+                command,
+                done,
+                id=id,
+                approver=None if badge else approver,
+                badge=badge,
+                ask_pit=ask_pit,
+                seen=flow.seen,
+            )
 
     def _ask_signature(self, flow: Flow, role: Role) -> None:
         flow.approver, flow.signature = role, flow.signature or Form((ID, SECRET))

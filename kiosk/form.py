@@ -14,6 +14,7 @@ Value = str | int | bool | None
 ID = Input(kind="text", label="Staff id", path=("id",))
 SECRET = Input(kind="text", label="PIN or password", path=("secret",))
 PLAYER = Input(kind="text", label="Player's number", path=("player",))
+TOUCH = "Type it, or touch your badge"
 
 _TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{0,256}"}
 
@@ -25,6 +26,8 @@ class Form:
         self.index = index
         self._answers: dict[tuple[str, ...], Value] = {}
         self._typed: str | None = None  # None until the first key, which replaces what the field held.
+        self.holder = ""  # The name of the person whose badge stands for the id.
+        self.reader = ""  # What the empty id says of the badge reader.
 
     @property
     def current(self) -> Input:
@@ -42,7 +45,7 @@ class Form:
         return sum(counts) if counts else None
 
     def value(self, field: Input) -> Value:
-        value = self._answers.get(field.path, field.value)
+        value = (field == ID and self.holder) or self._answers.get(field.path, field.value)
         return 0 if value is None and field.chip and not field.optional else value
 
     def shown(self, field: Input) -> str:
@@ -83,6 +86,12 @@ class Form:
         self._go_to(1)
         return str(self.value(ID)).strip(), str(secret)
 
+    def take_badge(self, holder: str) -> None:
+        """With none, the last has lapsed. Either way, a PIN that was begun was for somebody else."""
+        if holder or self.holder:
+            self.holder, self._answers = holder, {}
+            self._go_to(1 if holder else 0)
+
     def follow(self, inputs: tuple[Input, ...]) -> None:
         """The action's fields have been sent anew. Answers stay with their paths, and so does the cursor."""
         path = self.current.path if self.inputs else None
@@ -114,6 +123,8 @@ class Form:
         self.layer = "digits" if self.current == SECRET else "letters"
 
     def _type(self, text: str) -> None:
+        if self.current == ID and self.holder:  # Somebody gives an id instead.
+            text, self.holder = "" if text == self.holder[:-1] else text, ""
         kind, below_zero = self.current.kind, False
         text = text.replace(",", ".") if kind == "amount" else text
         if self.current.signed:  # The sign's key turns it round, before the digits or after them.

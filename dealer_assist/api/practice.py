@@ -51,8 +51,13 @@ class SwitchFault(Message):
     on: bool
 
 
+class TouchCard(Message):
+    type: Literal["touch"] = "touch"
+    card: _Id
+
+
 Move = Annotated[
-    PlaceChip | LiftChips | Press | Sit | InviteOthers | SwitchFault, Field(discriminator="type")
+    PlaceChip | LiftChips | Press | Sit | InviteOthers | SwitchFault | TouchCard, Field(discriminator="type")
 ]
 
 
@@ -131,4 +136,5 @@ class PracticeView(Message):
 
     faults: tuple[Fault, ...] = ()
     accounts: tuple[Account, ...] = ()
+    badges: tuple[Button, ...] = ()  # To touch the table's reader with.
     pit_url: str

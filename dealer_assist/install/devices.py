@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
+from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.cards.fitting import LISTEN_S
 from dealer_assist.service.chips.config import ReaderConfig, UsbIds
@@ -24,13 +25,18 @@ class Found(NamedTuple):
 
 
 def find_devices(
-    named_ports: Collection[str], known: Collection[ReaderConfig], around: Surroundings
+    named_ports: Collection[str],
+    known: Collection[ReaderConfig],
+    around: Surroundings,
+    badges: BadgesConfig | None = None,
 ) -> Found:
     """A built-in port may be a console or a UPS, so only USB adapters and the named ports are spoken to."""
     found = Found([], [], [], [], [])
     adapters = (each.port for each in serial_ports() if each.port.startswith(ADAPTERS))
     baud_of = {reader.port: reader.baud for reader in known if reader.port}
     for port in dict.fromkeys((*baud_of, *named_ports, *adapters)):
+        if badges and port == badges.port:
+            continue
         if _answers(reader := ReaderConfig(name="new", port=port, baud=baud_of.get(port)), around):
             found.readers.append(reader)
         elif _is_shuffler(port, around):
@@ -38,6 +44,8 @@ def find_devices(
         else:
             found.silent.append(port)
     for device in _on_usb(around, found.problems):
+        if badges and badges.usb and badges.usb.names(device):
+            continue
         if device.problem:
             found.problems.append(device.problem)
         elif device.vendor in CHIP_READER.usb_vendors:

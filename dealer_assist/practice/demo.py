@@ -62,6 +62,7 @@ def demo_table(
         journal, rules, cards, other_rules=others, table_id=table_id, seed=seed, real_time=real_time
     )
     emulated.config = replace(emulated.config, floor=floor)
+    emulated.fit_badge_reader()
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     # On a floor, chips and accounts come from its desk.
     with TableService(emulated.config, emulated.surroundings) if floor else emulated.service() as service:

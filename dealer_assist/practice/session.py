@@ -12,7 +12,7 @@ from dealer_assist.practice.demo import DemoTable
 from dealer_assist.practice.others import Others
 from dealer_assist.practice.patrons import rate_own_seat
 from dealer_assist.practice.player import Player, bets_as_they_lie
-from dealer_assist.practice.staff import ACCOUNTS, DealersScreen
+from dealer_assist.practice.staff import ACCOUNTS, CARDS, DealersScreen
 from dealer_assist.practice.switchboard import Switchboard
 from dealer_assist.practice.ways_on import WayOn, way_on
 from dealer_assist.simulation.croupier import Croupier
@@ -34,7 +34,7 @@ class Session:
     def __init__(self, table: DemoTable, pit_url: str, seed: int) -> None:
         emulated, service = table.emulated, table.service
         self._service, self._hands, self._pit_url = service, emulated.hands, pit_url
-        self._now = emulated.now
+        self._now, self._badge_reader = emulated.now, emulated.badge_reader
         self._croupier = Croupier(emulated.hands, emulated.feed, service.runner.table.rules)
         self._screen = DealersScreen(service)
         self._dealer = PracticeDealer(self._croupier, self._screen, emulated.now)
@@ -142,6 +142,10 @@ class Session:
                 self._others.place_bets(move.seat)
             case p.SwitchFault():
                 self._faults.switch(move.fault, move.on)
+            case p.TouchCard():
+                if not (self._badge_reader and move.card in CARDS):
+                    raise Refusal("not_possible_now")
+                self._badge_reader.touch(CARDS[move.card])
             case p.InviteOthers():
                 self._others.playing = move.play
                 if self._between_rounds(view):
@@ -244,5 +248,6 @@ class Session:
             controls=choices.controls(view, player, bets, idle),
             faults=self._faults.switches(),
             accounts=ACCOUNTS,
+            badges=tuple(p.Button(id=card, label=card) for card in CARDS),
             pit_url=self._pit_url,
         )

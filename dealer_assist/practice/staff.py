@@ -21,6 +21,9 @@ MANAGER = Person(id="manager", name="Demo Manager", role="manager")
 AUDITOR = Person(id="auditor", name="Demo Auditor", role="auditor")
 _PINS = {DEALER: "1111", RELIEF: "2222", SUPERVISOR: "3333", MANAGER: "4444", AUDITOR: "5555"}
 ACCOUNTS = tuple(Account(id=person.id, role=person.role, pin=pin) for person, pin in _PINS.items())
+_BADGES = {DEALER: "0011110001", SUPERVISOR: "0033330003", MANAGER: "0044440004"}
+_LOST_BADGE = "0022220002"
+CARDS = {person.role.capitalize(): number for person, number in _BADGES.items()} | {"Lost": _LOST_BADGE}
 
 
 def require_demo_journal(path: Path) -> None:
@@ -41,6 +44,9 @@ def open_accounts(staff: Staff) -> None:
             staff.set_secret(person.id, pin)
         else:
             staff.add(person, pin)
+    for person, number in _BADGES.items():
+        staff.badges.unblock(staff.badges.enrol(person.id, number).id, "The demo began again", MANAGER)
+    staff.badges.block(staff.badges.enrol(RELIEF.id, _LOST_BADGE).id, "Reported lost", MANAGER)
 
 
 class DealersScreen:

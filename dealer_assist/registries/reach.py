@@ -48,6 +48,12 @@ class Reach(api.Message):
     more: bool = False
     untold: Annotated[str, Field(description="Names the tables that do not report what they have.")] = ""
 
+    def joined(self, other: "Reach") -> "Reach":
+        """For two registries on one page."""
+        lacks = sorted(self.lacks + other.lacks, key=lambda lack: -lack.at_ms)
+        arrived, more = self.arrived and other.arrived, self.more or other.more
+        return Reach(arrived=arrived, lacks=tuple(lacks), more=more, untold=self.untold)
+
 
 def note_reports(store: Store, reports: Mapping[str, Head | None]) -> None:
     """Kept in the file, so that a table that is off is still known to have what it had."""

@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import product, starmap
 from pathlib import Path
 
 from dealer_assist.games import Rules
 from dealer_assist.games.layout import SEATS
+from dealer_assist.service.badges.config import BadgeReaderIds, BadgesConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.cards.readings import packets_of
 from dealer_assist.service.chips import ReaderConfig, ReaderDevice
@@ -19,6 +21,8 @@ from dealer_assist.simulation.card_feed import CardFeed
 from dealer_assist.simulation.crew import SUPERVISOR
 from dealer_assist.simulation.hands import Hands
 from dealer_assist.table.settings import CardSourceKind, Settings
+from dealer_assist.wording.devices import BADGE_READER
+from drivers.badges.emulator import EmulatedBadgeReader
 from drivers.cards.hands import EmulatedCardSource
 from drivers.cards.scanner.emulator import EmulatedScanner
 from drivers.cards.shuffler.emulator import EmulatedShuffler
@@ -28,7 +32,7 @@ from drivers.emulation.felt import USUAL_SPOTS, Felt
 from drivers.emulation.protocol_wire import serial_url
 from drivers.emulation.usb_bus import UsbBus
 from drivers.emulation.wire import Wire
-from drivers.registry import CARD_SOURCES, CHIP_READER
+from drivers.registry import BADGE_READERS, CARD_SOURCES, CHIP_READER
 
 _OUTPUTS = 8  # Of a reader's multiplexer.
 _TRAY_CHIPS = 60  # Of each value.
@@ -77,6 +81,7 @@ class EmulatedTable:
         self._bus = UsbBus()
 
         self.card_source: EmulatedCardSource | None = None
+        self.badge_reader: EmulatedBadgeReader | None = None
         self.readers: dict[str, EmulatedReader] = {}
         share = max(_OUTPUTS // len(self.felt.spot_names), 1)
         groups = [SEATS[first : first + share] for first in range(0, len(SEATS), share)] if readers else []
@@ -85,6 +90,13 @@ class EmulatedTable:
         self.config = TableConfig(table_id, journal, offers, self.settings, *fitted, port=0)
         self.config.key_file.discard_if_left_over()
         self.surroundings = Surroundings(clock_for=self._clocks.__getitem__, usb_backend=self._bus)
+
+    def fit_badge_reader(self) -> None:
+        """Before the service is opened."""
+        self.badge_reader = BADGE_READERS["keyboard"].emulator(self._wire(BADGE_READER))
+        self._bus.devices.append(device := self.badge_reader.usb_device(BADGE_READER))
+        ids = BadgeReaderIds(vendor=device.vendor, product=device.product)
+        self.config = replace(self.config, badges=BadgesConfig(reader="keyboard", usb=ids))
 
     @contextmanager
     def service(self) -> Iterator[TableService]:

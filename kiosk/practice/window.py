@@ -6,12 +6,12 @@ from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
-from dealer_assist.api.practice import InviteOthers, Move, PracticeView, Press
+from dealer_assist.api.practice import InviteOthers, Move, PracticeView, Press, TouchCard
 from kiosk.art import theme
 from kiosk.practice.canvas import Canvas
-from kiosk.practice.controls import ButtonRow, Words, style_sheet, toggle
+from kiosk.practice.controls import ButtonRow, Words, label, style_sheet, toggle
 from kiosk.practice.faults import FaultPanel
 from kiosk.practice.felt import FeltWidget
 from kiosk.practice.marks import SMALL
@@ -37,9 +37,15 @@ class PracticeWindow(QFrame):
         self._way_on, self._decisions, self._controls = (
             ButtonRow(lambda button: send(Press(button=button))) for _ in range(3)
         )
+        self._badges = ButtonRow(lambda card: send(TouchCard(card=card)))
+        accounts = QWidget()
+        column = QVBoxLayout(accounts)
+        column.addWidget(self._accounts, 1)
+        column.addWidget(label("group", "Touch the table's reader with a badge"))
+        column.addWidget(self._badges)
         self._pages = QStackedWidget()
         self._pages.addWidget(felt)
-        self._page_of = {self._show_faults: faults, self._show_accounts: self._accounts}
+        self._page_of = {self._show_faults: faults, self._show_accounts: accounts}
         for switch, page in self._page_of.items():
             self._pages.addWidget(page)
             switch.clicked.connect(partial(self._turn_to, switch, page))
@@ -67,6 +73,7 @@ class PracticeWindow(QFrame):
         self._way_on.show_buttons([view.way_on] if view.way_on else [])
         self._decisions.show_buttons(view.decisions)
         self._controls.show_buttons(view.controls)
+        self._badges.show_buttons(view.badges)
         self._accounts.setText(_accounts_page(view))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

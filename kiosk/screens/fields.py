@@ -8,9 +8,9 @@ from dealer_assist.api import Input
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
-from kiosk.form import SECRET, Form
+from kiosk.form import ID, SECRET, TOUCH, Form
 from kiosk.intents import GoTo
-from kiosk.stage.marks import Box, Card, Chips, Mark
+from kiosk.stage.marks import Box, Card, Chips, Icon, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
@@ -84,6 +84,13 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         marks.append(Chips(chip.centred(chip.width, chip.width), (field.chip,)))
         marks.append(Text(count.centred(count.width, 32), f"× {shown or 0}", 30, bold=True))
         marks.append(Text(worth, amount, 22, theme.MUTED, align="right"))
+    elif field == ID and (form.holder or (form.reader and not shown)):
+        sign, words = inner.cut_right(48, 10)
+        caption, value = words.cut_top(24)
+        colour = theme.PAY if form.holder else theme.GOLD if form.reader == TOUCH else theme.MUTED
+        marks.append(Text(caption, "Badge of" if form.holder else field.label, 17, theme.MUTED))
+        marks.append(Text(value, form.holder or form.reader, 24, colour, bold=bool(form.holder)))
+        marks.append(Icon(sign.centred(44, 44), "tick" if form.holder else "badge", colour))
     else:
         caption, value = inner.cut_top(min(max(inner.height * 0.32, 15), 24))
         marks.append(Text(caption, field.label + ", if any" * field.optional, 17, theme.MUTED))

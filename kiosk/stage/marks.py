@@ -12,11 +12,17 @@ from kiosk.art.cards import paint_card, paint_key, paint_suit
 from kiosk.art.chips import paint_stack
 from kiosk.stage.rect import Rect
 
-IconName = Literal["tick", "cross", "alert", "erase", "up", "stop", "next"]
+IconName = Literal["tick", "cross", "alert", "erase", "up", "stop", "next", "badge"]
 
 # Strokes on a square of 10.
 _ICONS: dict[IconName, tuple[tuple[tuple[float, float], ...], ...]] = {
     "tick": (((1.2, 5.4), (3.9, 8), (8.8, 2.3)),),
+    "badge": (
+        ((0.6, 2), (9.4, 2), (9.4, 8), (0.6, 8), (0.6, 2)),
+        ((2.6, 4), (3.6, 4), (3.6, 6), (2.6, 6), (2.6, 4)),
+        ((5.6, 4.2), (7.6, 4.2)),
+        ((5.6, 5.8), (7, 5.8)),
+    ),
     "cross": (((2, 2), (8, 8)), ((8, 2), (2, 8))),
     "alert": (((5, 0.8), (9.6, 9), (0.4, 9), (5, 0.8)), ((5, 4), (5, 5.8)), ((5, 7.4), (5, 7.45))),
     "stop": (
@@ -147,7 +153,7 @@ class Icon(NamedTuple):
 
     def paint(self, painter: QPainter) -> None:
         x, y, unit = self.rect.x, self.rect.y, self.rect.width / 10
-        weight = 1.1 if self.name in ("alert", "stop") else 1.5
+        weight = {"alert": 1.1, "stop": 1.1, "badge": 0.6}.get(self.name, 1.5)
         painter.setPen(QPen(QColor(self.colour), unit * weight, c=Qt.PenCapStyle.RoundCap))
         for stroke in _ICONS[self.name]:
             for (x1, y1), (x2, y2) in pairwise(stroke):

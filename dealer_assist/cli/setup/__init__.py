@@ -62,6 +62,12 @@ def table(
     seats: Annotated[
         int | None, typer.Option(min=0, max=7, help="Map the antennas of so many seats. 0 for bets by hand.")
     ] = None,
+    badges: Annotated[
+        str | None, typer.Option(help="The badge reader: text, id12, keyboard, hidpos, feig or none.")
+    ] = None,
+    badges_port: Annotated[
+        str | None, typer.Option(help="Its serial port, or its USB ids as VENDOR:PRODUCT[:SERIAL].")
+    ] = None,
     manager: _Manager = None,
     manager_name: _ManagerName = None,
     config: _Config = None,
@@ -69,6 +75,7 @@ def table(
     yes: _Yes = False,
 ) -> None:
     """Find the devices, map the antennas, create the first manager, write the config and start the table."""
+    from dealer_assist.cli.setup import badges as badge_reader
     from dealer_assist.cli.setup import devices, settings
     from dealer_assist.cli.setup.questions import Questions
     from dealer_assist.cli.setup.steps import setting_up
@@ -78,6 +85,7 @@ def table(
         settings.identify(draft, questions, table_id, join)
         settings.choose_games(draft, questions, games)
         settings.choose_house(draft, questions, currency, time_zone, (min_ante, max_ante))
+        badge_reader.fit(draft, questions, badges, badges_port)
         # Without questions, a table that is set up keeps its devices unless a flag is about them.
         if draft.is_new or not yes or cards or cards_port or port or seats is not None:
             devices.fit(draft, questions, cards, cards_port, port or [], seats)

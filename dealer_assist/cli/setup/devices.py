@@ -16,6 +16,7 @@ from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
 from dealer_assist.install.devices import ADAPTERS, Found, find_devices
 from dealer_assist.install.draft import Draft
+from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.chips import ReaderConfig
 from dealer_assist.service.chips.config import yet_to_map
 from dealer_assist.service.devices import Surroundings
@@ -35,13 +36,17 @@ def fit(
     seats: int | None,
 ) -> None:
     try:
+        badges = BadgesConfig.model_validate(draft.get("badges")) if draft.get("badges") else None
+    except ValidationError as error:
+        raise InputError(*faults_of(error, ["badges"])).within(draft.site.config) from None
+    try:
         known = TypeAdapter(list[ReaderConfig]).validate_python(draft.get("readers", []))
     except ValidationError as error:
         raise InputError(*faults_of(error, ["readers"])).within(draft.site.config) from None
     around = Surroundings()
     with draft.site.as_service():
         print("Looking for devices.", flush=True)
-        found = find_devices(ports, known, around)
+        found = find_devices(ports, known, around, badges)
         readers = _named(found.readers, known)
         _tell(found, readers)
         _choose_cards(draft, questions, found, source, cards_port)

@@ -17,6 +17,9 @@ from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.form_routes import Once
 from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
 from dealer_assist.table.format.people import Person, Role
+from dealer_assist.table.refusals import Refusal
+from dealer_assist.wording.devices import BADGE_READER
+from dealer_assist.wording.refusals import refusal_text
 from dealer_assist.wording.registries import source_text
 
 router = APIRouter()
@@ -108,11 +111,39 @@ def enable_account(frame: Manager, console: TheConsole, id: str) -> Response:
     return _change(frame, console, id, lambda: console.pit.staff.enable(id, frame.viewer))
 
 
-def _change(frame: Frame, console: Console, id: str, change: Callable[[], None], **typed: object) -> Response:
+@router.post("/staff/{id}/badge")
+def enrol_badge(
+    frame: Manager, console: TheConsole, id: str, secret: _Text = "", table: _Text = ""
+) -> Response:
+    """With a `table`, it answers once a card has touched that table's reader."""
+    badges = console.pit.staff.badges
+    enrol = partial(badges.enrol_touched, id, table) if table else partial(badges.enrol, id, secret)
+    return _change(frame, console, id, partial(enrol, frame.viewer), opened=id)
+
+
+@router.post("/staff/{id}/badges/{badge}")
+def set_badge_blocked(
+    frame: Manager,
+    console: TheConsole,
+    id: str,
+    badge: str,
+    block: Annotated[bool, Form()],
+    reason: _Text = "",
+) -> Response:
+    badges = console.pit.staff.badges
+    change = partial(badges.block if block else badges.unblock, badge, reason, frame.viewer)
+    return _change(frame, console, id, change, opened=id)
+
+
+def _change(
+    frame: Frame, console: Console, id: str, change: Callable[[], object], **typed: object
+) -> Response:
     try:
         change()
     except InputError as error:
         return HTMLResponse(_staff_page(frame, console, faults=error.faults, **typed), 422)
+    except Refusal as refusal:
+        return HTMLResponse(_staff_page(frame, console, faults=[refusal_text(refusal)], **typed), 409)
     return go_to(url("/staff", changed=id))
 
 
@@ -128,7 +159,13 @@ def _staff_page(frame: Frame, console: Console, **given: object) -> str:
         people=people,
         lock_outs=staff.lock_outs(),
         source_text=partial(source_text, names={person.id: person.name for person, _ in people}),
-        reach=staff.reach(),
+        reach=staff.reach().joined(staff.badges.reach()),
+        badges=staff.badges.all(),
+        readers=[
+            tile.table
+            for tile in console.pit.tiles()
+            if tile.view and any(device.name == BADGE_READER for device in tile.view.devices)
+        ],
         kept_at_floor=staff.kept_at_floor,
         zone=zone,
         **values,

@@ -8,6 +8,7 @@ from dealer_assist.core.keywords import AnyCase
 from dealer_assist.core.model import Model
 from drivers.badges.driver import BadgeReader
 from drivers.clock import Clock
+from drivers.links.discovery import UsbFound
 from drivers.registry import BADGE_READERS
 
 ReaderKind = Literal["text", "id12", "keyboard", "hidpos", "feig"]
@@ -28,6 +29,10 @@ class BadgeReaderIds(Model):
     vendor: _UsbId
     product: _UsbId
     serial_number: _Text | None = None
+
+    def names(self, device: UsbFound) -> bool:
+        same_model = (device.vendor, device.product) == (self.vendor, self.product)
+        return same_model and self.serial_number in (None, device.serial_number)
 
 
 class BadgesConfig(Model):
