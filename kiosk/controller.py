@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from dealer_assist.api import Action, CardRequest, Item, Line, PastRound, Refused, Role, TableView
 from kiosk.badge_watch import BadgeWatch
 from kiosk.client import Client
-from kiosk.form import ID, PLAYER, SECRET, Form
+from kiosk.form import ID, PLAYER, SECRET, TOUCH, Form
 from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank
 
 _MESSAGE_MS = 8000

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from dealer_assist.practice.staff import SUPERVISOR
+from dealer_assist.practice.staff import BADGES, SUPERVISOR
 from dealer_assist.registries.players import Listed, PlayerRegistry
 from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.patrons import REGULARS
@@ -10,6 +10,7 @@ from dealer_assist.table.commands import SeatPlayer
 from dealer_assist.table.refusals import Refusal
 
 OWN, EXCLUDED = "1000", "1099"
+CARDS = BADGES | {"Player": REGULARS[0], "Barred": EXCLUDED}  # For the table's reader.
 _FIRST_NAMES = (
     "Ada Bruno Chloé Dev Elena Farid Greta Hugo Inès Jonas Keiko Luca "
     "Mara Nils Olga Paulo Quinn Rosa Samir Tess Ugo Vera Wen Yara"

@@ -23,7 +23,7 @@ _PINS = {DEALER: "1111", RELIEF: "2222", SUPERVISOR: "3333", MANAGER: "4444", AU
 ACCOUNTS = tuple(Account(id=person.id, role=person.role, pin=pin) for person, pin in _PINS.items())
 _BADGES = {DEALER: "0011110001", SUPERVISOR: "0033330003", MANAGER: "0044440004"}
 _LOST_BADGE = "0022220002"
-CARDS = {person.role.capitalize(): number for person, number in _BADGES.items()} | {"Lost": _LOST_BADGE}
+BADGES = {person.role.capitalize(): number for person, number in _BADGES.items()} | {"Lost": _LOST_BADGE}
 
 
 def require_demo_journal(path: Path) -> None:

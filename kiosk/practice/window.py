@@ -6,7 +6,7 @@ from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from dealer_assist.api.practice import InviteOthers, Move, PracticeView, Press, TouchCard
 from kiosk.art import theme
@@ -38,11 +38,7 @@ class PracticeWindow(QFrame):
             ButtonRow(lambda button: send(Press(button=button))) for _ in range(3)
         )
         self._badges = ButtonRow(lambda card: send(TouchCard(card=card)))
-        accounts = QWidget()
-        column = QVBoxLayout(accounts)
-        column.addWidget(self._accounts, 1)
-        column.addWidget(label("group", "Touch the table's reader with a badge"))
-        column.addWidget(self._badges)
+        accounts = self._with_badges(side_by_side=drawn_for.width() > drawn_for.height())
         self._pages = QStackedWidget()
         self._pages.addWidget(felt)
         self._page_of = {self._show_faults: faults, self._show_accounts: accounts}
@@ -81,6 +77,18 @@ class PracticeWindow(QFrame):
         self.setStyleSheet(style_sheet(scale))
         for canvas in self.findChildren(Canvas):
             canvas.set_scale(scale)
+
+    def _with_badges(self, side_by_side: bool) -> QWidget:
+        page, badges = QWidget(), QVBoxLayout()
+        badges.addStretch()
+        badges.addWidget(label("group", "Touch the table's reader with a badge or a card"))
+        badges.addWidget(self._badges)
+        badges.addStretch()
+        box = QHBoxLayout(page) if side_by_side else QVBoxLayout(page)
+        box.setContentsMargins(8, 0, 8, 0)
+        box.addWidget(self._accounts, 1)
+        box.addLayout(badges, 1)
+        return page
 
     def _turn_to(self, switch: QPushButton, page: QWidget) -> None:
         for other in self._page_of.keys() - {switch}:

@@ -25,6 +25,14 @@ def test_a_shift_at_the_kiosk_by_badge(qtbot, table):
         kiosk.see("field:id", "touch your badge")
         pad.emulator.touch(number)
 
+    def slip(kind):
+        kiosk.tap("menu")
+        kiosk.tap(kind)
+        for field, text in (("count.10000", "4"), ("cashier", "a"), ("runner", "b")):
+            kiosk.tap(f"field:{field}")
+            kiosk.type(text)
+        kiosk.do("primary")
+
     with AtKiosk(qtbot, url) as kiosk:
         touch("5551234")
         kiosk.see("message", "no valid staff badge")
@@ -40,10 +48,7 @@ def test_a_shift_at_the_kiosk_by_badge(qtbot, table):
         touch(NUMBERS[SUPERVISOR])
         kiosk.see("alerts", "No alerts")
 
-        kiosk.tap("menu")
-        kiosk.tap("fill")
-        kiosk.type("4")
-        kiosk.do("primary")
+        slip("fill")
         touch(NUMBERS[MANAGER])
         kiosk.see("field:id", MANAGER.name)
         kiosk.type("0000")
@@ -55,10 +60,7 @@ def test_a_shift_at_the_kiosk_by_badge(qtbot, table):
         kiosk.do("primary")
         assert service.runner.table.tray.fills
 
-        kiosk.tap("menu")
-        kiosk.tap("credit")
-        kiosk.type("4")
-        kiosk.do("primary")
+        slip("credit")
         touch(NUMBERS[MANAGER])
         kiosk.see("field:id", MANAGER.name)
         kiosk.sign(SUPERVISOR)  # An id that is typed takes the badge's place.

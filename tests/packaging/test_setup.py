@@ -58,7 +58,7 @@ def adapter(computer, monkeypatch):
 def test_the_questions_make_a_table_whose_manager_can_sign_in_and_a_wrong_answer_is_asked_again(config):
     house = ("euro", "chf", "Zurich", "Europe/Zurich", "2,50", "1", "100")
     manager = ("M1", "Zoë", "24", "24", "M1", "Zoë", "2468", "2468")
-    done = answer(config, "", "T 7", "T7", "poker", "Casino-Holdem", *house, "", *manager)
+    done = answer(config, "", "T 7", "T7", "poker", "Casino-Holdem", *house, "", "", *manager)
     assert done.returncode == 0
     for cause in (
         "32 letters",
@@ -91,7 +91,7 @@ def test_a_second_run_changes_only_what_it_is_told_to_in_a_file_that_was_edited_
     )
     config.write_text(edited, encoding="utf-8-sig", newline="\r\n")
     assert run("setup", "table", "--config", config, "--yes").returncode == 0
-    assert answer(config, *[""] * 7).returncode == 0
+    assert answer(config, *[""] * 8).returncode == 0
     assert config.read_text() == edited
     set_up(config, "--currency", "usd")
     assert config.read_text() == edited.replace('"EUR"', '"USD"')
@@ -121,7 +121,7 @@ def test_it_finds_a_shuffler_and_readers_on_usb_and_serial_and_maps_them(config,
     computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))
     shuffler = adapter(EmulatedShuffler(felt, Wire()).wire)
     serial = adapter(EmulatedReader(felt, Wire(), RIGHT, timed=False).wire)
-    done = answer(config, "", "", "casino-holdem", *[""] * 7, "3", "", "m1", "Ada", "2468", "2468")
+    done = answer(config, "", "", "casino-holdem", *[""] * 8, "3", "", "m1", "Ada", "2468", "2468")
     assert "6 antennas work, and a seat needs 3: give 0 to 2" in done.stdout
     table = load_config(config)
     assert (table.cards.source, table.cards.port) == ("shuffler", shuffler)

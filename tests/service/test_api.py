@@ -117,6 +117,8 @@ def test_the_last_rounds_can_be_recalled(service, url):
 # The lowest role that each route lets in. A route that is not listed here fails the walk.
 ROUTES = {
     "POST /api/sign-in": None,
+    "POST /api/sign-in/wait": None,
+    "POST /api/sign-in/badge": None,
     "GET /api/display": None,
     "GET /api/display/stream": None,
     "GET /api/me": "auditor",
@@ -132,6 +134,12 @@ ROUTES = {
     "POST /api/staff/{staff_id}/enable": "manager",
     "POST /api/staff/{staff_id}/change": "manager",
     "GET /api/staff/reach": "manager",
+    "POST /api/commands/wait": "auditor",
+    "GET /api/badges": "manager",
+    "POST /api/badges": "manager",
+    "POST /api/badges/unblock": "manager",
+    "POST /api/badges/block": "supervisor",
+    "GET /api/badges/reach": "supervisor",
     "GET /api/chips/reach": "supervisor",
     "GET /api/chips/felt": "supervisor",
     "POST /api/chips": "supervisor",

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from pydantic import Field, SecretStr
 
 from dealer_assist import api
@@ -11,6 +11,7 @@ from dealer_assist.registries.badges import Badge
 from dealer_assist.registries.http.callers import Accounts, Caller
 from dealer_assist.registries.http.staff_routes import Manager
 from dealer_assist.registries.reach import Reach
+from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden
 
 router = APIRouter(prefix="/api/badges", tags=["badges"])
@@ -37,15 +38,23 @@ class ChosenBadge(api.Message):
     reason: str
 
 
+async def _supervisor(caller: Caller) -> Person:
+    if not caller.at_least("supervisor"):
+        raise Forbidden("badges_for_supervisors")
+    return caller
+
+
+_Supervisor = Annotated[Person, Depends(_supervisor)]
+
+
 @router.get("")
 def badges(manager: Manager, staff: Accounts) -> list[ListedBadge]:
     return list(map(_listed, staff.badges.all()))
 
 
 @router.get("/reach")
-def reach(caller: Caller, staff: Accounts, id: _Id | None = None) -> Reach:
+def reach(supervisor: _Supervisor, staff: Accounts, id: _Id | None = None) -> Reach:
     """On a floor, the changes that have yet to arrive somewhere."""
-    _require_supervisor(caller)
     return staff.badges.reach(id)
 
 
@@ -60,20 +69,14 @@ def enrol(manager: Manager, staff: Accounts, new: NewBadge) -> ListedBadge:
 
 
 @router.post("/block")
-def block(caller: Caller, staff: Accounts, chosen: ChosenBadge) -> list[ListedBadge]:
+def block(supervisor: _Supervisor, staff: Accounts, chosen: ChosenBadge) -> list[ListedBadge]:
     """Answers with those that were not blocked before."""
-    _require_supervisor(caller)
-    return list(map(_listed, staff.badges.block(chosen.id, chosen.reason, caller)))
+    return list(map(_listed, staff.badges.block(chosen.id, chosen.reason, supervisor)))
 
 
 @router.post("/unblock")
 def unblock(manager: Manager, staff: Accounts, chosen: ChosenBadge) -> ListedBadge:
     return _listed(staff.badges.unblock(chosen.id, chosen.reason, manager))
-
-
-def _require_supervisor(caller: Caller) -> None:
-    if not caller.at_least("supervisor"):
-        raise Forbidden("badges_for_supervisors")
 
 
 def _listed(badge: Badge) -> ListedBadge:

@@ -20,7 +20,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import BadgeUse, PinSource
 from dealer_assist.table.readings import RaiseAlert
-from dealer_assist.table.refusals import Refusal, SignedOut, Why, require
+from dealer_assist.table.refusals import Refusal, SignedOut, require
 
 LEASE_S = 4.0  # A wait ends when nobody has asked after it for this long.
 FRESH_S = 30.0  # Time to type a PIN.
@@ -46,7 +46,7 @@ class Standing(NamedTuple):
     """Of a wait."""
 
     touches: int = 0
-    problem: Why | None = None
+    problem: Refusal | None = None
     reading: Reading | None = None
 
 
@@ -162,19 +162,19 @@ class Touches:
                 self._changed.notify_all()
                 return
         if number is None:
-            self._tell(wait, "badge_unread")
+            self._tell(wait, Refusal("badge_unread"))
             return
         badge = self._staff.badges.identify(number)
         if badge and badge.blocked:
-            self._tell(wait, "badge_blocked")
+            self._tell(wait, Refusal("badge_blocked"))
             self._alert(badge)
         elif badge and (person := self._staff.active_person(badge.holder)):
             self._tell(wait, None, Reading(badge.id, person, at_s, version))
         elif badge or not any(listener(number) for listener in self._on_card):
             self._count_a_guess(wait)
-            self._tell(wait, "badge_unknown")
+            self._tell(wait, Refusal("badge_unknown"))
 
-    def _tell(self, wait: _Wait | None, problem: Why | None, reading: Reading | None = None) -> None:
+    def _tell(self, wait: _Wait | None, problem: Refusal | None, reading: Reading | None = None) -> None:
         with self._changed:
             if wait:
                 wait.standing = Standing(wait.standing.touches + 1, problem, reading)

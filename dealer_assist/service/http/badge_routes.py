@@ -17,6 +17,7 @@ from dealer_assist.registries.http.attempts import in_line
 from dealer_assist.registries.http.callers import Caller, Source, Token, signed_in
 from dealer_assist.service.badges.touches import SIGN_IN, SIGNATURE, Purpose, Touches
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table.authority import require_standing
 from dealer_assist.table.badges import sign_in_needs_pin, signature_needs_pin
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import BadgeUse, PinSource
@@ -54,6 +55,8 @@ def badge_routes(service: TableService) -> APIRouter:
     @router.post("/commands/wait")
     async def wait_for_a_signature(caller: Caller, token: Token, wait: SignatureWait) -> BadgeNews:
         """A touch then serves this command with these terms, and no other. Answers within a second."""
+
+        require_standing(service.runner.table, wait.command, caller)
 
         def needs_pin(who: Person) -> bool:
             needed = service.signature_for(wait.command, caller)
@@ -108,7 +111,5 @@ def _look(
     if reading:
         return BadgeNews(state="touched", stamp=f"touched:{count}", name=reading.person.name), reading.person
     if problem:
-        return BadgeNews(
-            state="refused", stamp=f"refused:{count}", message=refusal_text(Refusal(problem))
-        ), None
+        return BadgeNews(state="refused", stamp=f"refused:{count}", message=refusal_text(problem)), None
     return BadgeNews(state="waiting", stamp="waiting"), None
