@@ -23,13 +23,14 @@ from dealer_assist.service.devices import Device, Surroundings
 from dealer_assist.service.player_cards import PlayerCards
 from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.decision import Request
-from dealer_assist.table.format.events import CountDiffered, Event, ServiceStarted
+from dealer_assist.table.format.events import CountDiffered, DeviceChanged, Event, ServiceStarted
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review, Rewound
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown
 from dealer_assist.table.round.paying import seen_unpaid
+from dealer_assist.wording.devices import BADGE_READER
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project
 
@@ -85,6 +86,8 @@ class TableService:
                 self.touches = Touches(config.badges, self.runner, self.staff, surroundings, self.on_card)
                 self.staff.badges.read_at = self.touches.read_for_enrolment
                 self.devices.append(self.touches.device)
+            elif BADGE_READER in self.runner.table.faults:  # It was taken away, and its fault with it.
+                self.runner.submit(Observe(event=DeviceChanged(device=BADGE_READER, reads="chips", fault=None)))
             for device in self.devices:
                 opened.callback(device.close)
             self._opened = opened.pop_all()

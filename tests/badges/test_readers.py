@@ -95,6 +95,8 @@ def test_the_service_hands_a_card_on_and_deals_without_its_reader(tmp_path):
         assert [each.problem for each in view.devices] == ["The badge reader is not connected."]
         assert (view.prompt, view.primary) == (before.prompt, before.primary)
         assert list(service.runner.table.faults) == ["Badge reader"]
+    with TableService(replace(config, badges=None)) as service:
+        assert not service.runner.table.faults
 
 
 @pytest.mark.parametrize(

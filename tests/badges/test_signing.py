@@ -5,6 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from dealer_assist.audit.story import story_of
+from dealer_assist.view.events import detail_of
+from tests.support.floors import faults
 from dealer_assist.service.badges.touches import FRESH_S, LEASE_S
 from dealer_assist.table import commands as c
 from dealer_assist.table.badges import moves_money
@@ -234,3 +237,16 @@ def test_what_moves_money_follows_from_rows_and_terms():
     assert verdict(c.CardsByHand())
     with pytest.raises(NeedsApproval, match="pin_needed"):
         engine.do(c.VoidRound(reason="Misdeal"), approver=SUPERVISOR, badge=BadgeUse(id="T1-1", alone=True))
+
+
+def test_a_round_and_a_closing_that_were_signed_by_badge_say_so_and_verify():
+    engine, badge = Engine(), BadgeUse(id="T1-1", alone=False)
+    engine.bet(1, ante=10, blind=10)
+    engine.tap()
+    engine.do(c.VoidRound(reason="Misdeal"), approver=SUPERVISOR, badge=badge)
+    engine.chips = {}
+    engine.do(c.CloseTable(count=OPENING_COUNT), approver=SUPERVISOR, badge=badge)
+    with engine.recorder.store.reading() as db:
+        [step] = (step for step in story_of(db, "T1", 1).steps if step.kind == "signed_by_badge")
+    assert (step.approver, detail_of(step.event, None)) == (SUPERVISOR.id, "By badge T1-1 and PIN.")
+    assert faults(engine.recorder.store.path) == []
