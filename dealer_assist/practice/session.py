@@ -10,8 +10,7 @@ from dealer_assist.practice import choices, jackpot, picture
 from dealer_assist.practice.dealer import PracticeDealer
 from dealer_assist.practice.demo import DemoTable
 from dealer_assist.practice.others import Others
-from dealer_assist.practice.patrons import rate_own_seat
-from dealer_assist.practice.patrons import CARDS
+from dealer_assist.practice.patrons import CARDS, rate_own_seat
 from dealer_assist.practice.player import Player, bets_as_they_lie
 from dealer_assist.practice.staff import ACCOUNTS, DealersScreen
 from dealer_assist.practice.switchboard import Switchboard

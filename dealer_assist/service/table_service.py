@@ -30,9 +30,9 @@ from dealer_assist.table.format.terms import Terms
 from dealer_assist.table.readings import Configure, Observe, Offer, PayoutsSeen, Review, Rewound
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal, Shown
 from dealer_assist.table.round.paying import seen_unpaid
-from dealer_assist.wording.devices import BADGE_READER
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project
+from dealer_assist.wording.devices import BADGE_READER
 
 RECALLED_ROUNDS = 10
 
@@ -87,7 +87,9 @@ class TableService:
                 self.staff.badges.read_at = self.touches.read_for_enrolment
                 self.devices.append(self.touches.device)
             elif BADGE_READER in self.runner.table.faults:  # It was taken away, and its fault with it.
-                self.runner.submit(Observe(event=DeviceChanged(device=BADGE_READER, reads="chips", fault=None)))
+                self.runner.submit(
+                    Observe(event=DeviceChanged(device=BADGE_READER, reads="chips", fault=None))
+                )
             for device in self.devices:
                 opened.callback(device.close)
             self._opened = opened.pop_all()

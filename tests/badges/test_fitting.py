@@ -6,9 +6,9 @@ from dealer_assist.api.practice import TouchCard
 from dealer_assist.app.table_config import load_config
 from dealer_assist.pit.source import TablePit
 from dealer_assist.practice.demo import demo_table
+from dealer_assist.practice.patrons import CARDS
 from dealer_assist.practice.session import Session
 from dealer_assist.practice.staff import DEALER as DEMO_DEALER
-from dealer_assist.practice.patrons import CARDS
 from drivers.emulation.felt import Spot
 from tests.support import setups
 from tests.support.badges import Pad, badge_table

@@ -6,8 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from dealer_assist.audit.story import story_of
-from dealer_assist.view.events import detail_of
-from tests.support.floors import faults
 from dealer_assist.service.badges.touches import FRESH_S, LEASE_S
 from dealer_assist.table import commands as c
 from dealer_assist.table.badges import moves_money
@@ -15,8 +13,10 @@ from dealer_assist.table.format.events import SignedByBadge
 from dealer_assist.table.format.registries import BadgeUse
 from dealer_assist.table.refusals import NeedsApproval
 from dealer_assist.view.alerts import alert_views
+from dealer_assist.view.events import detail_of
 from tests.support.badges import NUMBERS, Pad, Signing, badge_table, served
 from tests.support.commands import run
+from tests.support.floors import faults
 from tests.support.http import client, send
 from tests.support.tables import DEALER, MANAGER, OPENING_COUNT, PIN, RELIEF, SUPERVISOR, Engine
 

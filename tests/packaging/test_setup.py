@@ -143,7 +143,7 @@ def test_a_further_side_bet_may_get_the_antenna_of_another_games(config, compute
     computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))
     (stud := tmp_path / "stud.toml").write_text('game = "caribbean-stud"\nside_bets = ["jackpot"]\n')
     done = answer(
-        config, "", "", f"casino-holdem, {stud}", *[""] * 6, "side", "", "m1", "Ada", "2468", "2468"
+        config, "", "", f"casino-holdem, {stud}", *[""] * 7, "side", "", "m1", "Ada", "2468", "2468"
     )
     assert "The antenna for Jackpot (own, or that of side)" in done.stdout
     [reader] = load_config(config).readers
