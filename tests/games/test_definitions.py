@@ -1,5 +1,4 @@
 import copy
-import tomllib
 import unicodedata
 from functools import reduce
 from pathlib import Path
@@ -14,7 +13,9 @@ from dealer_assist.files.rules import load_rules
 from dealer_assist.games import GAMES, Rules, default_rules, parse_rules
 from dealer_assist.games.catalogue import PRESETS, game_named
 from dealer_assist.games.deal_plan import deal_plan, draws_of
+from tests.support.commands import json_lines, run
 from tests.support.house_games import HOUSE_GAMES
+from tests.support.journals import faults_in
 
 ULTIMATE = read_toml(PRESETS / "games" / "ultimate.toml")
 
@@ -37,10 +38,13 @@ def test_a_definition_file_is_a_rules_file_too(game):
     assert load_rules(PRESETS / "games" / f"{game}.toml") == default_rules(game)
 
 
-def test_the_manuals_example_is_a_game():
+def test_the_manuals_example_is_a_game_that_can_be_checked_played_and_verified(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
-    rules = parse_rules(tomllib.loads(page.split("```toml")[1].split("```")[0]))
-    assert (rules.definition.title, list(rules.definition.bet_on)) == ("Three Up", ["play", "ante", "side"])
+    (file := tmp_path / "my-game.toml").write_text(page.split("```toml")[1].split("```")[0])
+    assert "Three Up" in run("rules", "check", file).stdout
+    run("simulate", "--rules", file, "--db", journal := tmp_path / "trial.db", "--rounds", 2)
+    assert [each["game"] for each in json_lines(run("export", "--db", journal).stdout)] == ["three-up"] * 2
+    assert faults_in(journal) == []
 
 
 def test_a_definition_as_people_type_it_is_the_same_game():

@@ -250,12 +250,12 @@ def end_if_all_confirmed(decision: Decision) -> None:
 
 def end_round(decision: Decision, result: Result | None, reason: str = "") -> None:
     """Without a result the round is void."""
-    reveal_the_rest(decision)
     if result:
         announce_prizes(decision, decision.table.round.number, {}, result.prizes)
     else:
         keep_claim(decision, None)
         keep_stakes(decision, void=True)
+    reveal_the_rest(decision)
     table, round_ = decision.table, decision.table.round
     flags = round_.flags | (payout_flags(result, table.settings.controls) if result else set())
     record = EndedRound(
