@@ -86,7 +86,7 @@ def test_each_win_and_adjustment_has_its_reason_and_signer(db):
     corrected = "Round corrected: The camera shows other cards"
     assert told == [
         (None, "seed", "The meter was opened", None),
-        (None, "adjustment", "From the <old> system", MANAGER.id),
+        (None, "adjustment", "From the old system", MANAGER.id),
         (1, "prize", "Seat 7 wins 10%, seat 1 wins 100%, on a meter of 80,000", MANAGER.id),
         (3, "prize", "Seat 3 wins 100%, on a meter of 50,003", None),
         (3, "returned", "Round void: A card was found on the floor", MANAGER.id),

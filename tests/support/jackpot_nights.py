@@ -72,7 +72,7 @@ def write_nights(path):
     """
     engine = EngineAt(path, jackpot_rules())
     engine.do(
-        c.AdjustMeter(amount=30_000_00 - 7_00, reserve=1_000_00, reason="From the <old> system"), MANAGER
+        c.AdjustMeter(amount=30_000_00 - 7_00, reserve=1_000_00, reason="From the old system"), MANAGER
     )
     bets = dict.fromkeys(("ante", "blind", "bonus", "bad_beat", "hole_cards", "jackpot"), 5)
     deal(engine, (BOARD, *FULL_TABLE.values(), HOUSE), bets, {n: {"play": 20} for n in FULL_TABLE})

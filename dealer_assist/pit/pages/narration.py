@@ -82,20 +82,20 @@ def _of_the_meter(event: e.Event, table: Table) -> Told | None:
             title = "Stakes for the meter" if change.stakes > 0 else "Stakes taken back from the meter"
             stakes, to_meter, to_reserve = (money(abs(each)) for each in change)
             detail = f"Of {stakes} in stakes, {to_meter} is the meter's and {to_reserve} its reserve's."
-            return Told(title, detail, device="Table")
+            return Told(title, detail)
         case e.MeterClaimed() if not event.shares:
-            return Told("Claim on the meter withdrawn", device="Table", irregular=True)
+            return Told("Claim on the meter withdrawn", irregular=True)
         case e.MeterClaimed():
             shares = ", ".join(f"seat {seat} wins {share}" for seat, share in event.shares.items())
             title = "Claim on the meter changed" if event.replaces else "Jackpot claimed"
             kept = " The floor keeps it." * event.terms.shared
-            return Told(title, f"{sentence(shares)} of the meter.{kept}", device="Table")
+            return Told(title, f"{sentence(shares)} of the meter.{kept}")
         case e.MeterAnswered():
-            keeper = "Table" if table.meters else "Floor"
+            keeper = "Floor" if table.settings.shared_meter else ""
             return Told("Claim answered", f"The shares are of {money(event.amount)}.", device=keeper)
         case e.MeterOpened(terms=terms):
             return Told(
-                "Meter opened", f"{terms.id}, with a seed of {money(terms.rules.seed)}.", device="Table"
+                "Meter opened", f"{terms.id}, with a seed of {money(terms.rules.seed)}."
             )
         case e.MeterMoved():
             meter, adjusts = table.meters[event.meter], event.reason == "adjustment"
@@ -103,7 +103,7 @@ def _of_the_meter(event: e.Event, table: Table) -> Told | None:
             detail += f" Reserve {signed(event.reserve)}, to {money(meter.reserve)}." * bool(event.reserve)
             detail += f" Reason: {event.note}" * adjusts
             title = "Reseed undone" if event.reason == "reseed" and event.amount < 0 else _MOVES[event.reason]
-            return Told(title, detail, device="" if adjusts else "Table", irregular=adjusts)
+            return Told(title, detail, irregular=adjusts)
         case e.RoundCorrected(by_meter=True):
             return Told("Prize's amount received", _prizes(event.record.prizes).strip(), device="Floor")
     return None
@@ -241,7 +241,7 @@ def _of_the_end(event: e.Event, table: Table) -> Told | None:
 def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None:
     match event:
         case e.AlertRaised(alert=alert) if alert.kind == "jackpot_won":  # Its slip says how it stands.
-            return Told("The pit was called", alert_text(alert, table.rules), device="Table")
+            return Told("The pit was called", alert_text(alert, table.rules))
         case e.AlertRaised():
             return Told("Alert", alert_text(event.alert, table.rules), irregular=True)
         case e.AlertAcknowledged() if event.id in hindsight.alerts:

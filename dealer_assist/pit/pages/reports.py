@@ -28,7 +28,7 @@ from dealer_assist.pit.pages.report_verdict import finding_of
 _LISTED_ROWS = 500
 _BEHIND_FIGURES = ("rounds", "wagers", "buy-ins", "payout-errors", "meter-moves")  # They have no tab.
 # Columns that most tables, or most days, have no use for.
-_RARE = ("extra", "from_meter", *LINES, *(f"reserve_{line}" for line in LINES))
+_RARE = ("extra", "from_meter", *LINES)
 _FIGURES = FIGURES | {column.key: column for column in THEORY_COLUMNS}
 _OF_MONEY = ("rounds", "wagered", "win", "theoretical", "drop", "hold")
 _HEADLINES = {
@@ -130,6 +130,7 @@ def _worth_showing(whole: Report) -> list[Column]:
     )
     rare = keys.intersection(_RARE)
     said |= {key: True for key in rare if not any(row.cells[key] for row in whole.rows)}
+    said |= {f"reserve_{line}": True for line in ("opening", *LINES)}  # The statement has them.
     if whole.name == "meters" and len({(row.cells["meter"], row.cells["table"]) for row in whole.rows}) == 1:
         said |= {"meter": True, "table": True}
     return [column for column in whole.columns if not said.get(column.key)]
