@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from dealer_assist.floor.intake import Intake
-from dealer_assist.journal.entries import Entry, Head
+from dealer_assist.journal.entries import Head
 from dealer_assist.journal.meter_reports import (
     Report,
     held_answer,
@@ -16,11 +16,10 @@ from dealer_assist.journal.meter_reports import (
     unbooked,
     win_of,
 )
-from dealer_assist.journal.search.contexts import configuration_at, context_at
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.meters import Meter
-from dealer_assist.table.readings import Configure, MeterReported, MeterTold, Offer
+from dealer_assist.table.readings import MeterReported, MeterTold
 
 _BOOKINGS_PER_COMMIT = 200
 
@@ -55,7 +54,6 @@ class _Turn(NamedTuple):
 class MeterKeeper:
     def __init__(self, desk: Runner, intake: Intake) -> None:
         self._desk, self._intake, self._store = desk, intake, desk.recorder.store
-        self._configured: dict[str, int | None] = {}  # By table, the entry whose gaming day was last seen.
 
     def book(self) -> Standing:
         """All that the intake has taken, in the order of its arrival. It can be killed at any point."""
@@ -84,20 +82,9 @@ class MeterKeeper:
         while turns:
             turn = min(turns.values(), key=lambda turn: self._place(turn, turns))
             if turn.reading:
-                self._follow_gaming_day(db, turn.report.entry)
                 self._desk.submit(turn.reading)
             move_on(turn.report.entry.table_id)
             yield True
-
-    def _follow_gaming_day(self, db: Database, entry: Entry) -> None:
-        """The meter is reconciled by the desk's days, so those must turn when the tables' do."""
-        place = entry.table_id, entry.epoch, entry.sequence
-        latest, desk = context_at(db, *place).configured_id, self._desk.table
-        if self._configured.get(entry.table_id) != latest and (configured := configuration_at(db, *place)):
-            self._configured[entry.table_id] = latest
-            if (gaming_day := configured.settings.live().gaming_day) != desk.settings.gaming_day:
-                settings = desk.settings.model_copy(update={"gaming_day": gaming_day})
-                self._desk.submit(Configure(offer=Offer(rules=desk.rules), settings=settings))
 
     def _turn_of(self, db: Database, report: Report, others: Iterable[str]) -> _Turn:
         desk, entry = self._desk.table, report.entry

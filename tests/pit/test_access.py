@@ -18,6 +18,7 @@ from tests.support.tables import AUDITOR, DEALER, MANAGER, PIN, SUPERVISOR
 DOORS = {"/sign-in", "/sign-out", "/pit/api/sign-in", "/pit/api/sign-out", "/pit/api/me"}
 # Values that a route refuses only after it has admitted the caller, so that the walk changes nothing.
 NOTHING = {"table": "none", "number": "1", "shift": "1", "name": "none", "id": "none", "staff_id": "none"}
+NOTHING |= {"seat": "1", "keeper": "none", "meter": "none"}
 
 
 def routes(table):
@@ -32,7 +33,7 @@ def routes(table):
 
 
 def admitted(method, path, writable):
-    if "/staff" in path:
+    if "/staff" in path or path.startswith("/meters/"):
         return {"manager"} if writable else set()
     if path == "/chips/import" or (method == "POST" and not path.endswith("/proof")):
         return {"supervisor", "manager"} if writable else set()

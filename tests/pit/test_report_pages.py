@@ -293,7 +293,8 @@ def test_a_figure_opens_its_rows_and_a_heading_sorts_them(page):
 
 
 def test_nothing_is_cut_off_on_a_tablet_or_a_phone(page):
-    for path in (*(f"/reports/{name}" for name in TITLES), "/shifts/T1/2", "/shifts/T1/2/slips/2"):
+    names = (name for name in TITLES if not name.startswith("meter"))  # test_jackpot_pages.py has a meter.
+    for path in (*(f"/reports/{name}" for name in names), "/shifts/T1/2", "/shifts/T1/2/slips/2"):
         assert page.goto(path).ok and not page.locator(".empty").count(), path
         for width in (768, 390):
             page.set_viewport_size({"width": width, "height": 900})

@@ -10,7 +10,6 @@ from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
-from dealer_assist.files.floor_section import DESK
 from dealer_assist.games import Rules
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import select_entries
@@ -131,8 +130,8 @@ def latest_rules(db: Database, game: str) -> Rules | None:
 def all_rules(db: Database) -> Iterator[Rules]:
     """Each that a table has had, newest first."""
     query = """SELECT json_extract(body, '$.fingerprint') FROM journal INDEXED BY journal_rules
-        WHERE kind = 'table_configured' AND table_id != ? GROUP BY 1 ORDER BY max(id) DESC"""
-    return filter(None, (rules_named(db, name) for (name,) in db.execute(query, (DESK,)).fetchall()))
+        WHERE kind = 'table_configured' GROUP BY 1 ORDER BY max(id) DESC"""
+    return filter(None, (rules_named(db, name) for (name,) in db.execute(query).fetchall()))
 
 
 def latest_closings(db: Database, count: int) -> list[tuple[int, str, int, str]]:

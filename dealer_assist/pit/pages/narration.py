@@ -94,9 +94,7 @@ def _of_the_meter(event: e.Event, table: Table) -> Told | None:
             keeper = "Floor" if table.settings.shared_meter else ""
             return Told("Claim answered", f"The shares are of {money(event.amount)}.", device=keeper)
         case e.MeterOpened(terms=terms):
-            return Told(
-                "Meter opened", f"{terms.id}, with a seed of {money(terms.rules.seed)}."
-            )
+            return Told("Meter opened", f"{terms.id}, with a seed of {money(terms.rules.seed)}.")
         case e.MeterMoved():
             meter, adjusts = table.meters[event.meter], event.reason == "adjustment"
             detail = f"Meter {signed(event.amount)}, to {money(meter.amount)}."
