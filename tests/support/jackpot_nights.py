@@ -71,9 +71,7 @@ def write_nights(path):
     nothing; 5, Caribbean Stud with a royal; 6, Three Card Poker with an Ante that loses and has a bonus.
     """
     engine = EngineAt(path, jackpot_rules())
-    engine.do(
-        c.AdjustMeter(amount=30_000_00 - 7_00, reserve=1_000_00, reason="From the old system"), MANAGER
-    )
+    engine.do(c.AdjustMeter(amount=30_000_00 - 7_00, reserve=1_000_00, reason="From the old system"), MANAGER)
     bets = dict.fromkeys(("ante", "blind", "bonus", "bad_beat", "hole_cards", "jackpot"), 5)
     deal(engine, (BOARD, *FULL_TABLE.values(), HOUSE), bets, {n: {"play": 20} for n in FULL_TABLE})
     play(engine, {1: NOTHING, 2: STRAIGHT})
