@@ -36,7 +36,8 @@ def test_a_manager_enrols_blocks_and_unblocks_on_the_staff_page(tmp_path):
             assert ("No badge touched" in waiting.result().text) == (card is None)
         assert identify("86753091").holder == identify("86753092").holder == RELIEF.id
         for block in (True, False):
-            manager.post(f"{path}/badges/{identify('86753092').id}", data={"block": block, "reason": "Lost"})
+            form = {"badge": identify("86753092").id, "block": block, "reason": "Lost"}
+            manager.post(f"{path}/badge/block", data=form)
             assert [identify(each).blocked for each in ("86753091", "86753092")] == [False, block]
             assert ("Blocked badge" in manager.get("/staff").text) == block
 

@@ -121,12 +121,12 @@ def enrol_badge(
     return _change(frame, console, id, partial(enrol, frame.viewer), opened=id)
 
 
-@router.post("/staff/{id}/badges/{badge}")
+@router.post("/staff/{id}/badge/block")
 def set_badge_blocked(
     frame: Manager,
     console: TheConsole,
     id: str,
-    badge: str,
+    badge: _Text,
     block: Annotated[bool, Form()],
     reason: _Text = "",
 ) -> Response:
