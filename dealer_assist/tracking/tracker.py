@@ -282,7 +282,8 @@ class Tracker:
             heir = max(claims.values(), key=lambda rival: rival.score)
             if heir.near:  # What it saw may have been the chip on its old spot.
                 heir.sure, heir.score = False, min(heir.score, _SURE_SCORE - 1)
-            heir.echo = False
+            # From afar it can only have seen the chip itself, which is given its time if it falls silent.
+            heir.echo, heir.hearsay = False, heir.near
 
     def _contenders(self, uid: str) -> dict[Spot, Trace]:
         """The neighbouring spots that count this chip, if there are several."""

@@ -23,6 +23,16 @@ def test_a_chip_counts_after_three_hits_and_is_gone_after_five_misses():
     assert [see(tracker, ANTE, "") for _ in range(5)] == ["a", "a", "a", "a", ""]
 
 
+def test_a_chip_that_came_from_afar_and_drops_out_at_once_is_waited_for():
+    tracker = Tracker(PLACES)
+    see(tracker, ANTE, "a", 3)
+    see(tracker, ANTE, "", 4)
+    see(tracker, FAR, "a", 3)
+    see(tracker, ANTE, "")
+    assert tracker.states[FAR].uids == {"a"}
+    assert (see(tracker, FAR, "", 5), tracker.states[FAR].may_return) == ("", {"a"})
+
+
 def test_a_partial_scan_adds_chips_but_never_removes_one():
     tracker = Tracker(PLACES)
     see(tracker, ANTE, "a", 3)
