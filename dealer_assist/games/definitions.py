@@ -98,14 +98,16 @@ def _completed(game: dict[str, Any]) -> dict[str, Any]:
         name, role = keyword(bet.get("name")), bet.get("role")
         spot = name if role == "side" else role
         own: dict[str, Any] = {"spot": str(spot)}
-        if "stake" in bet:
-            bet = {"limits": dict.fromkeys(("min", "max"), bet.pop("stake"))} | bet
+        if "stake" in bet and not bet.get("limits"):
+            stake = bet.pop("stake")
+            bet = bet | {"limits": {"min": stake, "max": stake}}
         if bet.get("ranking") == "two_card":
             own["board_cards"] = 0
         if isinstance(bet.get("meter"), dict):
             bet = _with_meter(bet)
             with suppress(TypeError, KeyError):
-                own |= {"ranking": "five_card", "board_cards": max(METER_CARDS - game["layout"]["seat"], 0)}
+                lacking = max(METER_CARDS - game["layout"]["seat"], 0)
+                own |= {"ranking": "five_card", "board_cards": min(lacking, usual["board_cards"])}
         return usual | own | bet | ({"name": name} if name else {})
 
     if isinstance(bets, list):

@@ -98,7 +98,12 @@ def line_faults(
     listed = [line for line in lines if line in prizes]
     if ACES_AGAINST_ACES in lines:  # Two cards have no one order, so each line is held to its wider one.
         wider = ((line, listed_line(prizes, _WIDER.get(line, ""))) for line in listed)
-        pairs = [(line, other) for line, other in wider if other]
+        suited = ((listed_line(prizes, line), "suited") for line in lines if line.endswith("_suited"))
+        pairs = [
+            (line, other)
+            for line, other in dict.fromkeys((*wider, *suited))
+            if line and other and other in prizes
+        ]
     else:
         pairs = list(pairwise(listed))
         for line in lines[: lines.index(listed[-1])] if listed else ():

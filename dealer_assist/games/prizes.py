@@ -53,6 +53,8 @@ def parse_prize(value: object) -> Prize:
     text = str(value).strip().lower()
     if match := re.fullmatch(r"([1-9][0-9]{0,6})\s*for\s*1", text):
         return ForOne(int(match[1]))
+    if "for" in text:
+        raise ValueError(f'{str(value)[:40]!r} is not a number of stakes: write it like "1000 for 1"')
     return parse_share(value) if text.endswith("%") else parse_odds(value)
 
 

@@ -85,6 +85,11 @@ class SeatResult(Model):
         return sum(bet.taken for bet in self.bets)
 
     @property
+    def to_take(self) -> int:
+        """From the felt. A collected stake is in the tray already."""
+        return sum(bet.taken for bet in self.bets if not bet.collected)
+
+    @property
     def net(self) -> int:
         return sum([bet.net for bet in self.bets]) - self.cap_deduction
 

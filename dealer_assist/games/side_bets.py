@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -29,6 +30,9 @@ def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
         for name in names
         if name not in known | changes
     )
+    faults += (
+        f"bets.{name[:40]}.{fault}" for name in changes for fault in _change_faults(name, changes[name])
+    )
     if faults:
         raise InputError(*faults)
     bets = [bet for bet in written["bets"] if bet["role"] != "side"]
@@ -36,7 +40,7 @@ def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
     try:
         return parse_game(written | {"bets": bets})
     except InputError as error:
-        raise InputError(*(_as_written(fault, bets) for fault in error.faults)) from None
+        raise InputError(*dict.fromkeys(_as_written(fault, bets) for fault in error.faults)) from None
 
 
 def _names(chosen: object) -> list[str]:
@@ -52,6 +56,15 @@ def _names(chosen: object) -> list[str]:
     return names
 
 
+def _change_faults(name: str, changes: _Written) -> Iterator[str]:
+    if keyword(changes.get("name", name)) != name:
+        yield "name: its heading gives that. On screen it is called by its label"
+    if keyword(changes.get("role", "side")) != "side":
+        yield "role: only a side bet can stand here"
+    if "stake" in changes and "limits" in changes:
+        yield "stake: give that or limits, not both"
+
+
 def _changed(bet: _Written, changes: _Written, name: str) -> _Written:
     if "stake" in changes or "limits" in changes:
         bet = {key: value for key, value in bet.items() if key not in ("stake", "limits")}
@@ -65,7 +78,10 @@ def _changed(bet: _Written, changes: _Written, name: str) -> _Written:
 
 
 def _as_written(fault: str, bets: list[_Written]) -> str:
-    fault = re.sub(r"^game\.bets\.(\d+)", lambda found: f"bets.{bets[int(found[1])]['name'][:40]}", fault)
+    if found := re.match(r"game\.bets\.(\d+)", fault):
+        bet, rest = bets[int(found[1])], fault[found.end() :]
+        rest = re.sub(r"^\.limits\.m(in|ax):", ".stake:", rest) if "stake" in bet else rest
+        fault = f"bets.{bet['name'][:40]}{rest}"
     return re.sub(r"^game\.bets:", "side_bets:", fault).removeprefix("game.")
 
 

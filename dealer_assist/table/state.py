@@ -96,7 +96,7 @@ class Round:
 
     contributed: Contribution = field(default_factory=Contribution)
     claim: MeterClaimed | None = None
-    meter: int | None = None  # As it stands for this round, where the table knows.
+    meter: int | None = None  # That its claim is paid on, once the keeper has answered.
     prizes: dict[int, int | None] = field(default_factory=dict)  # From the meter, as they were confirmed.
     players: dict[int, Rated] = field(default_factory=dict)  # Who bet, even if they have left since.
 
@@ -349,6 +349,7 @@ class Table:
     def deal(self) -> Deal:
         """The turned cards and the locked bets."""
         round_, card, layout = self.round, self.round.cards.get, self.game.layout
+        own = None if round_.claim else self.own_meter
         seats = tuple(
             SeatDeal(
                 seat=seat,
@@ -362,5 +363,5 @@ class Table:
             board=tuple(map(card, layout.board_places)),
             house=tuple(map(card, layout.house_places)),
             seats=seats,
-            meter=round_.meter,
+            meter=own.amount if own else round_.meter,
         )

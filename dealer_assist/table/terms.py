@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dealer_assist.core.money import MAX_AMOUNT
 from dealer_assist.games import Result
 from dealer_assist.games.layout import seat_at
-from dealer_assist.games.settlement import settle_known
+from dealer_assist.games.settlement import settle_known, shares_won
 from dealer_assist.table.changes import (
     bet_changes,
     card_changes,
@@ -98,6 +98,8 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
             return _revision(past[0], event) | _in_currency(event.record.currency, table)
         case e.MeterClaimed():
             return {"weight": MAX_AMOUNT}
+        case e.StepReopened() if round_.claim:
+            return {"weight": MAX_AMOUNT}
         case e.MeterMoved(reason="adjustment"):
             old, new = (each.meters[event.meter] for each in (table, after))
             changes = (
@@ -151,7 +153,14 @@ def _in_mid_round(changes: tuple[Change, ...], table: Table, after: Table) -> Pa
     nets = tuple(net for net in net_changes(*results) if net.seat not in unknown)
     stakes = (amount for each in changes for amount in (each.before, each.after) if isinstance(amount, int))
     settled = {net.seat for net in nets} & {*after.round.confirmed, *after.round.signed}
-    return {"changes": changes + nets, "weight": max([*stakes, *_in_full(results, settled)], default=0)}
+    weight = max([*stakes, *_in_full(results, settled)], default=0)
+    return {"changes": changes + nets, "weight": MAX_AMOUNT if _loses_a_prize(table, *results) else weight}
+
+
+def _loses_a_prize(table: Table, old: Result | None, new: Result | None) -> bool:
+    """Its claim is withdrawn only as the table advances, and so is not among a trial's events."""
+    was, now = (shares_won(each, table.rules) if each else {} for each in (old, new))
+    return bool(table.round.claim and was.items() - now.items())
 
 
 def _in_full(results: Iterable[Result | None], seats: Container[int]) -> Iterator[int]:

@@ -15,7 +15,8 @@ from dealer_assist.poker import Hand
 from dealer_assist.table.format.stacks import Stack
 from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.round.dealer_bets import dealer_results
-from dealer_assist.table.round.paying import large_payouts, payout_of, taxable
+from dealer_assist.table.round.paying import large_payouts, payout_of
+from dealer_assist.table.round.tax_forms import taxable
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import tampered_spots
@@ -67,7 +68,7 @@ def _payout(
         lines=lines,
         cap_deduction=seat.cap_deduction,
         pay=seat.paid,
-        take=sum(bet.taken for bet in seat.bets if not bet.collected),
+        take=seat.to_take,
         net=seat.net,
         cut=chip_cut(seat.paid, settings.denominations),
         uncuttable=cut_chips(seat.paid, settings.denominations)[1],

@@ -106,6 +106,15 @@ def test_games_with_the_same_terms_play_for_one_meter():
         ('side_bets = ["jackpot"]\npays.jackpot.royal_flush = "900:1"', 'write it like "300 for 1"'),
         ('side_bets = ["jackpot"]\npays.jackpot.royal_flush = 900', "no hand wins a share"),
         ('pays.bonus.royal_flush = "100%"', "only a bet with a meter"),
+        ('side_bets = ["jackpot"]\npays.jackpot.royal_flush = "1,000 for 1"', 'write it like "1000 for 1"'),
+        ('side_bets = ["jackpot"]\nbets.jackpot.stake = "five"', "bets.jackpot.stake: 'five' is not an"),
+        ('side_bets = ["jackpot"]\nbets.jackpot.name = "Progressive"', "bets.jackpot.name: "),
+        ('bets.bonus.role = "ante"', "bets.bonus.role: "),
+        ("bets.bonus = { stake = 1, limits = { min = 5, max = 5 } }", "bets.bonus.stake: "),
+        (
+            'side_bets = ["hole_cards"]\npays.hole_cards = { suited = 10, ace_king = 5 }',
+            "ace_king: pays 5:1, less than the worse hand suited",
+        ),
         (
             'side_bets = ["hole_cards"]\npays.hole_cards = { pair = 5, pair_of_kings = 4 }',
             "less than the worse",
@@ -124,7 +133,7 @@ def test_a_fault_names_its_key(text, fault):
 
 @pytest.mark.parametrize(("game", "bet"), [("three-card-poker", "jackpot"), ("caribbean-stud", "hole_cards")])
 def test_a_game_without_the_cards_for_a_bet_refuses_it(game, bet):
-    with pytest.raises(InputError, match=f"bets.{bet}"):
+    with pytest.raises(InputError, match=f"bets.{bet}.ranking: the bet has [35] cards"):
         jackpot_rules(game, [bet])
 
 

@@ -5,7 +5,9 @@ import pytest
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
+from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.round.paying import seen_unpaid
 from tests.support.jackpots import (
     ALSO_NOTHING,
     BOARD,
@@ -238,3 +240,63 @@ def test_an_answer_to_a_withdrawn_claim_changes_nothing(linked):
     linked.approved(c.VoidRound(reason="Misdeal"), MANAGER)
     assert linked.read(r.MeterTold(claim=claim, amount=SEED)) == []
     assert [event.replaces for event in linked.events if isinstance(event, e.MeterClaimed)] == ["", claim]
+
+
+def test_a_missed_bet_in_a_round_with_no_other_stake_wins_the_meter_of_that_round(engine):
+    engine.bet(1, ante=5, blind=5)
+    engine.tap()
+    engine.draw(BOARD, ROYAL, HOUSE)
+    engine.bet(1, play=20)
+    while engine.table.phase == "deciding":
+        engine.tap()
+    finish(engine)
+    raise_meter(engine, 10_000_00)
+    engine.approved(c.CorrectRound(round=1, seat=1, amounts={"jackpot": 5_00}, reason="Missed"), MANAGER)
+    assert engine.table.last_record.prizes == {1: SEED}
+
+
+def test_a_round_records_the_meter_with_an_adjustment_made_during_it(engine):
+    show_down(engine, {1: STRAIGHT})
+    raise_meter(engine, 10_000_00)
+    finish(engine)
+    assert correct(engine, 1, 1, ROYAL).prizes == {1: SEED + 10_001_00}
+
+
+@pytest.mark.parametrize(
+    ("command", "signer"),
+    [
+        (c.CorrectCards(cards={"seat1.2": "Kd"}, reason="Misread"), "manager"),
+        (c.CorrectBets(seat=1, amounts={"jackpot": 0}, reason="No bet"), "manager"),
+        (c.ReopenStep(reason="Too soon"), "manager"),
+        (c.CorrectBets(seat=2, amounts={"bonus": 5_00}, reason="Missed"), "supervisor"),
+    ],
+)
+@pytest.mark.parametrize("shared", [False, True])
+def test_only_a_manager_takes_a_prize_away_in_mid_round(command, signer, shared):
+    engine = Engine(jackpot_rules(), shared_meter=shared)
+    show_down(engine, {1: ROYAL, 2: NOTHING})
+    assert engine.needs(command)[0] == signer
+
+
+def test_a_push_whose_stake_was_collected_has_moved_no_chip(by_hand):
+    enter_showdown(by_hand, (1,))
+    by_hand.enter("7d 4c")
+    by_hand.bet(1, jackpot=0)
+    right = PayoutCheck(seat=1, verdict="right")
+    assert seen_unpaid(by_hand.table, by_hand.felt(), [right]) == ()
+    by_hand.read(r.PayoutsSeen(checks=(right,)))
+    by_hand.do(c.EnterCard(place="seat1.2", card="7h"))
+    assert by_hand.table.round.result.seats[0].outcome == "higher"
+
+
+def tax_forms(engine):
+    return [alert.amount for alert in engine.table.alerts.values() if alert.kind == "tax_form"]
+
+
+def test_a_tax_form_follows_its_prize(linked):
+    play(linked, {1: ROYAL})
+    assert tax_forms(linked) == [2_500_00]  # The Blind's.
+    answer(linked, 61_000_00)
+    assert tax_forms(linked) == [63_495_00]
+    linked.approved(c.CorrectRound(round=1, seat=1, amounts={"jackpot": 0}, reason="No bet"), MANAGER)
+    assert tax_forms(linked) == [2_500_00]

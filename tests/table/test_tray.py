@@ -226,6 +226,21 @@ def test_a_large_win_for_the_dealer_is_signed_for_or_owed():
     assert (engine.table.tray.dealer_bets, engine.table.tray.players_net) == (25_000_00, 0)
 
 
+@pytest.mark.parametrize(("house", "gain"), [("Qh 7d 2c", 250_00), ("Ah Ad Ac", 50_00)])
+def test_the_dealers_ante_gets_the_bonus_at_its_odds_however_the_players_was_rounded(house, gain):
+    bonus = {"straight_flush": 5, "three_of_a_kind": 4, "straight": "3:2"}
+    rules = parse_rules({"game": "three-card-poker", "pays": {"ante_bonus": bonus}})
+    engine = Engine(rules, controls={"dealer_bet_max": 100})
+    engine.do(c.BetForDealer(seat=1, amounts={"ante": 100_00}))
+    engine.bet(1, ante=5.5)
+    engine.tap()
+    engine.draw("9s 8d 7c", house)
+    engine.bet(1, play=5.5)
+    engine.tap()
+    engine.do(c.Confirm())
+    assert engine.table.tray.dealer_bets == gain
+
+
 def test_an_unpaid_win_for_the_dealer_follows_a_correction():
     engine = for_the_dealer(ROYAL, most=25, ante=5, blind=25)
     engine.do(c.DeferWins(reason="No manager"))

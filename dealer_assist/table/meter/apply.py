@@ -25,12 +25,10 @@ def meters_after(table: Table, event: e.MeterEvent) -> Table:
             return replace(table, meters=table.meters | {event.terms.id: Meter(terms=event.terms)})
         case e.MeterMoved():
             meter = _moved(table.meters[event.meter], event)
-            if not event.table and event.round == now.number and not now.claim:
-                now = replace(now, meter=meter.amount)
             if source := event.source:
                 chain = chain_key(event.table, source.epoch, source.fork)
                 table = replace(table, booked=table.booked | {chain: source.sequence})
-            return replace(table, round=now, meters=table.meters | {event.meter: meter})
+            return replace(table, meters=table.meters | {event.meter: meter})
     return table
 
 

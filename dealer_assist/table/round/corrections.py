@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from dealer_assist.games import Deal, Rules, SeatDeal, settle
+from dealer_assist.games import Deal, Result, Rules, SeatDeal, settle
 from dealer_assist.games.deal_plan import deal_plan
 from dealer_assist.games.settlement import cards_matter, wrong_sizes
 from dealer_assist.table import commands as c
@@ -16,12 +16,8 @@ from dealer_assist.table.readings import MeterTold
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealer_bets import tip_box_adjustments
 from dealer_assist.table.round.dealing import check_deal, has_duplicate
-from dealer_assist.table.round.paying import (
-    confirm_ticked_seats,
-    flag_tax_forms,
-    payout_flags,
-    seats_with_chips_moved,
-)
+from dealer_assist.table.round.paying import confirm_ticked_seats, payout_flags, seats_with_chips_moved
+from dealer_assist.table.round.tax_forms import flag_tax_forms
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
@@ -104,9 +100,7 @@ def correct_round(decision: Decision, command: c.CorrectRound) -> None:
     owed = revised.differences_from(record)
     decision.emit(e.RoundCorrected(record=revised, owed=owed))
     book_debts(decision, *tip_box_adjustments(decision.table, record.number, result, rules))
-    changed = {*owed, *(seat for seat, _ in revised.prizes.items() - record.prizes.items())}
-    flag_tax_forms(decision, (seat for seat in result.seats if seat.seat in changed), command.round)
-    announce_prizes(decision, record.number, record.prizes, revised.prizes)
+    _tell_the_pit(decision, record, result)
 
 
 def hear_the_floor(decision: Decision, told: MeterTold) -> None:
@@ -127,8 +121,16 @@ def hear_the_floor(decision: Decision, told: MeterTold) -> None:
         decision.emit(
             e.RoundCorrected(record=revised.model_copy(update={"flags": flags}), owed={}, by_meter=True)
         )
-        flag_tax_forms(decision, (seat for seat in result.seats if seat.jackpot), record.number)
-        announce_prizes(decision, record.number, record.prizes, revised.prizes)
+        _tell_the_pit(decision, record, result)
+
+
+def _tell_the_pit(decision: Decision, old: EndedRound, new: Result) -> None:
+    """Of the slips and tax forms that a revision changes."""
+    announce_prizes(decision, old.number, old.prizes, new.prizes)
+    changed = {
+        seat for seat, _ in (new.nets.items() ^ old.nets.items()) | (new.prizes.items() ^ old.prizes.items())
+    }
+    flag_tax_forms(decision, (seat for seat in new.seats if seat.seat in changed), old.number)
 
 
 def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from dealer_assist.core.money import Odds, winnings
 from dealer_assist.games import Result, Rules
+from dealer_assist.games.pay_tables import line_of, listed_prize
 from dealer_assist.games.results import SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
@@ -56,7 +57,10 @@ def _net(stack: Stack, seat: SeatResult, rules: Rules) -> int:
     fate = next((bet for bet in seat.bets if bet.bet == stack.bet), None)
     if fate is None:
         return 0
-    odds = filter(None, (fate.odds, Odds(fate.extra, fate.stake) if fate.extra else None))
+    extra, bonus = rules.definition.bet_named[fate.bet].extra, None
+    if extra and seat.hand and seat.outcome != "fold":
+        bonus = listed_prize(rules.pays[extra.name], line_of(seat.hand))
+    odds = (each for each in (fate.odds, bonus) if isinstance(each, Odds))
     won = (
         winnings(stack.amount, each, rules.payouts.smallest_chip, rules.payouts.rounding)[0] for each in odds
     )

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from functools import partial
 
-from dealer_assist.core.money import MoneyError, Odds
-from dealer_assist.games.results import BetResult, Result, SeatResult
+from dealer_assist.core.money import MoneyError
+from dealer_assist.games.results import Result, SeatResult
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import WrongPayout
-from dealer_assist.table.format.records import TIP_BOX, Alert, Debt, EndedRound, Flag
+from dealer_assist.table.format.records import TIP_BOX, Debt, EndedRound, Flag
 from dealer_assist.table.format.stacks import BetSpot, PayoutCheck, Stack
 from dealer_assist.table.format.terms import Payout
 from dealer_assist.table.meter.claims import announce_prizes, keep_claim, keep_stakes
@@ -17,23 +17,10 @@ from dealer_assist.table.readings import PayoutsSeen
 from dealer_assist.table.refusals import require
 from dealer_assist.table.round.dealer_bets import dealer_nets, dealer_results
 from dealer_assist.table.round.dealing import reveal_the_rest
+from dealer_assist.table.round.tax_forms import flag_tax_forms, taxable
 from dealer_assist.table.settings import Controls
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
-
-
-def taxable(seat: SeatResult, controls: Controls) -> int:
-    """The seat's winnings that go on a tax form. Under a cap, no more than is paid."""
-    long_odds = (bet for bet in seat.bets if _is_long_odds(bet, controls))
-    won = sum(bet.gain for bet in long_odds if bet.gain >= controls.tax_minimum)
-    won = min(won, seat.paid + seat.gain - seat.net)
-    return won if won >= controls.tax_minimum else 0
-
-
-def _is_long_odds(bet: BetResult, controls: Controls) -> bool:
-    if bet.collected:
-        return bet.gain + bet.stake >= bet.stake * controls.tax_odds
-    return bet.odds is not None and not Odds(controls.tax_odds).beats(bet.odds)
 
 
 def payout_flags(result: Result, controls: Controls) -> set[Flag]:
@@ -137,7 +124,7 @@ def seen_unpaid(table: Table, felt: Iterable[Stack], checks: Iterable[PayoutChec
         on_felt = {BetSpot(seat.seat, bet.bet): 0 if bet.collected else bet.stake for bet in seat.bets}
         untouched = on_felt.items() <= lying.items()
         let_through = check.wrong and not table.settings.controls.hold_wrong_payout
-        return let_through or (untouched and bool(seat.paid or seat.taken))
+        return let_through or (untouched and bool(seat.paid or seat.to_take))
 
     pairs = ((check, seat) for check in checks for seat in unconfirmed_seats(table, check.seat))
     return tuple(sorted(seat.seat for check, seat in pairs if is_unpaid(check, seat)))
@@ -185,7 +172,7 @@ def seats_with_chips_moved(table: Table) -> set[int]:
     """Or cleared to move by a signature."""
     round_ = table.round
     # The readers tick a push at once, since nothing is to move.
-    ticked = (seat.seat for seat in ticked_seats(table) if seat.paid or seat.taken)
+    ticked = (seat.seat for seat in ticked_seats(table) if seat.paid or seat.to_take)
     seen = (*ticked, *(seat for seat, check in round_.checks.items() if check.wrong))
     return {*round_.confirmed, *round_.signed, *round_.overridden, *seen}
 
@@ -211,12 +198,6 @@ def confirm_as_the_chips_lie(decision: Decision) -> None:
     }
     if nets:
         decision.emit(e.SeatsConfirmed(nets=nets))
-
-
-def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int) -> None:
-    for seat in seats:
-        if amount := taxable(seat, decision.table.settings.controls):
-            decision.raise_alert(Alert(kind="tax_form", round=number, seat=seat.seat, amount=amount))
 
 
 def _confirm(decision: Decision, seats: list[SeatResult]) -> None:

@@ -1,0 +1,29 @@
+"""The wins that go on a tax form."""
+
+from collections.abc import Iterable
+
+from dealer_assist.core.money import Odds
+from dealer_assist.games.results import BetResult, SeatResult
+from dealer_assist.table.decision import Decision
+from dealer_assist.table.format.records import Alert
+from dealer_assist.table.settings import Controls
+
+
+def taxable(seat: SeatResult, controls: Controls) -> int:
+    """The seat's winnings that go on a tax form. Under a cap, no more than is paid."""
+    long_odds = (bet for bet in seat.bets if _is_long_odds(bet, controls))
+    won = sum(bet.gain for bet in long_odds if bet.gain >= controls.tax_minimum)
+    won = min(won, seat.paid + seat.gain - seat.net)
+    return won if won >= controls.tax_minimum else 0
+
+
+def _is_long_odds(bet: BetResult, controls: Controls) -> bool:
+    if bet.collected:
+        return bet.gain + bet.stake >= bet.stake * controls.tax_odds
+    return bet.odds is not None and not Odds(controls.tax_odds).beats(bet.odds)
+
+
+def flag_tax_forms(decision: Decision, seats: Iterable[SeatResult], number: int) -> None:
+    for seat in seats:
+        if amount := taxable(seat, decision.table.settings.controls):
+            decision.raise_alert(Alert(kind="tax_form", round=number, seat=seat.seat, amount=amount))
