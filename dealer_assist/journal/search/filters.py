@@ -19,7 +19,7 @@ _Text = Annotated[str, Field(max_length=100)]
 
 
 class RoundFilter(Model):
-    """All that is given must hold. With `seat`, the bet, hand, amounts and chip must be that seat's."""
+    """All that is given must hold. With `seat`, the hand, amounts and chip must be that seat's."""
 
     since: AwareDatetime | None = None  # When the round ended.
     until: AwareDatetime | None = None
@@ -33,7 +33,7 @@ class RoundFilter(Model):
     currency: _Text | None = None
     bet: _Text | None = None
     seat: Annotated[int, Field(ge=1, le=7)] | None = None
-    hand: HandKind | None = None  # A seat's, or with `bet` also the one on which that bet won.
+    hand: HandKind | None = None  # A seat's, or the one on which it won a bet with a meter.
     amount: WrittenAmount | None = None  # Exactly a bet's stake, its winnings, or a seat's payout.
     or_net: bool = added(False)  # Or else `amount` is what a seat, or the house, won or lost in all.
     min_payout: WrittenAmount | None = None
@@ -80,24 +80,10 @@ def _some_seat(condition: str) -> str:
         AND {condition})"""
 
 
-def _with_the_bet(condition: str) -> str:
-    bets = "json_each(seat.value, '$.bets') bet"
-    return _some_seat(f"EXISTS (SELECT 1 FROM {bets} WHERE {_of_bet('bet')} = :bet AND {condition})")
-
-
 _NET = _of_bet("net")
 _GAIN = f"{_NET} + {_of_bet('from_meter')}"
 _TAKEN = f"{_of_bet('stake')} * ({_of_bet('collected')} OR {_of_bet('action')} = 'take')"
 _SEAT_WAS_PAID = _some_seat(f":min_payout <= {_over_bets(f'{_GAIN} + {_TAKEN}')}")
-_SEAT_MADE_THE_BET = _with_the_bet("TRUE")
-_WON_ON_THE_HAND = _with_the_bet(f"{_of_bet('action')} = 'pay' AND {_of_bet('hand.kind')} = :hand")
-
-# No tag holds a bet's own hand. The record is read only where the tray or the meter paid on that bet.
-_HAND_OR_BETS_HAND = f"""(EXISTS (SELECT 1 FROM round_tags WHERE (tag, ended_ms, round_id) =
-        (:hand_tag, t.ended_ms, t.round_id) AND seats & :seat_bit = :seat_bit)
-    OR ((instr(r.flags, 'jackpot')
-        OR EXISTS (SELECT 1 FROM round_bets WHERE round_id = r.id AND bet = :bet AND win < wagered))
-        AND {_WON_ON_THE_HAND}))"""
 
 # No tag holds a net, so the round's sums go first: they spare the reading of most records.
 _AMOUNT_OR_NET = f"""(EXISTS (SELECT 1 FROM round_tags WHERE (tag, ended_ms, round_id) =
@@ -132,11 +118,6 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
     if wanted.or_net and wanted.amount is not None:
         conditions.append(_AMOUNT_OR_NET)
         parameters |= {"amount": wanted.amount, "amount_tag": tag("amount", wanted.amount)}
-    if wanted.bet is not None and wanted.hand:
-        conditions.append(_HAND_OR_BETS_HAND)
-        parameters |= {"hand": wanted.hand.value, "hand_tag": tag("hand", wanted.hand)}
-    if wanted.bet is not None and wanted.seat:
-        conditions.append(_SEAT_MADE_THE_BET)
     parameters |= {"seat": wanted.seat, "seat_bit": _seat_bit(wanted)}
     return Matching(
         "round_tags t CROSS JOIN rounds r ON r.id = t.round_id", " AND ".join(conditions), parameters
@@ -146,9 +127,8 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
 def _tags(wanted: RoundFilter) -> Iterator[tuple[str, int]]:
     """Each with the seat bits that it must have."""
     seat = _seat_bit(wanted)
-    untagged = {"amount": wanted.or_net, "hand": wanted.bet is not None}
     for name in ("table", "round", "shift", "dealer", "game", "seat", "hand", "amount"):
-        if (value := getattr(wanted, name)) is not None and not untagged.get(name):
+        if (value := getattr(wanted, name)) is not None and not (name == "amount" and wanted.or_net):
             yield tag(name, value), seat if name in ("hand", "amount") else 0
     yield from ((tag("flag", flag), 0) for flag in wanted.flag)
     yield from ((name, seat) for name in payout_tags(wanted.min_payout or 0)[-1:])

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from dealer_assist.games.results import SeatResult
+from dealer_assist.poker import Hand
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound, Flag
 from dealer_assist.table.format.stacks import Stack
@@ -37,6 +38,12 @@ def whole_payout(seat: SeatResult) -> int:
     return seat.paid + seat.gain - seat.net
 
 
+def hands_of(seat: SeatResult) -> list[Hand]:
+    """Its own, and one that won a bet with a meter. No other bet's: older journals lack such tags."""
+    won = (bet.hand for bet in seat.bets if bet.prize)
+    return [hand for hand in (seat.hand, *won) if hand]
+
+
 def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
     yield EVERY_ROUND, 0
     named = {"table": table_id, "round": record.number, "game": record.game, "shift": record.shift}
@@ -47,8 +54,7 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
         yield tag("seat", dealt.seat), dealt.seat
         yield from ((tag("amount", stake), dealt.seat) for stake in dealt.bets.values())
     for seat in record.result.seats if record.result else ():
-        if seat.hand:
-            yield tag("hand", seat.hand.kind), seat.seat
+        yield from ((tag("hand", hand.kind), seat.seat) for hand in hands_of(seat))
         amounts = {seat.paid, whole_payout(seat)}
         for bet in seat.bets:
             amounts |= {bet.net, bet.paid, bet.paid - bet.extra, bet.extra, bet.from_meter or 0}

@@ -14,7 +14,7 @@ from dealer_assist.games.results import SeatResult
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.rounds import RoundSummary, choices, find_rounds, latest_record
-from dealer_assist.journal.search.tags import chip_tag, whole_payout
+from dealer_assist.journal.search.tags import chip_tag, hands_of, whole_payout
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.typed.faults import label
@@ -172,6 +172,4 @@ def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> l
 
 
 def _hand_of(seat: SeatResult, wanted: RoundFilter) -> Hand | None:
-    """The one on which the sought bet won, where that is what was asked for."""
-    own = (bet.hand for bet in seat.bets if bet.bet == wanted.bet and bet.action == "pay")
-    return next((hand for hand in own if hand and hand.kind == wanted.hand), seat.hand)
+    return next((hand for hand in hands_of(seat) if hand.kind == wanted.hand), seat.hand)
