@@ -33,9 +33,6 @@ class MeterNews:
 
     def hear(self, meters: Meters) -> None:
         """On the uplink's event loop."""
-        with suppress(StorageError):  # The claim stays open, so it is answered again.
-            for told in meters.answers:
-                self._runner.submit(told)
         until_s = meters.asked.seconds + FRESH_S
         if meters.amounts is not None and (left_s := until_s - time.monotonic()) > 0:
             self._until_s = until_s
@@ -43,6 +40,12 @@ class MeterNews:
                 self._expiry.cancel()
             self._expiry = asyncio.get_running_loop().call_later(left_s, self._show, None)
             self._show(meters.amounts)
+        elif meters.answers:
+            self._show(None)
+        # These come last, since only the open claim hides the amount from before its win.
+        with suppress(StorageError):  # The claim stays open, so it is answered again.
+            for told in meters.answers:
+                self._runner.submit(told)
 
     def _show(self, amounts: dict[str, int] | None) -> None:
         before, self._amounts = self._amounts, amounts

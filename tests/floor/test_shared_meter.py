@@ -1,6 +1,8 @@
 """One meter for several tables, while they and the floor are running."""
 
+import asyncio
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
@@ -23,10 +25,12 @@ from dealer_assist.app.floor_config import FloorConfig
 from dealer_assist.files.floor_section import DESK, FloorLink
 from dealer_assist.floor import catching_up, meter_news, uplink
 from dealer_assist.floor.catching_up import CatchingUp
+from dealer_assist.floor.messages import Meters, Uptime
 from dealer_assist.journal.entries import Head
 from dealer_assist.runtime.background import in_background
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.readings import MeterTold
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.settings import GamingDay
 from tests.support.floors import SecuredBrokers, eventually, faults, floor_health, forgotten_by, tile
@@ -140,6 +144,23 @@ def test_a_floor_that_is_behind_its_stream_gives_no_amount(tmp_path, link, monke
             eventually(lambda: floor_health(service).problem == "The jackpot's meter is not heard.")
             assert (shown(service), tile(desk, "T1").link) == (None, "online")
         assert eventually(lambda: shown(service)) == SEED + 1_00
+
+
+@pytest.mark.parametrize("after", [SEED, None])  # None from a floor that is behind its stream.
+def test_the_answer_to_a_win_never_brings_back_the_amount_from_before_it(tmp_path, after):
+    async def hear(amount, *answers):
+        amounts = amount and {service.runner.table.meter_terms.id: amount}
+        news.hear(Meters(asked=Uptime(run="", seconds=time.monotonic()), amounts=amounts, answers=answers))
+
+    with TableService(linked_table(tmp_path, "T1", None)) as service:
+        news, painted = meter_news.MeterNews(service.runner), set()
+        service.floor_meters = news.amounts
+        asyncio.run(hear(2 * SEED))
+        deal_out(service, ROYAL)
+        service.runner.listeners.append(lambda events: painted.add(shown(service)))
+        [claim] = service.runner.table.open_claims
+        asyncio.run(hear(after, MeterTold(claim=claim, amount=2 * SEED)))
+        assert (painted - {None}, shown(service)) == ({after} - {None}, after)
 
 
 def test_five_tables_reconcile_to_the_cent_whatever_stops(tmp_path, broker, link):
