@@ -1,6 +1,6 @@
 """A slip for each prize that a round has had from the meter. The cage pays on it, so it says if it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from dealer_assist.audit.story import Step, Story
@@ -11,7 +11,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.meter.terms import meter_terms
 
-# Only the first is paid. The next waits for its amount, and the last was forgotten in a restore.
+# Only the first is paid. The next waits for its amount, and a restore has put the last in doubt.
 SlipState = Literal["payable", "pending", "withdrawn", "replaced", "lost"]
 _HASH_DIGITS = 6
 
@@ -33,7 +33,7 @@ class PrizeSlip(Model):
     signer: str | None  # A staff id.
     signed_ms: int | None
     correction: str = ""  # Its reason, where a correction gave this prize.
-    replaces: str = ""  # The seat's slip before this one, which the cage may have paid.
+    replaces: tuple[str, ...] = ()  # Of a payable one: the seat's other slips that the cage may have paid.
     replaced_by: str = ""
     voided_ms: int | None = None
     void_reason: str = ""
@@ -44,8 +44,10 @@ def slips_of(story: Story) -> list[PrizeSlip]:
     slips = {slip.number: slip for slip in _slips(story)}
     lost = {slip.number: slip for branch in story.lost_branches for slip in _slips(branch)}
     lost = slips | lost if story.lost_in_restore else {n: slip for n, slip in lost.items() if n not in slips}
+    if any(_has_replaced(branch, story.revisions[-1].claim) for branch in story.lost_branches):
+        lost |= {number: slip for number, slip in slips.items() if slip.voided_ms is None}
     slips |= {number: slip.model_copy(update={"state": "lost"}) for number, slip in lost.items()}
-    return list(slips.values())
+    return [_with_warning(slip, slips.values()) for slip in slips.values()]
 
 
 def signature_at_table(story: Story, seat: int) -> Step | None:
@@ -58,6 +60,18 @@ def signature_at_table(story: Story, seat: int) -> Step | None:
             case e.SeatsConfirmed() if seat in step.event.nets and not signature:
                 signature = step if step.table.round.prizes.get(seat, 0) == prize else None
     return signature
+
+
+def _has_replaced(branch: Story, claim: str) -> bool:
+    """The meter has then had that claim's prizes back."""
+    return claim != branch.revisions[-1].claim and any(each.claim == claim for each in branch.revisions)
+
+
+def _with_warning(slip: PrizeSlip, slips: Iterable[PrizeSlip]) -> PrizeSlip:
+    """One that never had an amount cannot have been paid."""
+    others = (each for each in slips if each.seat == slip.seat and each is not slip and each.amount)
+    numbers = tuple(each.number for each in others)
+    return slip.model_copy(update={"replaces": numbers}) if slip.state == "payable" else slip
 
 
 def _slips(story: Story) -> Iterator[PrizeSlip]:
@@ -118,8 +132,6 @@ def _slip(story: Story, step: Step, record: EndedRound, seat: int, old: PrizeSli
         stood_at=None if bet.from_meter is None else record.deal.meter,
         others={other: prize for other, prize in record.prizes.items() if other != seat},
         amount=bet.from_meter,
-        # One that never had an amount cannot have been paid.
-        replaces="" if old is None else old.replaces if old.amount is None else old.number,
         **signed,
     )
 

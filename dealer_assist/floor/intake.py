@@ -18,7 +18,7 @@ from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at, head_of, table_ids
 from dealer_assist.journal.lookups import latest_gaming_day
 from dealer_assist.journal.marks import COLLECTED, has_collected, position_in, read_mark, write_mark
-from dealer_assist.journal.meter_reports import is_report
+from dealer_assist.journal.meter_reports import forgotten_prizes, is_report
 from dealer_assist.journal.registry_changes import Change
 from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
@@ -168,9 +168,9 @@ def _misfit(db: Database, origin: str, entry: Entry) -> Misfit | None:
 
 def _alerts_for(db: Database, entry: Entry, event: Event) -> list[Alert]:
     if isinstance(event, EpochBegan):
-        return [
-            Alert(kind="floor", cause=NewEpoch(table=entry.table_id, epoch=entry.epoch, cause=event.cause))
-        ]
+        prizes = forgotten_prizes(db, entry)
+        cause = NewEpoch(table=entry.table_id, epoch=entry.epoch, cause=event.cause, prizes=prizes)
+        return [Alert(kind="floor", cause=cause)]
     if isinstance(event, SittingOpened):
         return list(unheard_bar(db, entry, event))
     return list(chips_played_elsewhere(db, entry)) if isinstance(event, RoundEnded) else []

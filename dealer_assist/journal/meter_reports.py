@@ -19,7 +19,7 @@ from dealer_assist.journal.entries import (
     latest_entries,
     select_entries,
 )
-from dealer_assist.journal.epochs import leads_to, round_so_far
+from dealer_assist.journal.epochs import leads_to, records_so_far, round_so_far
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.format import events as e
@@ -136,6 +136,15 @@ def is_from_lost_record(db: Database, answer: e.MeterAnswered) -> bool:
         named = entry_at(db, DESK, int(epoch), int(sequence))
         return not (named and named.hash == hash_ and leads_to(db, named, next(latest_entries(db, DESK, 1))))
     return False
+
+
+def forgotten_prizes(db: Database, began: Entry) -> tuple[int, ...]:
+    """The ended rounds that a new epoch has kept, but not with the shared meter's latest claim on them."""
+    clauses = f"{_REPORTS} AND table_id = ? AND kind = 'meter_claimed'"
+    latest = {claim.round: claim for claim in sorted(select_entries(db, clauses, (began.table_id,)))}
+    lost = (claim for claim in latest.values() if not leads_to(db, claim, began))
+    endings = (ending for claim in lost for ending in records_so_far(db, claim)[:1])
+    return tuple(ending.round for ending in endings if ending.round and leads_to(db, ending, began))
 
 
 def win_of(meters: Mapping[str, Meter], table: str, claim: str) -> Win | None:

@@ -171,7 +171,9 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return say("a message of table {table} cannot be read", table=cause.table)
         case causes.NewEpoch():
             fields = {"table": cause.table, "epoch": cause.epoch, "cause": epoch_cause_text(cause.cause)}
-            return say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+            news = say("table {table} goes on in epoch {epoch}: {cause}", **fields)
+            forgot = N_("It forgot a correction of the jackpot in round {round}: make it again")
+            return ". ".join([news, *(say(forgot, round=number) for number in cause.prizes)])
         case causes.InRound():
             return say("table {table} (round {round})", table=cause.table, round=cause.round)
         case causes.UsedMeanwhile():

@@ -19,7 +19,7 @@ from dealer_assist.floor.messages import Batch, journal_subject
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.recorder import Recorder
-from dealer_assist.journal.search.filters import RoundFilter
+from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.meters import METER_TABLES
 from dealer_assist.journal.search.rounds import find_rounds
 from dealer_assist.journal.search.tables import rebuild_search_tables
@@ -163,7 +163,7 @@ def test_a_changed_or_withdrawn_prize_voids_its_slip_and_no_two_share_a_number(d
         (1, 50_010_00, "payable"),
     ]
     assert len({slip.number for slip in slips}) == 5
-    assert (slips[2].replaced_by, slips[3].replaces) == (slips[3].number, slips[2].number)
+    assert slips[2].replaced_by == slips[3].number
 
 
 def test_a_slip_names_who_signed_for_the_prize_and_outlasts_a_correction_of_another_bet(tmp_path):
@@ -183,9 +183,9 @@ def test_an_amount_from_the_floor_is_no_correction(tmp_path):
     with open_for_reading(write_cut_off(tmp_path / "journal.db")) as db:
         first, second = (story_of(db, "T1", number) for number in (1, 2))
         assert [(s.amount, s.state, s.signer, s.replaces) for s in (*slips_of(first), *slips_of(second))] == [
-            (None, "replaced", MANAGER.id, ""),
-            (6_100_00, "payable", MANAGER.id, ""),
-            (None, "pending", MANAGER.id, ""),
+            (None, "replaced", MANAGER.id, ()),
+            (6_100_00, "payable", MANAGER.id, ()),
+            (None, "pending", MANAGER.id, ()),
         ]
         assert settle_again(first).agrees and settle_again(second).agrees
         assert rows(db, "exceptions", kind="round_corrected") == []
@@ -205,10 +205,9 @@ def found(db, **wanted):
         ({"game": "caribbean-stud"}, [5]),
         ({"bet": "bad_beat"}, [1]),
         ({"bet": "raise", "seat": 2}, [5]),
-        ({"bet": "raise", "seat": 3}, []),
+        ({"bet": "raise", "seat": 3}, [5]),  # The bet is the round's.
         ({"bet": "jackpot", "hand": "straight"}, [1, 2]),
-        ({"bet": "six_card", "hand": "flush", "seat": 3}, [6]),
-        ({"bet": "six_card", "hand": "flush", "seat": 2}, []),
+        ({"bet": "six_card", "hand": "straight", "seat": 1}, [6]),
         ({"amount": "72000", "seat": 1}, [1]),  # The prize.
         ({"amount": "150", "seat": 2, "bet": "jackpot", "round": 2}, [2]),  # 30 for 1.
         ({"amount": "6500", "seat": 4}, [1]),  # Envy on a bet that lost.
@@ -223,7 +222,7 @@ def test_find(db, wanted, numbers):
     assert found(db, **wanted) == numbers
 
 
-def test_a_bets_own_hand_is_found_where_the_seat_shows_another(tmp_path):
+def test_the_hand_that_won_a_jackpot_bet_is_found_where_the_seat_shows_another(tmp_path):
     engine = EngineAt(tmp_path / "journal.db", jackpot_rules())
     engine.bet(1, ante=5, blind=5, jackpot=5)
     engine.tap()
@@ -233,7 +232,9 @@ def test_a_bets_own_hand_is_found_where_the_seat_shows_another(tmp_path):
         engine.tap()
     finish(engine)
     with engine.recorder.store as store, open_for_reading(store.path) as db:
-        assert [found(db, hand="straight", bet=bet) for bet in (None, "ante", "jackpot")] == [[], [], [1]]
+        assert [found(db, hand=hand, bet="jackpot") for hand in ("straight", "flush")] == [[1], [1]]
+        by_both = RoundFilter(hand="royal_flush", bet="jackpot")
+        assert matching(db, by_both).parameters["tag"] == "hand:royal_flush"  # And not every round.
 
 
 def exported(db, as_csv):

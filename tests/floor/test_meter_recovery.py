@@ -7,16 +7,20 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.shared_meter import ROYAL, STRAIGHT_FLUSH, deal_out, linked_table, reconcile
+from dealer_assist.audit.prize_slips import slips_of
+from dealer_assist.audit.story import story_of
 from dealer_assist.audit.verification import verify
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor import meter_keeper
 from dealer_assist.journal.backups import back_up, restore
+from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.salvage import salvage
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.causes import FloorAhead
 from dealer_assist.table.settings import GamingDay
+from dealer_assist.wording.alerts import alert_detail
 from tests.support.floors import faults, pull, push
 from tests.support.jackpots import SEED
 from tests.support.journals import MORNING_MS, entries_of
@@ -137,6 +141,39 @@ def test_a_correction_that_is_made_again_after_a_restore_counts_once(floor):
         first = correct()
     assert correct() == first
     assert first[0] == 2_00
+
+
+def slips(floor, number):
+    with open_for_reading(floor.path) as db:
+        return slips_of(story_of(db, "T1", number))
+
+
+def test_a_prize_that_is_answered_again_after_a_restore_warns_of_its_first_slip(floor):
+    floor.play("T1", ROYAL)
+    with undone(floor, "T1"):
+        floor.exchange("T1")
+        paid = slips(floor, 1)[-1]
+    floor.exchange("T1")
+    [payable] = (slip for slip in slips(floor, 1) if slip.state == "payable")
+    assert (payable.amount, payable.replaces) == (paid.amount, (paid.number,))
+
+
+@pytest.mark.parametrize("answered", [True, False])
+def test_a_prize_whose_correction_was_forgotten_is_not_payable_and_the_pit_is_told(floor, answered):
+    floor.play("T1", ROYAL)
+    if answered:
+        floor.exchange("T1")
+    with undone(floor, "T1"):
+        floor.command("T1", correction(1, "9s Ks Qs Js Ts"))
+        floor.play("T1", ROYAL)
+    floor.exchange("T1")
+    assert {slip.state for slip in slips(floor, 1)} <= {"lost", "replaced"}
+    [alert] = floor.state.alerts.values()
+    assert "a correction of the jackpot in round 1:" in alert_detail(alert, lambda: floor.state.rules)
+
+    floor.command("T1", correction(1, "9s Ks Qs Js Ts"))
+    floor.exchange("T1")
+    assert [slip.amount for slip in slips(floor, 1) if slip.state == "payable"] == [floor.prize("T1", 1)]
 
 
 def test_what_an_old_copy_has_played_counts_once_the_table_goes_on_from_it(floor):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from dataclasses import replace
 from html import unescape
@@ -9,14 +10,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from dealer_assist.pit.pages import prize_slips, reports, rounds
+from dealer_assist.pit.pages import documents, prize_slips, reports, rounds
 from dealer_assist.pit.pages.rendering import Frame
 from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.pit.web.attention import Attention
 from dealer_assist.service.table_service import TableService
-from tests.support.jackpot_nights import write_cut_off, write_nights
-from tests.support.jackpots import NOTHING, ROYAL, SEED, jackpot_rules, show_down
+from tests.support.jackpot_nights import EngineAt, correct_cards, write_cut_off, write_nights
+from tests.support.jackpots import NOTHING, ROYAL, SEED, STRAIGHT_FLUSH, jackpot_rules, play, show_down
 from tests.support.pit import LAYOUT_FAULTS, chromium, served, sign_in, visitor
 from tests.support.tables import AUDITOR, MANAGER, NOON_MS, PIN, SUPERVISOR, Engine, hand_table_config
 
@@ -80,6 +81,16 @@ def test_only_a_slip_that_holds_has_lines_to_sign(table):
     assert "seat 7 won 8,000" in good and "Manager Cage Player" in good
     assert "Void Withdrawn" in void and "Wrong round" in void
     assert "The cage pays" not in void and "Cage Player" not in void
+
+
+def test_a_slip_warns_of_every_earlier_one_that_the_cage_may_have_paid(tmp_path):
+    engine = EngineAt(path := tmp_path / "journal.db", jackpot_rules())
+    play(engine, {1: ROYAL})
+    for hand in (STRAIGHT_FLUSH, NOTHING, ROYAL):
+        correct_cards(engine, 1, 1, hand)
+    engine.recorder.store.close()
+    first, second, _ = (slip["number"] for slip in json.loads(documents.prize_slips(path, "T1", 1, None)))
+    assert f"may have paid {first} or {second}" in slip_text(path, 1, 1)
 
 
 def test_a_table_that_was_cut_off(tmp_path):

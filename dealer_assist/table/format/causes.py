@@ -243,6 +243,7 @@ class NewEpoch(Model):
     table: str
     epoch: int
     cause: EpochCause | None
+    prizes: tuple[int, ...] = added(())  # The rounds of which it forgot a correction that moved the meter.
 
 
 class InRound(Model):
