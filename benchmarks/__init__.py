@@ -16,6 +16,7 @@ BENCHMARKS = {
     "proof": "long",
     "verify_speed": "long",
     "pit": "long",
+    "ratings": "long",
     "chip_rounds": "long",
     "idle_cpu": "long",
     "edge": "long",

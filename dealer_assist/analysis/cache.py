@@ -89,6 +89,11 @@ def cache_result(result: _Result, rules: Rules, of: str = "main") -> _Result:
     return result
 
 
+def cache_folder() -> Path:
+    return (
+        Path(os.environ.get("DEALER_ASSIST_CACHE") or user_cache_path("dealer-assist")) / f"odds-{_RELEASE}"
+    )
+
+
 def _path(rules: Rules, of: str) -> Path:
-    folder = Path(os.environ.get("DEALER_ASSIST_CACHE") or user_cache_path("dealer-assist"))
-    return folder / f"odds-{_RELEASE}" / f"{rules.fingerprint}-{of}.json"
+    return cache_folder() / f"{rules.fingerprint}-{of}.json"

@@ -16,10 +16,12 @@ from dealer_assist.odds.results import MainGame, starting_hand
 from dealer_assist.poker.rankings import RANKINGS
 
 
-def weigh_decisions(deal: Deal, rules: Rules, main_of: Callable[[Rules], MainGame]) -> list[WeighedChoice]:
-    """`main_of` is asked only for a choice before the flop."""
+def weigh_decisions(
+    deal: Deal, rules: Rules, main_of: Callable[[Rules], MainGame], only: int | None = None
+) -> list[WeighedChoice]:
+    """Every seat's, or `only` one's. `main_of` is asked only for a choice before the flop."""
     game, decisions = rules.definition, []
-    for seat in deal.seats:
+    for seat in (each for each in deal.seats if only in (None, each.seat)):
         for choice in choices_of(seat, deal, rules):
             street = choice.street
             if before_the_flop := bool(game.layout.board and not choice.board):

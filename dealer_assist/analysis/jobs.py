@@ -27,3 +27,9 @@ def look_for_patterns(journal: Path, table_id: str) -> list[Alert]:
     from dealer_assist.analysis.patterns import find_patterns
 
     return find_patterns(journal, table_id)
+
+
+def look_across_tables(journal: Path, table_id: str) -> list[Alert]:
+    from dealer_assist.analysis.patterns import find_floor_patterns
+
+    return find_floor_patterns(journal, table_id)

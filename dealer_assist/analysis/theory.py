@@ -71,7 +71,7 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
     ids = list(round_ids)
     win, counted, scatter, note = Fraction(), 0, Scatter(), _NOTE
     for fingerprint in settled_under(db, ids):
-        rules = _rules(db, fingerprint)
+        rules = rules_in(db, fingerprint)
         status, main = _main_game(rules)
         if main is None:
             return Theory(status=status, note=f"Theoretical win {WHY_MISSING[status]}")
@@ -94,7 +94,7 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
 
 def theory_by_bet(db: Database, fingerprint: str, bet: str | None = None) -> BetTheory | None:
     """For single rounds, in step with `theoretical_win`. None while that is not known."""
-    rules = _rules(db, fingerprint)
+    rules = rules_in(db, fingerprint)
     if (main := _main_game(rules)[1]) is None:
         return None
     edges: dict[tuple[str, bool], Fraction] = defaultdict(Fraction)
@@ -108,16 +108,35 @@ def theory_by_bet(db: Database, fingerprint: str, bet: str | None = None) -> Bet
     return win_on
 
 
+def player_edges(rules: Rules) -> tuple[Status, dict[tuple[str, bool], Fraction]]:
+    """What the house keeps of a player's stake, by the bet that it is reckoned on and whether it is envy.
+
+    A player's result has the meter's prizes, so what a stake adds to the meter and its reserve is taken off.
+    """
+    status, main = _main_game(rules)
+    edges: dict[tuple[str, bool], Fraction] = defaultdict(Fraction)
+    if main:
+        for (bet, base, is_envy), edge in zip(wagers_of(rules.definition), _edges(rules, main), strict=True):
+            edges[base, is_envy] += edge
+            if bet.meter and not is_envy:
+                edges[base, is_envy] -= bet.meter.to_meter.fraction + bet.meter.to_reserve.fraction
+    return status, edges
+
+
 def await_theory(db: Database, round_ids: Iterable[int], wait_s: float) -> None:
     """Until `theoretical_win` has all that it will ever have for these rounds."""
+    await_edges(db, settled_under(db, list(round_ids)), wait_s)
+
+
+def await_edges(db: Database, fingerprints: Iterable[str], wait_s: float) -> None:
     deadline_s = time.monotonic() + wait_s
-    for fingerprint in settled_under(db, list(round_ids)):
-        status, _ = _main_game(_rules(db, fingerprint), max(deadline_s - time.monotonic(), 0))
+    for fingerprint in fingerprints:
+        status, _ = _main_game(rules_in(db, fingerprint), max(deadline_s - time.monotonic(), 0))
         if status in ("computing", "failed"):
             raise TheoryMissing(f"Theoretical win {WHY_MISSING[status]}")
 
 
-def _rules(db: Database, fingerprint: str) -> Rules:
+def rules_in(db: Database, fingerprint: str) -> Rules:
     if (rules := rules_named(db, fingerprint)) is None:
         raise StorageError(f"the journal lacks the rules {fingerprint}")
     return rules

@@ -1,15 +1,16 @@
-"""Watches a running table for patterns in its ended rounds."""
+"""Watches a running table, or a floor, for patterns in its ended rounds."""
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dealer_assist.analysis.jobs import NICENESS, look_for_patterns
+from dealer_assist.analysis.jobs import NICENESS, look_across_tables, look_for_patterns
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.runtime.workers import Worker
+from dealer_assist.table.format.causes import PlayEvidence
 from dealer_assist.table.format.events import Event, RoundEnded
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
@@ -22,7 +23,7 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def watching(runner: Runner, journal: Path) -> Iterator[None]:
     """Between looks it only waits. A look is made by a worker, on a read-only connection."""
-    watcher = _Watcher(runner, journal)
+    watcher = _Watcher(runner, journal, look_for_patterns)
     runner.listeners.append(watcher.hear)
     try:
         with alongside("patterns", watcher.work, watcher.interrupt):
@@ -32,17 +33,34 @@ def watching(runner: Runner, journal: Path) -> Iterator[None]:
             runner.listeners.remove(watcher.hear)
 
 
+@contextmanager
+def watching_floor(
+    desk: Runner, journal: Path, listeners: list[Callable[[str, int], None]]
+) -> Iterator[None]:
+    """The `listeners` are told each round that arrives, by its table and number."""
+    watcher = _Watcher(desk, journal, look_across_tables)
+    listeners.append(watcher.note_round)
+    with alongside("patterns", watcher.work, watcher.interrupt):
+        yield
+
+
 class _Watcher:
-    def __init__(self, runner: Runner, journal: Path) -> None:
+    def __init__(self, runner: Runner, journal: Path, look: Callable[[Path, str], list[Alert]]) -> None:
+        self._look = look
+        self._tables: set[str] = set()  # Those at which a look is due.
         self._runner = runner
         self._journal = journal
         self._due, self._starting = threading.Event(), threading.Lock()
         self._worker: Worker | None = None
 
     def hear(self, events: list[Event]) -> None:
-        if any(
-            isinstance(each, RoundEnded) and each.record.number % LOOK_EVERY_ROUNDS == 0 for each in events
-        ):
+        for each in events:
+            if isinstance(each, RoundEnded):
+                self.note_round(self._runner.recorder.table_id, each.record.number)
+
+    def note_round(self, table_id: str, number: int) -> None:
+        if number % LOOK_EVERY_ROUNDS == 0:
+            self._tables.add(table_id)
             self._due.set()
 
     def interrupt(self) -> None:
@@ -60,14 +78,18 @@ class _Watcher:
                     self._due.clear()
                     self._worker = Worker(NICENESS)
                 with self._worker as worker:
-                    alerts = worker.run(look_for_patterns, self._journal, self._runner.recorder.table_id)
-                for alert in alerts:
-                    self._raise(alert)
+                    while self._tables:
+                        for alert in worker.run(self._look, self._journal, self._tables.pop()):
+                            self._raise(alert)
             except (ExplainedError, OSError) as error:
                 if not stop.is_set():
                     _log.error("The look for patterns failed, and is made again later: %s", error)
 
     def _raise(self, alert: Alert) -> None:
         still_open = self._runner.table.alerts.values()
-        if not any((each.kind, each.seat) == (alert.kind, alert.seat) for each in still_open):
+        if _subject(alert) not in map(_subject, still_open):
             self._runner.submit(RaiseAlert(alert=alert))
+
+
+def _subject(alert: Alert) -> tuple[str, str | int | None]:
+    return alert.kind, (isinstance(alert.cause, PlayEvidence) and alert.cause.player) or alert.seat

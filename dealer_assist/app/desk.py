@@ -6,6 +6,7 @@ from functools import partial
 from typing import Self
 
 from dealer_assist import api
+from dealer_assist.analysis.watch import watching_floor
 from dealer_assist.app.floor_config import FloorConfig
 from dealer_assist.app.serving import serving
 from dealer_assist.files.floor_section import DESK
@@ -167,6 +168,7 @@ def collecting(desk: Desk) -> Iterator[str]:
     """Runs the collector and serves the console. Gives its address on loopback."""
     app = registries_app("Dealer Assist floor", desk.runner, desk.staff, desk.chips, desk.players)
     with (
+        watching_floor(desk.runner, desk.journal, desk.collector.intake.round_listeners),
         in_background(desk.collector.run),
         repeating("journal", desk.runner.check_journal, pause_s=1),
         repeating("erased names", desk.players.wipe_log, pause_s=1),

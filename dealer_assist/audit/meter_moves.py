@@ -95,7 +95,7 @@ def _cause(entries: list[Entry], claim: Entry) -> str:
             match event_in(entry):
                 case e.RoundEnded(record=record) if record.status == "void" and entry > claim:
                     return f"Round void: {record.reason}"
-                case e.RoundCorrected(record=record, by_meter=False) if entry > claim:
+                case e.RoundCorrected(record=record, corrects=True) if entry > claim:
                     return f"Round corrected: {record.reason}"
                 case e.CardsCorrected(reason=reason) | e.BetsCorrected(reason=reason):
                     return f"Corrected: {reason}"

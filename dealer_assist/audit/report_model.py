@@ -31,6 +31,8 @@ ReportName = Literal[
     "wagers",
     "buy-ins",
     "payout-errors",
+    "ratings",
+    "large-cash",
 ]
 # An amount is in hundredths of the currency, a percentage or a rate in hundredths of itself,
 # and a time in milliseconds since 1970.
@@ -59,6 +61,7 @@ class Scope(Model):
     game: _Text | None = added(None)
     bet: _Text | None = added(None)
     currency: _Text | None = added(None)
+    player: _Text | None = added(None)
     kind: _Text | None = added(None)  # Of an exception.
     device: _Text | None = added(None)
     fault: Annotated[str, Field(max_length=500)] | None = added(None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from dealer_assist.audit import incident_lists, play_lists, totals, tray_lists
+from dealer_assist.audit import incident_lists, play_lists, player_lists, totals, tray_lists
 from dealer_assist.audit.device_faults import device_faults
 from dealer_assist.audit.meter_days import meter_days
 from dealer_assist.audit.meter_moves import meter_moves
@@ -26,6 +26,7 @@ class _Definition(NamedTuple):
     narrows: tuple[str, ...] = _PLAY  # The fields of a scope that it obeys, beside the period and the table.
     theory: Callable[[Database, Scope, Contents], Contents] | None = None
     whole_days: bool = False  # It takes no hours.
+    wait: Callable[[Database, Scope, float], None] | None = None  # For figures other than those of `theory`.
 
 
 _SUMMARIES: dict[ReportName, _Definition] = {
@@ -44,6 +45,10 @@ _REPORTS: dict[ReportName, _Definition] = {
     "closings": _Definition("Closings", tray_lists.closings),
     "drop": _Definition("Drop", tray_lists.drops),
     "notes": _Definition("Notes", incident_lists.notes, ()),
+    "ratings": _Definition(
+        "Ratings", player_lists.sittings, ("player",), whole_days=True, wait=player_lists.wait_for_ratings
+    ),
+    "large-cash": _Definition("Large cash", player_lists.large_cash, (), whole_days=True),
     "rounds": _Definition("Rounds", play_lists.rounds, (*_PLAY, "bet"), with_theory_by_round),
     "wagers": _Definition("Bets placed", play_lists.wagers, (*_PLAY, "bet")),
     "buy-ins": _Definition("Buy-ins", tray_lists.buy_ins, (*_PLAY, "epoch")),
@@ -102,6 +107,8 @@ def await_figures(db: Database, name: ReportName, scope: Scope, wait_s: float) -
     """Until nothing in the report is pending. Raises `TheoryMissing` if that was not long enough."""
     if _REPORTS[name].theory:
         wait_for_theory(db, scope, wait_s)
+    if wait := _REPORTS[name].wait:
+        wait(db, scope, wait_s)
 
 
 def _with_names(made: Contents, names: Names) -> Contents:

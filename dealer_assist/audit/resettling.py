@@ -11,6 +11,8 @@ from dealer_assist.table.format.sealing import commitment_to
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import money
 
+_FOR_RATING = {"players", "revision"}
+
 
 def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
     round_ = table.round
@@ -62,6 +64,8 @@ def correction_faults(before: EndedRound, rules: Rules, event: e.RoundCorrected)
     yield from _result_faults(record.deal, rules, record.result, f"revision {record.revision} has")
     if event.owed != record.differences_from(before):
         yield f"what revision {record.revision} says is owed is not the difference that it makes"
+    if event.for_rating and record.model_dump(exclude=_FOR_RATING) != before.model_dump(exclude=_FOR_RATING):
+        yield f"revision {record.revision} claims only to give the round to a player, and does otherwise"
 
 
 def _result_faults(deal: Deal, rules: Rules, stored: Result | None, source: str) -> Iterator[str]:

@@ -8,8 +8,7 @@ from sqlite_utils import Database
 from dealer_assist.audit.faults import Fault
 from dealer_assist.journal.database import MIGRATIONS
 from dealer_assist.journal.reading import numbered_entries
-from dealer_assist.journal.search.meters import METER_TABLES, has_meter_tables
-from dealer_assist.journal.search.tables import SEARCH_TABLES, UNINDEXED_KINDS, index_entry
+from dealer_assist.journal.search.tables import LATER_TABLES, SEARCH_TABLES, UNINDEXED_KINDS, index_entry
 from dealer_assist.wording.formats import counted
 
 _KEY_COLUMNS = 4
@@ -35,7 +34,8 @@ def _shadow_search_tables(db: Database) -> None:
 
 
 def _disagreements(db: Database) -> Iterator[str]:
-    lacking = () if has_meter_tables(db) else METER_TABLES  # Where they are due, the schema's check says so.
+    present = {name for (name,) in db.execute("SELECT name FROM main.sqlite_schema")}
+    lacking = set(LATER_TABLES) - present  # Where they are due, the schema's check says so.
     for table in (each for each in SEARCH_TABLES if each not in lacking):
         columns = [name for _, name, *_ in db.execute(f"PRAGMA temp.table_info({table})")]
         same = " AND ".join(f"b.{column} IS a.{column}" for column in columns)

@@ -211,7 +211,7 @@ def _is_left_over(entry: Entry) -> bool:
     if entry.kind == e.RoundEnded.KIND:
         return record_in(entry).status == "void"
     if entry.kind == e.RoundCorrected.KIND:
-        return not getattr(event_in(entry), "by_meter", False)
+        return getattr(event_in(entry), "corrects", True)
     return entry.kind == e.DebtsBooked.KIND
 
 

@@ -13,6 +13,8 @@ _COMMANDS = {
     "simulate": ("simulate", "simulate"),
     "edge": ("edge", "edge"),
     "export": ("journal", "export"),
+    "ratings": ("ratings", "ratings"),
+    "rows": ("ratings", "rows"),
     "verify": ("journal", "verify"),
     "reindex": ("journal", "reindex"),
     "backup": ("recovery", "backup"),

@@ -1,8 +1,9 @@
 """Messages of the stream into the floor journal. Nothing is added twice, and nothing is overwritten."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import product
 
 from sqlite_utils import Database
 
@@ -10,6 +11,7 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.floor.broker import parsed
 from dealer_assist.floor.double_chips import chips_played_elsewhere
+from dealer_assist.floor.large_cash import cash_that_adds_up
 from dealer_assist.floor.messages import ORIGIN_DIGITS, Batch
 from dealer_assist.floor.pins import key_alerts
 from dealer_assist.floor.table_changes import follow_change, take_over_earlier_bars
@@ -24,6 +26,7 @@ from dealer_assist.journal.set_aside import set_aside, why_set_aside
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.causes import Misfit, NewEpoch, SetAside, UnreadableMessage
 from dealer_assist.table.format.events import (
+    BoughtIn,
     EpochBegan,
     Event,
     RegistryChanged,
@@ -47,6 +50,8 @@ class Intake:
         self._stream, self.position = "", 0
         self.added = self.overruns = 0
         self.is_behind = True  # The stream had more when it was last fetched from.
+        self.round_listeners: list[Callable[[str, int], None]] = []  # Told each ended round, once committed.
+        self._ended: list[tuple[str, int]] = []
         self.clocks_ahead_ms: dict[str, int] = {}  # By table, as its heartbeats tell it.
         # By table: its origin and its head, as committed.
         with self._store.reading() as db:
@@ -75,6 +80,7 @@ class Intake:
         """Subjects and bodies up to `position`, in one transaction with that position."""
         tables, added, alerts = set(), 0, list[Alert]()
         with self._store.lock:
+            self._ended = []
             with self.writing() as db:
                 for subject, data in messages:
                     _, table, origin = subject.split(".")
@@ -86,6 +92,8 @@ class Intake:
                 chains = {table: _chain_of(db, table) for table in tables - {DESK}}
             self.chains = self.chains | {table: chain for table, chain in chains.items() if chain[0]}
             self.position, self.added = position, self.added + added
+            for listener, ended in product(self.round_listeners, self._ended):
+                listener(*ended)
 
     @contextmanager
     def writing(self) -> Iterator[Database]:
@@ -123,6 +131,8 @@ class Intake:
                         db.execute("DELETE FROM set_aside WHERE hash = ?", (entry.hash,))
                     alerts += _alerts_for(db, entry, event)
                     added.append(entry)
+                    if isinstance(event, RoundEnded):
+                        self._ended.append((table, event.record.number))
                     if isinstance(event, TableConfigured):
                         self._desk.recorder.gaming_day = latest_gaming_day(db)
                     if isinstance(event, RegistryChanged):
@@ -171,6 +181,8 @@ def _alerts_for(db: Database, entry: Entry, event: Event) -> list[Alert]:
         prizes = forgotten_prizes(db, entry)
         cause = NewEpoch(table=entry.table_id, epoch=entry.epoch, cause=event.cause, prizes=prizes)
         return [Alert(kind="floor", cause=cause)]
+    if isinstance(event, BoughtIn):
+        return list(cash_that_adds_up(db, entry, event))
     if isinstance(event, SittingOpened):
         return list(unheard_bar(db, entry, event))
     return list(chips_played_elsewhere(db, entry)) if isinstance(event, RoundEnded) else []

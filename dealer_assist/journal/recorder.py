@@ -13,6 +13,7 @@ from dealer_assist.journal.entries import Entry, Head, latest_entries
 from dealer_assist.journal.keys import Key, KeyFile
 from dealer_assist.journal.players import holder_of
 from dealer_assist.journal.requests import note_taken, was_taken
+from dealer_assist.journal.search.ratings import cash_of
 from dealer_assist.journal.signatures import SIGNED_KINDS, key_at, message_for
 from dealer_assist.journal.store import Store
 from dealer_assist.journal.vault import add_to_vault, empty_vault, erase_clear_cards, load_vault
@@ -82,6 +83,7 @@ class Recorder:
             is_disabled=partial(self._look_up, lookups.is_disabled),
             block_reason=partial(self._look_up, lookups.block_reason),
             player_behind=partial(self._look_up, holder_of),
+            cash_of=lambda *whose: sum(self._look_up(cash_of, *whose).values()),
             latest_ms=self._latest_ms,
             gaming_day=self.gaming_day,
         )

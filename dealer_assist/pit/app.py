@@ -9,7 +9,14 @@ from starlette.types import ASGIApp
 
 from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.pit.source import Pit
-from dealer_assist.pit.web import form_routes, page_routes, registry_routes, report_routes, sessions
+from dealer_assist.pit.web import (
+    form_routes,
+    page_routes,
+    player_routes,
+    registry_routes,
+    report_routes,
+    sessions,
+)
 from dealer_assist.pit.web.console import Console
 from dealer_assist.pit.web.errors import answer_people
 from dealer_assist.pit.web.gate import RequestGate
@@ -22,7 +29,7 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.console = console = Console(pit)
     answer_people(app)
-    for routes in (sessions, page_routes, report_routes, form_routes, registry_routes):
+    for routes in (sessions, page_routes, report_routes, form_routes, registry_routes, player_routes):
         app.include_router(routes.router)
     # The kiosk's font too, so that both screens are of one family.
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))

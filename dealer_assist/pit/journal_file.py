@@ -32,17 +32,19 @@ _ACCOUNT_COLUMNS = "id, name, role, secret_hash, active, changed_ms"
 
 
 class _NoChanges:
+    kept_at_floor = False
+
     def block(self, *_: object, **named: object) -> NoReturn:
         raise Forbidden("read_only")
 
-    enrol = unblock = block
+    enrol = unblock = add = bar = lift = erase = block
 
 
 class FilePit:
     """The file's accounts are copied to `scratch`, which also takes the sign-ins and lock-outs."""
 
     writable = False
-    chips = _NoChanges()
+    chips = players = _NoChanges()
 
     def __init__(self, journal: Path, scratch: Store) -> None:
         self.journal = journal

@@ -1,14 +1,17 @@
 """What the console is built on: one table, a floor, or a journal file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, Protocol, Self
 
 from dealer_assist import api
+from dealer_assist.registries.players import Listed
 from dealer_assist.registries.staff import Staff
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.commands import Command
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.refusals import require
 
 
@@ -64,6 +67,19 @@ class Chips(Protocol):
     def unblock(self, uids: Iterable[str], reason: str, by: Person) -> int: ...
 
 
+class Players(Protocol):
+    @property
+    def kept_at_floor(self) -> bool: ...
+
+    def add(self, players: Sequence[Listed], by: Person | None) -> object: ...
+
+    def bar(self, number: str, bar: Bar, reason: str, until: date | None, by: Person) -> object: ...
+
+    def lift(self, number: str, reason: str, by: Person) -> object: ...
+
+    def erase(self, number: str, by: Person) -> bool: ...
+
+
 class Pit(Protocol):
     """Called from many threads. Where it is not `writable`, only `staff` is written to, by sign-ins."""
 
@@ -75,6 +91,9 @@ class Pit(Protocol):
 
     @property
     def chips(self) -> Chips: ...
+
+    @property
+    def players(self) -> Players: ...
 
     @property
     def writable(self) -> bool: ...
@@ -103,6 +122,7 @@ class TablePit:
         self.journal = service.config.journal
         self.staff = service.staff
         self.chips = service.chips
+        self.players = service.players
 
     def tiles(self) -> list[Tile]:
         return [Tile.of(self._service.view(), seen_ms=self._service.runner.now_ms())]

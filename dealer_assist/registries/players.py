@@ -76,7 +76,7 @@ def checked(listed: Listed) -> Listed:
 class PlayerRegistry:
     def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
         self._runner = runner
-        self._kept_at_floor = kept_at_floor
+        self.kept_at_floor = kept_at_floor
         self._store = runner.recorder.store
         with self._store.reading() as db:  # The last run may have ended before the log was wiped.
             self._log_holds_names = bool(db.execute("SELECT 1 FROM players WHERE erased LIMIT 1").fetchall())
@@ -98,7 +98,7 @@ class PlayerRegistry:
 
     def reach(self) -> Reach:
         with open_for_reading(self._store.path) as db:
-            return reach_of(db, "players", self._kept_at_floor)
+            return reach_of(db, "players", self.kept_at_floor)
 
     def add(self, players: Sequence[Listed], by: Person | None, from_list: bool = False) -> Counts:
         """All of them, or none. It never lifts or shortens a bar, and a list brings no erased name back."""
@@ -155,7 +155,7 @@ class PlayerRegistry:
             old, _ = self._holder(number)
             if not (stored.state_of(db, old.number) or any(stored.name_and_reason(db, old.number))):
                 raise InputError(f"number: there is no player {old.number}")
-            if self._kept_at_floor and not any(stored.name_and_reason(db, old.number)):
+            if self.kept_at_floor and not any(stored.name_and_reason(db, old.number)):
                 self._require_own(by, "manager")
             self._save([_Change("erased", [old.model_copy(update={"erased": True})], "", "")], by)
         for _try in range(_TRIES):
@@ -177,7 +177,7 @@ class PlayerRegistry:
     def _require_own(self, by: Person | None, role: Approver) -> None:
         if by and not by.at_least(role):
             raise Forbidden("role_only", role=role)
-        if self._kept_at_floor:
+        if self.kept_at_floor:
             raise InputError("This table is on a floor, which keeps the players: give the floor's config.")
 
     def _holder(self, number: str) -> tuple[PlayerState, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 
 from dealer_assist.games import Rules
 from dealer_assist.table.apply import apply
@@ -47,6 +48,7 @@ class Context:
     is_disabled: Callable[[str], bool] = lambda staff_id: False
     block_reason: Callable[[str], str] = lambda uid: ""
     player_behind: Callable[[str], PlayerState] = lambda number: PlayerState(number=number)
+    cash_of: Callable[[str, date, str], int] = lambda player, day, currency: 0
     latest_ms: int = 0  # The latest time that an entry of this gaming day bears.
     gaming_day: GamingDay | None = None  # For a floor's desk, which has no settings of its own.
 

@@ -99,6 +99,12 @@ class Settings(Model):
     card_source: Annotated[CardSourceKind, AnyCase] = "shuffler"
     chip_readers: bool = True
     shared_meter: bool = False  # The floor keeps the jackpot's meter.
+
+    @property
+    def is_on_a_floor(self) -> bool:
+        """Every table of a floor leaves its meter to it, whether or not it has one."""
+        return self.shared_meter
+
     limits: Limits = Limits()
     controls: Controls = Controls()
     gaming_day: GamingDay = GamingDay()

@@ -10,6 +10,7 @@ from dealer_assist.wording.differences import repaired_text
 from dealer_assist.wording.formats import listing, money, number
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
+from dealer_assist.wording.players import player_cash_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
 from dealer_assist.wording.registries import (
     account_name,
@@ -44,6 +45,7 @@ _ALERTS: dict[AlertKind, str] = {
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
     "large_cash": N_("large cash buy-in of {amount}"),
+    "cash_adds_up": N_("a player's buy-ins have reached {amount}"),
     "win_owed": N_("a win of {amount} was recorded as owed"),
     "drop_variance": N_("the drop box was counted {amount} over"),
     "paid_unsigned": N_("a win of {amount} was paid before it was signed for"),
@@ -117,6 +119,8 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return say("shift {shift}, counted {amount}", shift=cause.shift, amount=money(cause.counted))
         case causes.OnPaper():
             return say("shift {shift}, entry {number}", shift=cause.shift, number=cause.paper)
+        case causes.PlayerCash():
+            return player_cash_text(cause)
         case causes.CurrencyWaits():
             return say("{old} until that shift closes, and then {new}", old=cause.old, new=cause.new)
         case causes.ClockStepped():

@@ -39,6 +39,12 @@ def moment(at_ms: int, zone: tzinfo = UTC, style: TimeStyle = "full") -> str:
     return datetime.fromtimestamp(at_ms // 1000, zone).strftime(_PATTERNS[style])
 
 
+def duration(span_ms: int) -> str:
+    """In hours and minutes, as in "2:05"."""
+    hours, minutes = divmod(round(span_ms / 60_000), 60)
+    return f"{hours:,}:{minutes:02}"
+
+
 def listing(words: Iterable[object], last: Literal["and", "or"] = "and") -> str:
     """As in "1, 2 and 5"."""
     *most, final = map(str, words)

@@ -3,8 +3,9 @@
 from dealer_assist.poker.cards import DECK
 from dealer_assist.table.format.causes import DealEvidence, PlayEvidence
 from dealer_assist.wording.cards import SUIT_NAMES
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.formats import listing, number, sentence
 from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.players import player_title
 
 _HOUSE_CARDS = {
     "first": N_("the house's first card"),
@@ -26,13 +27,20 @@ _SOURCES = {
 
 
 def play_evidence_text(found: PlayEvidence) -> str:
+    places = [
+        say("at {table} in rounds {first} to {last}", table=t, first=a, last=z) for t, a, z in found.places
+    ]
+    who = (
+        say("{player}, {places},", player=sentence(player_title(found.player)), places=listing(places))
+        if found.player
+        else say("In rounds {first} to {last} this seat", first=found.first_round, last=found.last_round)
+    )
     return say(
-        "In rounds {first} to {last} this seat made {decisions} on the flop or later, and {departures} "
+        "{who} made {decisions} on the flop or later, and {departures} "
         "departed from best play. Of those, {agreed} were right given {card}, where chance would give "
         "{by_chance}. The decisions fit a seen card 10^{power} times better than chance. "
         "This is a pattern, not proof against anyone: check whether a card can be seen as it is dealt.",
-        first=found.first_round,
-        last=found.last_round,
+        who=who,
         decisions=say_counted("{n} decision", "{n} decisions", found.decisions, n=number(found.decisions)),
         departures=found.departures,
         agreed=found.agreed,

@@ -12,8 +12,7 @@ from dealer_assist.journal.backups import restore
 from dealer_assist.journal.checkpoints import load_checkpoint, save_checkpoint
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.entries import Entry
-from dealer_assist.journal.search.meters import METER_TABLES
-from dealer_assist.journal.search.tables import SEARCH_TABLES
+from dealer_assist.journal.search.tables import LATER_TABLES, SEARCH_TABLES
 from dealer_assist.journal.store import Store
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
@@ -204,7 +203,7 @@ def test_a_witness_may_lag_and_may_hold_what_a_restore_left_behind(journal, tmp_
         "UPDATE contexts SET dealer = NULL",
         "UPDATE days SET last_ms = 0",
         "INSERT INTO round_tags VALUES ('flag:void', 1, 1, 0)",
-        *(f"DELETE FROM {table}" for table in SEARCH_TABLES if table not in METER_TABLES),
+        *(f"DELETE FROM {table}" for table in SEARCH_TABLES if table not in LATER_TABLES),
     ],
 )
 def test_a_search_table_that_disagrees(journal, statement):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dealer_assist.registries.players import Listed
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person
 from tests.support.pit import LAYOUT_FAULTS, chromium, raise_alerts, sign_in
@@ -33,6 +34,8 @@ PAGES = [
     f"/find?since=soon&amount={'9' * 60}",
     ("/proof", prove_with_a_good_and_a_bad_head),
     "/staff?changed=302",
+    "/players",
+    "/players/1001?done=barred",
     "/chips/import",
     f"/chips?uid={UID}",
     f"/chips?uid={UID[:-1]}F",
@@ -54,6 +57,10 @@ def screens(table, browser):
     table.service.chips.block([UID], "Missing from the cage since the count on Friday night", VIEWER)
     table.service.command(c.CallSupervisor(reason="Seat 3 disputes the kicker"), author=DEALER)
     table.service.command(c.Fill(count={100_00: 20, 25_00: 40}), author=DEALER, ask_pit=True)
+    table.service.players.add([Listed("1001", VIEWER.name, ("990011223344",))], VIEWER)
+    table.service.players.bar("1001", "self_excluded", "Asked for it at the desk", None, VIEWER)
+    table.service.command(c.SeatPlayer(seat=1, player="1001"), author=DEALER)
+    table.service.command(c.BuyIn(seat=1, amount=2_500_00), author=DEALER)
     raise_alerts(table.service, 12)
     pages = {}
     for name, size in SCREENS.items():

@@ -14,6 +14,7 @@ from dealer_assist.poker import HandKind
 
 _PROBE_ROUNDS = 50
 _END_OF_TIME_MS = 2**62
+_OF_A_SEAT = ("player", "sitting", "hand", "amount")
 
 _Text = Annotated[str, Field(max_length=100)]
 
@@ -29,6 +30,8 @@ class RoundFilter(Model):
     round: Annotated[int, Field(ge=1, le=10**15)] | None = None
     shift: Annotated[int, Field(ge=0, le=10**15)] | None = None
     dealer: _Text | None = None  # A staff id.
+    player: _Text | None = added(None)  # With one, the hand, amount and chip are those of their seat.
+    sitting: _Text | None = added(None)  # One of a kind at its table.
     game: _Text | None = None
     currency: _Text | None = None
     bet: _Text | None = None
@@ -80,6 +83,7 @@ def _some_seat(condition: str) -> str:
         AND {condition})"""
 
 
+_SEATS_WITH = "(SELECT seats FROM round_tags WHERE (tag, ended_ms, round_id) = ({}, t.ended_ms, t.round_id))"
 _NET = _of_bet("net")
 _GAIN = f"{_NET} + {_of_bet('from_meter')}"
 _TAKEN = f"{_of_bet('stake')} * ({_of_bet('collected')} OR {_of_bet('action')} = 'take')"
@@ -109,6 +113,9 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
             f"""EXISTS (SELECT 1 FROM round_tags WHERE (tag, ended_ms, round_id) =
             (:tag{n}, t.ended_ms, t.round_id) AND seats & :seats{n} = :seats{n})"""
         )
+    if wanted.player is not None and (theirs := _of_the_seat(wanted)):
+        parameters |= {f"own{n}": name for n, name in enumerate(theirs)}
+        conditions.append(" & ".join(_SEATS_WITH.format(f":own{n}") for n in range(len(theirs))))
     for name, condition in _CONDITIONS.items():
         if (value := getattr(wanted, name)) is not None:
             conditions.append(condition)
@@ -127,13 +134,20 @@ def matching(db: Database, wanted: RoundFilter, until_ms: int = _END_OF_TIME_MS)
 def _tags(wanted: RoundFilter) -> Iterator[tuple[str, int]]:
     """Each with the seat bits that it must have."""
     seat = _seat_bit(wanted)
-    for name in ("table", "round", "shift", "dealer", "game", "seat", "hand", "amount"):
+    for name in ("table", "round", "shift", "dealer", "game", "player", "sitting", "seat", "hand", "amount"):
         if (value := getattr(wanted, name)) is not None and not (name == "amount" and wanted.or_net):
-            yield tag(name, value), seat if name in ("hand", "amount") else 0
+            yield tag(name, value), seat if name in _OF_A_SEAT else 0
     yield from ((tag("flag", flag), 0) for flag in wanted.flag)
     yield from ((name, seat) for name in payout_tags(wanted.min_payout or 0)[-1:])
     if wanted.chip is not None:
         yield chip_tag(wanted.chip), seat
+
+
+def _of_the_seat(wanted: RoundFilter) -> list[str]:
+    """The tags that one seat must have, if that is more than its player's."""
+    any_seat = wanted.model_copy(update={"seat": 1})
+    names = [name for name, seats in _tags(any_seat) if seats]
+    return names if len(names) > 1 else []
 
 
 def _seat_bit(wanted: RoundFilter) -> int:

@@ -41,7 +41,7 @@ def incident_of(event: e.Event) -> Incident | None:
             return Incident("card_changed")
         case e.MeterMoved(reason="adjustment"):
             return Incident("meter_adjusted", amount=event.amount + event.reserve, detail=event.note)
-        case e.RoundCorrected(by_meter=False):
+        case e.RoundCorrected(corrects=True):
             return Incident(event.KIND, amount=sum(event.owed.values()), detail=event.record.reason)
         case e.BetAccepted():
             return Incident(event.KIND, event.stack.seat, event.stack.amount, event.reason)

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Mapping
 
 from sqlite_utils import Database
 
-from dealer_assist.journal.entries import Entry
+from dealer_assist.journal.entries import Entry, entry_numbered
 from dealer_assist.journal.epochs import records_so_far, round_so_far
-from dealer_assist.journal.reading import event_in, numbered_entries
+from dealer_assist.journal.reading import event_in, numbered_entries, record_in
 from dealer_assist.journal.search.contexts import CONTEXT_EVENTS, context_at, index_context
 from dealer_assist.journal.search.incidents import CLOSING, Incident, incident_of, subject_of
 from dealer_assist.journal.search.meters import METER_TABLES, index_meters
+from dealer_assist.journal.search.rating_tables import RATING_TABLES, Rater, RoundTimes
 from dealer_assist.journal.search.tags import (
     TAGGED_KINDS,
     Tagged,
     chip_tags,
     flags_from,
+    player_tags,
     record_tags,
     tag,
     whole_payout,
@@ -23,7 +25,11 @@ from dealer_assist.journal.search.tags import (
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 
-SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents", *METER_TABLES)
+LATER_TABLES = (
+    *METER_TABLES,
+    *RATING_TABLES,
+)  # A file of an earlier format that is only ever read lacks them.
+SEARCH_TABLES = ("contexts", "rounds", "round_bets", "round_tags", "days", "incidents", *LATER_TABLES)
 # The commonest of those that change no row. `verify` does not read them for these tables.
 UNINDEXED_KINDS = tuple(
     event.KIND
@@ -49,6 +55,8 @@ def index_entry(db: Database, entry_id: int, entry: Entry, event: e.Event) -> No
         index_context(db, entry_id, entry, event)
     if isinstance(event, e.MeterMoved | e.EpochBegan):
         index_meters(db, entry, event)
+    if isinstance(event, e.SittingEvent | e.BoughtIn | e.PaperReversed | e.EpochBegan):
+        Rater(db, entry_id, entry).follow(event)
     if isinstance(event, e.AlertAcknowledged | e.DeviceChanged):
         _close_incident(db, entry, subject_of(event))
     if isinstance(event, e.HeadSigned) and event.closing:
@@ -60,6 +68,8 @@ def index_entry(db: Database, entry_id: int, entry: Entry, event: e.Event) -> No
     elif isinstance(event, e.RoundCorrected | e.NoteAdded | e.RoundReviewed | e.AlertRaised):
         for ending in records_so_far(db, entry)[:1]:
             round_epoch = ending.epoch
+            if isinstance(event, e.RoundCorrected):
+                _rate_again(db, Rater(db, entry_id, entry), ending, event.record)
             _amend_round(db, entry_id, ending, event)
     if incident := incident_of(event):
         _add_incident(db, entry_id, entry, round_epoch, incident)
@@ -82,19 +92,17 @@ def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -
     query = "SELECT ended_ms FROM rounds WHERE (table_id, number, epoch) = (?, ?, ?)"
     before = db.execute(query, (entry.table_id, record.number - 1, entry.epoch)).fetchone()
     since_ms = before[0] if before and 0 <= began_ms - before[0] <= _IDLE_MS else began_ms
-    row = {
-        "id": entry_id,
+    times = RoundTimes(entry_id, began_ms, entry.at_ms, took_ms=max(entry.at_ms - since_ms, 0))
+    row = times._asdict() | {
         "table_id": entry.table_id,
         "epoch": entry.epoch,
         "number": record.number,
-        "began_ms": began_ms,
-        "ended_ms": entry.at_ms,
-        "took_ms": max(entry.at_ms - since_ms, 0),
         "dealer_name": context_at(db, entry.table_id, entry.epoch, entry.sequence).dealer_name,
         "flags": " ".join(sorted(flags)),
     }
     _insert(db, "rounds", row | _record_columns(entry_id, record))
     _add_bets(db, entry_id, record)
+    Rater(db, entry_id, entry).add_round(times, record)
     chips = (tagged for event in events for tagged in chip_tags(event))
     _add_tags(db, entry_id, entry.at_ms, flags, [*record_tags(record, entry.table_id), *chips])
     db.execute(
@@ -104,8 +112,18 @@ def _add_round(db: Database, entry_id: int, entry: Entry, ended: e.RoundEnded) -
     )
 
 
+def _rate_again(db: Database, rater: Rater, ending: Entry, record: EndedRound) -> None:
+    query = f"""SELECT record_id, {", ".join(RoundTimes._fields)} FROM rounds
+        WHERE (table_id, number, epoch) = (?, ?, ?)"""
+    for record_id, *times in db.execute(query, (ending.table_id, ending.round, ending.epoch)).fetchall():
+        old = record_in(entry_numbered(db, record_id) or ending)
+        rater.revise_round(RoundTimes(*times), old, record)
+        tags = ((name, ending.at_ms, times[0]) for name, _ in player_tags(old))
+        db.conn.executemany("DELETE FROM round_tags WHERE (tag, ended_ms, round_id) = (?, ?, ?)", tags)
+
+
 def _amend_round(db: Database, entry_id: int, ending: Entry, event: e.Event) -> None:
-    """Tags are only ever added, so a corrected round is found by what was first paid as well."""
+    """But for a player's, no tag is removed, so a corrected round is found by what was first paid as well."""
     query = "SELECT id, flags FROM rounds WHERE (table_id, number, epoch) = (?, ?, ?)"
     for round_id, old_flags in db.execute(query, (ending.table_id, ending.round, ending.epoch)).fetchall():
         flags, tags = {*old_flags.split(), *flags_from(event)}, list(chip_tags(event))

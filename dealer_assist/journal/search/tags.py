@@ -50,6 +50,7 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
     yield from ((tag(name, value), 0) for name, value in named.items())
     if record.dealer is not None:
         yield tag("dealer", record.dealer), 0
+    yield from player_tags(record)
     for dealt in record.deal.seats:
         yield tag("seat", dealt.seat), dealt.seat
         yield from ((tag("amount", stake), dealt.seat) for stake in dealt.bets.values())
@@ -60,6 +61,12 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
             amounts |= {bet.net, bet.paid, bet.paid - bet.extra, bet.extra, bet.from_meter or 0}
         yield from ((tag("amount", amount), seat.seat) for amount in amounts if amount > 0)
         yield from ((each, seat.seat) for each in payout_tags(whole_payout(seat)))
+
+
+def player_tags(record: EndedRound) -> Iterator[Tagged]:
+    for dealt in record.deal.seats:
+        if rated := record.players.get(dealt.seat):
+            yield from ((tag(name, value), dealt.seat) for name, value in rated)
 
 
 def chip_tags(event: e.Event) -> Iterator[Tagged]:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from dealer_assist.analysis.theory import TheoryMissing
 from dealer_assist.audit import reports
+from dealer_assist.audit.plain_rows import PlainRow, RowKind, RowPage, rows_after, start_at
 from dealer_assist.audit.prize_slips import slips_of
 from dealer_assist.audit.report_model import ReportName, Scope
 from dealer_assist.audit.story import Story, settle_again
@@ -10,6 +12,7 @@ from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.search import rounds as search
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.pit.pages.rounds import ended_story, review_of
+from dealer_assist.pit.queries import Unanswered
 
 
 def choices(journal: Path) -> str:
@@ -49,3 +52,18 @@ def decisions(journal: Path, table_id: str, number: int, epoch: int | None) -> s
 def _story(journal: Path, table_id: str, number: int, epoch: int | None) -> Story:
     with open_for_reading(journal) as db:
         return ended_story(db, table_id, number, epoch)
+
+
+def rows(journal: Path, cursor: str, kinds: tuple[RowKind, ...], limit: int) -> str:
+    with open_for_reading(journal) as db:
+        db.execute("BEGIN")
+        start, found, more = start_at(db, cursor), list[PlainRow](), False
+        try:
+            for group in rows_after(db, start, kinds):
+                if more := len(found) >= limit:
+                    break
+                found += group
+        except TheoryMissing as missing:
+            raise Unanswered(f"{missing} Try again in a minute.") from None
+    last = str(found[-1]["cursor"]) if found else "" if start.anew else cursor
+    return RowPage(rows=tuple(found), cursor=last, more=more, anew=start.anew).model_dump_json()

@@ -144,18 +144,20 @@ def _found(db: Database, summary: RoundSummary, wanted: RoundFilter, zone: tzinf
 
 
 def _is_by_seat(wanted: RoundFilter) -> bool:
-    return bool(wanted.seat or wanted.hand or "jackpot" in wanted.flag)
+    return bool(wanted.seat or wanted.player or wanted.hand or "jackpot" in wanted.flag)
 
 
 def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> list[SoughtSeat]:
-    """The seat that was asked for, or else those that have the hand, or else the jackpot."""
+    """The seat that was asked for, or the player's, or else those that have the hand, or else the jackpot."""
     record, seats = latest_record(db, summary), []
     results = {seat.seat: seat for seat in record.result.seats} if record.result else {}
     for dealt in record.deal.seats:
         result = results.get(dealt.seat)
         hand = result and _hand_of(result, wanted)
         fits = hand and hand.kind == wanted.hand if wanted.hand else result and result.jackpot
-        if dealt.seat == wanted.seat or (not wanted.seat and fits):
+        rated = record.players.get(dealt.seat)
+        is_theirs = rated and rated.player == wanted.player and wanted.sitting in (None, rated.sitting)
+        if dealt.seat == wanted.seat or (not wanted.seat and (is_theirs if wanted.player else fits)):
             places = places_of(f"seat{dealt.seat}", len(dealt.cards))
             seats.append(
                 SoughtSeat(

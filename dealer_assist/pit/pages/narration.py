@@ -19,6 +19,7 @@ from dealer_assist.wording.books import chips_text, paper_title
 from dealer_assist.wording.cards import card_sign, holder_name, place_name
 from dealer_assist.wording.formats import counted, listing, seats_name, sentence
 from dealer_assist.wording.hands import house_text
+from dealer_assist.wording.players import SITTING_STATES, player_title
 from dealer_assist.wording.problems import at_seat, problem_text, trouble_text
 from dealer_assist.wording.terms import answer_text, ask_text, change_text, payout_text
 
@@ -67,6 +68,7 @@ def tell(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> T
     """`table` is the state after the event. Nothing here says what is still to do: `outcomes` knows that."""
     return (
         _of_the_meter(event, table)
+        or _of_sittings(event, hindsight)
         or _of_corrections(event, before, table, hindsight)
         or _of_bets(event, table)
         or _of_cards(event, table, hindsight)
@@ -105,6 +107,31 @@ def _of_the_meter(event: e.Event, table: Table) -> Told | None:
         case e.RoundCorrected(by_meter=True):
             return Told("Prize's amount received", _prizes(event.record.prizes).strip(), device="Floor")
     return None
+
+
+def _of_sittings(event: e.Event, hindsight: Hindsight) -> Told | None:
+    if isinstance(event, e.RoundCorrected) and event.for_rating:
+        record = event.record
+        earlier = [each.players for each in hindsight.revisions if each.revision < record.revision] or [{}]
+        texts = (
+            f"Seat {seat} counts for {player_title(rated.player)}"
+            + (f", and no longer for {player_title(had.player)}." if had else ".")
+            for seat, rated in record.players.items()
+            if (had := earlier[-1].get(seat)) != rated
+        )
+        return Told("Round given to a player", " ".join(texts))
+    if not isinstance(event, e.SittingEvent):
+        return None
+    who = f"{sentence(player_title(event.rated.player))}, at seat {event.seat}"
+    match event:
+        case e.SittingMoved():
+            return Told("Player moved", f"{who}, went to seat {event.to}.")
+        case e.SittingPaused():
+            return Told("Sitting paused" if event.paused else "Sitting resumed", f"{who}.")
+        case e.SittingClosed():
+            device = {"idle": "Table", "elsewhere": "Floor"}.get(event.why, "")
+            return Told("Sitting closed", f"{who}: {SITTING_STATES[event.why].lower()}.", device=device)
+    return Told("Player seated", f"{who}.")
 
 
 def _of_corrections(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> Told | None:
@@ -268,7 +295,8 @@ def _of_oversight(event: e.Event, table: Table, hindsight: Hindsight) -> Told | 
                 irregular=bool(event.fault),
             )
         case e.BoughtIn():
-            return Told("Buy-in", f"Seat {event.seat}: " * bool(event.seat) + money(event.amount))
+            whose = f", for {player_title(event.rated.player)}" if event.rated else ""
+            return Told("Buy-in", f"Seat {event.seat}: " * bool(event.seat) + money(event.amount) + whose)
         case e.ChipsMoved():
             return Told(words(event.KIND), f"{money(value_of(event.count))} ({chips_text(event.count)})")
         case e.PaperReversed():

@@ -63,7 +63,7 @@ class Outcomes:
                     return f"{done}{with_others(debt.amount)}, {self._signed(step)}{why}"
                 case e.DifferencesPaid(owed=paid) if seat in paid:
                     return f"{_paid(paid[seat])}{with_others(paid[seat])}, {self._signed(step)}"
-                case e.RoundCorrected(by_meter=False) | e.DebtsBooked() | e.DifferencesPaid():
+                case e.RoundCorrected(corrects=True) | e.DebtsBooked() | e.DifferencesPaid():
                     debts = step.table.debts + step.table.unbooked_debts
                     total = sum(debt.amount for debt in debts if (debt.round, debt.seat) == (number, seat))
                     if not total:

@@ -13,9 +13,11 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.search.tags import SearchFlag
 from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
 from dealer_assist.wording.formats import counted, moment, number, sentence
+from dealer_assist.wording.players import player_title
 
 MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {
@@ -71,6 +73,10 @@ def shift_url(table: str, shift: int, part: str = "", **query: object) -> str:
     return url(f"/shifts/{quote(table, safe='')}/{shift}{part}", **query)
 
 
+def player_url(number: str, part: str = "", **query: object) -> str:
+    return url(f"/players/{quote(number, safe='')}{part}", **query)
+
+
 def meter_url(keeper: str, meter: str) -> str:
     return f"/meters/{quote(keeper, safe='')}/{quote(meter, safe='')}"
 
@@ -111,7 +117,9 @@ def _templates() -> Environment:
         "round_url": round_url,
         "shift_url": shift_url,
         "meter_url": meter_url,
+        "player_url": player_url,
         "DESK": DESK,
+        "GUEST": GUEST,
         "place_name": place_name,
         "FLAGS": FLAGS,
         "words": words,
@@ -124,6 +132,8 @@ def _templates() -> Environment:
         "signed": signed,
         "local": moment,
         "number": number,
+        "duration": formats.duration,
+        "player_title": lambda player: sentence(player_title(player)),
         "words": words,
         "counted": counted,
         "labelled": labelled,

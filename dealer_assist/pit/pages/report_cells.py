@@ -2,8 +2,9 @@
 
 from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.rendering import MINUS, money, shift_url, url, words
-from dealer_assist.wording.formats import moment, number
+from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url, words
+from dealer_assist.wording.formats import moment, number, sentence
+from dealer_assist.wording.players import SITTING_STATES, player_title
 
 VERDICTS = {
     "within": "Within band",
@@ -19,6 +20,7 @@ _WORDS = {
     "loser_left": "Losing bet left",
     "winner_taken": "Bet wrongly taken",
     "returned": "Prize returned",
+    "cash_adds_up": "Buy-ins add up to large cash",
     "meter_left": "Money left on a meter",
     **VERDICTS,
 }
@@ -54,6 +56,8 @@ def link_of(row: Row, column: Column) -> str | None:
         return report_url(column.behind, row.scope)
     if column.key in _ON_THE_SHIFTS_PAGE and isinstance(shift := row.cells.get("shift"), int) and shift:
         return shift_url(str(row.cells["table"]), shift)
+    if column.key == "player" and row.cells.get("player"):
+        return player_url(str(row.cells["player"]))
     if row.rounds and (column.key == "rounds" or column.key in row.links):
         return url("/find", **row.links.get(column.key, row.rounds).query())
     return None
@@ -62,6 +66,8 @@ def link_of(row: Row, column: Column) -> str | None:
 def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
     if key == "game":
         return directory.game_title(value)
+    if key == "state":
+        return SITTING_STATES[value]
     if key == "bet":
         return directory.bet_label(str(row.cells.get("game")), value) or words(value)
     if key in (*_CODES, "verdict"):
@@ -76,6 +82,8 @@ def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
     for key, value in scope.narrowing.items():
         if key == "dealer":
             texts.append(f"Dealer {directory.name(str(value))}")
+        elif key == "player":
+            texts.append(sentence(player_title(str(value))))
         elif key == "shift":
             texts.append(f"Shift {value}")
         elif key != "epoch" or value != 1:

@@ -39,6 +39,7 @@ _HEADLINES = {
     "rounds": ("rounds", "pace", "wagered", "win", "theoretical", "low", "high"),
     "buy-ins": ("drop", "win", "hold"),
     "closings": ("amount",),
+    "ratings": ("played", "rounds", "wagered", "buy_ins", "net", "theoretical"),
     "meters": (),  # Each meter has its statement.
 }
 

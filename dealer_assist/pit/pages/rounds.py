@@ -11,6 +11,7 @@ from dealer_assist.audit.story import Story, settle_again, story_of
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.games.layout import SEATS
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.players import names_for
 from dealer_assist.journal.search.rounds import RoundSummary, summary_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
@@ -58,6 +59,7 @@ def page(
             frame,
             **_account(story, Directory(db)),
             again=settle_again(story) if settle else None,
+            **_players(db, story, frame),
             taken=[sent, *(step.request for step in story.afterwards if step.request)],
             longest_note=MAX_TEXT,
             free_seats=[seat for seat in SEATS if seat not in story.revisions[-1].nets],
@@ -75,7 +77,13 @@ def sheet(
         story = ended_story(db, table_id, number, epoch)
         account, now_ms = _account(story, Directory(db)), time.time_ns() // 1_000_000
         return render(
-            "sheet.html", frame, **account, again=settle_again(story), now_ms=now_ms, warning=warning
+            "sheet.html",
+            frame,
+            **account,
+            **_players(db, story, frame),
+            again=settle_again(story),
+            now_ms=now_ms,
+            warning=warning,
         )
 
 
@@ -104,6 +112,16 @@ def _account(story: Story, directory: Directory) -> dict[str, object]:
         "reviews": [step for step in story.afterwards if isinstance(step.event, e.RoundReviewed)],
         "directory": directory,
     }
+
+
+def _players(db: Database, story: Story, frame: Frame) -> dict[str, object]:
+    record = story.revisions[-1]
+    players = {
+        each.seat: record.players[each.seat].player
+        for each in record.deal.seats
+        if each.seat in record.players
+    }
+    return {"players": dict(sorted(players.items())), "names": names_for(db, players.values(), frame.viewer)}
 
 
 def _lost_lines(story: Story, directory: Directory) -> list[Line]:

@@ -1,8 +1,7 @@
-// The reports: links that follow the form, exports, and tables that fit any screen.
+// The reports: links that follow the form, and tables that fit any screen.
 
-import { ask, toast } from "./console.js";
+import "./exports.js";
 
-const EXPORT_LIMIT_MS = 300000;
 const PERIOD_AND_TABLE = ["first_day", "from_time", "last_day", "until_time", "table"];
 const form = document.querySelector("form.scope");
 
@@ -22,27 +21,6 @@ function followForm() {
 }
 form.addEventListener("input", followForm);
 addEventListener("pageshow", followForm); // Back restores the fields.
-
-// A plain download would show neither that it is waiting nor why it was refused.
-async function save(event) {
-  event.preventDefault();
-  const notice = document.getElementById("exporting");
-  if (!notice.hidden || !form.reportValidity()) return;
-  notice.hidden = false;
-  try {
-    const answer = await ask(event.currentTarget.href, { signal: AbortSignal.timeout(EXPORT_LIMIT_MS) });
-    if (!answer.ok) return toast(await answer.text());
-    const [, download] = answer.headers.get("Content-Disposition").match(/filename="(.+)"/);
-    const href = URL.createObjectURL(await answer.blob());
-    Object.assign(document.createElement("a"), { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-  } catch {
-    toast("No connection. Nothing was exported.");
-  } finally {
-    notice.hidden = true;
-  }
-}
-for (const link of document.querySelectorAll("a[download]")) link.addEventListener("click", save);
 
 // Whether a table fits depends on its names and amounts. One that does not is folded, each row into a card.
 function fit() {

@@ -19,6 +19,7 @@ LABELS = {
     "last_day": "Last gaming day",
     "min_payout": "Payout of at least",
     "amounts": "Bets",
+    "player": "Player's number",
 }
 # By pydantic's type of fault, or the first word of it.
 _WORDS = {

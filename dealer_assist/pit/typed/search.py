@@ -13,6 +13,7 @@ from dealer_assist.pit.typed.days import read_day
 from dealer_assist.pit.typed.faults import fault_words
 from dealer_assist.pit.typed.times import Clock, Written, instant, read_time
 from dealer_assist.table.settings import GamingDay
+from dealer_assist.table.sittings.numbers import player_number
 
 _DAY, _INSTANT = timedelta(days=1), timedelta(milliseconds=1)
 _AHEAD = timedelta(hours=1)  # At 21:45, "until 22:00" means tonight.
@@ -32,6 +33,7 @@ class TypedSearch:
         for name in ("round", "shift", "seat"):
             self._read(name, whole_number)
         self._read("amount", self._amount)
+        self._read("player", player_number)
         self._read("min_payout", lambda text: format_amount(read_sought_amount(text).amount))
         for name in ("first_day", "last_day"):
             self._read(name, self._day)

@@ -12,6 +12,7 @@ from dealer_assist.audit.totals import recent_pace
 from dealer_assist.core.text import natural
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.database import StorageError, open_for_reading
+from dealer_assist.journal.players import names_for, sees_names
 from dealer_assist.journal.search.open_alerts import open_alerts
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
@@ -50,6 +51,7 @@ class When(NamedTuple):
 class _Drawn(NamedTuple):
     table: LiveTable
     roomy: bool
+    names: dict[str, str]
     html: Markup
 
 
@@ -62,7 +64,7 @@ class Board:
         self._zones: dict[str, tzinfo] = {}
         self._raised_ms: dict[str, dict[int, int]] = {}  # By table and alert.
         self._attention = Attention((), 0)
-        self._drawn: dict[str, _Drawn] = {}
+        self._drawn: dict[bool, dict[str, _Drawn]] = {False: {}, True: {}}  # By whether with names.
         self._due_s = self._paces_due_s = 0.0
 
     def refresh(self) -> None:
@@ -94,8 +96,9 @@ class Board:
             everything, attention = self.tables(), self._attention
             tables = [table for table in everything if table.table != DESK]
             roomy = len(tables) <= _ROOMY_TABLES
-            self._drawn = {table.table: self._draw(table, roomy) for table in tables}
-            tiles = [drawn.html for drawn in self._drawn.values()]
+            named, names = sees_names(frame.viewer), self._names(tables, frame)
+            drawn = {table.table: self._draw(table, roomy, names, self._drawn[named]) for table in tables}
+            self._drawn[named], tiles = drawn, [each.html for each in drawn.values()]
         down = any(table.table == DESK and table.link == "offline" for table in everything)
         board = {"tables": tables, "tiles": tiles, "roomy": roomy, "broker_is_down": down}
         board["journal_fault"] = "".join(table.journal_fault for table in everything)
@@ -115,13 +118,24 @@ class Board:
         )
         return When(clock if minutes >= 12 * 60 else clock[-5:], f"{age} ago" if minutes else "just now")
 
-    def _draw(self, table: LiveTable, roomy: bool) -> _Drawn:
+    def _names(self, tables: list[LiveTable], frame: Frame) -> dict[str, str]:
+        """Read each time, so that a name is gone as soon as it is erased."""
+        if (players := [player for table in tables for player in _seated(table)]) and sees_names(
+            frame.viewer
+        ):
+            with suppress(StorageError), open_for_reading(self._pit.journal) as db:
+                return names_for(db, players, frame.viewer)
+        return {}
+
+    def _draw(self, table: LiveTable, roomy: bool, names: dict[str, str], drawn: dict[str, _Drawn]) -> _Drawn:
         table = table.model_copy(update={"seen_ms": None})
-        known = self._drawn.get(table.table)
-        if known and (known.table, known.roomy) == (table, roomy):
+        names = {player: names[player] for player in _seated(table) if player in names}
+        known = drawn.get(table.table)
+        if known and known[:-1] == (table, roomy, names):
             return known
-        html = render("live_tile.html", None, tile=table, roomy=roomy, recorded=not self._pit.writable)
-        return _Drawn(table, roomy, Markup(html))
+        recorded = not self._pit.writable
+        html = render("live_tile.html", None, tile=table, roomy=roomy, names=names, recorded=recorded)
+        return _Drawn(table, roomy, names, Markup(html))
 
     def _gather(self) -> list[LiveTable]:
         tiles, now_ms = self._pit.tiles(), _now_ms()
@@ -161,6 +175,10 @@ class Board:
             for table in lacking:
                 self._raised_ms[table] = {raised.id: at_ms for raised, at_ms in open_alerts(db, table)}
                 self._zones[table] = directory.zone(table)
+
+
+def _seated(table: Tile) -> list[str]:
+    return [seat.sitting.player for seat in table.view.felt.seats if seat.sitting] if table.view else []
 
 
 def _now_ms() -> int:

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 
 from dealer_assist import api
 from dealer_assist.analysis.review import Review
+from dealer_assist.audit.plain_rows import ROW_KINDS, RowKind, RowPage
 from dealer_assist.audit.prize_slips import PrizeSlip
 from dealer_assist.audit.report_model import Report, ReportName, Scope
 from dealer_assist.audit.story import Resettlement, Story
@@ -174,6 +175,22 @@ def report_csv(console: TheConsole, name: ReportName, scope: _Scope) -> Response
 @_router.get("/reports/{name}/xlsx", response_class=Response, tags=["reports"])
 def report_workbook(console: TheConsole, name: ReportName, scope: _Scope) -> Response:
     return download(console, name, Choice(scope=scope), "xlsx")
+
+
+@_router.get("/rows", response_model=RowPage, tags=["reports"])
+def rows(
+    console: TheConsole,
+    cursor: Annotated[str, Query(description="That of the answer before. Without it, all rows come.")] = "",
+    kind: Annotated[tuple[RowKind, ...], Query()] = ROW_KINDS,
+    limit: Annotated[
+        int, Query(ge=1, le=2000, description="A few more can come, if one entry changed them.")
+    ] = 500,
+) -> Response:
+    """Plain rows for a management system. Here amounts are in currency units, as text.
+
+    A row that has changed comes again, under the same `id`.
+    """
+    return _json(console.query(documents.rows, cursor, kind, limit))
 
 
 @_router.post("/proof", status_code=202, tags=["proof"])

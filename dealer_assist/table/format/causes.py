@@ -111,6 +111,17 @@ class OnPaper(Model):
     dealer: str
 
 
+class PlayerCash(Model):
+    """The alert's amount is the sum of their buy-ins."""
+
+    code: Literal["player_cash"] = "player_cash"
+    player: str
+    day: str
+    currency: str
+    threshold: int
+    tables: tuple[str, ...] = added(())  # Where the floor raises it.
+
+
 class CurrencyWaits(Model):
     code: Literal["currency_waits"] = "currency_waits"
     old: str
@@ -200,6 +211,9 @@ class PlayEvidence(Evidence):
     departures: int  # From best play.
     agreed: int  # Departures that were right, given that card.
     tenths_by_chance: int
+    # Where the evidence follows a player. The first and last round then count that player's own.
+    player: str = added("")
+    places: tuple[tuple[str, int, int], ...] = added(())  # Each table, with its first and last round.
 
 
 class DealEvidence(Evidence):
@@ -292,6 +306,7 @@ AlertCause = Annotated[
     | Stoppage
     | TrayCounted
     | OnPaper
+    | PlayerCash
     | CurrencyWaits
     | ClockStepped
     | NewKey

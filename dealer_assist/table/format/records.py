@@ -51,6 +51,7 @@ AlertKind = Literal[
     "blocked_badge",
     "barred_player",
     "meter_differs",
+    "cash_adds_up",
 ]
 TAMPERING: tuple[AlertKind, ...] = ("chips_added", "chips_removed", "chips_swapped", "chips_moved")
 # Players can see the kiosk, and the dealer may be the cause.
@@ -67,6 +68,7 @@ FOR_THE_PIT: tuple[AlertKind, ...] = (
     "broker_filling",
     "broker_full",
     "barred_player",
+    "cash_adds_up",
 )
 
 

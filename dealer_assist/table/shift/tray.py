@@ -3,9 +3,10 @@
 from dealer_assist.table import commands as c
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.causes import OnPaper, TrayCounted
+from dealer_assist.table.format.causes import OnPaper, PlayerCash, TrayCounted
 from dealer_assist.table.format.records import Alert, ChipCount, ClosingReport, value_of
 from dealer_assist.table.refusals import Forbidden, Refusal, require
+from dealer_assist.table.shift.cash import cash_alert, passes_threshold
 from dealer_assist.table.sittings.commands import close_all_sittings
 
 _SERIES = 1_000_000
@@ -24,6 +25,14 @@ def buy_in(decision: Decision, command: c.BuyIn) -> None:
     if command.amount >= table.settings.controls.large_cash:
         cause = OnPaper(shift=table.shift, paper=len(table.papers), dealer=table.papers[-1].dealer)
         decision.raise_alert(Alert(kind="large_cash", seat=command.seat, amount=command.amount, cause=cause))
+    if sitting and not table.settings.is_on_a_floor:  # A floor adds up the cash of all its tables.
+        threshold, currency = table.settings.controls.large_cash, table.settings.currency
+        earlier = decision.context.cash_of(sitting.player, table.day, currency)
+        if passes_threshold(earlier, command.amount, threshold):
+            cash = PlayerCash(
+                player=sitting.player, day=str(table.day), currency=currency, threshold=threshold
+            )
+            decision.raise_alert(cash_alert(earlier + command.amount, cash, command.seat))
 
 
 def move_chips(decision: Decision, command: c.MoveChips) -> None:
