@@ -145,6 +145,13 @@ ROUTES = {
     "POST /api/chips": "supervisor",
     "POST /api/chips/block": "supervisor",
     "POST /api/chips/unblock": "supervisor",
+    "POST /api/players/find": "auditor",
+    "GET /api/players/reach": "auditor",
+    "GET /api/players/{number}": "auditor",
+    "POST /api/players": "supervisor",
+    "POST /api/players/{number}/bar": "supervisor",
+    "POST /api/players/{number}/lift": "manager",
+    "POST /api/players/{number}/erase": "manager",
     "POST /api/sign-out": "auditor",
 }
 
@@ -159,6 +166,7 @@ def test_every_route_with_each_role_and_with_none(url, person):
             method, path = re.sub(r"\{.*\}", "none", route).split()
             with caller.stream(method, path, json=body) as answer:
                 refusal = answer.status_code if answer.status_code in (401, 403) else None
-            assert refusal == (
-                None if not role else 401 if not person else None if person.at_least(role) else 403
-            ), route
+            # A dealer is not told who is barred.
+            hidden = path.startswith("/api/players") and person == RELIEF
+            allowed = person and role and person.at_least(role) and not hidden
+            assert refusal == (None if allowed or not role else 403 if person else 401), route

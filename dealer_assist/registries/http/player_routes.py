@@ -1,9 +1,10 @@
 """Supervisors keep the players. Only they and managers get names and reasons."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 from pydantic import Field
 
 from dealer_assist import api
@@ -11,7 +12,7 @@ from dealer_assist.journal.players import Player
 from dealer_assist.registries.http.callers import Caller
 from dealer_assist.registries.players import BATCH_PLAYERS, Listed, PlayerRegistry
 from dealer_assist.registries.reach import Reach
-from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.people import Person, Role
 from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.refusals import Forbidden
 
@@ -66,52 +67,67 @@ class Erased(api.Message):
     wiped: Annotated[bool, Field(description="Otherwise a reader holds the log, which is wiped later.")]
 
 
+def _reader(caller: Caller) -> Person:
+    """A dealer is not told who is barred."""
+    if caller.role == "dealer":
+        raise Forbidden("role_only", role="supervisor")
+    return caller
+
+
+def _at_least(role: Role) -> Callable[[Person], Person]:
+    """Asked before the body is read, as on the other registries' routes."""
+
+    def check(caller: Caller) -> Person:
+        if not caller.at_least(role):
+            raise Forbidden("role_only", role=role)
+        return caller
+
+    return check
+
+
+_Reader = Annotated[Person, Depends(_reader)]
+_Supervisor = Annotated[Person, Depends(_at_least("supervisor"))]
+_Manager = Annotated[Person, Depends(_at_least("manager"))]
+
+
 def player_routes(registry: PlayerRegistry) -> APIRouter:
     router = APIRouter(prefix="/api/players", tags=["players"])
 
     @router.post("/find")
-    def find(caller: Caller, search: PlayerSearch) -> list[RegisteredPlayer]:
+    def find(caller: _Reader, search: PlayerSearch) -> list[RegisteredPlayer]:
         """Up to 1,000. It is posted, so that no name stands in an address."""
-        return list(map(_shown, registry.find(_reader(caller), search.words, search.barred, search.after)))
+        return list(map(_shown, registry.find(caller, search.words, search.barred, search.after)))
 
     @router.get("/reach")
-    def reach(caller: Caller) -> Reach:
+    def reach(caller: _Reader) -> Reach:
         """On a floor, the changes that have yet to arrive somewhere."""
-        _reader(caller)
         return registry.reach()
 
     @router.get("/{number}")
-    def player(caller: Caller, number: str) -> RegisteredPlayer:
+    def player(caller: _Reader, number: str) -> RegisteredPlayer:
         """By their own number or a card's."""
-        return _shown(registry.player(number, _reader(caller)))
+        return _shown(registry.player(number, caller))
 
     @router.post("")
-    def add(caller: Caller, new: NewPlayers) -> AddedPlayers:
+    def add(caller: _Supervisor, new: NewPlayers) -> AddedPlayers:
         """Adds or changes all of them, or none. It lifts and shortens no bar."""
         counts = registry.add([Listed(**dict(each)) for each in new.players], caller, new.from_list)
         return AddedPlayers(**counts._asdict())
 
     @router.post("/{number}/bar")
-    def bar(caller: Caller, number: str, new: NewBar) -> RegisteredPlayer:
+    def bar(caller: _Supervisor, number: str, new: NewBar) -> RegisteredPlayer:
         return _shown(registry.bar(number, new.bar, new.reason, new.until, caller))
 
     @router.post("/{number}/lift")
-    def lift(caller: Caller, number: str, grounds: Grounds) -> RegisteredPlayer:
+    def lift(caller: _Manager, number: str, grounds: Grounds) -> RegisteredPlayer:
         return _shown(registry.lift(number, grounds.reason, caller))
 
     @router.post("/{number}/erase")
-    def erase(caller: Caller, number: str) -> Erased:
+    def erase(caller: _Manager, number: str) -> Erased:
         """The name and the reason. The number keeps its cards and its bar."""
         return Erased(wiped=registry.erase(number, caller))
 
     return router
-
-
-def _reader(caller: Person) -> Person:
-    """A dealer is not told who is barred."""
-    if caller.role == "dealer":
-        raise Forbidden("role_only", role="supervisor")
-    return caller
 
 
 def _shown(player: Player) -> RegisteredPlayer:
