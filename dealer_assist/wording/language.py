@@ -5,18 +5,38 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from gettext import NullTranslations
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from dealer_assist.wording.catalogues import ENGLISH, catalogue
 
 _Arguments = ParamSpec("_Arguments")
 _Worded = TypeVar("_Worded")
-_ENGLISH = NullTranslations()
-_spoken = ContextVar("spoken", default=_ENGLISH)
+
+
+class Voice(NamedTuple):
+    """How one reader is spoken to. It travels with a view, so that a screen's own words match."""
+
+    language: str = ENGLISH
+    locale: str = ""  # For amounts and dates, such as "fr_CH". Without one, the language's own.
+    indices: str = "AKQJ"  # As the house's cards are marked, whatever the language.
+
+    @property
+    def catalogue(self) -> NullTranslations:
+        return catalogue(self.language)
+
+
+_PLAIN = Voice()
+_spoken = ContextVar("spoken", default=_PLAIN)
+
+
+def voice() -> Voice:
+    return _spoken.get()
 
 
 @contextmanager
-def speaking(catalogue: NullTranslations) -> Iterator[None]:
+def speaking(voice: Voice) -> Iterator[None]:
     """For the present thread or task alone, so that two people can be served in two languages."""
-    token = _spoken.set(catalogue)
+    token = _spoken.set(voice)
     try:
         yield
     finally:
@@ -27,18 +47,23 @@ def remembered(words: Callable[_Arguments, _Worded]) -> Callable[_Arguments, _Wo
     """A cache for a pure function whose result depends on the language too."""
 
     @lru_cache(maxsize=128)
-    def cached(spoken: NullTranslations, *arguments: Any, **named: Any) -> _Worded:
+    def cached(spoken: Voice, *arguments: Any, **named: Any) -> _Worded:
         return words(*arguments, **named)
 
     return wraps(words)(lambda *arguments, **named: cached(_spoken.get(), *arguments, **named))
 
 
 def say(message: str, **fields: object) -> str:
-    return _spoken.get().gettext(message).format_map(fields)
+    return _spoken.get().catalogue.gettext(message).format_map(fields)
+
+
+def say_in(context: str, message: str, /, **fields: object) -> str:
+    """Where one English word has several translations, or must agree with its sentence."""
+    return _spoken.get().catalogue.pgettext(context, message).format_map(fields)
 
 
 def say_counted(one: str, many: str, count: int, /, **fields: object) -> str:
-    return _spoken.get().ngettext(one, many, count).format_map({"count": count} | fields)
+    return _spoken.get().catalogue.ngettext(one, many, count).format_map({"count": count} | fields)
 
 
 def N_(message: str) -> str:
