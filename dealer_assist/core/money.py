@@ -13,11 +13,30 @@ _HANDFUL = 5
 MAX_AMOUNT = 10**12
 Rounding = Literal["up", "down"]
 
-_GROUPED = re.compile(r"([1-9]\d{0,2}([ ,.'\u00a0\u202f])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d\d?)?")
+_GROUPED = re.compile(r"([1-9]\d{0,2}([ ,.'\u2019\u00a0\u2009\u202f])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d\d?)?")
+# Babel's data, which a test compares. A copy, so that settling a round need not load Babel.
+_WITHOUT_DECIMALS = (
+    "ADP AFN ALL BIF BYR CLP COP DJF ESP GNF HUF IDR IQD IRR ISK ITL JPY KMF KPW KRW LAK LBP LUF MGA MGF "
+    "MMK MRO PYG RWF SLL SOS STD SYP TMM TRL UGX UYI VND VUV XAF XOF XPF YER ZMK ZWD "
+)
 
 
 class MoneyError(Exception):
     """A money invariant broke: a fault of the program, never of its user."""
+
+
+class AmountError(ValueError):
+    """With its cause, for `wording.formats` to say in the reader's language."""
+
+    def __init__(self, why: Literal["ambiguous", "unreadable", "too_large"], message: str) -> None:
+        super().__init__(message)
+        self.why = why
+
+
+@lru_cache(maxsize=64)
+def smallest_unit(currency: str) -> int:
+    """The least that can be paid in it, in hundredths. Three decimals are treated as two."""
+    return 100 if currency.upper() in _WITHOUT_DECIMALS.split() else 1
 
 
 def parse_amount(value: object) -> int:
@@ -25,17 +44,20 @@ def parse_amount(value: object) -> int:
     text = str(value).strip()
     if isinstance(value, str):
         if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
-            raise ValueError(f"{text!r} could be thousands or decimals: write it like 1250 or 1.25")
+            raise AmountError(
+                "ambiguous", f"{text!r} could be thousands or decimals: write it like 1250 or 1.25"
+            )
         if grouped := _GROUPED.fullmatch(text):
             text = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
     match = re.fullmatch(r"([0-9]{1,13})(?:[.,]([0-9]{1,2})0*)?", text)
     if not match:
-        raise ValueError(
-            f"{text[:40]!r} is not an amount: write it like 10 or 7.50, with at most two decimals"
+        raise AmountError(
+            "unreadable",
+            f"{text[:40]!r} is not an amount: write it like 10 or 7.50, with at most two decimals",
         )
     amount = int(match[1]) * 100 + int((match[2] or "").ljust(2, "0"))
     if amount > MAX_AMOUNT:
-        raise ValueError(f"{text} is above the largest amount, {display_amount(MAX_AMOUNT)}")
+        raise AmountError("too_large", f"{text} is above the largest amount, {display_amount(MAX_AMOUNT)}")
     return amount
 
 
