@@ -13,7 +13,7 @@ export PATH := $(PATH):/usr/sbin:/sbin
 # Or each process that a test starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick lint bench mutants deb prove-deb
+.PHONY: demo test quick lint messages bench mutants deb prove-deb
 
 # Without Qt's libraries the demo still plays in the terminal, so a missing package does not stop it.
 demo: .venv/has-product
@@ -39,6 +39,10 @@ lint: .venv/has-tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Brings a language's catalogues up to date, and lists what is left to do: make messages ARGS="fr kiosk".
+messages: .venv/has-product
+	$(BIN)/python -m dealer_assist.wording.extraction $(or $(ARGS),fr)
 
 bench: .venv/has-tools
 	@sh .ci/system-packages tests

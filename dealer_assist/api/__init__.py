@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, SecretStr
 
 from dealer_assist.core.model import added
+from dealer_assist.wording.language import PLAIN, Voice
 
 DEFAULT_PORT = 8470
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
@@ -18,7 +19,21 @@ class Message(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
 
+def _known_keys(given: object) -> object:
+    return {key: given[key] for key in Voice._fields if key in given} if isinstance(given, dict) else given
+
+
+# The voice that a message is worded in, as an object. It is left out while it is plain English.
+Spoken = Annotated[Voice, BeforeValidator(_known_keys), PlainSerializer(Voice._asdict, dict[str, str])]
+
+
 # Requests and their answers
+
+
+class Welcome(Message):
+    """What a screen may know before anybody has signed in."""
+
+    voice: Spoken = PLAIN
 
 
 class Credentials(Message):
@@ -35,6 +50,7 @@ class StaffMember(Message):
 class SignedIn(Message):
     token: str  # Sent back as "Authorization: Bearer ...".
     person: StaffMember
+    voice: Spoken = added(PLAIN)  # Theirs.
 
 
 class Line(Message):
@@ -55,6 +71,7 @@ class Refused(Message):
     facts: dict[str, Any] = added({})
     terms: tuple[Line, ...] = added(())  # What is signed for, or read back.
     seen: str = added("")  # Goes with the command again, to say that these terms were shown.
+    voice: Spoken = added(PLAIN)
 
 
 # What can be done
@@ -401,3 +418,6 @@ class TableView(Message):
     report: Report | None = None  # The last closing, while the table is closed.
     meter: MeterView | None = added(None)
     seating: Seating | None = added(None)
+    voice: Spoken = added(PLAIN)  # The viewer's.
+    table_voice: Spoken = added(PLAIN)  # For the screen once they have signed out.
+    languages: tuple[Choice, ...] = added(())  # For POST /api/me/language, each under its own name.

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from dealer_assist.api import CardView, GameView, HouseView, Message, MeterView
+from dealer_assist.api import CardView, GameView, HouseView, Message, MeterView, Spoken
+from dealer_assist.core.model import added
+from dealer_assist.wording.language import PLAIN
 
 
 class SeatShown(Message):
@@ -42,3 +44,4 @@ class DisplayView(Message):
     house: HouseView = HouseView(cards=())
     seats: tuple[SeatShown, ...] = ()  # All seven, seat 1 first: it is at the players' far right.
     celebration: Celebration | None = None
+    voice: Spoken = added(PLAIN)  # The table's, whoever deals.

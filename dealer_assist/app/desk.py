@@ -55,7 +55,7 @@ class Desk:
             older = safeguard(self.store)
             self.runner = Runner(Recorder(self.store, DESK), Surroundings().now_ms)
             carry_over(self.runner, older)
-            self.staff, self.chips = Staff(self.runner), ChipRegistry(self.runner)
+            self.staff, self.chips = Staff(self.runner, voice=config.voice), ChipRegistry(self.runner)
             self.players = PlayerRegistry(self.runner)
             self.collector = Collector(self.runner, self.chips, config.floor, config.collector)
             self.staff.badges.read_at = self.collector.read_badge

@@ -7,14 +7,14 @@ from pydantic import Field, ValidationError
 
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import plain_keys
-from dealer_assist.core.model import Model
 from dealer_assist.files.floor_section import FloorLink, Streams
 from dealer_assist.files.pit_section import PitConfig
+from dealer_assist.wording.choices import VoiceKeys
 
 DEFAULT_FLOOR_PORT = 8480
 
 
-class FloorConfig(Model):
+class FloorConfig(VoiceKeys):
     journal: Path
     port: Annotated[int, Field(ge=0, le=65535)] = DEFAULT_FLOOR_PORT
     floor: FloorLink

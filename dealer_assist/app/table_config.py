@@ -20,12 +20,13 @@ from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig, reader_faults
 from dealer_assist.service.config import TableConfig
 from dealer_assist.table.settings import Settings
+from dealer_assist.wording.choices import VoiceKeys
 from dealer_assist.wording.devices import BADGE_READER
 
 _Section = TypeVar("_Section", bound=BaseModel)
 
 
-class _Head(Model):
+class _Head(VoiceKeys):
     table: Annotated[str, Field(coerce_numbers_to_str=True)]
     journal: Annotated[str, Field(min_length=1)]
     keys: Annotated[str, Field(min_length=1)] | None = None
@@ -97,7 +98,18 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     journal = folder / Path(head.journal).expanduser()
     keys = folder / Path(head.keys).expanduser() if head.keys else None
     return TableConfig(
-        head.table, journal, offers, settings, cards, readers, head.port, head.pit, head.floor, keys, badges
+        head.table,
+        journal,
+        offers,
+        settings,
+        cards,
+        readers,
+        head.port,
+        head.pit,
+        head.floor,
+        keys,
+        badges,
+        head.voice,
     )
 
 

@@ -29,6 +29,7 @@ from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import SIGN_IN_MS, BadgeUse, MadeAt, PinSource, RegistryChange
 from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import SignedOut
+from dealer_assist.wording.language import PLAIN, Voice
 
 STAFF_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,31}")
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
@@ -45,7 +46,8 @@ class _Account(NamedTuple):
 
 
 class Staff:
-    def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
+    def __init__(self, runner: Runner, kept_at_floor: bool = False, voice: Voice = PLAIN) -> None:
+        self.voice = voice  # The table's or the floor's, for whoever has chosen none.
         self.kept_at_floor = kept_at_floor  # Then an account can only be disabled here.
         self._runner = runner
         self._store = runner.recorder.store
@@ -57,6 +59,13 @@ class Staff:
         with self._store.reading() as db:
             rows = db.execute("SELECT id, name, role, active FROM staff ORDER BY id").fetchall()
         return [(Person(id=id, name=name, role=role), bool(active)) for id, name, role, active in rows]
+
+    def language_of(self, staff_id: str) -> str | None:
+        """The one that they have chosen, if any."""
+        return None
+
+    def voice_of(self, person: Person) -> Voice:
+        return self.voice._replace(language=self.language_of(person.id) or self.voice.language)
 
     def lock_outs(self) -> dict[str, list[LockOut]]:
         with open_for_reading(self._store.path) as db:

@@ -10,6 +10,7 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import StorageError
 from dealer_assist.runtime.http_text import refuse_broken_text
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
+from dealer_assist.wording.language import voice
 from dealer_assist.wording.refusals import refusal_text
 from dealer_assist.wording.terms import terms_lines
 
@@ -31,7 +32,7 @@ def answer_errors(app: FastAPI) -> None:
 
 
 async def _answer(request: Request, error: Exception) -> JSONResponse:
-    refused = refused_for(error)
+    refused = refused_for(error).model_copy(update={"voice": voice()})
     status = error.status_code if isinstance(error, HTTPException) else _STATUS.get(refused.code, 409)
     return JSONResponse(
         refused.model_dump(), status, {"WWW-Authenticate": "Bearer"} if status == 401 else None

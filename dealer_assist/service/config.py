@@ -12,6 +12,7 @@ from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.cards import CardsConfig
 from dealer_assist.service.chips import ReaderConfig
 from dealer_assist.table.settings import Settings
+from dealer_assist.wording.language import PLAIN, Voice
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class TableConfig:
     floor: FloorLink | None = None
     keys: Path | None = None  # The folder of its key, if not the one beside the journal.
     badges: BadgesConfig | None = None
+    voice: Voice = PLAIN  # It is no setting, since nothing stored has a language.
 
     @property
     def key_file(self) -> KeyFile:

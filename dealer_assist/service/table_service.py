@@ -70,7 +70,7 @@ class TableService:
             must be neither stored nor shown.
             """
 
-            self.staff = Staff(self.runner, kept_at_floor=config.floor is not None)
+            self.staff = Staff(self.runner, kept_at_floor=config.floor is not None, voice=config.voice)
             self.chips = ChipRegistry(self.runner, kept_at_floor=config.floor is not None)
             self.players = PlayerRegistry(self.runner, kept_at_floor=config.floor is not None)
             self.player_cards = PlayerCards(self.runner)

@@ -15,7 +15,7 @@ from dealer_assist.view.game import game_view
 from dealer_assist.view.meter import meter_view
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.hands import hand_name
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.language import N_, say, voice
 
 _OUTCOMES: dict[str, tuple[str, Literal["win", "tie", "loss"]]] = {
     "higher": (N_("Wins"), "win"),
@@ -26,6 +26,10 @@ _OUTCOMES: dict[str, tuple[str, Literal["win", "tie", "loss"]]] = {
 
 
 def display_view(table: Table, floor_meters: Mapping[str, int], halted: bool = False) -> DisplayView:
+    return _display(table, floor_meters, halted).model_copy(update={"voice": voice()})
+
+
+def _display(table: Table, floor_meters: Mapping[str, int], halted: bool) -> DisplayView:
     meter = meter_view(table, floor_meters)
     if meter and halted:
         meter = meter.model_copy(update={"amount": None})

@@ -28,7 +28,7 @@ from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.sittings import seating
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections, was_corrected
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say, voice
 from dealer_assist.wording.storage import halt_texts
 
 FLOOR_WATCHER = Person(id="floor", name="Floor", role="auditor")  # For whom a floor's console gets the view.
@@ -96,6 +96,7 @@ def project(
         report=closing_report(closing) if closing else None,
         meter=meter_view(table, floor_meters or {}),
         seating=seating(table, card),
+        voice=voice(),
     )
     if halted:
         stop = api.Prompt(

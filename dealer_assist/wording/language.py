@@ -25,8 +25,8 @@ class Voice(NamedTuple):
         return catalogue(self.language)
 
 
-_PLAIN = Voice()
-_spoken = ContextVar("spoken", default=_PLAIN)
+PLAIN = Voice()  # Of the command line, and of all that is stored.
+_spoken = ContextVar("spoken", default=PLAIN)
 
 
 def voice() -> Voice:
@@ -43,6 +43,11 @@ def speaking(voice: Voice) -> Iterator[None]:
         _spoken.reset(token)
 
 
+def speak(voice: Voice) -> None:
+    """Until the `speaking` around it ends: for a request whose reader becomes known on the way."""
+    _spoken.set(voice)
+
+
 def remembered(words: Callable[_Arguments, _Worded]) -> Callable[_Arguments, _Worded]:
     """A cache for a pure function whose result depends on the language too."""
 
@@ -53,7 +58,7 @@ def remembered(words: Callable[_Arguments, _Worded]) -> Callable[_Arguments, _Wo
     return wraps(words)(lambda *arguments, **named: cached(_spoken.get(), *arguments, **named))
 
 
-def say(message: str, **fields: object) -> str:
+def say(message: str, /, **fields: object) -> str:
     return _spoken.get().catalogue.gettext(message).format_map(fields)
 
 

@@ -119,6 +119,7 @@ ROUTES = {
     "POST /api/sign-in": None,
     "POST /api/sign-in/wait": None,
     "POST /api/sign-in/badge": None,
+    "GET /api/welcome": None,
     "GET /api/display": None,
     "GET /api/display/stream": None,
     "GET /api/me": "auditor",

@@ -1,20 +1,13 @@
-from gettext import NullTranslations
-
 from dealer_assist.files.rules import load_rules
 from dealer_assist.view.card_cues import card_moves
-from dealer_assist.wording.language import speaking
+from dealer_assist.wording.language import Voice, speaking
 from tests.support.house_games import HOUSE_GAMES
 from tests.support.tables import Engine
 
 
-class Marking(NullTranslations):
-    def gettext(self, message):
-        return f"<{message}>"
-
-
 def cue(engine):
-    with speaking(Marking()):
-        return card_moves(engine.table)
+    with speaking(Voice("pseudo")):
+        return card_moves(engine.table).translate(str.maketrans("‹›", "<>", "·"))
 
 
 def test_several_moves_are_one_message():

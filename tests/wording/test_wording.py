@@ -16,7 +16,7 @@ from dealer_assist.table.format.stacks import Problem, ProblemKind
 from dealer_assist.table.refusals import Facts, Refusal, Why
 from dealer_assist.wording.alerts import alert_text
 from dealer_assist.wording.devices import fault_words
-from dealer_assist.wording.language import speaking
+from dealer_assist.wording.language import Voice, speaking
 from dealer_assist.wording.problems import problem_text, trouble_text
 from dealer_assist.wording.refusals import REFUSALS, refusal_text
 
@@ -42,6 +42,9 @@ class Shouting(NullTranslations):
         return "".join(
             text.upper() + (f"{{{field}}}" if field else "") for text, field, *_ in Formatter().parse(message)
         )
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
 
     def ngettext(self, one, many, count):
         return self.gettext(one if count == 1 else many)
@@ -129,7 +132,7 @@ def test_an_alert_from_its_facts(alert, text):
     assert alert_text(alert, RULES) == text
 
 
-def test_another_language_needs_only_a_catalogue():
+def test_another_language_needs_only_a_catalogue(monkeypatch):
     def everything():
         yield from (refusal_text(Refusal(why, **FACTS)) for why in REFUSALS)
         yield from (alert_text(Alert(kind=kind, seat=1, bet="ante"), RULES) for kind in get_args(AlertKind))
@@ -140,11 +143,13 @@ def test_another_language_needs_only_a_catalogue():
             for seats in ((), (1, 2)):
                 yield from fault_words("", causes.DeviceFault(code=code, seats=seats))
 
-    with speaking(Shouting()):
+    monkeypatch.setattr(Voice, "catalogue", Shouting())
+    with speaking(Voice("loud")):
         shouted = list(everything())
     for given in ("Ante", "Bonus", "Kh", "{name}", "No."):
         shouted = [text.replace(given, "") for text in shouted]
     assert [text for text in shouted if text != text.upper()] == []
+    monkeypatch.undo()
     assert next(everything()) == "Auditors can only read."
 
 

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dealer_assist import api
 from dealer_assist.registries.chips import ChipRegistry
@@ -15,8 +16,19 @@ from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.runtime.runner import Runner
+from dealer_assist.wording.language import Voice, speaking
 
 MAX_REQUEST_BYTES = 256 * 1024
+
+
+def _in_voice(app: ASGIApp, voice: Voice) -> ASGIApp:
+    """Until the caller is known. The console, which is mounted here too, chooses for itself."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        with speaking(voice):
+            await app(scope, receive, send)
+
+    return answer
 
 
 def registries_app(
@@ -33,6 +45,7 @@ def registries_app(
     )
     app.state.staff, app.state.door = staff, "api"
     answer_errors(app)
+    app.add_middleware(_in_voice, staff.voice)
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     for router in (

@@ -11,6 +11,7 @@ from dealer_assist.registries.staff import Staff
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import BadgeUse, PinSource
 from dealer_assist.view.projection import staff_member
+from dealer_assist.wording.language import Voice, speak
 
 _KNOWN = "known"
 _bearer = HTTPBearer(auto_error=False)
@@ -29,8 +30,15 @@ Accounts = Annotated[Staff, Depends(_staff)]
 Token = Annotated[str, Depends(_token)]
 
 
-def _caller(staff: Accounts, token: Token) -> Person:
-    return staff.person_for(token)
+def _known(staff: Accounts, token: Token) -> tuple[Person, Voice]:
+    return (person := staff.person_for(token)), staff.voice_of(person)
+
+
+async def _caller(request: Request, known: Annotated[tuple[Person, Voice], Depends(_known)]) -> Person:
+    """On the request's own task, so that its route and its refusal are in the caller's language."""
+    if request.app.state.door == "api":
+        speak(known[1])
+    return known[0]
 
 
 Caller = Annotated[Person, Depends(_caller)]
@@ -50,6 +58,12 @@ async def _signing_in(credentials: api.Credentials, staff: Accounts, source: Sou
     return await authenticated(staff, credentials.id, credentials.secret.get_secret_value(), source)
 
 
+@router.get("/welcome")
+async def welcome(staff: Accounts) -> api.Welcome:
+    """Needs no token."""
+    return api.Welcome(voice=staff.voice)
+
+
 @router.post("/sign-in")
 def sign_in(
     person: Annotated[Person, Depends(_signing_in)], staff: Accounts, request: Request, response: Response
@@ -66,7 +80,9 @@ def signed_in(
         response.set_cookie(
             _KNOWN, voucher, KNOWN_FOR_S, path="/api/sign-in", httponly=True, samesite="strict"
         )
-    return api.SignedIn(token=staff.sign_in(person, badge), person=staff_member(person))
+    return api.SignedIn(
+        token=staff.sign_in(person, badge), person=staff_member(person), voice=staff.voice_of(person)
+    )
 
 
 @router.post("/sign-out", status_code=204)

@@ -12,6 +12,7 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from dealer_assist.view.display import display_view
+from dealer_assist.wording.language import speaking
 
 # A command's answer carries the view too. It goes first, and a burst of readings makes one event.
 _GATHERING_S = 0.02
@@ -30,12 +31,18 @@ class LiveView:
         service.runner.listeners.append(self._changed)
 
     def json_for(self, viewer: Person) -> bytes:
-        with self._rendering:
+        table_voice, voice = self._service.config.voice, self._service.staff.voice_of(viewer)
+        with self._rendering, speaking(voice):
             # Taken before the view, so that a change in between renders again.
-            stamp = (self._changes, self._service.health(), self._service.floor_meters())
+            stamp = (self._changes, self._service.health(), self._service.floor_meters(), voice)
             known, body = self._rendered.get(viewer.id, (None, b""))
             if known != stamp:
-                body = self._service.view(viewer).model_dump_json().encode()
+                body = (
+                    self._service.view(viewer)
+                    .model_copy(update={"table_voice": table_voice})
+                    .model_dump_json()
+                    .encode()
+                )
                 self._rendered[viewer.id] = stamp, body
             return body
 
@@ -44,7 +51,8 @@ class LiveView:
         runner, (known, body) = self._service.runner, self._displayed
         stamp = runner.table, self._service.floor_meters(), runner.halted is not None
         if known != stamp:
-            body = display_view(*stamp).model_dump_json().encode()
+            with speaking(self._service.config.voice):
+                body = display_view(*stamp).model_dump_json().encode()
             self._displayed = stamp, body
         return body
 
