@@ -288,6 +288,14 @@ class StreetView(Message):
     multiples: tuple[int, ...]
 
 
+class ChipView(Message):
+    """A chip that the house draws in its own way."""
+
+    value: int
+    colour: str = ""  # "#rrggbb". Without one, the customary colour.
+    label: str = ""  # Without one, its value.
+
+
 class GameView(Message):
     name: str
     title: str
@@ -300,6 +308,7 @@ class GameView(Message):
     denominations: tuple[int, ...]
     meter_terms: tuple[tuple[str, str], ...] = added(())
     play_is_watched: bool = added(True)  # The alert on a seat's play covers this game.
+    chips: tuple[ChipView, ...] = added(())
 
 
 class MeterView(Message):

@@ -6,10 +6,12 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, model_validator
 
+from dealer_assist.core.errors import InputError
 from dealer_assist.core.keywords import AnyCase
 from dealer_assist.core.model import Model
 from dealer_assist.core.money import WrittenAmount
 from dealer_assist.games.bets import Bet, Limit
+from dealer_assist.table.chip_looks import ChipLook, look_faults
 from dealer_assist.table.format.people import Approver
 
 CardSourceKind = Literal["shuffler", "shoe", "scanner", "hand"]
@@ -96,6 +98,7 @@ class Settings(Model):
         500_00,
         1_000_00,
     )
+    chips: tuple[ChipLook, ...] = ()
     card_source: Annotated[CardSourceKind, AnyCase] = "shuffler"
     chip_readers: bool = True
     shared_meter: bool = False  # The floor keeps the jackpot's meter.
@@ -108,6 +111,12 @@ class Settings(Model):
     limits: Limits = Limits()
     controls: Controls = Controls()
     gaming_day: GamingDay = GamingDay()
+
+    @model_validator(mode="after")
+    def _agrees_with_itself(self) -> Self:
+        if faults := look_faults(self.chips, self.denominations):
+            raise InputError(*faults)
+        return self
 
     @property
     def in_packets(self) -> bool:

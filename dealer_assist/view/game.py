@@ -42,6 +42,7 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
         house_rules=tuple(_house_rules(rules)),
         currency=settings.currency,
         denominations=tuple(sorted(settings.denominations)),
+        chips=tuple(api.ChipView(**dict(look)) for look in settings.chips),
         meter_terms=tuple(_meter_terms(rules, settings)),
         play_is_watched=is_like_holdem(game),
     )

@@ -29,7 +29,7 @@ def everything() -> list[str]:
     ]
 
 
-@pytest.mark.parametrize("voice", [Voice(), Voice("pseudo"), Voice("en", "no_such")])
+@pytest.mark.parametrize("voice", [Voice(), Voice("pseudo"), Voice("en", "zz_ZZ")])
 def test_plain_english(voice: Voice) -> None:
     with speaking(voice):
         assert everything() == [

@@ -10,6 +10,7 @@ from dealer_assist.core.money import format_amount
 from dealer_assist.games import Rules
 from dealer_assist.games.game import Game
 from dealer_assist.games.prizes import WrittenPrize
+from dealer_assist.table.chip_looks import ChipLook
 from dealer_assist.table.settings import Settings
 
 _Live = TypeVar("_Live", bound=Model)
@@ -83,6 +84,12 @@ class StoredGamingDay(Model):
     time_zone: str
 
 
+class StoredChipLook(Model):
+    value: _Amount
+    colour: str
+    label: str
+
+
 class StoredSettings(Model):
     currency: str
     denominations: tuple[_Amount, ...]
@@ -92,13 +99,15 @@ class StoredSettings(Model):
     controls: StoredControls
     gaming_day: StoredGamingDay
     shared_meter: bool = added(False)
+    chips: tuple[StoredChipLook, ...] = added(())
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
         return cls.model_validate(settings.model_dump(mode="json"))
 
     def live(self) -> Settings:
-        return _unchecked(Settings, self)
+        chips = tuple(_unchecked(ChipLook, look) for look in self.chips)
+        return _unchecked(Settings, self).model_copy(update={"chips": chips})
 
 
 def _unchecked(kind: type[_Live], stored: Model) -> _Live:
