@@ -9,6 +9,7 @@ from dealer_assist.wording.language import PLAIN, Voice
 
 DEFAULT_PORT = 8470
 DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
+PLAIN_HEADER = "Plain-English"  # With any value: a program wants its answers so, whoever has signed in.
 HEARTBEAT_S = 1.0  # The live stream sends a view or a comment at least this often.
 
 Role = Literal["dealer", "supervisor", "manager", "auditor"]

@@ -36,8 +36,9 @@ from dealer_assist.table.rows import row_of
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import ALERTS_SHOWN, alert_views, more_alerts
 from dealer_assist.view.asks import ask_view
+from dealer_assist.wording.language import PLAIN, Voice, speaking, voice
 from dealer_assist.wording.orders import order_title
-from dealer_assist.wording.refusals import REFUSALS
+from dealer_assist.wording.refusals import REFUSALS, refusal_text
 
 _Alerts = tuple[tuple[api.AlertView, ...], int]  # Those listed, and how many more are open.
 
@@ -49,7 +50,7 @@ class Desk:
 
     def __init__(self, config: FloorConfig) -> None:
         self.config, self.journal = config, config.journal
-        self._recorded: dict[str, tuple[Head, _Alerts]] = {}
+        self._recorded: dict[tuple[str, Voice], tuple[Head, _Alerts]] = {}
         with ExitStack() as opened:
             self.store = opened.enter_context(Store(config.journal))
             older = safeguard(self.store)
@@ -57,12 +58,13 @@ class Desk:
             carry_over(self.runner, older)
             self.staff, self.chips = Staff(self.runner, voice=config.voice), ChipRegistry(self.runner)
             self.players = PlayerRegistry(self.runner)
-            self.collector = Collector(self.runner, self.chips, config.floor, config.collector)
+            self.collector = Collector(self.runner, self.chips, config.floor, config.collector, self.staff)
             self.staff.badges.read_at = self.collector.read_badge
             opened.pop_all()
 
     def tiles(self) -> list[Tile]:
         collector, halted = self.collector, self.runner.halted
+        collector.note_reader(voice())
         own = Tile(
             table=DESK,
             alerts=tuple(alert_views(self.runner.table)),
@@ -80,13 +82,11 @@ class Desk:
             return
         if not row_of(command).from_console:
             raise Forbidden("only_at_table")
-        title = order_title(command, _subject(command, self._tile(table_id)))
-        answer = self.collector.order(table_id, command, author, id, title)
-        if refused := answer.refused:
-            kind = Forbidden if refused.code == Forbidden.code else Refusal
-            if refused.why in REFUSALS:
-                raise kind(refused.why, **refused.facts)
-            raise kind("relayed", text=refused.message)
+        with speaking(PLAIN):  # The order is kept in the journal's file.
+            subject = _subject(command, self._tile(table_id))
+            answer = self.collector.order(table_id, command, author, id, subject)
+        if answer.refused:
+            raise _refusal(answer.refused)
 
     def dismiss(self, table_id: str, order_id: str) -> None:
         self.collector.orders.dismiss(table_id, order_id)
@@ -98,8 +98,14 @@ class Desk:
         alerts, more = (view.alerts, view.more_alerts) if view else self._recorded_alerts(table_id, held)
         if len(alerts) == ALERTS_SHOWN and not more:  # An earlier release does not count the rest.
             more = self._recorded_alerts(table_id, held)[1]
+        if alerts and view and view.voice != voice():  # From an earlier release, or not asked for yet.
+            worded = {alert.id: alert.text for alert in self._recorded_alerts(table_id, held)[0]}
+            alerts = tuple(
+                each.model_copy(update={"text": worded.get(each.id, each.text)}) for each in alerts
+            )
+        now = Tile(table=table_id, alerts=alerts, asks=view.asks if view else ())
         orders = tuple(
-            _order_view(each) for each in self.collector.orders.overdue() if each.table == table_id
+            _order_view(each, now) for each in self.collector.orders.overdue() if each.table == table_id
         )
         tile = partial(Tile, table=table_id, view=view, alerts=alerts, more_alerts=more, orders=orders)
         if beat is None:
@@ -119,7 +125,7 @@ class Desk:
         """For a table that has sent no screen since the collector started."""
         if held == Head():
             return (), 0
-        known = self._recorded.get(table_id)
+        known = self._recorded.get((table_id, voice()))
         if known is None or known[0] != held:
             table = Table()
             # Proof says what is damaged, and Live must go on for the other tables.
@@ -127,7 +133,7 @@ class Desk:
                 configured = configuration_at(db, table_id, held.epoch, held.sequence)
                 alerts = {raised.id: raised.alert for raised, _ in open_alerts(db, table_id)}
                 table = Table(rules=configured.rules.live() if configured else table.rules, alerts=alerts)
-            known = self._recorded[table_id] = held, (tuple(alert_views(table)), more_alerts(table))
+            known = self._recorded[table_id, voice()] = held, (tuple(alert_views(table)), more_alerts(table))
         return known[1]
 
     def close(self) -> None:
@@ -140,25 +146,39 @@ class Desk:
         self.close()
 
 
-def _subject(command: Command, tile: Tile) -> str:
+def _subject(command: Command, tile: Tile, known: str = "") -> str:
+    """`known` is what it was called when it was still open."""
     match command:
         case AnswerAsk(ask=number) | WithdrawAsk(ask=number):
-            return next((ask.title or ask.text for ask in tile.asks if ask.id == number), f"#{number}")
+            return next(
+                (ask.title or ask.text for ask in tile.asks if ask.id == number), known or f"#{number}"
+            )
         case Acknowledge(alert=number):
-            return next((alert.text for alert in tile.alerts if alert.id == number), f"#{number}")
+            return next((alert.text for alert in tile.alerts if alert.id == number), known or f"#{number}")
     return ""
 
 
-def _order_view(sent: Sent) -> OrderView:
-    refused = sent.answer.refused if sent.answer else None
+def _refusal(refused: api.Refused) -> Refusal:
+    kind = Forbidden if refused.code == Forbidden.code else Refusal
+    return (
+        kind(refused.why, **refused.facts)
+        if refused.why in REFUSALS
+        else kind("relayed", text=refused.message)
+    )
+
+
+def _order_view(sent: Sent, tile: Tile) -> OrderView:
+    refused, command, title = sent.answer.refused if sent.answer else None, sent.order.command, sent.title
+    if sent.subject is not None and voice() != PLAIN:
+        title = order_title(command, _subject(command, tile, sent.subject))
     return OrderView(
         id=sent.order.id or "",
-        title=sent.title,
+        title=title,
         author=sent.author,
         author_id=sent.order.author,
         at_ms=sent.at_ms,
         outcome="not_done" if refused else "done" if sent.answer else "unknown",
-        reason=refused.message if refused else "",
+        reason=refusal_text(_refusal(refused)) if refused else "",
         expires=sent.order.expires is not None,
     )
 

@@ -27,6 +27,7 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
     """Gives `call(method, path, body=None)`. With the service down, its API runs here for the while."""
     import httpx
 
+    from dealer_assist.api import PLAIN_HEADER
     from dealer_assist.app.stations import load_station_config, open_station
     from dealer_assist.journal.store import JournalInUse
     from dealer_assist.registries.http.app import registries_app
@@ -45,7 +46,9 @@ def signed_in(config_path: Path, staff_id: str) -> Iterator[Call]:
         except JournalInUse:
             port = config.port
         client = opened.enter_context(
-            httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+            httpx.Client(
+                base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60, headers={PLAIN_HEADER: "1"}
+            )
         )
 
         def call(method: str, path: str, body: object = None) -> Any:

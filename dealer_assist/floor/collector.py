@@ -34,6 +34,7 @@ from dealer_assist.floor.handover import hand_over
 from dealer_assist.floor.intake import Intake, twin_alert
 from dealer_assist.floor.messages import (
     JOURNAL_STREAM,
+    MOST_VOICES,
     ORDER_LIFE_S,
     REGISTRY_STREAM,
     Answer,
@@ -44,6 +45,7 @@ from dealer_assist.floor.messages import (
     Seated,
     Status,
     Uptime,
+    Views,
     Wanted,
     from_table,
     inbox_prefix,
@@ -55,9 +57,11 @@ from dealer_assist.floor.orders import Connection, OrderBook, Sent
 from dealer_assist.floor.registries import find_place, receive_rows, send_rows
 from dealer_assist.floor.room import bound_journal, measure_store, registries_room
 from dealer_assist.floor.whereabouts import Whereabouts
+from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.entries import Head
 from dealer_assist.registries.chips import ChipRegistry
 from dealer_assist.registries.reach import note_reports
+from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.reminders import Reminders, little_room
 from dealer_assist.table.commands import Command
@@ -65,6 +69,8 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 from dealer_assist.table.refusals import Refusal
+from dealer_assist.wording.language import PLAIN, Voice, voice
+from dealer_assist.wording.orders import order_title
 
 _MESSAGES_PER_COMMIT = 64
 _IDLE_S = 0.25
@@ -73,6 +79,7 @@ _OFFLINE_AFTER_S = 6.0
 _SAME_MOMENT_S = 2.0
 _MEASURE_AGAIN_S = 60.0
 _CURRENT_S = 2.0  # The meters are, if the stream had no more so long ago.
+_READER_KEPT_S = 3600.0
 _REMEMBERED_FINDINGS = 1000
 _log = logging.getLogger(__name__)
 
@@ -82,9 +89,17 @@ class SentView:
     data: bytes
 
     @cached_property
-    def view(self) -> api.TableView | None:
+    def _views(self) -> dict[Voice, api.TableView]:
         """Parsed only if someone looks."""
-        return parsed(api.TableView, self.data)
+        if (sent := parsed(Views, self.data)) is None:
+            return {}
+        plain = api.TableView(**{name: value for name, value in sent if name != "others"})
+        return {view.voice: view for view in (*sent.others, plain)}
+
+    @property
+    def view(self) -> api.TableView | None:
+        """In the voice that is spoken, once the table sends that."""
+        return self._views.get(voice()) or self._views.get(PLAIN)
 
 
 @dataclass(frozen=True)
@@ -151,8 +166,11 @@ async def collect(js: JetStreamContext, intake: Intake) -> AsyncGenerator[bool]:
 
 
 class Collector:
-    def __init__(self, desk: Runner, chips: ChipRegistry, link: FloorLink, streams: Streams) -> None:
-        self._desk, self._chips, self._link = desk, chips, link
+    def __init__(
+        self, desk: Runner, chips: ChipRegistry, link: FloorLink, streams: Streams, staff: Staff
+    ) -> None:
+        self._desk, self._chips, self._link, self._staff = desk, chips, link, staff
+        self._read_s: dict[Voice, float] = {}
         self._streams = streams
         self.intake = Intake(desk)
         self.orders = OrderBook(desk)
@@ -172,7 +190,7 @@ class Collector:
     async def run(self) -> None:
         await keep_trying(self._collect, self._failed)
 
-    def order(self, table_id: str, command: Command, author: Person, id: str, title: str) -> Answer:
+    def order(self, table_id: str, command: Command, author: Person, id: str, subject: str) -> Answer:
         """From any other thread. Raises `Refusal` if it cannot be sent, and `OutcomeUnknown`."""
         beat, connection = self.heartbeats.get(table_id), self._connection
         if beat is None or beat.is_old or connection is None:
@@ -181,9 +199,19 @@ class Collector:
             id=id, origin=beat.status.origin, author=author.id, command=command, expires=beat.expiry()
         )
         _, held = self.intake.chains.get(table_id, ("", Head()))
-        return self.orders.send(
-            Sent(table_id, order, title, author.name, self._desk.now_ms(), held), connection
-        )
+        title = order_title(command, subject)
+        sent = Sent(table_id, order, title, author.name, self._desk.now_ms(), held, subject=subject)
+        return self.orders.send(sent, connection)
+
+    def note_reader(self, voice: Voice) -> None:
+        """From any other thread. The tables send their views in this voice too, for a while."""
+        self._read_s = {**self._read_s, voice: time.monotonic()}
+
+    def _voices(self) -> tuple[Voice, ...]:
+        read_s, since_s = self._read_s, time.monotonic() - _READER_KEPT_S
+        latest = sorted((each for each in read_s if read_s[each] > since_s), key=lambda each: -read_s[each])
+        voices = [each for each in dict.fromkeys((self._staff.voice, *latest)) if each != PLAIN]
+        return tuple(sorted(voices[:MOST_VOICES]))
 
     def read_badge(self, table_id: str, salt: str) -> str:
         """From any other thread. Raises `Refusal`."""
@@ -281,6 +309,10 @@ class Collector:
             elsewhere = self._whereabouts.gone_from(table_id, status, beat.at_ms)
         elif origin == status.origin:  # A copy of the journal, whose entries do not give it away.
             self._raise_once(f"twin {table_id} {status.head.epoch}", twin_alert(table_id))
+        languages = self._staff.languages
+        if status.languages:
+            with suppress(StorageError):
+                languages.take(status.languages)
         receipt = Receipt(
             origin=origin,
             head=head,
@@ -289,6 +321,8 @@ class Collector:
             has_view=table_id in self.views,
             meters=meters,
             elsewhere=elsewhere,
+            voices=self._voices(),
+            languages=None if status.languages_digest in (None, languages.digest) else languages.choices,
         )
         await self._connection[0].publish(to_table(table_id, "receipt"), receipt.model_dump_json().encode())
 

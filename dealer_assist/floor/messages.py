@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dealer_assist.api import Message, Refused
+from dealer_assist.api import Message, Refused, Spoken, TableView
 from dealer_assist.journal.entries import Entry, Head
+from dealer_assist.registries.languages import Choices
 from dealer_assist.table.format.people import Role
 from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.readings import MeterTold
@@ -21,6 +22,7 @@ ORIGIN_DIGITS = 16
 BATCH_ENTRIES, BATCH_BYTES = 100, 200_000  # Well below the broker's 1 MB.
 LAGGING_ENTRIES = 100  # About four rounds.
 ORDER_LIFE_S = 5.0
+MOST_VOICES = 4  # With the longest list of alerts, their views still fit one message.
 
 
 def journal_subject(table_id: str, origin: str) -> str:
@@ -89,6 +91,14 @@ class Status(Message):
     registries: Head | None = None  # The last `Rows.through` that it took. An older release does not say.
     claims: tuple[str, ...] | None = None  # The open ones, from a table that shares a meter.
     seated: tuple[Seated, ...] = ()
+    languages_digest: str | None = None  # Of the staff's choices that it holds.
+    languages: Choices | None = None  # Those that the floor lacked.
+
+
+class Views(TableView):
+    """In plain English, which is all that an earlier collector reads, and an earlier table sends."""
+
+    others: tuple[TableView, ...] = ()  # In the voices that the last receipt asked for.
 
 
 class Meters(Message):
@@ -109,6 +119,8 @@ class Receipt(Message):
     has_view: bool
     meters: Meters | None = None
     elsewhere: tuple[Seated, ...] = ()  # Of the heartbeat's, those who have since sat down at another table.
+    voices: tuple[Spoken, ...] = ()  # In which the console is being read.
+    languages: Choices | None = None  # All that staff have chosen, if the table holds others.
 
 
 class Order(Message):

@@ -43,6 +43,7 @@ class Sent:
     answer: Answer | None = None
     overdue: bool = False  # Its author was told that the outcome is unknown.
     old: bool = False
+    subject: str | None = None  # As the title names it. An earlier release kept only that.
 
     @property
     def key(self) -> tuple[str, str | None]:

@@ -18,6 +18,7 @@ from dealer_assist.floor.badges import BadgeAnswers
 from dealer_assist.floor.broker import FULL, connected, is_full, jetstream, keep_trying, parsed
 from dealer_assist.floor.messages import (
     LAGGING_ENTRIES,
+    MOST_VOICES,
     ORDER_LIFE_S,
     REGISTRY_SUBJECT,
     Answer,
@@ -25,6 +26,7 @@ from dealer_assist.floor.messages import (
     Receipt,
     Status,
     Uptime,
+    Views,
     from_table,
     to_table,
 )
@@ -34,6 +36,7 @@ from dealer_assist.floor.registries import find_place, held_by, receive_rows
 from dealer_assist.floor.whereabouts import let_go, seated
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.requests import was_taken
+from dealer_assist.registries.languages import Choices, later_ones
 from dealer_assist.runtime.http_errors import refused_for
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.decision import Request
@@ -42,8 +45,9 @@ from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
 from dealer_assist.table.refusals import Forbidden, Refusal, require
 from dealer_assist.view.projection import FLOOR_WATCHER
+from dealer_assist.wording.choices import is_known
 from dealer_assist.wording.formats import number
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.language import N_, PLAIN, Voice, say, speaking
 
 BEAT_S = 1.0
 _BEATS_PER_CHECK = 15  # Of the registries and the view, in case a nudge or a message was lost.
@@ -62,6 +66,8 @@ class Uplink:
         self._collector: str | None = None  # Its connection, as the last receipt named it.
         self._receipt: Receipt | None = None
         self._view_changed = True
+        self._voices: tuple[Voice, ...] = ()
+        self._languages: Choices = {}  # Those that the floor lacks.
         self._looks_for_rows = 0
         self._run = secrets.token_hex(8)
         self._heard_s = self._backlog_until_s = 0.0
@@ -150,10 +156,15 @@ class Uplink:
         if receipt.connection != self._collector:
             await self._meet(js)
             self._collector = receipt.connection
-        self._view_changed |= not receipt.has_view
+        self._view_changed |= not receipt.has_view or receipt.voices != self._voices
+        self._voices = receipt.voices
         self._publisher.take(receipt)
         if receipt.elsewhere:
             let_go(self._runner, receipt.elsewhere)
+        self._languages = {}
+        if receipt.languages is not None:
+            self._service.staff.languages.take(receipt.languages)
+            self._languages = later_ones(self._service.staff.languages.choices, receipt.languages)
         known, self._twin = self._twin, self._publisher.twin
         if self._twin and not known:
             self._runner.submit(RaiseAlert(alert=Alert(kind="floor", cause=IdTaken())))
@@ -175,13 +186,23 @@ class Uplink:
             registries=self._held,
             claims=tuple(table.open_claims) if table.settings.shared_meter or table.open_claims else None,
             seated=tuple(map(seated, table.sittings.values())),
+            languages_digest=self._service.staff.languages.digest,
+            languages=self._languages,
         )
         # Not before the first receipt, which tells a twin that the tile is another table's.
         if (self._view_changed or check) and self._collector and not self._twin:
             self._view_changed = False
-            view = self._service.view(FLOOR_WATCHER).model_dump_json(exclude_defaults=True)
+            view = self._views().model_dump_json(exclude_defaults=True)
             await client.publish(from_table(self._id, "view"), view.encode())
         await client.publish(from_table(self._id, "status"), status.model_dump_json().encode())
+
+    def _views(self) -> Views:
+        def view(voice: Voice) -> api.TableView:
+            with speaking(voice):
+                return self._service.view(FLOOR_WATCHER)
+
+        others = tuple(view(voice) for voice in self._voices[:MOST_VOICES] if is_known(voice))
+        return Views(**dict(view(PLAIN)), others=others)
 
     async def _on_receipt(self, message: Msg) -> None:
         receipt = parsed(Receipt, message.data)

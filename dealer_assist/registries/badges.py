@@ -22,6 +22,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.wording.language import say
 
 _CACHED_HASHES = 1024  # A chip that is not enrolled is asked about at every scan.
 _SELECT = """SELECT badges.id, holder, blocked, reason, badges.secret_hash, badges.changed_ms,
@@ -80,7 +81,7 @@ class Badges:
     def enrol(self, staff_id: str, number: str, by: Person | None = None) -> Badge:
         """Only a blocked badge can get a new holder, and it stays blocked."""
         if not (re.fullmatch(r"[ -~]{4,128}", number.strip()) and _plain(number)):
-            raise InputError("number: give the 4 to 128 letters and digits that the reader sends")
+            raise InputError("number: " + say("give the 4 to 128 letters and digits that the reader sends"))
         return self._enrol(staff_id, partial(self.hash_for, number), by)
 
     def enrol_touched(self, staff_id: str, table_id: str, by: Person) -> Badge:
@@ -93,7 +94,7 @@ class Badges:
         with self._runner.lock:
             named = [badge for badge in self.all() if whose.lower() in (badge.id.lower(), badge.holder)]
             if not named:  # What was given is not repeated: it may be the badge's number.
-                raise InputError("id: no badge has that id, or that holder")
+                raise InputError("id: " + say("no badge has that id, or that holder"))
             changed = [badge._replace(blocked=True, reason=reason) for badge in named if not badge.blocked]
             self._save("blocked", changed, by, reason)
         return changed
@@ -105,7 +106,7 @@ class Badges:
             if not (
                 badge := next((each for each in self.all() if each.id.lower() == badge_id.lower()), None)
             ):
-                raise InputError("id: no badge has that id")
+                raise InputError("id: " + say("no badge has that id"))
             if badge.blocked:
                 badge = badge._replace(blocked=False, reason=reason)
                 self._save("unblocked", [badge], by, reason)
@@ -113,20 +114,26 @@ class Badges:
 
     def _require_own(self) -> None:
         if self._kept_at_floor:
-            raise InputError("This table is on a floor, which keeps the badges: change them there.")
+            raise InputError(say("This table is on a floor, which keeps the badges: change them there."))
 
     def _enrol(self, staff_id: str, hash_for: Callable[[str], str], by: Person | None) -> Badge:
         self._require_own()
         with self._store.reading() as db:
             if not (names := db.execute("SELECT name FROM staff WHERE id = ?", (staff_id,)).fetchone()):
-                raise InputError("id: there is no such account")
+                raise InputError("id: " + say("there is no such account"))
         secret_hash = hash_for(min(_salts(self.all()), default=secrets.token_hex(16)))
         with self._runner.lock:
             known = next((badge for badge in self.all() if badge.secret_hash == secret_hash), None)
             if known and known.holder == staff_id:
                 return known
             if known and not known.blocked:
-                raise InputError(f"This is badge {known.id} of {known.name}: to hand it on, block it first")
+                raise InputError(
+                    say(
+                        "This is badge {id} of {name}: to hand it on, block it first",
+                        id=known.id,
+                        name=known.name,
+                    )
+                )
             new_id = f"{self._runner.recorder.table_id}-{secrets.token_hex(4)}"
             badge = known or Badge(new_id, staff_id, False, "", secret_hash, 0)
             badge = badge._replace(holder=staff_id, name=names[0])

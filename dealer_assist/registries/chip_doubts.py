@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from dealer_assist.files.spreadsheets import Listing, Row, plain, quoted
 from dealer_assist.registries.list_words import CURRENCY, could_bar, speaks_of_barring, yes_or_no
+from dealer_assist.wording.language import N_, say
 
 UID = r"E0(?:[ :.-]?[0-9A-F]{2}){7}"
 _UID = re.compile(UID, re.IGNORECASE)
@@ -18,7 +19,11 @@ _OF_SCALE = re.compile(
     r"(?i)(?<![\w.,])(?<!\d )(cents?|centimes?|cts|¢|pence|(thousand|hundred|millier|million|centaine)s"
     r"|[km] ?([$€£]|eur|usd|chf|gbp)|[$€£] ?(k|'?000s?)|'?000s|[x\u00d7*/] ?1[ ,.']?000?)(?!\w)"
 )
-_STATUS = "could be a status: say that in a column Status, as valid or blocked"
+_STATUS = N_("{cell} under {heading} could be a status: say that in a column Status, as valid or blocked.")
+_MARKS = N_("the marks under {heading} could be a status: say that in a column Status, as valid or blocked.")
+_REST = N_(
+    "{cell} under {heading} could be the rest of the value {value}: write that with a point or in quotes."
+)
 # What is left of 2,50 or of 1,000.00 once its comma has begun a new cell.
 _DECIMALS = re.compile(rf"(5|\d\d|\d{{3}}(\.(\d\d?|-))?)\s*({CURRENCY})?|\d{{1,3}}\s*({CURRENCY})(?!\w).*")
 _MOST_MARKS = 4
@@ -56,39 +61,58 @@ class Doubts:
                 self._count(at, cell, row.line)
             value = row.cells["value"]
             if at == self._after_value and "." not in value and _DECIMALS.fullmatch(cell):
-                doubt = f"could be the rest of the value {value},{cell}: write that with a point or in quotes"
+                doubt = _REST
             else:
                 doubt = _doubt(heading, cell, not blocked)
             if doubt:
-                self._first[at] = f"line {row.line}: {quoted(cell)} {self._under(at, doubt)}"
+                fault = self._under(at, doubt, cell=quoted(cell), value=f"{value},{cell}")
+                self._first[at] = say("line {line}: {fault}", line=row.line, fault=fault)
 
     def faults(self) -> Iterator[str]:
         listing = self._listing
         for place, label in listing.labels():
             if _UID.search(label):
-                yield f"{place}: has a chip above the header: move it below"
+                yield say("{place}: has a chip above the header: move it below", place=place)
             elif _OF_SCALE.search(label.replace("_", " ")):
-                yield f"{place}: {quoted(label)} could scale the values: give whole units, and remove it"
+                yield say(
+                    "{place}: {text} could scale the values: give whole units, and remove it",
+                    place=place,
+                    text=quoted(label),
+                )
             elif speaks_of_barring(label) and not self._all_have_status:
-                yield f"{place}: {quoted(label)} could be the status of all chips: give each its own"
-        yield from (f"line {row.line}: has a chip in a total" for row in listing.totals if _has_uid(row))
+                yield say(
+                    "{place}: {text} could be the status of all chips: give each its own",
+                    place=place,
+                    text=quoted(label),
+                )
+        yield from (
+            say("line {line}: has a chip in a total", line=row.line)
+            for row in listing.totals
+            if _has_uid(row)
+        )
         yield from self._first.values()
         for at, cells in self._distinct.items():
             marks = cells - {""}
             # A column of nothing but 1 is a quantity.
             if at not in self._first and marks and cells != {"1"} and all(map(_is_mark, marks)):
-                yield f"the marks {self._under(at, _STATUS)}"
+                yield self._under(at, _MARKS)
 
     def notes(self) -> list[str]:
         """The rarest first, since one remark among a thousand is the one that matters."""
         notes = []
         if speaks_of_barring(self._file_name) and not self._all_have_status:
-            notes.append(f"Passed over the file's name, {quoted(self._file_name)}: it blocks no chip.")
+            notes.append(
+                say("Passed over the file's name, {name}: it blocks no chip.", name=quoted(self._file_name))
+            )
         for at, kinds in sorted(self._kinds.items()):
             shown = [self._examples[at, kind] for kind in sorted(kinds, key=kinds.__getitem__)[:_SHOWN_KINDS]]
-            more = ", and other texts: read them in the list" * (len(kinds) > _SHOWN_KINDS)
+            message = N_("Beside valid chips, {heading} holds {texts}.")
+            if len(kinds) > _SHOWN_KINDS:
+                message = N_(
+                    "Beside valid chips, {heading} holds {texts}, and other texts: read them in the list."
+                )
             heading = quoted(self._listing.columns[at].heading)
-            notes.append(f"Beside valid chips, {heading} holds {', '.join(shown)}{more}.")
+            notes.append(say(message, heading=heading, texts=", ".join(shown)))
         return notes
 
     def _count(self, at: int, cell: str, line: int) -> None:
@@ -97,21 +121,25 @@ class Doubts:
         if kind in kinds:
             kinds[kind] += 1
         elif len(kinds) < _MOST_KINDS:
-            kinds[kind], self._examples[at, kind] = 1, f"{quoted(cell)} (line {line})"
+            kinds[kind], self._examples[at, kind] = (
+                1,
+                say("{text} (line {line})", text=quoted(cell), line=line),
+            )
 
-    def _under(self, at: int, doubt: str) -> str:
+    def _under(self, at: int, doubt: str, **fields: str) -> str:
         heading = quoted(self._listing.columns[at].heading)
-        return f"under {heading} {doubt}. If it does not matter, use --ignore-column {heading}"
+        way_on = say("If it does not matter, use --ignore-column {heading}", heading=heading)
+        return f"{say(doubt, heading=heading, **fields)} {way_on}"
 
 
 @lru_cache(maxsize=1024)
 def _doubt(heading: str, cell: str, is_valid: bool) -> str:
     if _OF_VALUE.search(heading):
-        return "could be the chip's value: keep one column of values"
+        return N_("{cell} under {heading} could be the chip's value: keep one column of values.")
     if _UID.search(cell):
-        return "has another chip's UID: give each chip a row of its own"
+        return N_("{cell} under {heading} has another chip's UID: give each chip a row of its own.")
     if _OF_SCALE.search(cell) or (_OF_UNIT.fullmatch(heading) and _SCALING_UNIT.fullmatch(cell)):
-        return "could scale the value: give whole currency units"
+        return N_("{cell} under {heading} could scale the value: give whole currency units.")
     return _STATUS if is_valid and could_bar(heading, cell) else ""
 
 

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,12 @@ from dealer_assist.registries.chip_doubts import UID, Doubts
 from dealer_assist.registries.chips import parse_uid, refuse
 from dealer_assist.registries.list_words import BARRED, CURRENCY, IN_USE, require_idle_bracket, yes_or_no
 from dealer_assist.table.format.stacks import Chip
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import listing as in_words
+from dealer_assist.wording.formats import money, number
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.reasons import LISTED_AS_BLOCKED
 
-BLOCK_REASON = "Listed as blocked in an import"
+BLOCK_REASON = LISTED_AS_BLOCKED
 _FLAGS = {
     "blocked": ("block", "is blocked", "bloqué", "bloqués"),
     "stolen": ("is stolen", "volé", "volés"),
@@ -77,21 +80,27 @@ def _read(listing: Listing, file_name: str, reversed_uids: bool) -> ChipList:
             chip = Chip(uid=uid, value=value, status="blocked" if blocked else "valid")
             line, first = chips.setdefault(chip.uid, (row.line, chip))
             if first != chip:
-                raise ValueError(f"{chip.uid} is {money(first.value)} and {first.status} on line {line}")
+                message = N_("{uid} is {value} and valid on line {line}")
+                if first.status == "blocked":
+                    message = N_("{uid} is {value} and blocked on line {line}")
+                raise ValueError(say(message, uid=chip.uid, value=money(first.value), line=line))
             doubts.look(row, blocked)
             repeats += line != row.line
             unsaid += blocked is None and "status" in listing.given
         except ValueError as error:
-            faults.append(f"line {row.line}: {error}")
+            faults.append(say("line {line}: {fault}", line=row.line, fault=error))
             if len(faults) == _MAX_FAULTS:
-                raise InputError(*faults[:3], f"stopped after {_MAX_FAULTS:,} faults") from None
+                raise InputError(
+                    *faults[:3], say("stopped after {count} faults", count=number(_MAX_FAULTS))
+                ) from None
     if len(currencies) > 1:
-        faults.append(f"has values in {' and '.join(sorted(currencies)[:5])}: a table plays in one currency")
-    refuse([*doubts.faults(), *faults] or ["lists no chips"] * (not chips))
+        named = reduce(lambda most, final: in_words([most, final]), sorted(currencies)[:5])
+        faults.append(say("has values in {currencies}: a table plays in one currency", currencies=named))
+    refuse([*doubts.faults(), *faults] or [say("lists no chips")] * (not chips))
     found = [chip for _, chip in chips.values()]
     notes = listing.notes() + doubts.notes() + _note_on_total(listing, found)
-    notes += [f"Rows that repeat a chip: {repeats:,}."] * bool(repeats)
-    notes += [f"Rows with an empty status, taken as valid: {unsaid:,}."] * bool(unsaid)
+    notes += [say("Rows that repeat a chip: {count}.", count=number(repeats))] * bool(repeats)
+    notes += [say("Rows with an empty status, taken as valid: {count}.", count=number(unsaid))] * bool(unsaid)
     return ChipList(found, notes)
 
 
@@ -101,13 +110,20 @@ def _uid(text: str, is_reversed: bool) -> str:
     if is_reversed and backwards:
         return bytes.fromhex(digits)[::-1].hex().upper()
     if _NUMBER.fullmatch(text):
-        remedy = "Its digits may be lost: open the original again, with this column imported as text"
-        raise ValueError(f"{quoted(text)} is a UID that a spreadsheet turned into a number. {remedy}")
+        message = N_(
+            "{text} is a UID that a spreadsheet turned into a number. "
+            "Its digits may be lost: open the original again, with this column imported as text"
+        )
+        raise ValueError(say(message, text=quoted(text)))
     if backwards and digits[:2].upper() != "E0":
-        raise ValueError(f"{quoted(text)} has its bytes in reverse order: if all have, use --reversed-uids")
+        raise ValueError(
+            say("{text} has its bytes in reverse order: if all have, use --reversed-uids", text=quoted(text))
+        )
     uid = parse_uid(text)
     if is_reversed:
-        raise ValueError(f"{quoted(text)} is not reversed, as --reversed-uids says that all UIDs are")
+        raise ValueError(
+            say("{text} is not reversed, as --reversed-uids says that all UIDs are", text=quoted(text))
+        )
     return uid
 
 
@@ -115,10 +131,10 @@ def _value(row: Row, currencies: set[str]) -> int:
     value, named = _price(row.cells["value"])
     if currency := row.cells["currency"]:
         if not re.fullmatch(CURRENCY, currency):
-            raise ValueError(f"{quoted(currency)} is not a currency")
+            raise ValueError(say("{text} is not a currency", text=quoted(currency)))
         named = _code(currency)
     if not value:
-        raise ValueError("a chip cannot be worth 0")
+        raise ValueError(say("a chip cannot be worth 0"))
     if named:
         currencies.add(named)
     return value
@@ -144,8 +160,11 @@ def _currency_of_heading(listing: Listing) -> set[str]:
     if not (unit := re.sub(r"[()\[\]*:]|\b(?:in|en)\s", "", unit).strip()):
         return set()
     if not re.fullmatch(CURRENCY, unit):
-        remedy = "give whole currency units, under the heading Value"
-        raise InputError(f"the column {quoted(heading)} is not in a currency that is known: {remedy}")
+        message = N_(
+            "the column {heading} is not in a currency that is known: "
+            "give whole currency units, under the heading Value"
+        )
+        raise InputError(say(message, heading=quoted(heading)))
     return {_code(unit)}
 
 
@@ -155,21 +174,29 @@ def _is_blocked(row: Row, listing: Listing) -> bool | None:
     frees: list[str] = []
     if text := row.cells["status"]:
         if re.search(r"[?✗✘✕❌]", text) or (plain(text) not in BARRED and plain(text) not in IN_USE):
-            raise ValueError(f"{quoted(text)} is not a status: write valid or blocked")
+            raise ValueError(say("{text} is not a status: write valid or blocked", text=quoted(text)))
         (blocks if plain(text) in BARRED else frees).append("status")
     for flag in (*_FLAGS, "valid"):
         if flag in listing.given:
             text, heading = row.cells[flag], listing.columns[listing.given[flag]].heading
             said = True if plain(text) == plain(heading) else yes_or_no(text)
             if said is None and (text or flag == "valid"):
-                raise ValueError(f"{quoted(text)} under {quoted(heading)} is neither yes nor no")
+                raise ValueError(
+                    say(
+                        "{text} under {heading} is neither yes nor no",
+                        text=quoted(text),
+                        heading=quoted(heading),
+                    )
+                )
             if flag == "valid":
                 (frees if said else blocks).append(flag)
             elif said:
                 blocks.append(flag)
     if blocks and frees:
         one, other = (quoted(listing.columns[listing.given[each[0]]].heading) for each in (blocks, frees))
-        raise ValueError(f"the chip is blocked under {one}, but valid under {other}")
+        raise ValueError(
+            say("the chip is blocked under {one}, but valid under {other}", one=one, other=other)
+        )
     return True if blocks else False if frees else None
 
 
@@ -179,5 +206,6 @@ def _note_on_total(listing: Listing, chips: list[Chip]) -> list[str]:
     for row in listing.totals[-1:]:
         with suppress(ValueError):
             if _price(row.cells["value"])[0] not in (worth, 100 * len(chips)):
-                return [f"The chips add up to {money(worth)}, which is not the total on line {row.line}."]
+                message = N_("The chips add up to {amount}, which is not the total on line {line}.")
+                return [say(message, amount=money(worth), line=row.line)]
     return []

@@ -19,7 +19,8 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.format.stacks import Chip
 from dealer_assist.table.readings import Observe
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import money, number, quoted
+from dealer_assist.wording.language import N_, PLAIN, say, speaking
 
 BATCH_CHIPS = 1000  # In one journal entry, so that the dealer never waits long for one.
 _CACHED_CHIPS = 8192
@@ -31,14 +32,15 @@ def parse_uid(text: str) -> str:
     uid = chip_tag(text).partition(":")[2]
     if re.fullmatch(r"E0[0-9A-F]{14}", uid):
         return uid
-    hint = "write 16 hex digits, E0 first"
+    message = N_("{text} is not a chip's UID: write 16 hex digits, E0 first")
+    stray = re.search(r"[^0-9A-F]", uid)
     if re.fullmatch(r"[0-9A-F]{14}E0", uid):
-        hint = "its bytes are in reverse order"
-    elif stray := re.search(r"[^0-9A-F]", uid):
-        hint += f". {stray[0]!r} is no hex digit"
+        message = N_("{text} is not a chip's UID: its bytes are in reverse order")
+    elif stray:
+        message = N_("{text} is not a chip's UID: write 16 hex digits, E0 first. {stray} is no hex digit")
     elif len(uid) != 16:
-        hint += f". This has {len(uid)}"
-    raise InputError(f"{text[:40]!r} is not a chip's UID: {hint}")
+        message = N_("{text} is not a chip's UID: write 16 hex digits, E0 first. This has {count}")
+    raise InputError(say(message, text=quoted(text), stray=stray and quoted(stray[0]), count=len(uid)))
 
 
 class ChipRegistry:
@@ -94,7 +96,7 @@ class ChipRegistry:
     def _require_ownership(self) -> None:
         """A table on a floor may still block a chip for itself."""
         if self._kept_at_floor:
-            raise InputError("This table is on a floor, which keeps the chips: give the floor's config.")
+            raise InputError(say("This table is on a floor, which keeps the chips: give the floor's config."))
 
     def _stored(self, uid: str) -> Chip:
         with self._store.reading() as db:
@@ -109,7 +111,8 @@ class ChipRegistry:
             UPDATE SET value = excluded.value, changed_ms = max(excluded.changed_ms, changed_ms + 1)"""
         # The record gives each chip's value: the UIDs are in the order of the counts.
         counts = sorted(Counter(chips.values()).items())
-        detail = ", ".join(f"{count} × {money(value)}" for value, count in counts)
+        with speaking(PLAIN):
+            detail = ", ".join(f"{count} × {money(value)}" for value, count in counts)
         uids = sorted(chips, key=chips.__getitem__)
         with self._store.reading() as db:
             states = chips_states((chips[uid], *_standing(db, uid)) for uid in uids)
@@ -123,7 +126,9 @@ class ChipRegistry:
         update = "UPDATE chips SET blocked = ?, reason = ?, changed_ms = max(?, changed_ms + 1) WHERE uid = ?"
         with self._runner.lock:
             chips = [self._stored(uid) for uid in dict.fromkeys(map(parse_uid, uids))]
-            refuse([f"{chip.uid}: is not enrolled" for chip in chips if chip.status == "unknown"])
+            refuse(
+                [say("{uid}: is not enrolled", uid=chip.uid) for chip in chips if chip.status == "unknown"]
+            )
             changed = [chip.uid for chip in chips if (chip.status == "blocked") != blocked]
             rows = [(blocked, reason, self._runner.now_ms(), uid) for uid in changed]
             if changed:
@@ -149,19 +154,21 @@ def _standing(db: Database, uid: str) -> tuple[bool, str]:
 
 def _value_fault(chip: Chip, value: int) -> str | None:
     if not 0 < value <= MAX_AMOUNT:
-        return f"{chip.uid}: a chip cannot be worth {money(value)}"
+        return say("{uid}: a chip cannot be worth {value}", uid=chip.uid, value=money(value))
     if chip.status == "valid" and chip.value != value:
-        values = f"{money(chip.value)}, not {money(value)}"
-        return f"{chip.uid}: is enrolled as {values}: to change that, block it first"
+        message = N_("{uid}: is enrolled as {old}, not {new}: to change that, block it first")
+        return say(message, uid=chip.uid, old=money(chip.value), new=money(value))
     return None
 
 
 def require_reason(reason: str) -> None:
     if not reason.strip() or len(reason) > 200 or not reason.isprintable():
-        raise InputError("reason: use 1 to 200 printable characters")
+        raise InputError("reason: " + say("use 1 to 200 printable characters"))
 
 
 def refuse(faults: list[str]) -> None:
     if faults:
         more = len(faults) - _LISTED_FAULTS
-        raise InputError(*faults[:_LISTED_FAULTS], *[f"and {more:,} more"] * (more > 0))
+        raise InputError(
+            *faults[:_LISTED_FAULTS], *[say("and {count} more", count=number(more))] * (more > 0)
+        )

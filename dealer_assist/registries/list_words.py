@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.files.spreadsheets import Column, plain, quoted, spaced
+from dealer_assist.wording.language import N_, say
 
 
 def _french(*stems: str) -> set[str]:
@@ -62,7 +63,8 @@ def require_idle_bracket(column: Column, idle: Collection[str] = ()) -> None:
         or (column.gives == "status" and all(plain(each) in IN_USE | BARRED for each in choices))
     )
     if not is_offer and set(plain(column.unit).split()) - {"optional", "facultatif", "x", *idle}:
-        raise InputError(
-            f"{quoted(column.unit)} in the heading {quoted(column.heading)} is not understood, "
+        message = N_(
+            "{unit} in the heading {heading} is not understood, "
             "and could change what the column means: say it in each row, and remove it"
         )
+        raise InputError(say(message, unit=quoted(column.unit), heading=quoted(column.heading)))

@@ -23,6 +23,9 @@ from dealer_assist.table.format.sittings import Bar, PlayerState
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import Forbidden
 from dealer_assist.table.sittings.numbers import card_number, player_number
+from dealer_assist.wording.faults import fault_text
+from dealer_assist.wording.formats import day_name
+from dealer_assist.wording.language import N_, say
 
 BATCH_PLAYERS = 250  # In one request, so that the dealer never waits long for one.
 _TRIES, _PAUSE_S = 10, 0.2  # For a reader to let go of the write-ahead log.
@@ -57,16 +60,16 @@ def parse_number(typed: str) -> str:
     try:
         return player_number(typed)
     except ValueError as error:
-        raise InputError(f"number: {error}") from None
+        raise InputError(f"number: {fault_text(str(error))}") from None
 
 
 def checked(listed: Listed) -> Listed:
     """Raises `ValueError`, which never repeats a name or a reason."""
     name, reason = " ".join(listed.name.split()), " ".join(listed.reason.split())
     if len(name) > 100 or not name.isprintable():
-        raise ValueError("a name has up to 100 printable characters")
+        raise ValueError(say("a name has up to 100 printable characters"))
     if len(reason) > 200 or not reason.isprintable():
-        raise ValueError("a reason has up to 200 printable characters")
+        raise ValueError(say("a reason has up to 200 printable characters"))
     number = player_number(listed.number)
     cards = dict.fromkeys(card_number(card) for card in listed.cards if card.strip())
     cards.pop(number, None)
@@ -109,12 +112,14 @@ class PlayerRegistry:
                 try:
                     each = checked(each)
                     if any(taken.setdefault(key, place) != place for key in (each.number, *each.cards)):
-                        raise ValueError(f"the number or a card of player {each.number} is given twice")
+                        raise ValueError(
+                            say("the number or a card of player {number} is given twice", number=each.number)
+                        )
                     if from_list and (known := stored.state_of(db, each.number)) and known.erased:
                         erased, each = erased + bool(each.name), each._replace(name="", reason="")
                     changes += filter(None, [self._change_for(db, each)])
                 except ValueError as error:
-                    faults.append(str(error))
+                    faults.append(fault_text(str(error)))
             refuse(faults)
             for kind in dict.fromkeys(change.kind for change in changes):
                 self._save([change for change in changes if change.kind == kind], by)
@@ -125,7 +130,7 @@ class PlayerRegistry:
         """Also a number that nobody has registered. Only a manager makes a bar end sooner."""
         self._require_own(by, "supervisor")
         if until and until < self.today:
-            raise InputError(f"until: {until} has passed")
+            raise InputError("until: " + say("{day} has passed", day=day_name(until)))
         with self._runner.lock:
             old, name = self._holder(number)
             new = old.model_copy(update={"bar": bar, "until": str(until or ""), "erased": False})
@@ -139,7 +144,7 @@ class PlayerRegistry:
         with self._runner.lock:
             old, name = self._holder(number)
             if not old.bar_on(self.today):
-                raise InputError(f"number: player {old.number} is not barred")
+                raise InputError("number: " + say("player {number} is not barred", number=old.number))
             new = old.model_copy(update={"bar": "lifted", "until": "", "erased": False})
             self._save([_Change("lifted", [new], name, _reason(reason))], by)
             return self.player(new.number, by)
@@ -154,7 +159,7 @@ class PlayerRegistry:
         with self._runner.lock, self._store.reading() as db:
             old, _ = self._holder(number)
             if not (stored.state_of(db, old.number) or any(stored.name_and_reason(db, old.number))):
-                raise InputError(f"number: there is no player {old.number}")
+                raise InputError("number: " + say("there is no player {number}", number=old.number))
             if self.kept_at_floor and not any(stored.name_and_reason(db, old.number)):
                 self._require_own(by, "manager")
             self._save([_Change("erased", [old.model_copy(update={"erased": True})], "", "")], by)
@@ -178,7 +183,9 @@ class PlayerRegistry:
         if by and not by.at_least(role):
             raise Forbidden("role_only", role=role)
         if self.kept_at_floor:
-            raise InputError("This table is on a floor, which keeps the players: give the floor's config.")
+            raise InputError(
+                say("This table is on a floor, which keeps the players: give the floor's config.")
+            )
 
     def _holder(self, number: str) -> tuple[PlayerState, str]:
         with self._store.reading() as db:
@@ -188,7 +195,7 @@ class PlayerRegistry:
     def _change_for(self, db: Database, listed: Listed) -> _Change | None:
         number, old = listed.number, stored.state_of(db, listed.number)
         if old and old.card_of not in ("", number):
-            raise ValueError(f"{number} is a card of player {old.card_of}")
+            raise ValueError(say("{card} is a card of player {number}", card=number, number=old.card_of))
         known = old if old and not old.card_of else None
         state, had = known or PlayerState(number=number), stored.name_and_reason(db, number)
         name, reason = listed.name or had[0], had[1]
@@ -224,8 +231,10 @@ def _card_changes(db: Database, listed: Listed) -> Iterable[PlayerState]:
         if (state := stored.state_of(db, card)) is None or state.card_of == card:
             yield PlayerState(number=card, card_of=listed.number)
         elif card not in had:
-            whose = f"belongs to player {state.card_of}" if state.card_of else "is a player's own number"
-            raise ValueError(f"card {card} of player {listed.number} {whose}")
+            message = N_("card {card} of player {number} is a player's own number")
+            if state.card_of:
+                message = N_("card {card} of player {number} belongs to player {owner}")
+            raise ValueError(say(message, card=card, number=listed.number, owner=state.card_of))
     if listed.only_these_cards:
         yield from (PlayerState(number=card, card_of=card) for card in had if card not in listed.cards)
 
@@ -248,5 +257,5 @@ def _ends(state: PlayerState) -> str:
 
 def _reason(text: str) -> str:
     if not text.strip() or len(text) > 200 or not text.isprintable():
-        raise InputError("reason: use 1 to 200 printable characters")
+        raise InputError("reason: " + say("use 1 to 200 printable characters"))
     return text.strip()

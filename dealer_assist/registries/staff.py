@@ -18,6 +18,7 @@ from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.registry_changes import registry_changes
 from dealer_assist.registries.badges import Badges
 from dealer_assist.registries.guessing import Guessing
+from dealer_assist.registries.languages import Languages
 from dealer_assist.registries.lock_outs import LockOut, lock_outs
 from dealer_assist.registries.reach import Reach, reach_of
 from dealer_assist.registries.states import account_state, change_stamp
@@ -29,7 +30,9 @@ from dealer_assist.table.format.records import Alert
 from dealer_assist.table.format.registries import SIGN_IN_MS, BadgeUse, MadeAt, PinSource, RegistryChange
 from dealer_assist.table.readings import Observe, RaiseAlert
 from dealer_assist.table.refusals import SignedOut
-from dealer_assist.wording.language import PLAIN, Voice
+from dealer_assist.wording.catalogues import PSEUDO, languages
+from dealer_assist.wording.formats import quoted
+from dealer_assist.wording.language import PLAIN, Voice, say
 
 STAFF_ID = re.compile(r"[a-z0-9][a-z0-9._-]{0,31}")
 _LONGEST_MS = SIGN_IN_MS + 3_600_000  # A sign-in with more time left was made under a wrong date.
@@ -52,6 +55,7 @@ class Staff:
         self._runner = runner
         self._store = runner.recorder.store
         self.guessing = Guessing(runner)
+        self.languages = Languages(runner)
         self.badges = Badges(runner, kept_at_floor)
 
     def people(self) -> list[tuple[Person, bool]]:
@@ -62,7 +66,14 @@ class Staff:
 
     def language_of(self, staff_id: str) -> str | None:
         """The one that they have chosen, if any."""
-        return None
+        language = self.languages.of(staff_id)
+        return language if language in (*languages(), PSEUDO) else None  # Another release may have more.
+
+    def choose_language(self, person: Person, language: str | None) -> None:
+        """Also at a table of a floor. With None, they follow the house's again."""
+        if language not in (None, *languages(), PSEUDO):
+            raise InputError("language: " + say("choose from {languages}", languages=", ".join(languages())))
+        self.languages.choose(person.id, language or "")
 
     def voice_of(self, person: Person) -> Voice:
         return self.voice._replace(language=self.language_of(person.id) or self.voice.language)
@@ -88,7 +99,9 @@ class Staff:
             if not (
                 request and known.person == person and any(each.entry.request == request for each in added)
             ):
-                raise InputError(f"id: {person.id} is taken by {known.person.name}")
+                raise InputError(
+                    "id: " + say("{id} is taken by {name}", id=person.id, name=known.person.name)
+                )
 
     def change(
         self, staff_id: str, name: str | None = None, role: Role | None = None, by: Person | None = None
@@ -101,7 +114,9 @@ class Staff:
             new = Person(id=old.id, name=old.name if name is None else name, role=role or old.role)
             _require_name(new.name)
             if new.role != "manager" and self.is_only_manager(staff_id):
-                raise InputError(f"role: {staff_id} is the only manager. Make somebody else one first")
+                raise InputError(
+                    "role: " + say("{id} is the only manager. Make somebody else one first", id=staff_id)
+                )
             if new != old:
                 change: RegistryChange = "promoted" if new.at_least(old.role) else "demoted"
                 detail = f"{new.name}, {new.role} (was {old.name}, {old.role})"
@@ -140,7 +155,7 @@ class Staff:
         with self._runner.lock:
             account = self._account(staff_id)
             if self.is_only_manager(staff_id):
-                raise InputError(f"id: {staff_id} is the only manager")
+                raise InputError("id: " + say("{id} is the only manager", id=staff_id))
             if account.active or made_at:
                 self._save("disabled", account._replace(active=False), by, made_at=made_at)
 
@@ -216,7 +231,7 @@ class Staff:
 
     def _require_own(self) -> None:
         if self.kept_at_floor:
-            raise InputError("This table is on a floor, which keeps the accounts: change them there.")
+            raise InputError(say("This table is on a floor, which keeps the accounts: change them there."))
 
     def _active(self, staff_id: str) -> _Account | None:
         with self._store.reading() as db:
@@ -227,7 +242,7 @@ class Staff:
         with self._store.reading() as db:
             if account := _stored(db, staff_id):
                 return account
-        raise InputError(f"id: there is no account {staff_id[:40]!r}")
+        raise InputError("id: " + say("there is no account {id}", id=quoted(staff_id)))
 
     def _save(
         self,
@@ -283,18 +298,18 @@ def _stored(db: Database, staff_id: str) -> _Account | None:
 
 def require_id_and_name(staff_id: str, name: str) -> None:
     if not STAFF_ID.fullmatch(staff_id):
-        raise InputError("id: use up to 32 digits, lower-case letters, dots or dashes")
+        raise InputError("id: " + say("use up to 32 digits, lower-case letters, dots or dashes"))
     _require_name(name)
 
 
 def _require_name(name: str) -> None:
     if not name.strip() or len(name) > 60 or not name.isprintable():
-        raise InputError("name: use 1 to 60 printable characters")
+        raise InputError("name: " + say("use 1 to 60 printable characters"))
 
 
 def _hash_secret(secret: str) -> str:
     if not 4 <= len(secret) <= 256:
-        raise InputError("secret: a PIN or password has 4 to 256 characters")
+        raise InputError("secret: " + say("a PIN or password has 4 to 256 characters"))
     return _HASHER.hash(secret)
 
 

@@ -10,7 +10,8 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import StorageError
 from dealer_assist.runtime.http_text import refuse_broken_text
 from dealer_assist.table.refusals import NeedsApproval, ReadBack, Refusal
-from dealer_assist.wording.language import voice
+from dealer_assist.wording.faults import field_fault_text
+from dealer_assist.wording.language import say, voice
 from dealer_assist.wording.refusals import refusal_text
 from dealer_assist.wording.terms import terms_lines
 
@@ -56,10 +57,11 @@ def refused_for(error: Exception) -> api.Refused:
                 seen=shown.terms.digest if shown else "",
             )
         case StorageError():
-            return api.Refused(code="storage", message=f"The record cannot be saved: {error}")
+            return api.Refused(
+                code="storage", message=say("The record cannot be saved: {error}", error=error)
+            )
         case RequestValidationError():
-            # Without the inputs, since one can be a PIN.
-            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:10])
+            faults = dict.fromkeys(map(field_fault_text, error.errors()[:10]))
             return api.Refused(code="invalid", message="; ".join(faults).encode(errors="replace").decode())
         case HTTPException():
             return api.Refused(code="invalid", message=error.detail)

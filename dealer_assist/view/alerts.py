@@ -12,6 +12,7 @@ from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
 from dealer_assist.wording.alerts import alert_text
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import N_, say
 
 ALERTS_SHOWN = 200  # The others come into view as these are acknowledged.
@@ -98,7 +99,7 @@ def alarms_on(table: Table, felt: Iterable[Stack]) -> Alarms:
     added = {uid for each in table.alerts.values() if each.kind == "chips_added" for uid in each.chips}
     for stack in (each for each in felt if each.spot in spots):
         locked = table.round.bets(stack.seat).get(stack.bet, 0)
-        fields = {"bet": table.rules.label(stack.bet), "locked": money(locked)}
+        fields = {"bet": label_of(table.rules, stack.bet), "locked": money(locked)}
         extra = stack.amount - locked
         if stack.seat in paying:
             extra = sum(chip.value for chip in stack.chips if chip.uid in added)

@@ -12,7 +12,7 @@ from dealer_assist.table.round.paying import unconfirmed_seats
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action
 from dealer_assist.wording.books import paper_news
-from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.formats import day_name, listing, money
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.terms import answer_text, ask_lines, ask_text, ask_title
 
@@ -70,7 +70,11 @@ def news(table: Table, today: date | None) -> Iterator[api.News]:
     if table.last_paper:
         yield api.News(kind="booked", text=paper_news(table.last_paper))
     if today and today < table.day:
-        text = say("Play is booked to {day}, but the clock says {today}.", day=table.day, today=today)
+        text = say(
+            "Play is booked to {day}, but the clock says {today}.",
+            day=day_name(table.day),
+            today=day_name(today),
+        )
         yield api.News(kind="clock", text=text)
 
 

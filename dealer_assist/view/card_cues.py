@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from dealer_assist.table.state import Table
-from dealer_assist.wording.formats import listing
+from dealer_assist.wording.games import cards_named
 from dealer_assist.wording.language import N_, say
 
 _BoardMove = Literal["deal", "turn", "show"]
@@ -48,7 +48,7 @@ _MOVES: dict[tuple[bool, _BoardMove | None, _HouseMove | None], str] = {
 def board_cards(table: Table, stage: int) -> str:
     """The community cards that a stage adds: "flop", "turn and river" or none."""
     names = dict.fromkeys(_added(table, stage))
-    return listing(names) if names else ""
+    return cards_named(names) if names else ""
 
 
 def card_moves(table: Table) -> str:

@@ -11,6 +11,7 @@ from dealer_assist.poker import HandKind
 from dealer_assist.table.round.paying import large_payouts
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import sentence
+from dealer_assist.wording.games import label_of, prize_text
 from dealer_assist.wording.hands import bet_reason
 from dealer_assist.wording.language import say
 
@@ -43,14 +44,14 @@ def _jackpot(number: int, seats: Iterable[SeatResult], rules: Rules, verified: b
         _win(seat, bet, say("Amount to follow") if bet.from_meter is None else "", bet.from_meter)
         for seat, bet in won
     )
-    return Celebration(round=number, kind="jackpot", title=rules.label(won[0][1].bet), wins=wins)
+    return Celebration(round=number, kind="jackpot", title=label_of(rules, won[0][1].bet), wins=wins)
 
 
 def _rare_hands(number: int, seats: Iterable[SeatResult], rules: Rules) -> Celebration | None:
     rare = ((seat, bet) for seat in seats for bet in seat.bets if _is_rare(bet, seat))
     wins: dict[int, Win] = {}
     for seat, bet in sorted(rare, key=lambda each: -_odds(each[1])):
-        prize = say("{bet} pays {odds}", bet=rules.label(bet.bet), odds=bet.odds or bet.prize)
+        prize = say("{bet} pays {odds}", bet=label_of(rules, bet.bet), odds=prize_text(bet.odds or bet.prize))
         wins.setdefault(seat.seat, _win(seat, bet, prize))
     if not (best := tuple(wins.values())):
         return None

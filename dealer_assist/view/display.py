@@ -14,6 +14,7 @@ from dealer_assist.view.celebration import celebration
 from dealer_assist.view.game import game_view
 from dealer_assist.view.meter import meter_view
 from dealer_assist.wording.formats import sentence
+from dealer_assist.wording.games import game_text, label_of, prize_text
 from dealer_assist.wording.hands import hand_name
 from dealer_assist.wording.language import N_, say, voice
 
@@ -63,7 +64,7 @@ def _cue(table: Table) -> str:
         return say("Place your bets")
     if table.showdown:
         return say("Showdown")
-    return table.street.label if table.street and table.phase != "dealing" else say("No more bets")
+    return game_text(table.street.label) if table.street and table.phase != "dealing" else say("No more bets")
 
 
 def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None, final: bool) -> SeatShown:
@@ -76,7 +77,7 @@ def _seat(table: Table, seat: int, lying: Lying, result: SeatResult | None, fina
     cards = () if mucked else card_views(game.layout.seat_places(seat), lying, hand)
     if result is None:
         times, odd = divmod(bets.get(game.play, 0), bets.get(game.ante) or 1)
-        played = table.rules.label(game.play) + f" {times}x" * (not odd) if game.play in bets else ""
+        played = label_of(table.rules, game.play) + f" {times}x" * (not odd) if game.play in bets else ""
         status = say("Folded") if seat in table.folded else played
         return SeatShown(seat=seat, playing=True, cards=cards, status=status)
     ante = next(bet for bet in result.bets if bet.bet == game.ante)
@@ -97,6 +98,6 @@ def _paid_bets(seat: SeatResult, rules: Rules) -> Iterator[str]:
     for result in seat.bets:
         bet = rules.definition.bet_named[result.bet]
         if bet.role == "side" and result.action == "pay" and result is not seat.jackpot:
-            yield f"{rules.label(bet.name)} {result.odds or result.prize}"
+            yield f"{label_of(rules, bet.name)} {prize_text(result.odds or result.prize)}"
         if bet.extra and result.extra:
-            yield bet.extra.label
+            yield game_text(bet.extra.label)

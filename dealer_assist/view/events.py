@@ -29,7 +29,7 @@ def detail_of(event: e.Event, rules: Callable[[], Rules]) -> str:
         case e.SignedByBadge() | e.RegistryChanged() if event.badge:
             return badge_use_text(event.badge)
         case e.EpochBegan():
-            return event.reason or epoch_cause_text(event.cause)
+            return epoch_cause_text(event.cause) if event.cause or not event.reason else event.reason
     return ""
 
 

@@ -27,6 +27,7 @@ from dealer_assist.view.cards import (
 from dealer_assist.view.payouts import as_cut, chip_cut, live_payout, payout
 from dealer_assist.view.seat_actions import confirm_seat, play_buttons, seat_actions
 from dealer_assist.view.sittings import sitting_view
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import problem_text
 
@@ -73,7 +74,7 @@ def ended_felt(record: EndedRound, rules: Rules, settings: Settings) -> api.Felt
                 _bet(
                     bet.name,
                     bet.spot,
-                    rules.label(bet.name),
+                    label_of(rules, bet.name),
                     stacks.get(bet.name),
                     ante,
                     settings.denominations,
@@ -126,7 +127,7 @@ def _live_seat(
         view = _bet(
             bet.name,
             bet.spot,
-            table.rules.label(bet.name),
+            label_of(table.rules, bet.name),
             own.get(bet.name),
             ante,
             table.settings.denominations,

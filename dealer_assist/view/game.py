@@ -9,6 +9,7 @@ from dealer_assist.games.pay_tables import lines_of
 from dealer_assist.odds.coverage import is_like_holdem
 from dealer_assist.table.settings import Settings
 from dealer_assist.wording.formats import listing, money, sentence
+from dealer_assist.wording.games import game_text, label_of, prize_text
 from dealer_assist.wording.hands import line_name
 from dealer_assist.wording.language import N_, remembered, say, say_counted
 
@@ -28,13 +29,13 @@ def game_view(rules: Rules, settings: Settings) -> api.GameView:
     game = rules.definition
     return api.GameView(
         name=game.name,
-        title=game.title,
-        qualifier=game.qualifier,
+        title=game_text(game.title),
+        qualifier=game_text(game.qualifier),
         streets=tuple(
             api.StreetView(name=street.name, multiples=street.multiples) for street in game.streets
         ),
         limits=tuple(
-            api.LimitView(label=rules.label(bet.name), spot=bet.spot, min=limit.min, max=limit.max)
+            api.LimitView(label=label_of(rules, bet.name), spot=bet.spot, min=limit.min, max=limit.max)
             for bet in game.bets
             if (limit := settings.limits.on(bet))
         ),
@@ -52,13 +53,13 @@ def _pay_tables(bet: Bet, rules: Rules) -> Iterator[api.PayTableView]:
     def view(name: str, otherwise: str) -> api.PayTableView:
         table = rules.pays[name]
         listed = (line for line in lines_of(bet.ranking) if line in table)
-        lines = tuple((sentence(line_name(line)), str(table[line])) for line in listed)
-        return api.PayTableView(label=rules.label(name), lines=lines, otherwise=otherwise)
+        lines = tuple((sentence(line_name(line, bet.ranking)), prize_text(table[line])) for line in listed)
+        return api.PayTableView(label=label_of(rules, name), lines=lines, otherwise=otherwise)
 
     if bet.pays:
         yield view(bet.name, _otherwise(bet))
     if bet.extra:
-        yield view(bet.extra.name, say(_PAID_FOR[bet.extra.paid_for], bet=rules.label(bet.name)))
+        yield view(bet.extra.name, say(_PAID_FOR[bet.extra.paid_for], bet=label_of(rules, bet.name)))
 
 
 def _otherwise(bet: Bet) -> str:
@@ -74,8 +75,8 @@ def _otherwise(bet: Bet) -> str:
 def _meter_terms(rules: Rules, settings: Settings) -> Iterator[tuple[str, str]]:
     if (bet := rules.definition.meter_bet) and (meter := bet.meter):
         yield say("Never below"), money(meter.seed)
-        yield say("Of each stake"), str(meter.to_meter)
-        yield say("To the reserve"), str(meter.to_reserve)
+        yield say("Of each stake"), prize_text(meter.to_meter)
+        yield say("To the reserve"), prize_text(meter.to_reserve)
         yield say("Kept by"), say("The floor") if settings.shared_meter else say("This table")
 
 
@@ -89,17 +90,17 @@ def _cards_used(bet: Bet, rules: Rules) -> str:
         shared.append(say("the house's cards") if bet.house_cards == game.layout.house else some)
     cards = listing([say("the seat's cards"), *shared]) if shared else say("only the seat's cards")
     message = N_("{bet} uses {cards}") if bet.ranking == game.ranking else _RANKED_APART[bet.ranking]
-    return say(message, bet=rules.label(bet.name), cards=cards)
+    return say(message, bet=label_of(rules, bet.name), cards=cards)
 
 
 def _house_rules(rules: Rules) -> Iterator[str]:
     for bet in rules.definition.side_bets:
         if bet.meter:
-            yield say("{bet} is collected before the deal", bet=rules.label(bet.name))
+            yield say("{bet} is collected before the deal", bet=label_of(rules, bet.name))
         if bet.looks_at == "loser":
             yield say(
                 "{bet} uses the losing hand, the seat's or the house's. A tie loses",
-                bet=rules.label(bet.name),
+                bet=label_of(rules, bet.name),
             )
         elif not rules.definition.shares_the_seats_hand(bet):
             yield _cards_used(bet, rules)
@@ -108,7 +109,7 @@ def _house_rules(rules: Rules) -> Iterator[str]:
             if rules.outlasts_a_fold(bet)
             else N_("{bet} is lost after a fold")
         )
-        yield say(message, bet=rules.label(bet.name))
+        yield say(message, bet=label_of(rules, bet.name))
     payouts = rules.payouts
     if rules.has_uneven_odds:
         up = payouts.rounding == "up"

@@ -12,6 +12,7 @@ from dealer_assist.table.rows import ROWS
 from dealer_assist.wording.cards import place_name
 from dealer_assist.wording.commands import WORDS
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import remembered, say
 
 
@@ -29,10 +30,11 @@ def action(
     """With its row's signer and its usual words, unless others are given. `fields` go into the command.
 
     `key` tells apart several actions of one kind. The words may use `fields`, or what is `named` instead.
+    `reasons` are in English, as they are stored.
     """
     words, name, facts = WORDS[kind], kind.model_fields["type"].default, {**fields, **(named or {})}
     if words.reasons:
-        choices = tuple(api.Choice(label=text, value=text) for text in reasons or map(say, words.reasons))
+        choices = tuple(api.Choice(label=say(text), value=text) for text in reasons or words.reasons)
         inputs += (api.Input(kind="text", label=say("Reason"), path=("reason",), choices=choices),)
     return api.Action(
         id=name if key is None else f"{name}:{key}",
@@ -57,7 +59,7 @@ def amount(label: str, *path: str, value: int | None = None, usual: Iterable[int
 
 def bet_amounts(bets: Mapping[str, int], rules: Rules) -> list[api.Input]:
     return [
-        amount(rules.label(bet.name), "amounts", bet.name, value=bets.get(bet.name, 0))
+        amount(label_of(rules, bet.name), "amounts", bet.name, value=bets.get(bet.name, 0))
         for bet in rules.definition.bets
     ]
 

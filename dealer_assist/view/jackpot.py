@@ -7,6 +7,7 @@ from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.round.paying import large_payouts, unconfirmed_seats
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import listing, money, seats_name
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import say
 
 
@@ -23,7 +24,7 @@ def collecting_first(table: Table, prompt: api.Prompt) -> api.Prompt:
     dealing = not round_.cards if table.cards_by_hand else table.phase == "dealing"
     if not (dealing and (seats := [seat for seat in round_.seats if bet.name in round_.bets(seat)])):
         return prompt
-    label = table.rules.label(bet.name)
+    label = label_of(table.rules, bet.name)
     which = say("{bet} bets go into the tray: {seats}.", bet=label, seats=seats_name(seats))
     cue = prompt.cue if round_.drawn else say("Collect the {bet} bets. {deal}", bet=label, deal=prompt.cue)
     return api.Prompt(cue=cue, details=(which, *prompt.details))
@@ -32,7 +33,7 @@ def collecting_first(table: Table, prompt: api.Prompt) -> api.Prompt:
 def put_back(table: Table) -> Iterator[str]:
     """Betting that was reopened counts the spots afresh."""
     if (bet := table.game.meter_bet) and "corrected" in table.round.flags:
-        yield say("Put any collected {bet} bet back on its spot.", bet=table.rules.label(bet.name))
+        yield say("Put any collected {bet} bet back on its spot.", bet=label_of(table.rules, bet.name))
 
 
 def from_the_tray(void: EndedRound, table: Table) -> Iterator[str]:
@@ -41,7 +42,7 @@ def from_the_tray(void: EndedRound, table: Table) -> Iterator[str]:
         for seat, stake in sorted(void.to_return.items()):
             by_stake.setdefault(stake, []).append(seat)
         each = (say("{amount} to {seats}", amount=money(n), seats=seats_name(s)) for n, s in by_stake.items())
-        label = table.rules.label(bet.name)
+        label = label_of(table.rules, bet.name)
         yield say("{bet} bets go back from the tray: {stakes}.", bet=label, stakes=listing(each))
 
 
@@ -49,7 +50,7 @@ def win_prompt(table: Table) -> api.Prompt:
     seats, round_ = table.jackpot_seats, table.round
     named = {
         "seats": seats_name(seats),
-        "bet": table.rules.label(bet.name) if (bet := table.game.meter_bet) else "",
+        "bet": label_of(table.rules, bet.name) if (bet := table.game.meter_bet) else "",
     }
     if not round_.result:
         cue, step = say("{bet} at {seats}: leave the cards out", **named), say("Enter the remaining cards.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
+from functools import partial
 
 from dealer_assist import api
 from dealer_assist.table import commands as c
@@ -14,6 +15,7 @@ from dealer_assist.view.sittings import buy_in
 from dealer_assist.view.table_actions import correct_cards, tray_count, void_round
 from dealer_assist.wording.commands import WORDS
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.games import game_text, label_of
 from dealer_assist.wording.language import N_, remembered, say
 
 _MENUS: dict[str, tuple[type[c.Command], ...]] = {
@@ -57,7 +59,7 @@ def _expose_card(table: Table) -> api.Action:
 
 def _change_game(table: Table, offers: Mapping[str, Offer]) -> api.Action | None:
     others = tuple(
-        api.Choice(label=f"{offer.rules.definition.title} ({name})", value=name)
+        api.Choice(label=f"{game_text(offer.rules.definition.title)} ({name})", value=name)
         for name, offer in offers.items()
         if offer.rules != table.rules
     )
@@ -66,7 +68,7 @@ def _change_game(table: Table, offers: Mapping[str, Offer]) -> api.Action | None
 
 
 def _change_limits(table: Table) -> api.Action:
-    limits, label = table.settings.limits, table.rules.label
+    limits, label = table.settings.limits, partial(label_of, table.rules)
     sharing = [label(bet.name) for bet in table.game.side_bets if not bet.limits]
     groups = {"ante": (label(table.game.ante), limits.ante)}
     if sharing:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from dealer_assist import api
 from dealer_assist.table.state import Table
+from dealer_assist.wording.games import label_of
 
 
 def meter_view(table: Table, floor_meters: Mapping[str, int]) -> api.MeterView | None:
@@ -12,4 +13,4 @@ def meter_view(table: Table, floor_meters: Mapping[str, int]) -> api.MeterView |
     # The floor's last figure is from before a win that it has not answered.
     heard = None if table.open_claims else floor_meters.get(terms.id)
     amount = table.own_meter.amount if table.own_meter else heard
-    return api.MeterView(label=table.rules.label(bet.name), amount=amount, stake=terms.stake)
+    return api.MeterView(label=label_of(table.rules, bet.name), amount=amount, stake=terms.stake)

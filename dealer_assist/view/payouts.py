@@ -21,6 +21,7 @@ from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import tampered_spots
 from dealer_assist.wording.formats import money, sentence, signed_money
+from dealer_assist.wording.games import game_text, label_of, prize_text
 from dealer_assist.wording.hands import bet_reason, extra_reason, full_reason, seat_reason
 from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.problems import check_text, owed_texts
@@ -84,11 +85,11 @@ def _lines(
     won = bet.paid - bet.extra
     yield api.PayoutLine(
         bet=bet.bet,
-        label=rules.label(bet.bet),
+        label=label_of(rules, bet.bet),
         action=bet.action,
         stake=bet.stake,
         amount=won if bet.action == "pay" else bet.stake,
-        odds=str(bet.odds or bet.prize or "") or None,
+        odds=prize_text(bet.odds or bet.prize) or None,
         reason=full_reason(bet, seat, rules.definition),
         cut=chip_cut(won, settings.denominations),
         rounding=bet.rounding,
@@ -98,11 +99,11 @@ def _lines(
         hand = (bet.hand or seat.hand) if extra.paid_for == "playing" else None
         yield api.PayoutLine(
             bet=bet.bet,
-            label=extra.label,
+            label=game_text(extra.label),
             action="pay",
             stake=bet.stake,
             amount=bet.extra,
-            odds=str(listed_prize(rules.pays[extra.name], line_of(hand))) if hand else None,
+            odds=prize_text(listed_prize(rules.pays[extra.name], line_of(hand))) if hand else None,
             reason=extra_reason(
                 extra, seat, ((each.seat, each.line) for each in envied if each.bet == bet.bet)
             ),
@@ -116,7 +117,10 @@ def _jackpot(seat: SeatResult) -> api.JackpotView | None:
         return None
     awaited = say("Amount to come from the floor") if bet.from_meter is None else ""
     return api.JackpotView(
-        share=str(bet.prize), hand=sentence(bet_reason(bet, seat)), amount=bet.from_meter, awaited=awaited
+        share=prize_text(bet.prize),
+        hand=sentence(bet_reason(bet, seat)),
+        amount=bet.from_meter,
+        awaited=awaited,
     )
 
 
@@ -157,7 +161,7 @@ def live_payout(seat: SeatResult, result: Result, table: Table) -> api.Payout:
 def _settled_before(due: Payout) -> str:
     if not due.difference:
         return say("Only the prize has changed. No chips move.")
-    fields = {"extra": due.late_extra, "amount": money(abs(due.difference))}
+    fields = {"extra": game_text(due.late_extra), "amount": money(abs(due.difference))}
     if due.late_extra and due.difference > 0:
         return say("{extra} came after it was settled: pay another {amount}.", **fields)
     if due.late_extra:
@@ -183,7 +187,7 @@ def _late_envy(seat: SeatResult, result: Result, table: Table) -> Iterator[str]:
             )
             yield say(
                 "If it was paid already, pay only the new {extra}: {amount}",
-                extra=extra.label,
+                extra=game_text(extra.label),
                 amount=money(amount),
             )
 
@@ -199,7 +203,9 @@ def _cautions(seat: SeatResult, result: Result, table: Table) -> Iterator[str]:
     for bet in table.game.bets:
         if (seat.seat, bet.name) in tampered:
             locked = money(table.round.bets(seat.seat).get(bet.name, 0))
-            yield say("{bet} counts as locked, at {amount}", bet=table.rules.label(bet.name), amount=locked)
+            yield say(
+                "{bet} counts as locked, at {amount}", bet=label_of(table.rules, bet.name), amount=locked
+            )
 
 
 def _is_in_stock(shown: api.Payout, table: Table) -> bool:
@@ -236,4 +242,4 @@ def _for_the_dealer(stack: Stack, net: int, rules: Rules) -> str:
         message = (
             N_("Dealer's {bet} {stake}: take it") if net else N_("Dealer's {bet} {stake}: to the tip box")
         )
-    return say(message, bet=rules.label(stack.bet), stake=money(stack.amount), net=money(net))
+    return say(message, bet=label_of(rules, stack.bet), stake=money(stack.amount), net=money(net))

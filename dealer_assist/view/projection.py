@@ -28,7 +28,10 @@ from dealer_assist.view.seat_actions import signature_due
 from dealer_assist.view.sittings import seating
 from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections, was_corrected
+from dealer_assist.wording.devices import device_name
+from dealer_assist.wording.games import game_text
 from dealer_assist.wording.language import say, voice
+from dealer_assist.wording.reasons import reason_text
 from dealer_assist.wording.storage import halt_texts
 
 FLOOR_WATCHER = Person(id="floor", name="Floor", role="auditor")  # For whom a floor's console gets the view.
@@ -61,6 +64,7 @@ def project(
         bets = bets._replace(problems=(question, *(p for p in bets.problems if p.seat not in in_doubt)))
     elif not table.round.held_for and any(debt.cause == "void" for debt in debts_of_last_round(table)):
         bets = bets._replace(problems=())  # Payouts that are still to be taken back are no wrong bets.
+    devices = [each.model_copy(update={"name": device_name(each.name)}) for each in devices]
     prompt, primary, secondary = step_of(table, bets, devices, alarms)
     closing = table.last_closing if table.tray is None else None
     dealing = viewer is not None and table.is_dealt_by(viewer)
@@ -71,7 +75,7 @@ def project(
         version=table.version,
         round=table.round.number,
         phase=table.phase,
-        steps=(say("Bets"), *(street.label for street in table.game.streets), say("Showdown")),
+        steps=(say("Bets"), *(game_text(street.label) for street in table.game.streets), say("Showdown")),
         step=table.round.stage,
         game=game_view(table.rules, table.settings),
         dealer=staff_member(table.dealer) if table.dealer else None,
@@ -114,8 +118,8 @@ def past_round(record: EndedRound, rules: Rules, table: Table) -> api.PastRound:
         revision=record.revision,
         corrected=was_corrected(record),
         status=record.status,
-        game=rules.definition.title,
-        reason=record.reason,
+        game=game_text(rules.definition.title),
+        reason=reason_text(record.reason),
         felt=with_debts(ended_felt(record, rules, table.settings), record.number, table),
         actions=tuple(round_corrections(record, rules, table)),
     )

@@ -20,7 +20,9 @@ from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
 from dealer_assist.view.jackpot import unverified_seats
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import N_, remembered, say
+from dealer_assist.wording.reasons import NOBODY_PLAYS, SEAT_NOT_ENTERED
 from dealer_assist.wording.terms import payout_text
 
 _ACCEPTABLE = ("outside_limits", "unequal", "wrong_size", "blocked_chip")
@@ -75,7 +77,9 @@ def seat_actions(
     )
     if beside:
         lying = {stack.bet: stack.amount for stack in table.round.dealer_bets if stack.seat == seat}
-        inputs = (amount(table.rules.label(bet), "amounts", bet, value=lying.get(bet, 0)) for bet in beside)
+        inputs = (
+            amount(label_of(table.rules, bet), "amounts", bet, value=lying.get(bet, 0)) for bet in beside
+        )
         actions.append(action(c.BetForDealer, *inputs, key=seat, seat=seat, amounts={}))
     actions += filter(None, [signature_due(table, seat)])
     if holds_round(table, seat) and is_open(c.OverridePayout, table):
@@ -95,7 +99,7 @@ def _entry(seat: int, key: str, label: str, amounts: Mapping[str, int]) -> api.A
 
 def _rulings(table: Table, problem: Problem) -> Iterator[api.Action]:
     seat, bet, placed = problem.seat or 0, problem.bet or "", problem.amount
-    named = {"bet": table.rules.label(bet), "amount": money(placed)}
+    named = {"bet": label_of(table.rules, bet), "amount": money(placed)}
     if problem.kind == "changed_after_card":
         before = problem.right[0]
         yield _entry(seat, f"{bet}:in_time", say("In time: {bet} {amount}", **named), {bet: placed})
@@ -117,13 +121,13 @@ def _first_bets(
     for bet in game.bets:
         if bet.role == "play" or bet is blind:
             continue
-        label, limit = rules.label(bet.name), limits.on(bet)
+        label, limit = label_of(rules, bet.name), limits.on(bet)
         usual = _usual_amounts(limit.min, limit.max) if limit else ()
         asked = amount(label, "amounts", bet.name, value=bets.get(bet.name, 0), usual=usual)
         if bet.meter:
             asked = asked.model_copy(update={"fixed": True})
         if bet.role == "ante" and blind:
-            both = say("{ante} and {blind}", ante=label, blind=rules.label(blind.name))
+            both = say("{ante} and {blind}", ante=label, blind=label_of(rules, blind.name))
             asked = asked.model_copy(update={"label": both, "also": (("amounts", blind.name),)})
         inputs.append(asked)
     # With readers the Play spot is read at the start too, and entering the seat must cover it.
@@ -161,7 +165,7 @@ def _correction(seat: int, bets: tuple[tuple[str, int], ...], rules: Rules) -> a
     inputs = bet_amounts(dict(bets), rules)
     if bets:
         return action(c.CorrectBets, *inputs, key=seat, seat=seat)
-    reasons = [say("Its bets were not entered")]
+    reasons = [SEAT_NOT_ENTERED]
     return action(c.CorrectBets, *inputs, key=seat, label=say("Add this seat"), reasons=reasons, seat=seat)
 
 
@@ -170,13 +174,13 @@ def _removal(seat: int, bets: tuple[str, ...], rules: Rules) -> api.Action:
     message, collected = N_("Only if seat {seat} holds no cards. Return its bets."), ""
     if (bet := rules.definition.meter_bet) and bet.name in bets:
         message = N_("Only if seat {seat} holds no cards. Return its bets, and its {bet} from the tray.")
-        collected = rules.label(bet.name)
+        collected = label_of(rules, bet.name)
     return action(
         c.CorrectBets,
         key=f"{seat}:remove",
         label=say("Remove this seat"),
         explanation=say(message, seat=seat, bet=collected),
-        reasons=[say("Nobody plays there")],
+        reasons=[NOBODY_PLAYS],
         seat=seat,
         amounts=dict.fromkeys(bets, 0),
     )
@@ -184,7 +188,7 @@ def _removal(seat: int, bets: tuple[str, ...], rules: Rules) -> api.Action:
 
 def _decisions(table: Table, seat: int, bets: Mapping[str, int]) -> Iterator[api.Action]:
     play, ante = table.game.play, bets[table.game.ante]
-    label = table.rules.label(play)
+    label = label_of(table.rules, play)
     for times in reversed(table.street.multiples if table.street else ()):
         text = say("{bet} {times}x: {amount}", bet=label, times=times, amount=money(ante * times))
         yield _entry(seat, f"{times}x", text, {play: ante * times})

@@ -26,7 +26,9 @@ from dealer_assist.view.seat_actions import confirm_seat, override_payout
 from dealer_assist.view.table_actions import offered, tray_count, was_corrected, ways_on
 from dealer_assist.wording.books import debt_order
 from dealer_assist.wording.cards import holder_name, place_name
+from dealer_assist.wording.devices import about_device
 from dealer_assist.wording.formats import listing, money, seats_name
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.language import N_, say, say_counted
 from dealer_assist.wording.problems import at_seat, check_text, problem_text, trouble_text
@@ -75,7 +77,12 @@ def _alarm(alarms: Alarms, prompt: api.Prompt) -> api.Prompt:
 
 def _for_the_dealer(table: Table) -> str:
     bets = (
-        say("seat {seat} {bet} {amount}", seat=s.seat, bet=table.rules.label(s.bet), amount=money(s.amount))
+        say(
+            "seat {seat} {bet} {amount}",
+            seat=s.seat,
+            bet=label_of(table.rules, s.bet),
+            amount=money(s.amount),
+        )
         for s in table.round.dealer_bets
     )
     return say("For the dealer: {bets}.", bets=listing(bets))
@@ -152,7 +159,7 @@ def _still_lie(void: EndedRound, table: Table, bets: OpenBets) -> bool:
 
 def _deciding(table: Table, bets: OpenBets) -> NextStep:
     sizes = listing((f"{times}x" for times in (table.street.multiples if table.street else ())), "or")
-    fields = {"bet": table.rules.label(table.game.play), "sizes": sizes}
+    fields = {"bet": label_of(table.rules, table.game.play), "sizes": sizes}
     last, cue = table.last_street, "" if table.round.just_entered else card_moves(table)
     choice = say("{bet} {sizes}, or fold.", **fields) if last else say("{bet} {sizes}, or check.", **fields)
     if not cue:
@@ -199,7 +206,7 @@ def _open_step(table: Table, bets: OpenBets, step: NextStep) -> NextStep:
 
 def _question(table: Table, bets: OpenBets, doubt: Problem, step: NextStep) -> NextStep:
     """The plain tap stays on offer, for a client that knows no other way on."""
-    label, amounts = table.rules.label(doubt.bet or ""), dict.fromkeys((*doubt.right, doubt.amount))
+    label, amounts = label_of(table.rules, doubt.bet or ""), dict.fromkeys((*doubt.right, doubt.amount))
 
     def answer(amount: int) -> api.Action:
         folds = [seat for seat in bets.folds if seat != doubt.seat]
@@ -246,7 +253,7 @@ def _doubt(table: Table, bets: OpenBets) -> NextStep:
     advice = say("Count burnt cards too.")
     if source == "scanner":
         advice = say("Scan a card again only before you answer. Count burnt cards too.")
-    cause = say("The {device} could not make sense of a read.", device=source)
+    cause = about_device(N_("The {device} could not make sense of a read."), source)
     return NextStep(_attention(say("Count the cards that are out"), cause, advice), None, answers)
 
 

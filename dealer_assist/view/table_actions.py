@@ -11,7 +11,8 @@ from dealer_assist.table.rows import is_open
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts, cards, chip_count, plain_action
 from dealer_assist.wording.language import remembered, say
-from dealer_assist.wording.problems import trouble_text
+from dealer_assist.wording.problems import TROUBLES
+from dealer_assist.wording.reasons import NOBODY_PLAYED, SEAT_NOT_ENTERED
 
 _NAMES_OFFERED = 4
 
@@ -52,7 +53,7 @@ def correct_cards(table: Table) -> api.Action:
 
 def void_round(table: Table) -> api.Action:
     trouble = table.round.trouble
-    return action(c.VoidRound, reasons=[trouble_text(trouble)] if trouble else ())
+    return action(c.VoidRound, reasons=[TROUBLES[trouble]] if trouble else ())
 
 
 def ways_on(table: Table) -> Iterator[api.Action]:
@@ -89,7 +90,7 @@ def round_corrections(record: EndedRound, rules: Rules, table: Table) -> Iterato
                 c.CorrectRound,
                 key=f"{number}:{seat.seat}:remove",
                 label=say("Remove seat {seat}", seat=seat.seat),
-                reasons=[say("Nobody played there")],
+                reasons=[NOBODY_PLAYED],
                 round=number,
                 seat=seat.seat,
                 amounts=dict.fromkeys(seat.bets, 0),
@@ -102,7 +103,7 @@ def round_corrections(record: EndedRound, rules: Rules, table: Table) -> Iterato
             *cards(dict.fromkeys(layout.seat_places(empty)), layout),
             key=f"{number}:{empty}:add",
             label=say("Add seat {seat}", seat=empty),
-            reasons=[say("Its bets were not entered")],
+            reasons=[SEAT_NOT_ENTERED],
             round=number,
             seat=empty,
             amounts={},

@@ -6,12 +6,16 @@ from typing import assert_never
 from dealer_assist.games import Rules
 from dealer_assist.table.format import causes
 from dealer_assist.table.format.records import Alert, AlertKind
+from dealer_assist.wording.catalogues import ENGLISH
 from dealer_assist.wording.differences import repaired_text
+from dealer_assist.wording.format_one import with_facts
 from dealer_assist.wording.formats import listing, money, number
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.games import game_text, label_of
+from dealer_assist.wording.language import N_, say, voice
 from dealer_assist.wording.patterns import deal_evidence_text, play_evidence_text
 from dealer_assist.wording.players import player_cash_text
 from dealer_assist.wording.problems import at_seat, trouble_text, verdict_text
+from dealer_assist.wording.reasons import reason_text
 from dealer_assist.wording.registries import (
     account_name,
     badge_name,
@@ -98,14 +102,16 @@ def alert_text(alert: Alert, rules: Rules) -> str:
 def bet_label(bet: str, rules: Rules) -> str:
     """An alert can outlive the game that it was raised in."""
     game = rules.definition
-    return rules.label(bet) if bet in game.bet_named or bet in game.pay_tables else bet
+    return label_of(rules, bet) if bet in game.bet_named or bet in game.pay_tables else game_text(bet)
 
 
 def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
     """`rules` is called only where a bet must be named."""
+    if alert.detail and voice().language != ENGLISH:
+        alert = with_facts(alert)
     cause = alert.cause
     if alert.detail and not isinstance(cause, causes.WrongPayout | causes.Stoppage):
-        return alert.detail
+        return reason_text(alert.detail)
     match cause:
         case None:
             return "" if alert.kind == "chips_added" else " ".join(alert.chips)
@@ -149,7 +155,9 @@ def alert_detail(alert: Alert, rules: Callable[[], Rules]) -> str:
             return say("for {who}, by the computer's user {login}", who=who, login=cause.login)
         case causes.BadgeTouched():
             what = badge_name(cause.badge, cause.staff_id, cause.name)
-            return say("{what}, blocked for this reason: {reason}", what=what, reason=cause.reason)
+            return say(
+                "{what}, blocked for this reason: {reason}", what=what, reason=reason_text(cause.reason)
+            )
         case causes.NoBackup():
             return say("none was made for {hours} h. Tell a technician", hours=number(cause.hours))
         case causes.RoomLeft():

@@ -1,7 +1,7 @@
 """Debts, and buy-ins, fills and credits."""
 
 from dealer_assist.table.format.records import TIP_BOX, ChipCount, ClosingReport, Debt, Paper, PaperKind
-from dealer_assist.wording.formats import money, percent
+from dealer_assist.wording.formats import money, money_with_currency, percent
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import owed_texts
 
@@ -20,13 +20,13 @@ def debt_order(debt: Debt) -> str:
 
 def debt_text(debt: Debt) -> str:
     if debt.seat == TIP_BOX:
-        message = N_("Round {round}: the tip box is owed {amount} {currency}")
+        message = N_("Round {round}: the tip box is owed {amount}")
     elif debt.amount > 0:
-        message = N_("Round {round}: seat {seat} is owed {amount} {currency}")
+        message = N_("Round {round}: seat {seat} is owed {amount}")
     else:
-        message = N_("Round {round}: seat {seat} owes {amount} {currency}")
-    amount = money(abs(debt.amount))
-    return say(message, round=debt.round, seat=debt.seat, amount=amount, currency=debt.currency)
+        message = N_("Round {round}: seat {seat} owes {amount}")
+    amount = money_with_currency(abs(debt.amount), debt.currency)
+    return say(message, round=debt.round, seat=debt.seat, amount=amount)
 
 
 def chips_text(count: ChipCount) -> str:

@@ -1,8 +1,10 @@
 """Cards and their places."""
 
 from dealer_assist.games.layout import CardLayout
+from dealer_assist.wording.catalogues import ENGLISH
 from dealer_assist.wording.formats import sentence
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.games import game_text
+from dealer_assist.wording.language import N_, say, voice
 
 SUIT_NAMES = {"c": N_("clubs"), "d": N_("diamonds"), "h": N_("hearts"), "s": N_("spades")}
 # In a sentence, and as a heading.
@@ -23,12 +25,22 @@ _NTH_CARD = (
 )
 
 
+def card_index(card: str) -> str:
+    """As the house's deck prints it, whatever the language. A rank alone will do."""
+    return dict(zip("TAKQJ", ("10", *voice().indices), strict=False)).get(card[0], card[0])
+
+
+def card_code(card: str) -> str:
+    """Where English names a card as files do: "Kh"."""
+    return card if (voice().language, voice().indices) == (ENGLISH, "AKQJ") else card_sign(card)
+
+
 def card_name(card: str) -> str:
-    return say("{rank} of {suit}", rank=card[0].replace("T", "10"), suit=say(SUIT_NAMES[card[1]]))
+    return say("{rank} of {suit}", rank=card_index(card), suit=say(SUIT_NAMES[card[1]]))
 
 
 def card_sign(card: str) -> str:
-    return card[0].replace("T", "10") + "♣♦♥♠"["cdhs".index(card[1])]
+    return card_index(card) + "♣♦♥♠"["cdhs".index(card[1])]
 
 
 def holder_name(place: str, heading: bool = False) -> str:
@@ -42,6 +54,7 @@ def place_name(place: str, layout: CardLayout) -> str:
     if holder != "board" or index >= len(layout.board):  # A request can be about another game's round.
         return say(_NTH_CARD[index], holder=holder_name(place, heading=True))
     name = layout.board[index]
+    heading = game_text(sentence(name))
     if layout.board.count(name) == 1:
-        return sentence(name)
-    return say(_NTH_CARD[layout.board[:index].count(name)], holder=sentence(name))
+        return heading
+    return say(_NTH_CARD[layout.board[:index].count(name)], holder=heading)

@@ -18,6 +18,18 @@ def languages() -> tuple[str, ...]:
 
 
 @cache
+def language_name(language: str) -> str:
+    """As its own speakers call it: "Français"."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        name = Locale.parse(language).display_name or language
+    except (ValueError, UnknownLocaleError):
+        return language
+    return name[:1].upper() + name[1:]
+
+
+@cache
 def catalogue(language: str) -> NullTranslations:
     """English for one that this release lacks. Nothing compiled is kept, so none can be out of date."""
     if language == PSEUDO:

@@ -46,3 +46,12 @@ class VoiceKeys(Model):
     @property
     def voice(self) -> Voice:
         return Voice(self.language, self.locale, self.card_indices)
+
+
+def is_known(voice: Voice) -> bool:
+    """One that a floor of another release asks for may not be."""
+    try:
+        VoiceKeys(language=voice.language, locale=voice.locale, card_indices=voice.indices)
+    except ValueError:
+        return False
+    return True

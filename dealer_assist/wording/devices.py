@@ -1,10 +1,11 @@
 """What is wrong with a device and what to do, in the dealer's words. No text names a card."""
 
+import re
 from typing import NamedTuple
 
 from dealer_assist.table.format.causes import DeviceFault, FaultCode
-from dealer_assist.wording.formats import seats_name
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.formats import seats_name, sentence
+from dealer_assist.wording.language import N_, N_in, say, say_in
 
 
 class FaultWords(NamedTuple):
@@ -60,13 +61,31 @@ _OF_CHIPS: dict[FaultCode, tuple[str, str]] = {
 
 
 BADGE_READER = "Badge reader"  # Its name in the journal.
+_NAMES = (N_("Shuffler"), N_("Shoe"), N_("Scanner"), N_("Badge reader"), N_("Floor"))
+# English has "the" in the sentence. Other languages need the article that agrees with each.
+_WITH_ARTICLE = (
+    N_in("with its article", "shuffler"),
+    N_in("with its article", "shoe"),
+    N_in("with its article", "scanner"),
+    N_in("with its article", "badge reader"),
+)
+
+
+def device_name(name: str) -> str:
+    """A chip reader has the name that its house gave it."""
+    return say(name) if name in _NAMES else name
+
+
+def about_device(message: str, device: str) -> str:
+    name = device.lower()
+    return sentence(say(message, device=say_in("with its article", name) if name in _WITH_ARTICLE else name))
 
 
 def fault_words(device: str, fault: DeviceFault) -> FaultWords:
     if device == BADGE_READER and not fault.seats:
         problem, _ = _OF_CARDS.get(fault.code, _OF_CARDS["other"])
         remedy = say("Deal on, and type ids and players' numbers. Check its cable, or call a technician.")
-        return FaultWords(say(problem, device=device.lower()), remedy)
+        return FaultWords(about_device(problem, device), remedy)
     if fault.seats:
         problem, remedy = _OF_CHIPS.get(fault.code, _OF_CHIPS["misconfigured"])
         by_hand = say("Meanwhile, enter those bets by hand.")
@@ -74,7 +93,18 @@ def fault_words(device: str, fault: DeviceFault) -> FaultWords:
             by_hand = say("Meanwhile, check those bets on the screen.")
         return FaultWords(say(problem, seats=seats_name(fault.seats)), f"{say(remedy)} {by_hand}")
     problem, remedy = _OF_CARDS.get(fault.code, _OF_CARDS["other"])
-    return FaultWords(fault.detail or say(problem, device=device.lower()), say(remedy))
+    return FaultWords(_retold(device, fault.detail) or about_device(problem, device), say(remedy))
+
+
+def _retold(device: str, detail: str) -> str:
+    """Format 1 kept the English sentence alone."""
+    for message, _ in _OF_CARDS.values() if detail else ():
+        if detail == message.format(device=device.lower()):
+            return about_device(message, device)
+    for message, _ in _OF_CHIPS.values() if detail else ():
+        if found := re.fullmatch(message.format(seats=r"seats? ([1-7](?:(?:, | and )[1-7])*)"), detail):
+            return say(message, seats=seats_name(map(int, re.findall("[1-7]", found[1]))))
+    return detail
 
 
 def packet_words(first: int, later: int) -> FaultWords:

@@ -4,6 +4,7 @@ from dealer_assist.table.format.causes import Repaired
 from dealer_assist.table.format.differences import Altered, Difference, Part
 from dealer_assist.wording.formats import money, number
 from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.refusals import role_name
 
 _IN_AN_ALERT = 3
 _PARTS: dict[Part, str] = {
@@ -76,5 +77,7 @@ def _altered_text(altered: Altered) -> str:
         case "bar" if not found:
             return say("no longer barred")
         case "role" | "holder":
+            if altered.column == "role":
+                found, recorded = role_name(str(found)), role_name(str(recorded))
             return say("{found} instead of {recorded}", found=found, recorded=recorded)
     return say("“{found}” instead of “{recorded}”", found=found, recorded=recorded)

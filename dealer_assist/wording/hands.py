@@ -8,22 +8,23 @@ from dealer_assist.games.pay_tables import ACES_AGAINST_ACES, PAIR_OF_ACES
 from dealer_assist.games.results import BetResult, Result, SeatResult
 from dealer_assist.poker import Hand, HandKind
 from dealer_assist.wording.formats import listing
-from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.games import cards_named
+from dealer_assist.wording.language import N_, N_in, say, say_in
 
 _RANKS = {
-    2: (N_("two"), N_("twos")),
-    3: (N_("three"), N_("threes")),
-    4: (N_("four"), N_("fours")),
-    5: (N_("five"), N_("fives")),
-    6: (N_("six"), N_("sixes")),
-    7: (N_("seven"), N_("sevens")),
-    8: (N_("eight"), N_("eights")),
-    9: (N_("nine"), N_("nines")),
-    10: (N_("ten"), N_("tens")),
-    11: (N_("jack"), N_("jacks")),
-    12: (N_("queen"), N_("queens")),
-    13: (N_("king"), N_("kings")),
-    14: (N_("ace"), N_("aces")),
+    2: (N_in("rank", "two"), N_in("rank", "twos")),
+    3: (N_in("rank", "three"), N_in("rank", "threes")),
+    4: (N_in("rank", "four"), N_in("rank", "fours")),
+    5: (N_in("rank", "five"), N_in("rank", "fives")),
+    6: (N_in("rank", "six"), N_in("rank", "sixes")),
+    7: (N_in("rank", "seven"), N_in("rank", "sevens")),
+    8: (N_in("rank", "eight"), N_in("rank", "eights")),
+    9: (N_in("rank", "nine"), N_in("rank", "nines")),
+    10: (N_in("rank", "ten"), N_in("rank", "tens")),
+    11: (N_in("rank", "jack"), N_in("rank", "jacks")),
+    12: (N_in("rank", "queen"), N_in("rank", "queens")),
+    13: (N_in("rank", "king"), N_in("rank", "kings")),
+    14: (N_in("rank", "ace"), N_in("rank", "aces")),
 }
 # As a pay table lists it, and as the dealer announces it.
 _LINES: dict[str, tuple[str, str]] = {
@@ -38,6 +39,12 @@ _LINES: dict[str, tuple[str, str]] = {
     HandKind.FOUR_OF_A_KIND: (N_("four of a kind"), N_("four {tops}")),
     HandKind.STRAIGHT_FLUSH: (N_("straight flush"), N_("straight flush, {top} high")),
     HandKind.ROYAL_FLUSH: (N_("royal flush"), N_("royal flush")),
+}
+# Whole, since "de" and "di" lose their vowel before an ace.
+_OF_ACES = {
+    HandKind.PAIR: N_("pair of aces"),
+    HandKind.THREE_OF_A_KIND: N_("three aces"),
+    HandKind.FOUR_OF_A_KIND: N_("four aces"),
 }
 _TWO_CARD_LINES = {
     ACES_AGAINST_ACES: N_("aces against aces"),
@@ -79,15 +86,25 @@ _BECAUSE: dict[Because, str] = {
 }
 
 
-def line_name(line: str) -> str:
+def line_name(line: str, ranking: str = "") -> str:
     """A hand kind or pay table line: "full house"."""
+    if (line, ranking) == (HandKind.STRAIGHT, "three_card"):
+        return say_in("of three cards", "straight")
     return say(_TWO_CARD_LINES.get(line) or _LINES[line][0])
+
+
+def kind_name(hand: Hand) -> str:
+    return line_name(hand.kind, hand.ranking)
 
 
 def hand_name(hand: Hand) -> str:
     """As a dealer announces it: "two pair, kings and nines"."""
     ranks = hand.ranks
     top, second = ranks[0], next((rank for rank in ranks if rank != ranks[0]), ranks[0])
+    if (hand.kind, hand.ranking) == (HandKind.STRAIGHT, "three_card"):
+        return say_in("of three cards", "straight, {top} high", top=_rank(top))
+    if top == 14 and hand.kind in _OF_ACES:
+        return say(_OF_ACES[hand.kind])
     return say(
         _LINES[hand.kind][1], top=_rank(top), tops=_rank(top, many=True), seconds=_rank(second, many=True)
     )
@@ -114,7 +131,7 @@ def seat_reason(seat: SeatResult, house: Hand) -> str:
         return say(_TIES[house.ranking])
     lost, position = seat.comparison.standing == "lower", seat.comparison.position
     if position is None:
-        return say(_DECIDED["kind"][lost], mine=line_name(seat.hand.kind), theirs=line_name(house.kind))
+        return say(_DECIDED["kind"][lost], mine=kind_name(seat.hand), theirs=kind_name(house))
     mine, theirs = seat.hand.ranks[position], house.ranks[position]
     many = seat.hand.ranks.count(mine) > 1
     by = "kicker" if seat.comparison.decided_by == "kicker" else "set" if many else position
@@ -126,7 +143,7 @@ def bet_reason(bet: BetResult, seat: SeatResult) -> str:
     if bet.line in _TWO_CARD_LINES:
         return line_name(bet.line)
     if bet.because == "pay_table" and hand:
-        return hand_name(hand) if hand.kind == HandKind.PAIR else line_name(hand.kind)
+        return hand_name(hand) if hand.kind == HandKind.PAIR else kind_name(hand)
     return say(_BECAUSE[bet.because])
 
 
@@ -139,29 +156,29 @@ def full_reason(bet: BetResult, seat: SeatResult, game: Game) -> str:
         return say("tie: no hand is beaten")
     won = bet.action == "pay"
     if defined.looks_at == "loser":
-        return say(_BEATEN[hand == seat.hand][won], hand=line_name(hand.kind))
+        return say(_BEATEN[hand == seat.hand][won], hand=kind_name(hand))
     if hand.ranking == "two_card" and hand.kind != HandKind.PAIR:
         name = top_two(hand)
     else:
-        name = hand_name(hand) if hand.kind in (HandKind.HIGH_CARD, HandKind.PAIR) else line_name(hand.kind)
+        name = hand_name(hand) if hand.kind in (HandKind.HIGH_CARD, HandKind.PAIR) else kind_name(hand)
     if won and bet.line not in ("", HandKind.HIGH_CARD):
         name = bet_reason(bet, seat)
     shared = [
         *dict.fromkeys(game.layout.board[: defined.board_cards]),
-        *[say("house")] * bool(defined.house_cards),
+        *["house"] * bool(defined.house_cards),
     ]
     if shared:
-        name = say("{hand} with the {cards}", hand=name, cards=listing(shared))
+        name = say("{hand} with the {cards}", hand=name, cards=cards_named(shared))
     return name if won else say("only {hand}", hand=name)
 
 
 def extra_reason(extra: Extra, seat: SeatResult, envied: Iterable[tuple[int, str]] = ()) -> str:
     """`envied` are the other seats that it is paid for, each with its line."""
     if extra.paid_for == "playing" and seat.hand:
-        return line_name(seat.hand.kind)
+        return kind_name(seat.hand)
     hands = [say("seat {seat}'s {hand}", seat=other, hand=line_name(line)) for other, line in envied]
     return listing(hands) if hands else say("another seat's hand")
 
 
 def _rank(rank: int, many: bool = False) -> str:
-    return say(_RANKS[rank][many])
+    return say_in("rank", _RANKS[rank][many])

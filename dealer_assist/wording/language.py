@@ -74,3 +74,8 @@ def say_counted(one: str, many: str, count: int, /, **fields: object) -> str:
 def N_(message: str) -> str:
     """Marks a message in a table, for extraction. It goes through `say` where it is used."""
     return message
+
+
+def N_in(context: str, message: str) -> str:
+    """As `N_`, for one that goes through `say_in`."""
+    return message

@@ -2,9 +2,9 @@
 
 from dealer_assist.poker.cards import DECK
 from dealer_assist.table.format.causes import DealEvidence, PlayEvidence
-from dealer_assist.wording.cards import SUIT_NAMES
+from dealer_assist.wording.cards import SUIT_NAMES, card_code
 from dealer_assist.wording.formats import listing, number, sentence
-from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.language import N_, say, say_counted, voice
 from dealer_assist.wording.players import player_title
 
 _HOUSE_CARDS = {
@@ -24,25 +24,32 @@ _SOURCES = {
     "shoe": N_("from the shoe"),
     "scanner": N_("from the scanner"),
 }
+_BY_A_PLAYER = N_(
+    "{player}, {places}, made {decisions} on the flop or later, and {departures} departed from best play."
+)
+_BY_A_SEAT = N_(
+    "In rounds {first} to {last} this seat made {decisions} on the flop or later, "
+    "and {departures} departed from best play."
+)
 
 
 def play_evidence_text(found: PlayEvidence) -> str:
     places = [
         say("at {table} in rounds {first} to {last}", table=t, first=a, last=z) for t, a, z in found.places
     ]
-    who = (
-        say("{player}, {places},", player=sentence(player_title(found.player)), places=listing(places))
-        if found.player
-        else say("In rounds {first} to {last} this seat", first=found.first_round, last=found.last_round)
-    )
-    return say(
-        "{who} made {decisions} on the flop or later, and {departures} "
-        "departed from best play. Of those, {agreed} were right given {card}, where chance would give "
-        "{by_chance}. The decisions fit a seen card 10^{power} times better than chance. "
-        "This is a pattern, not proof against anyone: check whether a card can be seen as it is dealt.",
-        who=who,
+    played = say(
+        _BY_A_PLAYER if found.player else _BY_A_SEAT,
+        player=sentence(player_title(found.player)),
+        places=listing(places or [""]),
+        first=found.first_round,
+        last=found.last_round,
         decisions=say_counted("{n} decision", "{n} decisions", found.decisions, n=number(found.decisions)),
         departures=found.departures,
+    )
+    return f"{played} " + say(
+        "Of those, {agreed} were right given {card}, where chance would give "
+        "{by_chance}. The decisions fit a seen card 10^{power} times better than chance. "
+        "This is a pattern, not proof against anyone: check whether a card can be seen as it is dealt.",
         agreed=found.agreed,
         card=say(_HOUSE_CARDS[found.house_card]),
         by_chance=number(found.tenths_by_chance / 10, 1),
@@ -61,8 +68,12 @@ def deal_evidence_text(found: DealEvidence) -> str:
         dealt=say_counted("{n} card", "{n} cards", found.dealt, n=number(found.dealt)),
         where=say(_HOLDERS.get(found.holder, N_("at seat {seat}")), seat=found.holder),
         source=say(_SOURCES[found.source]),
-        cards=say(_CARDS.get(found.cards, one_kind), cards=found.cards),
+        cards=say(_CARDS.get(found.cards, one_kind), cards=_card_or_rank(found.cards)),
         times=say_counted("{n} time", "{n} times", found.found, n=number(found.found)),
         by_chance=number(found.by_chance),
         power=found.power_of_ten,
     )
+
+
+def _card_or_rank(cards: str) -> str:
+    return card_code(cards) if cards in DECK else cards.translate(str.maketrans("AKQJ", voice().indices))

@@ -2,7 +2,7 @@
 
 from dealer_assist.table.format.causes import PlayerCash
 from dealer_assist.table.format.sittings import GUEST
-from dealer_assist.wording.formats import listing, money
+from dealer_assist.wording.formats import day_name, listing, money_with_currency
 from dealer_assist.wording.language import N_, say
 
 SITTING_STATES = {
@@ -26,9 +26,9 @@ def player_title(number: str) -> str:
 
 def player_cash_text(cash: PlayerCash) -> str:
     message = (
-        N_("{player}, at {tables}, on the gaming day {day}. Large cash begins at {threshold} {currency}")
+        N_("{player}, at {tables}, on the gaming day {day}. Large cash begins at {threshold}")
         if cash.tables
-        else N_("{player}, on the gaming day {day}. Large cash begins at {threshold} {currency}")
+        else N_("{player}, on the gaming day {day}. Large cash begins at {threshold}")
     )
-    fields = {"day": cash.day, "threshold": money(cash.threshold), "currency": cash.currency}
+    fields = {"day": day_name(cash.day), "threshold": money_with_currency(cash.threshold, cash.currency)}
     return say(message, player=player_title(cash.player), tables=listing(cash.tables or [""]), **fields)

@@ -6,9 +6,10 @@ from dealer_assist.games import Rules
 from dealer_assist.table.format.causes import TroubleKind
 from dealer_assist.table.format.stacks import PayoutCheck, PayoutVerdict, Problem, ProblemKind
 from dealer_assist.wording.formats import listing, money, sentence
+from dealer_assist.wording.games import label_of
 from dealer_assist.wording.language import N_, say
 
-_TROUBLES: dict[TroubleKind, str] = {
+TROUBLES: dict[TroubleKind, str] = {
     "misdeal": N_("Misdeal: the number of cards is wrong"),
     "extra_card": N_("A card was drawn after the showdown"),
     "duplicate_card": N_("The same card is on the table twice"),
@@ -53,7 +54,7 @@ _WRONGLY_TAKEN = N_("{bets} taken, but not lost")
 
 
 def trouble_text(trouble: TroubleKind) -> str:
-    return say(_TROUBLES[trouble])
+    return say(TROUBLES[trouble])
 
 
 def verdict_text(verdict: PayoutVerdict) -> str:
@@ -69,7 +70,7 @@ def problem_text(problem: Problem, rules: Rules) -> str:
     poor = problem.kind == "chip_in_doubt" and not problem.chips
     text = say(
         _TOO_SMALL if too_small else _POOR_ANTENNA if poor else _PROBLEMS[problem.kind],
-        bet=rules.label(problem.bet) if problem.bet else "",
+        bet=label_of(rules, problem.bet) if problem.bet else "",
         amount=money(problem.amount),
         right=listing(map(money, problem.right or (0,)), "or"),
     )
@@ -77,7 +78,7 @@ def problem_text(problem: Problem, rules: Rules) -> str:
 
 
 def check_text(check: PayoutCheck, rules: Rules) -> str:
-    bets = listing(rules.label(bet) for bet in check.bets) if check.bets else ""
+    bets = listing(label_of(rules, bet) for bet in check.bets) if check.bets else ""
     verdict = verdict_text(check.verdict)
     if bets:
         lost = check.verdict == "loser_left"

@@ -1,11 +1,12 @@
 """Each refusal in the dealer's words."""
 
-from dealer_assist.table.format.people import Role
 from dealer_assist.table.refusals import Refusal, Why
+from dealer_assist.wording.cards import card_code
 from dealer_assist.wording.formats import money, seats_name
+from dealer_assist.wording.games import game_text
 from dealer_assist.wording.language import N_, say
 
-_ROLES: dict[Role, str] = {
+_ROLES: dict[str, str] = {
     "dealer": N_("dealer"),
     "supervisor": N_("supervisor"),
     "manager": N_("manager"),
@@ -154,8 +155,9 @@ REFUSALS: dict[Why, str] = {
 }
 
 
-def role_name(role: Role) -> str:
-    return say(_ROLES[role])
+def role_name(role: str) -> str:
+    """One that was planted in a journal stays as it is."""
+    return say(_ROLES[role]) if role in _ROLES else role
 
 
 def refusal_text(refusal: Refusal) -> str:
@@ -164,6 +166,10 @@ def refusal_text(refusal: Refusal) -> str:
         fields["amount"] = money(facts["amount"])
     if "seats" in facts:
         fields["seats"] = seats_name(facts["seats"])
+    if "card" in facts:
+        fields["card"] = card_code(facts["card"])
+    if facts.get("name") and refusal.why == "no_such_bet":
+        fields["name"] = game_text(facts["name"])
     if "role" in facts:
         fields["role"] = role_name(facts["role"])
     return say(REFUSALS[refusal.why], **fields)

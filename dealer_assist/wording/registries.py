@@ -13,6 +13,7 @@ from dealer_assist.table.format.causes import (
 from dealer_assist.table.format.registries import BadgeUse, ChipRating, Guesses, PinSource, RegistryChange
 from dealer_assist.wording.formats import listing, number
 from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.reasons import reason_text
 
 _LISTED_ROUNDS, _LISTED_TABLES = 8, 30
 _CHANGES: dict[RegistryChange, str] = {
@@ -38,6 +39,17 @@ _STILL: dict[Withdrawal, str] = {
     "disabled": N_("Still works at {tables}."),
     "demoted": N_("The old role still holds at {tables}."),
     "new secret": N_("The old PIN still works at {tables}."),
+}
+_BARRED = {
+    "seated": (N_("{number} is barred"), N_("{number} is self-excluded")),
+    "read": (
+        N_("{number} is barred, and their card was read"),
+        N_("{number} is self-excluded, and their card was read"),
+    ),
+    "lacked": (
+        N_("{number} is barred, and sat down at table {table}, which lacked that"),
+        N_("{number} is self-excluded, and sat down at table {table}, which lacked that"),
+    ),
 }
 _UPTAKES: dict[Uptake, str] = {
     "taken": N_("{act}. The floor has taken that over for all tables, and its console can undo it"),
@@ -74,11 +86,8 @@ def players_name(numbers: Sequence[str]) -> str:
 
 
 def barred_player_text(cause: BarredPlayer, seated: bool) -> str:
-    message = N_("{number} is barred") if cause.bar == "barred" else N_("{number} is self-excluded")
-    fact = say(message, number=cause.player)
-    if cause.table:
-        return say("{fact}, and sat down at table {table}, which lacked that", fact=fact, table=cause.table)
-    return fact if seated else say("{fact}, and their card was read", fact=fact)
+    message = _BARRED["lacked" if cause.table else "seated" if seated else "read"][cause.bar != "barred"]
+    return say(message, number=cause.player, table=cause.table)
 
 
 def change_text(change: RegistryChange, what: str) -> str:
@@ -88,7 +97,7 @@ def change_text(change: RegistryChange, what: str) -> str:
 def weakness_text(rating: ChipRating) -> str:
     if rating.faint:
         return say("Missed in {share}% of scans", share=round(100 * rating.gaps / rating.reads))
-    return say("Drops out for about {seconds} s", seconds=f"{rating.dropout_ms / 1000:.1f}")
+    return say("Drops out for about {seconds} s", seconds=number(rating.dropout_ms / 1000, 1))
 
 
 def lack_text(change: RegistryChange, tables: Sequence[str]) -> str:
@@ -129,7 +138,7 @@ def used_meanwhile_text(used: UsedMeanwhile) -> str:
 
 
 def barred_text(barred: BarredAtTable, uids: Sequence[str]) -> str:
-    fields = {"by": barred.by, "table": barred.made_at.table, "reason": barred.reason}
+    fields = {"by": barred.by, "table": barred.made_at.table, "reason": reason_text(barred.reason)}
     if barred.staff_id and not barred.badge:
         act = say(
             "{by} disabled {what} at table {table}", what=account_name(barred.staff_id, barred.name), **fields

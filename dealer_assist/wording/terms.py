@@ -1,6 +1,6 @@
 """What a signer reads, and how a request ended."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from dealer_assist.games import Rules
@@ -19,11 +19,13 @@ from dealer_assist.wording.books import (
     variance_text,
 )
 from dealer_assist.wording.cards import card_name, card_sign, holder_name, place_name
-from dealer_assist.wording.commands import request_text
-from dealer_assist.wording.formats import listing, money, seats_name, signed_money
+from dealer_assist.wording.formats import day_name, listing, money, seats_name, signed_money
+from dealer_assist.wording.games import game_text, label_of, prize_text
 from dealer_assist.wording.hands import bet_reason, hand_name, house_text, seat_reason
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.problems import at_seat, check_text, owed_texts, problem_text, trouble_text
+from dealer_assist.wording.reasons import reason_text
+from dealer_assist.wording.requests import request_text
 
 _CHANGES: dict[Changed, str] = {
     "buy_in": N_("Drop this shift"),
@@ -47,6 +49,7 @@ _CHANGES: dict[Changed, str] = {
     "side_min": N_("Side bet minimum"),
     "side_max": N_("Side bet maximum"),
 }
+_SHOWN: dict[Changed, Callable[[str], str]] = {"card": card_name, "game": game_text, "day": day_name}
 _LAPSES: dict[Lapse, str] = {
     "disabled": N_("{name}'s account was disabled"),
     "role": N_("{name}'s role was changed"),
@@ -110,7 +113,7 @@ def answer_text(answer: ApprovalAnswered, asker: str) -> str:
     if answer.approved:
         return say("Approved by {name}", name=name)
     message = N_("Refused by {name}: {reason}") if answer.reason else N_("Refused by {name}")
-    return say(message, name=name, reason=answer.reason)
+    return say(message, name=name, reason=reason_text(answer.reason))
 
 
 def payout_text(payout: Payout) -> str:
@@ -126,7 +129,7 @@ def payout_text(payout: Payout) -> str:
         late = N_("Seat {seat} was settled before its {extra} came.") if payout.difference > 0 else late
         message = late if payout.late_extra else N_("Seat {seat} was settled before the correction.")
         texts += (
-            say(message, extra=payout.late_extra, **fields),
+            say(message, extra=game_text(payout.late_extra), **fields),
             *owed_texts({payout.seat: payout.difference}),
         )
     elif payout.difference == 0:
@@ -143,7 +146,9 @@ def payout_text(payout: Payout) -> str:
 def _warnings(terms: Terms, rules: Rules) -> Iterator[str]:
     for chip in terms.blocked:
         fields = {"bet": bet_label(chip.bet, rules), "amount": money(chip.value), "uid": chip.uid}
-        text = say("{bet} has a blocked chip of {amount}, {uid}: {reason}", reason=chip.reason, **fields)
+        text = say(
+            "{bet} has a blocked chip of {amount}, {uid}: {reason}", reason=reason_text(chip.reason), **fields
+        )
         yield at_seat(chip.seat, text)
     if terms.closing and terms.closing.variance:
         yield variance_text(terms.closing.variance)
@@ -198,7 +203,11 @@ def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
     yield line(house_text(result), layout.house_places)
     for seat in result.seats:
         if won := seat.jackpot:
-            fields = {"bet": rules.label(won.bet), "hand": bet_reason(won, seat), "share": won.prize}
+            fields = {
+                "bet": label_of(rules, won.bet),
+                "hand": bet_reason(won, seat),
+                "share": prize_text(won.prize),
+            }
             text = at_seat(seat.seat, say("{bet} with {hand}, {share} of the meter", **fields))
             yield Line(text, cards=hand.cards if (hand := won.hand or seat.hand) else ())
         if wins := [text for bet in seat.bets for text in _wins(bet, seat, rules)]:
@@ -208,9 +217,14 @@ def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
 def _wins(bet: BetResult, seat: SeatResult, rules: Rules) -> Iterator[str]:
     """Those that the tray pays."""
     if (odds := bet.odds or bet.prize) and bet is not seat.jackpot:
-        yield say("{bet} {stake} at {odds}", bet=rules.label(bet.bet), stake=money(bet.stake), odds=odds)
+        yield say(
+            "{bet} {stake} at {odds}",
+            bet=label_of(rules, bet.bet),
+            stake=money(bet.stake),
+            odds=prize_text(odds),
+        )
     if bet.extra and (extra := rules.definition.bet_named[bet.bet].extra):
-        yield say("{extra} {amount}", extra=extra.label, amount=money(bet.extra))
+        yield say("{extra} {amount}", extra=game_text(extra.label), amount=money(bet.extra))
 
 
 def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
@@ -240,7 +254,7 @@ def change_text(change: Change, rules: Rules) -> str:
             return signed_money(value) if change.what == "net" else money(value)
         if change.what == "prize":
             return say("amount to come")
-        return card_name(value) if change.what == "card" else value
+        return _SHOWN.get(change.what, str)(value)
 
     name = bet_label(change.name, rules)
     if change.what == "card":

@@ -123,6 +123,7 @@ ROUTES = {
     "GET /api/display": None,
     "GET /api/display/stream": None,
     "GET /api/me": "auditor",
+    "POST /api/me/language": "auditor",
     "GET /api/view": "auditor",
     "GET /api/stream": "auditor",
     "GET /api/rounds/recent": "auditor",

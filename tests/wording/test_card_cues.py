@@ -12,7 +12,7 @@ def cue(engine):
 
 def test_several_moves_are_one_message():
     for rules, text in (
-        ("casino-holdem", "<Deal the hands, then the flop>"),
+        ("casino-holdem", "<Deal the hands, then the <flop>>"),
         (load_rules(HOUSE_GAMES["plain-stud"]), "<Deal the hands, then turn the house's open card>"),
     ):
         engine = Engine(rules, card_source="hand")
@@ -27,6 +27,6 @@ def test_the_message_does_not_depend_on_how_the_cards_are_listed():
     engine.tap()
     engine.draw("Kd 9c 5s 3h 2d", "Ks Qh", "9d 7c")
     engine.tap()
-    assert cue(engine) == "<Turn the flop>"
+    assert cue(engine) == "<Turn the <flop>>"
     engine.tap()
-    assert cue(engine) == "<Show the <turn and river>>"
+    assert cue(engine) == "<Show the <<turn> and <river>>>"

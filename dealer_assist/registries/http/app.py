@@ -3,20 +3,21 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from dealer_assist import api
 from dealer_assist.registries.chips import ChipRegistry
-from dealer_assist.registries.http import badge_routes, callers, staff_routes
+from dealer_assist.registries.http import badge_routes, callers, language_routes, staff_routes
 from dealer_assist.registries.http.chip_routes import chip_routes
 from dealer_assist.registries.http.player_routes import player_routes
 from dealer_assist.registries.players import PlayerRegistry
 from dealer_assist.registries.staff import Staff
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.runtime.runner import Runner
-from dealer_assist.wording.language import Voice, speaking
+from dealer_assist.wording.language import PLAIN, Voice, speaking
 
 MAX_REQUEST_BYTES = 256 * 1024
 
@@ -25,7 +26,8 @@ def _in_voice(app: ASGIApp, voice: Voice) -> ASGIApp:
     """Until the caller is known. The console, which is mounted here too, chooses for itself."""
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        with speaking(voice):
+        ours = scope.get("path", "").startswith("/api/") and api.PLAIN_HEADER not in Headers(scope=scope)
+        with speaking(voice if ours else PLAIN):
             await app(scope, receive, send)
 
     return answer
@@ -50,6 +52,7 @@ def registries_app(
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     for router in (
         callers.router,
+        language_routes.router,
         staff_routes.router,
         badge_routes.router,
         chip_routes(chips, runner),

@@ -13,6 +13,7 @@ from dealer_assist.registries.http.staff_routes import Manager
 from dealer_assist.registries.reach import Reach
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden
+from dealer_assist.wording.language import say
 
 router = APIRouter(prefix="/api/badges", tags=["badges"])
 
@@ -65,7 +66,7 @@ def enrol(manager: Manager, staff: Accounts, new: NewBadge) -> ListedBadge:
         return _listed(staff.badges.enrol(new.holder, new.number.get_secret_value(), manager))
     if new.table is not None and new.number is None:
         return _listed(staff.badges.enrol_touched(new.holder, new.table, manager))
-    raise InputError("Give either number or table.")
+    raise InputError(say("Give either number or table."))
 
 
 @router.post("/block")

@@ -36,7 +36,7 @@ def _known(staff: Accounts, token: Token) -> tuple[Person, Voice]:
 
 async def _caller(request: Request, known: Annotated[tuple[Person, Voice], Depends(_known)]) -> Person:
     """On the request's own task, so that its route and its refusal are in the caller's language."""
-    if request.app.state.door == "api":
+    if request.app.state.door == "api" and api.PLAIN_HEADER not in request.headers:
         speak(known[1])
     return known[0]
 
@@ -56,12 +56,6 @@ Source = Annotated[PinSource, Depends(_source)]
 
 async def _signing_in(credentials: api.Credentials, staff: Accounts, source: Source) -> Person:
     return await authenticated(staff, credentials.id, credentials.secret.get_secret_value(), source)
-
-
-@router.get("/welcome")
-async def welcome(staff: Accounts) -> api.Welcome:
-    """Needs no token."""
-    return api.Welcome(voice=staff.voice)
 
 
 @router.post("/sign-in")

@@ -7,12 +7,13 @@ from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
 
-from dealer_assist.api import HEARTBEAT_S
+from dealer_assist.api import HEARTBEAT_S, Choice
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import SignedOut
 from dealer_assist.view.display import display_view
-from dealer_assist.wording.language import speaking
+from dealer_assist.wording.catalogues import language_name, languages
+from dealer_assist.wording.language import PLAIN, speaking
 
 # A command's answer carries the view too. It goes first, and a burst of readings makes one event.
 _GATHERING_S = 0.02
@@ -22,6 +23,8 @@ _DISPLAY_GATHERING_S = 0.15  # By then the kiosk has painted too.
 class LiveView:
     def __init__(self, service: TableService) -> None:
         self._service = service
+        choices = tuple(Choice(label=language_name(each), value=each) for each in languages())
+        self._around = {"table_voice": service.config.voice, "languages": choices}
         self._changes = 0
         self._rendered: dict[str, tuple[object, bytes]] = {}
         self._rendering = threading.Lock()
@@ -30,19 +33,14 @@ class LiveView:
         self._closed = False
         service.runner.listeners.append(self._changed)
 
-    def json_for(self, viewer: Person) -> bytes:
-        table_voice, voice = self._service.config.voice, self._service.staff.voice_of(viewer)
+    def json_for(self, viewer: Person, plain: bool = False) -> bytes:
+        voice = PLAIN if plain else self._service.staff.voice_of(viewer)
         with self._rendering, speaking(voice):
             # Taken before the view, so that a change in between renders again.
             stamp = (self._changes, self._service.health(), self._service.floor_meters(), voice)
             known, body = self._rendered.get(viewer.id, (None, b""))
             if known != stamp:
-                body = (
-                    self._service.view(viewer)
-                    .model_copy(update={"table_voice": table_voice})
-                    .model_dump_json()
-                    .encode()
-                )
+                body = self._service.view(viewer).model_copy(update=self._around).model_dump_json().encode()
                 self._rendered[viewer.id] = stamp, body
             return body
 
@@ -56,8 +54,8 @@ class LiveView:
             self._displayed = stamp, body
         return body
 
-    def events_for(self, token: str) -> AsyncIterator[bytes]:
-        return self._events(lambda: self.json_for(self._service.staff.person_for(token)), _GATHERING_S)
+    def events_for(self, token: str, plain: bool = False) -> AsyncIterator[bytes]:
+        return self._events(lambda: self.json_for(self._service.staff.person_for(token), plain), _GATHERING_S)
 
     def display_events(self) -> AsyncIterator[bytes]:
         return self._events(self.display_json, _DISPLAY_GATHERING_S)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
@@ -48,24 +48,32 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
     router = APIRouter(prefix="/api", tags=["table"])
 
     @router.get("/view", response_model=api.TableView)
-    def view(caller: Caller) -> Response:
-        return Response(live.json_for(caller), media_type="application/json")
+    def view(caller: Caller, http: Request) -> Response:
+        return Response(
+            live.json_for(caller, api.PLAIN_HEADER in http.headers), media_type="application/json"
+        )
 
     @router.get("/stream", response_class=StreamingResponse)
-    async def stream(caller: Caller, token: Token) -> StreamingResponse:
+    async def stream(caller: Caller, token: Token, http: Request) -> StreamingResponse:
         """Server-sent events: the view after each change, and a comment each second."""
-        return StreamingResponse(live.events_for(token), media_type="text/event-stream")
+        return StreamingResponse(
+            live.events_for(token, api.PLAIN_HEADER in http.headers), media_type="text/event-stream"
+        )
 
     @router.post("/commands", response_model=api.TableView)
-    async def command(caller: Caller, token: Token, request: CommandRequest) -> Response:
+    async def command(caller: Caller, token: Token, request: CommandRequest, http: Request) -> Response:
         """Answers with the view once the command is durable."""
         if request.version is None and row_of(request.command).bound_to == "step":
             raise InputError("version: is required with a command about the round in hand")
         approver, badge = await _second_signature(service, request, caller, token)
-        return await run_in_threadpool(carry_out, request, caller, approver, badge)
+        return await run_in_threadpool(carry_out, request, caller, approver, badge, http)
 
     def carry_out(
-        request: CommandRequest, caller: Person, approver: Person | None, badge: BadgeUse | None
+        request: CommandRequest,
+        caller: Person,
+        approver: Person | None,
+        badge: BadgeUse | None,
+        http: Request,
     ) -> Response:
         options = request.model_dump(include={"id", "version", "ask_pit", "read_back", "seen"})
         _once_checked(
@@ -73,7 +81,7 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
                 service.command, request.command, author=caller, approver=approver, badge=badge, **options
             )
         )
-        return view(caller)
+        return view(caller, http)
 
     @router.get("/rounds/recent")
     def recent(caller: Caller) -> list[api.PastRound]:
