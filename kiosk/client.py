@@ -6,17 +6,19 @@ from typing import Any
 from uuid import uuid4
 
 from pydantic import TypeAdapter
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from dealer_assist.api import Item, PastRound, Refused, SignedIn, StaffMember, TableView
+from dealer_assist.api import Item, PastRound, Refused, SignedIn, StaffMember, TableView, Welcome
 from dealer_assist.api.badges import BadgeNews
+from dealer_assist.wording.language import N_, PLAIN
 from kiosk.link import Link
 
 _COMMAND_ATTEMPTS = 3
+_GREETING_MS = 2000
 _SIGNED_IN, _PERSON = TypeAdapter(SignedIn), TypeAdapter(StaffMember)
 _ROUNDS, _ITEMS, _ANYTHING = TypeAdapter(list[PastRound]), TypeAdapter(list[Item]), TypeAdapter(object)
 
-_NEWS = TypeAdapter(BadgeNews)
+_NEWS, _WELCOME = TypeAdapter(BadgeNews), TypeAdapter(Welcome)
 
 Done = Callable[[Refused | None], object]
 
@@ -30,7 +32,7 @@ class _Views:
 class Client(QObject):
     """`view` is None whenever it cannot be trusted to be live."""
 
-    changed = Signal()  # Of `view`, `person` or `signed_in`.
+    changed = Signal()  # Of `view`, `person`, `signed_in` or `table_voice`.
 
     def __init__(self, url: str, token: str | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -39,6 +41,10 @@ class Client(QObject):
         self._link = Link(f"{url.rstrip('/')}/api", "/stream", token, self)
         self._link.received.connect(self._on_view)
         self._link.lost.connect(self._on_lost)
+        self.table_voice = PLAIN  # As last heard.
+        self._greeting = QTimer(self, singleShot=True, interval=_GREETING_MS)
+        self._greeting.timeout.connect(self._greet)
+        self._greet()
 
     @property
     def signed_in(self) -> bool:
@@ -90,7 +96,7 @@ class Client(QObject):
         `seen` names the terms that were shown. Unless it is None, an unlikely amount is read back.
         """
         if self.view is None:
-            done(Refused(code="no_answer", message="The table service is not connected."))
+            done(Refused(code="no_answer", message=N_("The table service is not connected.")))
             return
         body = {"id": id or uuid4().hex, "version": self.view.version, "command": command, "ask_pit": ask_pit}
         if seen is not None:
@@ -111,6 +117,15 @@ class Client(QObject):
 
         self._link.call("/commands", body, _Views, answered, _COMMAND_ATTEMPTS)
 
+    def choose_language(self, language: str, done: Done) -> None:
+        """The stream then brings the view in it."""
+        self._link.call(
+            "/me/language",
+            {"language": language},
+            _ANYTHING,
+            lambda answer: done(answer if isinstance(answer, Refused) else None),
+        )
+
     def recent(self, done: Callable[[list[PastRound] | Refused], object]) -> None:
         self._link.call("/rounds/recent", None, _ROUNDS, done)
 
@@ -122,7 +137,21 @@ class Client(QObject):
         self._link.reconnect()
 
     def close(self) -> None:
+        self._greeting.stop()
         self._link.close()
+
+    def _greet(self) -> None:
+        """Again and again while no view tells: the service may be starting, or come back changed."""
+        if self.view:
+            self._greeting.start()
+        else:
+            self._link.call("/welcome", None, _WELCOME, self._on_welcome)
+
+    def _on_welcome(self, answer: Welcome | Refused) -> None:
+        self._greeting.start()
+        if isinstance(answer, Welcome) and answer.voice != self.table_voice:
+            self.table_voice = answer.voice
+            self.changed.emit()
 
     def _on_view(self, event: bytes) -> None:
         view = _Views.validate_json(event)
@@ -146,5 +175,5 @@ class Client(QObject):
         self._show(None)
 
     def _show(self, view: TableView | None) -> None:
-        self.view = view
+        self.view, self.table_voice = view, view.table_voice if view else self.table_voice
         self.changed.emit()

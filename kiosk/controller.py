@@ -10,10 +10,13 @@ from uuid import UUID, uuid4, uuid5
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dealer_assist.api import Action, CardRequest, Item, Line, PastRound, Refused, Role, TableView
+from dealer_assist.wording.formats import has_decimals
+from dealer_assist.wording.language import say
+from kiosk.art.manner import Manner
 from kiosk.badge_watch import BadgeWatch
 from kiosk.client import Client
 from kiosk.form import ID, PLAYER, SECRET, TOUCH, Form
-from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank
+from kiosk.intents import TABLE, Choose, Do, Order, Page, PickCard, PickRank, Speak
 
 _MESSAGE_MS = 8000
 _Fetched = TypeVar("_Fetched")
@@ -72,6 +75,11 @@ class Controller(QObject):
         self.waiting = False  # For an answer. No other command is sent meanwhile.
 
     @property
+    def manner(self) -> Manner:
+        view = self.client.view if self.client.signed_in else None
+        return Manner(view.voice, view.game.chips) if view else Manner(self.client.table_voice)
+
+    @property
     def form(self) -> Form | None:
         if not self.client.signed_in:
             return self.sign_in
@@ -90,9 +98,7 @@ class Controller(QObject):
 
     def handle(self, intent: object) -> None:
         with self._noticing():
-            self.message = ""
-            if self.flow or not isinstance(intent, PickCard):  # At the table, the next view clears it.
-                self.rank = None
+            self.message, self.rank = "", None
             self._act_on(intent)
 
     @contextmanager
@@ -106,7 +112,8 @@ class Controller(QObject):
     def _act_on(self, intent: object) -> None:
         match intent:
             case Do(action, seat, others, then, first):
-                self._begin(Flow(action, Form(action.inputs, first), seat, others, then))
+                decimals = not self.client.view or has_decimals(self.client.view.game.currency)
+                self._begin(Flow(action, Form(action.inputs, first, decimals), seat, others, then))
             case Page():
                 self._turn_to(intent)
             case Choose(seat):
@@ -122,6 +129,8 @@ class Controller(QObject):
                 self.flow.pages_turned += 1
             case Order.CANCEL:
                 self._step_back()
+            case Speak(language):
+                self.client.choose_language(language, self._on_language)
             case Order.SIGN_OUT:
                 self.client.sign_out()
             case _ if self.form and not (self.flow and self.flow.doubt):
@@ -140,6 +149,10 @@ class Controller(QObject):
             self.chosen_seat = None
         self.page = page
 
+    def _on_language(self, refused: Refused | None) -> None:
+        with self._noticing():
+            self._tell(refused)
+
     def _on_papers(self, answer: list[Item] | Refused) -> None:
         self.papers = self._fetched(answer)
         self.changed.emit()
@@ -152,7 +165,7 @@ class Controller(QObject):
         if not isinstance(answer, Refused):
             return answer
         self.page = TABLE
-        self._say(answer.message)
+        self._tell(answer)
         return None
 
     def _begin(self, flow: Flow) -> None:
@@ -255,7 +268,7 @@ class Controller(QObject):
     def _on_sign_in(self, refused: Refused | None) -> None:
         if not refused:
             self.reset()
-        self._say(refused.message if refused else "")
+        self._tell(refused)
 
     def _on_answer(self, flow: Flow, chosen: int | None, refused: Refused | None) -> None:
         if refused is None:
@@ -276,13 +289,21 @@ class Controller(QObject):
             flow.terms, flow.seen, flow.doubt = refused.terms, refused.seen, None
             role, refused = refused.approver, refused if flow.signature else None
             self._ask_signature(flow, role)
-        self._say(refused.message if refused else "")
+        self._tell(refused)
 
     def _stays_at_seat(self, flow: Flow) -> bool:
         """Until the chosen seat's cards are in. After an undo, the table asks for that card itself."""
         view = self.client.view
         elsewhere = view is not None and self.card_request != view.card_request
         return elsewhere and flow.action.command["type"] != "erase_card"
+
+    def _tell(self, refused: Refused | None) -> None:
+        """The service words its own refusals, but not its silence."""
+        if refused and refused.code == "no_answer":
+            with self.manner.kept():
+                self._say(say(refused.message))
+        else:
+            self._say(refused.message if refused else "")
 
     def _say(self, message: str) -> None:
         self.message = message
@@ -304,7 +325,8 @@ class Controller(QObject):
                 self.chosen_seat = None
             if before and (before.round, before.step) != (view.round, view.step) and self.page.name == "seat":
                 self.page = TABLE
-            if before and before.card_request != view.card_request:
+            # The answer to one's own card must not drop the next one's rank.
+            if before and before.card_request != view.card_request and not self.waiting:
                 self.rank = None
             if self.flow:
                 self._keep_if_offered(self.flow, view)
@@ -318,7 +340,12 @@ class Controller(QObject):
         else:
             self.flow = None
             if not self.waiting:
-                self._say(f"The table has moved on, so this was not done: {flow.action.label}")
+                with self.manner.kept():
+                    self._say(
+                        say(
+                            "The table has moved on, so this was not done: {action}", action=flow.action.label
+                        )
+                    )
 
     def _actions(self, view: TableView) -> Iterator[Action | None]:
         yield from (view.first, view.primary, view.acknowledge_all)

@@ -6,22 +6,29 @@ from typing import Any
 
 from dealer_assist.api import Input
 from dealer_assist.core.money import parse_amount
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import decimal_sign, money
+from dealer_assist.wording.language import N_, say
 from kiosk.intents import Answer, GoTo, Layer, Order, PickCard, Switch, Type
 
 Value = str | int | bool | None
 
-ID = Input(kind="text", label="Staff id", path=("id",))
-SECRET = Input(kind="text", label="PIN or password", path=("secret",))
-PLAYER = Input(kind="text", label="Player's number", path=("player",))
-TOUCH = "Type it, or touch your badge"
+ID = Input(kind="text", label=N_("Staff id"), path=("id",))
+SECRET = Input(kind="text", label=N_("PIN or password"), path=("secret",))
+PLAYER = Input(kind="text", label=N_("Player's number"), path=("player",))
+TOUCH = N_("Type it, or touch your badge")
 
 _TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{0,256}"}
 
 
+def label_of(field: Input) -> str:
+    """Those that come with a view are translated already."""
+    return say(field.label) if field in (ID, SECRET, PLAYER) else field.label
+
+
 class Form:
-    def __init__(self, inputs: tuple[Input, ...], index: int = 0) -> None:
+    def __init__(self, inputs: tuple[Input, ...], index: int = 0, decimals: bool = True) -> None:
         self.inputs = inputs
+        self.decimals = decimals  # Whether the currency has any.
         self.layer: Layer = "letters"
         self.index = index
         self._answers: dict[tuple[str, ...], Value] = {}
@@ -53,7 +60,7 @@ class Form:
         if field == SECRET:
             return "•" * len(str(value or ""))
         if field == self.current and self._typed is not None:
-            return self._typed
+            return self._typed.replace(".", decimal_sign()) if field.kind == "amount" else self._typed
         if value is None:
             return ""
         if field.kind == "choice":
@@ -76,7 +83,7 @@ class Form:
 
     def uncounted(self) -> "Form":
         """With the other answers, and no chips."""
-        form = Form(self.inputs)
+        form = Form(self.inputs, decimals=self.decimals)
         form._answers = {field.path: self.value(field) for field in self.inputs if not field.chip}
         return form
 
@@ -133,14 +140,16 @@ class Form:
             return
         value: Value = text if text.strip() else None
         if value and kind != "text":
-            value = int(text) if kind == "number" else _amount(text)
+            value = int(text) if kind == "number" else _amount(text, self.decimals)
         if below_zero:
             text, value = f"-{text}", -value if isinstance(value, int) else None
         self._typed, self._answers[self.current.path] = text, value
-        if self.layer == "capitals":
+        if self.layer in ("capitals", "accents"):
             self.layer = "letters"
 
 
-def _amount(text: str) -> int | None:
+def _amount(text: str, decimals: bool) -> int | None:
     """A third decimal was meant as thousands, and must not pass for a small amount."""
+    if "." in text and not decimals:  # From a real keyboard. Left out, it would make 12.50 into 1250.
+        return None
     return None if len(text.partition(".")[2]) > 2 else parse_amount(f"0{text}".rstrip("."))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from dealer_assist.api import Action
 
-Layer = Literal["digits", "letters", "capitals", "symbols"]
+Layer = Literal["digits", "letters", "capitals", "symbols", "accents"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Page:
         "debts",
         "tray",
         "players",
+        "languages",
     ]
     number: int = 0
 
@@ -74,6 +75,11 @@ class GoTo:
 @dataclass(frozen=True)
 class Switch:
     layer: Layer
+
+
+@dataclass(frozen=True)
+class Speak:
+    language: str
 
 
 class Order(Enum):

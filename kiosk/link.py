@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, QTimer, QUrl, Signal
 from PySide6.QtNetwork import QNetworkAccessManager, QNetworkProxy, QNetworkReply, QNetworkRequest
 
 from dealer_assist.api import HEARTBEAT_S, Refused
+from dealer_assist.wording.language import N_
 
 _SILENCE_MS = int(3 * HEARTBEAT_S * 1000)
 _RETRY_MS = 400
 _ANSWER_MS = 10_000
 _LARGEST_EVENT_BYTES = 8_000_000
-_NO_ANSWER = Refused(code="no_answer", message="The table service did not answer. Try again.")
+_NO_ANSWER = Refused(code="no_answer", message=N_("The table service did not answer. Try again."))
 
 _Answer = TypeVar("_Answer", covariant=True)
 

@@ -27,8 +27,9 @@ class KioskWindow(Stage):
         self._fault.timeout.connect(self._recover)
         self.chosen.connect(self._controller.handle)
         self.typed.connect(self._type)
-        self._controller.changed.connect(self.refresh)
+        self._controller.changed.connect(self._follow_controller)
         self._controller.answered.connect(self.bounce.prolong)
+        self.manner = self._controller.manner
         self.setWindowTitle("Dealer Assist")
         self.setMinimumSize(800, 500)
         self.resize(1280, 800)
@@ -45,6 +46,9 @@ class KioskWindow(Stage):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.client.close()
+
+    def _follow_controller(self) -> None:
+        self.refresh(self._controller.manner)
 
     def _screen(self, area: Rect) -> Screen:
         return notices.fault(area) if self._fault.isActive() else compose(self._controller, area)

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dealer_assist.api import CardView, GameView, HandView, Message, MeterView
+from dealer_assist.api import CardView, GameView, HandView, Message, MeterView, Spoken
+from dealer_assist.wording.language import PLAIN
 
 URL_VARIABLE = "DEALER_ASSIST_PRACTICE_URL"
 TOKEN_VARIABLE = "DEALER_ASSIST_PRACTICE_TOKEN"
@@ -138,3 +139,4 @@ class PracticeView(Message):
     accounts: tuple[Account, ...] = ()
     badges: tuple[Button, ...] = ()  # To touch the table's reader with.
     pit_url: str
+    voice: Spoken = PLAIN  # The table's.

@@ -25,6 +25,7 @@ def demo(
     seed: Annotated[int | None, typer.Option(help="Reproduces the deals and the other players.")] = None,
     tables: Annotated[int, typer.Option(min=1, max=20, help="More than one makes a floor, over NATS.")] = 1,
     plain: Annotated[bool, typer.Option("--plain", help="Only each game's usual side bets.")] = False,
+    language: Annotated[str, typer.Option(help="The table's language, such as en or fr.")] = "en",
     no_windows: Annotated[
         bool, typer.Option("--no-windows", help="Let the table play by itself, and serve until Ctrl-C.")
     ] = False,
@@ -36,13 +37,14 @@ def demo(
     from dealer_assist.cli import demo_terminal, demo_windows
     from dealer_assist.cli.kiosk import display_problem
     from dealer_assist.games.catalogue import game_named
-    from dealer_assist.practice.demo import DAY_ROUNDS, demo_table
+    from dealer_assist.practice.demo import DAY_ROUNDS, demo_table, demo_voice
     from dealer_assist.practice.floor import demo_floor, table_id
 
     try:
         name = game_named(game).name
     except ValueError as error:
         raise InputError(f"--game: {error}") from None
+    voice = demo_voice(language)
     if db and tables > 1:
         raise InputError("--db: keeps one table's journal, and does not go with --tables")
     seed = secrets.randbits(64) if seed is None else seed
@@ -52,7 +54,9 @@ def demo(
         start = stack.enter_context
         no_display = None if no_windows else display_problem()
         folder = Path(start(TemporaryDirectory(prefix="dealer-assist-")))
-        set_table = partial(demo_table, db or folder / "demo.db", name, cards, seed=seed, all_bets=not plain)
+        set_table = partial(
+            demo_table, db or folder / "demo.db", name, cards, seed=seed, all_bets=not plain, voice=voice
+        )
         if no_display and tables == 1:
             # Nobody could look at a day of play in a journal that is not kept.
             table = start(set_table(past_rounds=DAY_ROUNDS if db else 0, real_time=False))

@@ -7,6 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import ValidationError
+
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.games import GAMES, Rules, default_rules, parse_rules
 from dealer_assist.games.catalogue import PRESETS
@@ -24,6 +27,8 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.settings import CardSourceKind
+from dealer_assist.wording.choices import VoiceKeys
+from dealer_assist.wording.language import PLAIN, Voice, say_in, speaking
 
 DAY_ROUNDS = 340  # A whole shift, and the start of the next.
 _HISTORY_SLACK = 1.05  # An irregular round takes longer, and none may end in the future.
@@ -40,6 +45,17 @@ def demo_rules(game: str, all_bets: bool) -> Rules:
     return parse_rules({"game": game, **more}) if more else default_rules(game)
 
 
+def demo_voice(language: str) -> Voice:
+    """With the cards that are usual where it is spoken."""
+    try:
+        voice = VoiceKeys(language=language).voice
+    except ValidationError as error:
+        raise InputError(f"--language: {error.errors()[0]['ctx']['error']}") from None
+    with speaking(voice):
+        indices = say_in("the demo's ace, king, queen and jack", "AKQJ")
+    return voice._replace(indices=indices) if len(indices) == len(voice.indices) else voice
+
+
 @contextmanager
 def demo_table(
     journal: Path,
@@ -53,6 +69,7 @@ def demo_table(
     real_time: bool = True,
     all_bets: bool = False,
     offers: Iterable[str] = GAMES,
+    voice: Voice = PLAIN,
 ) -> Iterator[DemoTable]:
     """Ready for bets, and to be served on a free port. `past_rounds` go into a new journal only."""
     staff.require_demo_journal(journal)
@@ -61,7 +78,7 @@ def demo_table(
     emulated = EmulatedTable(
         journal, rules, cards, other_rules=others, table_id=table_id, seed=seed, real_time=real_time
     )
-    emulated.config = replace(emulated.config, floor=floor)
+    emulated.config = replace(emulated.config, floor=floor, voice=voice)
     emulated.fit_badge_reader()
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     # On a floor, chips and accounts come from its desk.

@@ -3,8 +3,9 @@
 from dealer_assist.api import Prompt, TableView
 from dealer_assist.practice.staff import ACCOUNTS, MANAGER
 from dealer_assist.table.state import Table
+from dealer_assist.wording.language import say
 
-_MANAGER = next(f"{account.id}, PIN {account.pin}" for account in ACCOUNTS if account.id == MANAGER.id)
+_MANAGER = next({"id": account.id, "pin": account.pin} for account in ACCOUNTS if account.id == MANAGER.id)
 
 
 def least_bets(table: Table) -> dict[str, int]:
@@ -17,12 +18,16 @@ def least_bets(table: Table) -> dict[str, int]:
 def guidance(view: TableView, table: Table, stub: int) -> Prompt | None:
     """While a win is counted and signed for, and once its slip can be printed."""
     if table.deck_count_is_due:
-        hint = f"The stub has {stub} cards. Enter that on the kiosk, or press the button."
+        hint = say("The stub has {count} cards. Enter that on the kiosk, or press the button.", count=stub)
     elif awaits_signature(view):
-        hint = f"Sign on the kiosk as {_MANAGER}, or press the button."
+        hint = say("Sign on the kiosk as {id}, PIN {pin}, or press the button.", **_MANAGER)
     elif view.phase == "betting" and table.last_record and table.last_record.prizes:
-        hint = f"Its slip is on the round's page in the pit console. See Accounts, and sign in as {_MANAGER}."
-        return Prompt(cue="The cage pays the jackpot", details=(hint,))
+        hint = say(
+            "Its slip is on the round's page in the pit console. "
+            "See Accounts, and sign in as {id}, PIN {pin}.",
+            **_MANAGER,
+        )
+        return Prompt(cue=say("The cage pays the jackpot"), details=(hint,))
     else:
         return None
     return Prompt(cue=view.prompt.cue, details=(hint,), tone="attention")

@@ -14,6 +14,7 @@ from dealer_assist.simulation.hands import Hands
 from dealer_assist.table.format.stacks import Problem
 from dealer_assist.table.state import Table
 from dealer_assist.view.cards import Lying, card_views, hand_view
+from dealer_assist.wording.language import say_in
 from drivers.emulation.felt import Spot
 
 
@@ -61,7 +62,7 @@ def seat_in_sight(seat: SeatView, view: TableView, lying: Lying, hands: Hands, t
         cards=card_views((card.place for card in seat.cards), lying) if view.step else (),
         chips=values_on(Spot(seat.seat, "ante"), hands),
         total=seat.total if seat.payout else down,
-        status="Your turn" if thinking else seat.status,
+        status=say_in("practice", "Your turn") if thinking else seat.status,
         net=gain_of(seat),
     )
 

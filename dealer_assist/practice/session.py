@@ -10,7 +10,7 @@ from dealer_assist.practice import choices, jackpot, picture
 from dealer_assist.practice.dealer import PracticeDealer
 from dealer_assist.practice.demo import DemoTable
 from dealer_assist.practice.others import Others
-from dealer_assist.practice.patrons import CARDS, rate_own_seat
+from dealer_assist.practice.patrons import CARDS, card_labels, rate_own_seat
 from dealer_assist.practice.player import Player, bets_as_they_lie
 from dealer_assist.practice.staff import ACCOUNTS, DealersScreen
 from dealer_assist.practice.switchboard import Switchboard
@@ -22,6 +22,7 @@ from dealer_assist.table.commands import Command, Confirm
 from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.state import Table
 from dealer_assist.view.cards import card_views
+from dealer_assist.wording.language import speaking
 from dealer_assist.wording.refusals import refusal_text
 
 _MOMENTS: dict[str, Moment] = {"betting": "betting", "deciding": "deciding", "paying": "showdown"}
@@ -48,11 +49,13 @@ class Session:
         self._version, self._stirred_s = -1, 0.0
         self._refusal, self._refusal_s = "", 0.0
         self.changed = threading.Condition()  # Of `view`. Its lock also makes moves and ticks take turns.
-        self.view = self._picture(*self._look())
+        self._voice = service.config.voice
+        with speaking(self._voice):
+            self.view = self._picture(*self._look())
         service.before_command.append(self._finish_paying)
 
     def tick(self) -> None:
-        with self.changed:
+        with self.changed, speaking(self._voice):
             table, view = self._look()
             if table.phase == "deciding" and not self._croupier.owes_cards(view):
                 self._others.decide(table, self._player.seat)
@@ -67,7 +70,7 @@ class Session:
 
     def make(self, move: p.Move) -> None:
         """Raises `Refusal`, which the next view shows as well."""
-        with self.changed:
+        with self.changed, speaking(self._voice):
             self._refusal = ""
             try:
                 self._make(move, *self._look())
@@ -248,6 +251,7 @@ class Session:
             controls=choices.controls(view, player, bets, idle),
             faults=self._faults.switches(),
             accounts=ACCOUNTS,
-            badges=tuple(p.Button(id=card, label=card) for card in CARDS),
+            badges=tuple(p.Button(id=card, label=label) for card, label in card_labels().items()),
             pit_url=self._pit_url,
+            voice=self._voice,
         )

@@ -11,8 +11,10 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Group, Moment, Scene, Undo, passes
 from dealer_assist.simulation.mischief import catalogue
 from dealer_assist.table.refusals import require
+from dealer_assist.wording.language import N_, say
 
 _DEVICES = ("cards", "readers")  # Listed last, since they are many.
+_SOURCES = {"shuffler": N_("Shuffler"), "shoe": N_("Shoe"), "scanner": N_("Scanner")}
 
 
 class Switchboard:
@@ -22,11 +24,11 @@ class Switchboard:
         self._waiting: set[str] = set()
         self._standing: dict[str, Undo] = {}
         self._headings: dict[Group, str] = {
-            "cards": table.settings.card_source.capitalize(),
-            "readers": "The chip reader at your seat",
-            "bets": "Your bets, once an Ante is down",
-            "cheats": "Cheats at your seat, once bets are locked",
-            "payouts": "Wrong payouts, at the next seat that they fit",
+            "cards": _SOURCES.get(table.settings.card_source, ""),
+            "readers": N_("The chip reader at your seat"),
+            "bets": N_("Your bets, once an Ante is down"),
+            "cheats": N_("Cheats at your seat, once bets are locked"),
+            "payouts": N_("Wrong payouts, at the next seat that they fit"),
         }
 
     def switch(self, name: str, on: bool) -> None:
@@ -62,8 +64,8 @@ class Switchboard:
         return tuple(
             practice_api.Fault(
                 id=name,
-                group=self._headings[fault.group],
-                title=fault.title,
+                group=say(self._headings[fault.group]),
+                title=say(fault.title),
                 state="standing" if name in self._standing else "waiting" if name in self._waiting else "off",
             )
             for name, fault in self._faults.items()

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
+from dealer_assist.wording.language import voice
 from kiosk.art.sprites import fill_within, lettering, stamp
 from kiosk.art.theme import GOLD, INK
 
@@ -15,12 +16,17 @@ _OUTLINE = QRectF(0.5, 0.5, 99, 100 * ASPECT - 1.5)
 
 def paint_card(painter: QPainter, rect: QRectF, card: str | None) -> None:
     """None is a card that lies face down."""
-    stamp(painter, rect, _draw_card, card)
+    stamp(painter, rect, _draw_card, (rank_label(card[0]), card[1]) if card else None)
 
 
 def paint_key(painter: QPainter, rect: QRectF, card: str, free: bool) -> None:
     """A card on the grid of the whole deck."""
-    stamp(painter, rect, _draw_key, (card, free, round(100 * rect.height() / rect.width())))
+    stamp(
+        painter,
+        rect,
+        _draw_key,
+        (rank_label(card[0]), card[1], free, round(100 * rect.height() / rect.width())),
+    )
 
 
 def paint_suit(painter: QPainter, rect: QRectF, suit: str, colour: str | None = None) -> None:
@@ -28,14 +34,15 @@ def paint_suit(painter: QPainter, rect: QRectF, suit: str, colour: str | None = 
 
 
 def rank_label(rank: str) -> str:
-    return "10" if rank == "T" else rank
+    """As it is printed on the house's cards."""
+    return voice().indices["AKQJ".index(rank)] if rank in "AKQJ" else "10" if rank == "T" else rank
 
 
 def _colour(suit: str) -> str:
     return "#cf1f2e" if suit in "hd" else INK
 
 
-def _draw_card(painter: QPainter, card: str | None) -> None:
+def _draw_card(painter: QPainter, card: tuple[str, str] | None) -> None:
     paper = QLinearGradient(0, 0, 60, 140)
     paper.setColorAt(0, QColor("#ffffff"))
     paper.setColorAt(1, QColor("#ece7da"))
@@ -44,8 +51,8 @@ def _draw_card(painter: QPainter, card: str | None) -> None:
     if card is None:
         _draw_back(painter)
         return
-    rank, suit = card[0], card[1]
-    index = lettering(rank_label(rank))
+    rank, suit = card
+    index = lettering(rank)
     bounds = index.boundingRect()
     height = 54 if rank == "Q" else 49  # The tail hangs below the line.
     width = min(bounds.width() * height / bounds.height(), 76)
@@ -53,12 +60,12 @@ def _draw_card(painter: QPainter, card: str | None) -> None:
     paint_suit(painter, QRectF(33, 71, 58, 58), suit)
 
 
-def _draw_key(painter: QPainter, key: tuple[str, bool, int]) -> None:
-    (rank, suit), free, height = (key[0][0], key[0][1]), key[1], key[2]
+def _draw_key(painter: QPainter, key: tuple[str, str, bool, int]) -> None:
+    rank, suit, free, height = key
     painter.setBrush(QColor("#fbf9f2" if free else "#55000000"))
     painter.drawRoundedRect(QRectF(0, 0, 100, height), 12, 12)
     colour, side = _colour(suit) if free else "#55f5f2e9", min(height * 0.39, 60)
-    fill_within(painter, lettering(rank_label(rank)), QRectF(14, height / 2 - side - 2, 72, side), colour)
+    fill_within(painter, lettering(rank), QRectF(14, height / 2 - side - 2, 72, side), colour)
     paint_suit(painter, QRectF(0, height / 2 + 6, 100, side * 0.92), suit, colour)
 
 

@@ -1,4 +1,4 @@
-"""Casino chips in their customary colours. Each bears its value, so the colour is only a help."""
+"""Chips in the house's or the customary colours. Each bears its value, so the colour is only a help."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import remembered
+from kiosk.art.manner import chip_look
 from kiosk.art.sprites import fill_within, lettering, stamp
 from kiosk.art.theme import INK
 
@@ -29,12 +31,21 @@ _COLOURS = {
 _TALLEST_STACK = 8
 
 
-def chip_colour(value: int) -> str:
-    return _COLOURS[max(start for start in _COLOURS if start <= value)]
+def chip_face(value: int) -> tuple[str, str]:
+    """Its colour and its label."""
+    (colour, label), own = _customary(value), chip_look(value)
+    return (own.colour or colour, own.label or label) if own else (colour, label)
+
+
+@remembered
+def _customary(value: int) -> tuple[str, str]:
+    thousands, rest = divmod(value, 100_000)
+    label = f"{thousands}K" if thousands and not rest else money(value).replace("0.", ".", value < 100)
+    return _COLOURS[max(start for start in _COLOURS if start <= value)], label
 
 
 def paint_chip(painter: QPainter, rect: QRectF, value: int) -> None:
-    stamp(painter, rect, _draw_chip, value)
+    stamp(painter, rect, _draw_chip, chip_face(value))
 
 
 def paint_stack(painter: QPainter, rect: QRectF, values: Iterable[int], rise: float = 0.08) -> None:
@@ -43,8 +54,9 @@ def paint_stack(painter: QPainter, rect: QRectF, values: Iterable[int], rise: fl
         paint_chip(painter, rect.translated(0, -level * rise * rect.height()), value)
 
 
-def _draw_chip(painter: QPainter, value: int) -> None:
-    body, centre = QColor(chip_colour(value)), QPointF(50, 50)
+def _draw_chip(painter: QPainter, face: tuple[str, str]) -> None:
+    colour, label = face
+    body, centre = QColor(colour), QPointF(50, 50)
     painter.setBrush(body)
     painter.drawEllipse(centre, 49, 49)
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -57,6 +69,4 @@ def _draw_chip(painter: QPainter, value: int) -> None:
     painter.setPen(QPen(body.darker(140), 2))
     painter.setBrush(QColor("#fbf9f2"))
     painter.drawEllipse(centre, 34, 34)
-    thousands, rest = divmod(value, 100_000)
-    label = f"{thousands}K" if thousands and not rest else money(value).removeprefix("0")
     fill_within(painter, lettering(label), QRectF(22, 33, 56, 34), INK)

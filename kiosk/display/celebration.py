@@ -5,8 +5,9 @@ from math import cos, sin
 from random import Random
 
 from dealer_assist.api.display import Celebration, Win
+from dealer_assist.wording.formats import money_with_currency
+from dealer_assist.wording.language import say
 from kiosk.art import theme
-from kiosk.display.amounts import to_the_cent
 from kiosk.display.felt import card_places
 from kiosk.display.marks import Bulbs, Flake, Gilt, Glow
 from kiosk.stage.marks import Box, Card, Mark
@@ -31,12 +32,12 @@ def jackpot(stage: Rect, cheer: Celebration, currency: str) -> Iterator[Mark]:
     for place, win in zip(places, cheer.wins, strict=True):
         who, rest = place.cut_top(place.height * 0.15, 10)
         amount, cards = rest.cut_bottom(place.height * 0.36, 10)
-        yield Text(who, f"Seat {win.seat} · {win.hand}", 60, bold=True, align="centre")
+        yield Text(who, f"{_seat(win)} · {win.hand}", 60, bold=True, align="centre")
         yield from _cards(cards, win)
         if win.amount is None:
             yield Text(amount, win.prize, 64, theme.GOLD, bold=True, align="centre")
         else:
-            yield Gilt(amount.inset(0, 10), f"{to_the_cent(win.amount)} {currency}")
+            yield Gilt(amount.inset(0, 10), _won(win.amount, currency))
 
 
 def hand(rect: Rect, cheer: Celebration) -> Iterator[Mark]:
@@ -53,13 +54,13 @@ def hand(rect: Rect, cheer: Celebration) -> Iterator[Mark]:
     shown = cheer.wins[:3]
     for row, win in zip(lines.rows(len(shown), tallest=60), shown, strict=True):
         own_hand = [win.hand] * (win.hand != cheer.title)
-        yield Text(row, " · ".join([f"Seat {win.seat}", *own_hand, win.prize]), 40, bold=True, align="centre")
+        yield Text(row, " · ".join([_seat(win), *own_hand, win.prize]), 40, bold=True, align="centre")
 
 
 def ribbon(rect: Rect, cheer: Celebration, currency: str) -> Iterator[Mark]:
     def told(win: Win) -> str:
-        prize = win.prize if win.amount is None else f"{cheer.title} {to_the_cent(win.amount)} {currency}"
-        return f"Seat {win.seat}: {win.hand} · {prize}"
+        prize = win.prize if win.amount is None else f"{cheer.title} {_won(win.amount, currency)}"
+        return say("Seat {seat}: {text}", seat=win.seat, text=f"{win.hand} · {prize}")
 
     yield Box(rect, theme.GOLD, radius=rect.height / 2, sheen=True)
     text = "  |  ".join(map(told, cheer.wins[:3]))
@@ -82,6 +83,14 @@ def confetti(stage: Rect, cheer: Celebration, seconds: float) -> Iterator[Mark]:
         else:
             flutter = Rect(x, y, 20, 2 + 10 * abs(cos(phase + 5 * seconds)))
             yield Flake(flutter, _COLOURS[number % len(_COLOURS)], phase + 140 * seconds)
+
+
+def _won(amount: int, currency: str) -> str:
+    return money_with_currency(amount, currency, as_meter=True)
+
+
+def _seat(win: Win) -> str:
+    return say("Seat {seat}", seat=win.seat)
 
 
 def _cards(area: Rect, win: Win) -> Iterator[Mark]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dealer_assist.api import CardView
 from dealer_assist.api.display import DisplayView, SeatShown
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.display.marks import CHALK, SHADE
@@ -78,9 +79,9 @@ def house_and_board(area: Rect, view: DisplayView) -> Iterator[Mark]:
     if house.hand is None:
         return
     verdict, name = words.cut_right(280, 12)
-    yield Text(name, f"House: {house.hand.name}", 34, bold=True)
+    yield Text(name, say("House: {hand}", hand=house.hand.name), 34, bold=True)
     yield Box(verdict, theme.GOLD if house.qualifies else theme.PUSH, radius=verdict.height / 2, sheen=True)
-    text = "Qualifies" if house.qualifies else "Does not qualify"
+    text = say("Qualifies") if house.qualifies else say("Does not qualify")
     yield Text(verdict, text, 28, theme.INK, bold=True, align="centre")
 
 

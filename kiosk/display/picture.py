@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from dealer_assist.api import GameView, MeterView
 from dealer_assist.api.display import DisplayView
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import currency_sign, meter_money, money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.display import celebration, felt, signs
-from kiosk.display.amounts import to_the_cent
 from kiosk.display.marks import BRASS, Bulbs, Gilt, Glow
 from kiosk.stage.marks import Box, Mark, Suit
 from kiosk.stage.rect import Rect
@@ -37,7 +37,7 @@ def _waiting(stage: Rect) -> Iterator[Mark]:
     suits, words = stage.centred(520, 170).cut_top(80, 30)
     for rect, suit in zip(suits.columns(4, 30), "shcd", strict=True):
         yield Suit(rect, suit, BRASS)
-    yield Text(words, "Please ask the dealer", 40, theme.MUTED, align="centre")
+    yield Text(words, say("Please ask the dealer"), 40, theme.MUTED, align="centre")
 
 
 def _table(view: DisplayView, area: Rect, page: int, cheering: bool) -> Iterator[Mark]:
@@ -78,7 +78,9 @@ def _table(view: DisplayView, area: Rect, page: int, cheering: bool) -> Iterator
 def _title(rect: Rect, game: GameView) -> Iterator[Mark]:
     name, needs = rect.centred(rect.width, min(rect.height, 110)).rows(2)
     yield Gilt(name.inset(4, -4), game.title)
-    yield Text(needs, f"House qualifies with {game.qualifier}", 22, theme.MUTED, align="centre")
+    yield Text(
+        needs, say("House qualifies with {hand}", hand=game.qualifier), 22, theme.MUTED, align="centre"
+    )
 
 
 def _meter(rect: Rect, meter: MeterView, currency: str) -> Iterator[Mark]:
@@ -86,9 +88,11 @@ def _meter(rect: Rect, meter: MeterView, currency: str) -> Iterator[Mark]:
     yield Box(rect, None, theme.GOLD, radius=22, thickness=3)
     yield Bulbs(rect.inset(26, 13))
     label, amount = rect.inset(30, 22).cut_top(34)
-    heading = f"{meter.label.upper()}  ·  {currency}  ·  BET {money(meter.stake)}"
+    heading = "  ·  ".join(
+        (meter.label.upper(), currency_sign(currency), say("BET {amount}", amount=money(meter.stake)))
+    )
     yield Text(label, heading, 26, theme.PLAQUE, bold=True, align="centre")
     if meter.amount is None:
-        yield Text(amount, "Please ask the dealer", 44, theme.GOLD, align="centre")
+        yield Text(amount, say("Please ask the dealer"), 44, theme.GOLD, align="centre")
     else:
-        yield Gilt(amount.inset(0, -3).moved(0, -4), to_the_cent(meter.amount))
+        yield Gilt(amount.inset(0, -3).moved(0, -4), meter_money(meter.amount, currency))

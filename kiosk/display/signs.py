@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from dealer_assist.api import GameView, PayTableView
+from dealer_assist.wording.formats import currency_sign
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.display.amounts import span
 from kiosk.display.marks import BRASS, CHALK, SHADE
@@ -21,12 +23,20 @@ def limits(rect: Rect, game: GameView) -> Iterator[Mark]:
     if rect.width < 3 * rect.height:
         title, *rows = inner.rows(len(amounts) + 1)
         size = min(int(title.height * 0.82), 28)
-        yield Text(title, f"Limits, {game.currency}", size, theme.GOLD, bold=True)
+        yield Text(
+            title,
+            say("Limits, {currency}", currency=currency_sign(game.currency)),
+            size,
+            theme.GOLD,
+            bold=True,
+        )
         for row, (label, amount) in zip(rows, amounts, strict=True):
             yield from _line(row, label, amount, size)
         return
     title, rest = inner.cut_left(96, 8)
-    yield Text(title, f"Limits {game.currency}", 26, theme.GOLD, bold=True)
+    yield Text(
+        title, say("Limits {currency}", currency=currency_sign(game.currency)), 26, theme.GOLD, bold=True
+    )
     for cell, (label, amount) in zip(rest.columns(len(amounts), 10), amounts, strict=True):
         above, below = cell.cut_top(cell.height * 0.42)
         yield Text(above, label, 23, theme.MUTED, align="centre")

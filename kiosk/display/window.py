@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from dealer_assist.api.display import DisplayView
+from kiosk.art.manner import Manner
 from kiosk.display.celebration import SECONDS, confetti
 from kiosk.display.picture import picture, stage_for
 from kiosk.link import Link
@@ -21,6 +22,7 @@ class DisplayWindow(QWidget):
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         super().__init__()
         self.view: DisplayView | None = None
+        self._manner = Manner()  # Of the last view, also while the table is not heard.
         self.marks: list[Mark] = []
         self._now, self._opened_s = now, now()
         self._cheered: object = None
@@ -37,6 +39,8 @@ class DisplayWindow(QWidget):
     def show_view(self, view: DisplayView | None) -> None:
         """None whenever the table is not heard."""
         self.view = view
+        if view and (manner := Manner(view.voice)) != self._manner:
+            self._manner, self.marks = manner, []
         if view and (cheer := view.celebration):
             news = cheer.round, cheer.kind, [(win.seat, win.hand, win.amount) for win in cheer.wins]
             if news != self._cheered:
@@ -47,11 +51,13 @@ class DisplayWindow(QWidget):
         cheering = self._cheering_s() is not None
         wanted = self.view, self.size(), int(self._now() - self._opened_s) // _PAGE_S, cheering
         if wanted != self._composed_for:
-            marks = list(picture(self.view, stage_for(self.width(), self.height()), *wanted[2:]))
+            with self._manner.kept():
+                marks = list(picture(self.view, stage_for(self.width(), self.height()), *wanted[2:]))
+                spoken = " | ".join(filter(None, (mark.spoken for mark in marks)))
             self._composed_for = wanted
             if marks != self.marks or (self._still and self._still.deviceIndependentSize() != self.size()):
                 self.marks, self._still = marks, None
-                self.setAccessibleName(" | ".join(filter(None, (mark.spoken for mark in marks))))
+                self.setAccessibleName(spoken)
         if cheering or self._still is None:
             self.update()
         self._clock.start(_FRAME_MS if cheering else _IDLE_MS)
@@ -75,8 +81,9 @@ class DisplayWindow(QWidget):
         scale = self.width() / stage_for(self.width(), self.height()).width
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
-        for mark in marks:
-            mark.paint(painter)
+        with self._manner.kept():
+            for mark in marks:
+                mark.paint(painter)
 
     def _cheering_s(self) -> float | None:
         """How long the celebration has filled the screen. Afterwards it is a line."""

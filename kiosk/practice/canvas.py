@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from kiosk.art.manner import Manner
 from kiosk.stage.marks import Mark
 from kiosk.stage.rect import Rect
 
@@ -12,7 +13,7 @@ from kiosk.stage.rect import Rect
 class Canvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.scale = 1.0
+        self.scale, self.manner = 1.0, Manner()
 
     def set_scale(self, scale: float) -> None:
         """Pixels to a unit. The window gives it, so that all its type grows alike."""
@@ -27,7 +28,7 @@ class Canvas(QWidget):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, self.manner.kept():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(self.scale, self.scale)
             for mark in self.marks():

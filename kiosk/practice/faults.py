@@ -7,9 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QScrollArea, QWidget
 
 from dealer_assist.api.practice import Fault, SwitchFault
+from dealer_assist.wording.language import N_, say
 from kiosk.practice.controls import label, toggle
 
-_NOTE = "Switch a fault on, play on, and watch the kiosk. Switch it off to put it right."
+_NOTE = N_("Switch a fault on, play on, and watch the kiosk. Switch it off to put it right.")
 
 
 class FaultPanel(QScrollArea):
@@ -26,13 +27,16 @@ class FaultPanel(QScrollArea):
             self._build(faults)
         for fault in faults:
             self._switches[fault.id].setChecked(fault.state != "off")
-            self._switches[fault.id].setText(fault.title + " (waits)" * (fault.state == "waiting"))
+            waits = fault.state == "waiting"
+            self._switches[fault.id].setText(
+                say("{fault} (waits)", fault=fault.title) if waits else fault.title
+            )
 
     def _build(self, faults: Sequence[Fault]) -> None:
         sheet = QWidget()
         sheet.setObjectName("faults")
         grid = QGridLayout(sheet)
-        note = label("note", _NOTE)
+        note = label("note", say(_NOTE))
         note.setWordWrap(True)
         grid.addWidget(note, 0, 0, 1, self._columns)
         self._switches = {}

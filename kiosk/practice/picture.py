@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from dealer_assist.api import CardView, HandView, MeterView
 from dealer_assist.api.practice import PracticeView, SeatInSight, SpotName, Stack
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import meter_money, money, signed_money
+from dealer_assist.wording.language import N_, say, say_in
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT, rank_label
-from kiosk.display.amounts import to_the_cent
 from kiosk.practice.layout import ARROW_ROOM, ERASER, Layout
 from kiosk.practice.marks import FELT_INK, SHADE, SMALL, Arrow, Rail
 from kiosk.stage.marks import Box, Card, Chips, Icon, Mark, Suit
@@ -23,11 +23,13 @@ def felt(view: PracticeView, layout: Layout, chosen: int, aimed_at: SpotName | N
     yield from _cards(layout.house.cards, view.house, view.winning_cards)
     yield from _cards(layout.board, view.board, view.winning_cards)
     yield from _cards(layout.own.cards, view.cards, view.winning_cards)
-    yield from _name(layout.house.name, "House", view.house_hand, view.house_qualifies is False)
-    yield from _name(layout.own.name, "You", view.hand)
+    yield from _name(
+        layout.house.name, say_in("practice", "House"), view.house_hand, view.house_qualifies is False
+    )
+    yield from _name(layout.own.name, say_in("practice", "You"), view.hand)
     yield from _banner(layout.banner, view)
     if view.meter:
-        yield from _meter(layout.meter, view.meter)
+        yield from _meter(layout.meter, view.meter, view.game.currency)
     for stack in view.stacks:
         yield from _spot(layout.spots[stack.spot], stack, _size_rule(view, stack), stack.spot == aimed_at)
     for seat in view.seats:
@@ -47,7 +49,7 @@ def chip(rect: Rect, value: int) -> Sequence[Mark]:
 
 
 def signed(net: int) -> str:
-    return ("+" if net > 0 else "") + money(net).replace("-", "−")
+    return signed_money(net, "−")
 
 
 def _net_colour(net: int) -> str:
@@ -74,7 +76,7 @@ def _name(rect: Rect, holder: str, hand: HandView | None, unqualified: bool = Fa
     if not hand:
         yield Text(rect, holder, 16, FELT_INK, align="right")
         return
-    name = f"{hand.name}, does not qualify" if unqualified else hand.name
+    name = say("{hand}, does not qualify", hand=hand.name) if unqualified else hand.name
     text = Text(rect.cut_top(_LINE)[1], name, 17, bold=True, align="right")
     size, lines, _ = text.fitted()
     height = min(_LINE + len(lines) * size * 1.25, rect.height)
@@ -85,17 +87,20 @@ def _name(rect: Rect, holder: str, hand: HandView | None, unqualified: bool = Fa
 
 def _banner(rect: Rect, view: PracticeView) -> Iterator[Mark]:
     if view.net is None:
-        yield Text(rect, f"House qualifies with {view.game.qualifier}", 15, theme.GOLD, align="centre")
+        yield Text(
+            rect, say("House qualifies with {hand}", hand=view.game.qualifier), 15, theme.GOLD, align="centre"
+        )
         return
-    verb = "win" if view.net > 0 else "lose"
-    text = f"You {verb} {money(abs(view.net))}" if view.net else "You break even"
+    result = N_("You win {amount}") if view.net > 0 else N_("You lose {amount}")
+    text = say(result, amount=money(abs(view.net))) if view.net else say("You break even")
     yield from _pill(rect.inset(0, 2), text, 18, _net_colour(view.net))
 
 
-def _meter(rect: Rect, meter: MeterView) -> Iterator[Mark]:
-    amount = "is not known" if meter.amount is None else to_the_cent(meter.amount)
+def _meter(rect: Rect, meter: MeterView, currency: str) -> Iterator[Mark]:
+    unknown = say("{meter} is not known", meter=meter.label)
+    text = unknown if meter.amount is None else f"{meter.label} {meter_money(meter.amount, currency)}"
     yield Box(rect, _LAMP, theme.GOLD, radius=8, sheen=True)
-    yield Text(rect.inset(4, 1), f"{meter.label} {amount}", 19, theme.GOLD, bold=True, align="centre")
+    yield Text(rect.inset(4, 1), text, 19, theme.GOLD, bold=True, align="centre")
 
 
 def _size_rule(view: PracticeView, stack: Stack) -> str:
@@ -103,9 +108,9 @@ def _size_rule(view: PracticeView, stack: Stack) -> str:
     if stack.stake:
         return money(stack.stake)
     if stack.spot != "play":
-        return "1x Ante" if stack.spot == "blind" else ""
+        return say("{times}x Ante", times=1) if stack.spot == "blind" else ""
     multiples = sorted(times for street in view.game.streets for times in street.multiples)
-    return "–".join(map(str, dict.fromkeys((multiples[0], multiples[-1])))) + "x Ante"
+    return say("{times}x Ante", times="–".join(map(str, dict.fromkeys((multiples[0], multiples[-1])))))
 
 
 def _spot(cell: Rect, stack: Stack, size_rule: str, aimed_at: bool) -> Iterator[Mark]:
@@ -127,11 +132,11 @@ def _spot(cell: Rect, stack: Stack, size_rule: str, aimed_at: bool) -> Iterator[
     elif stack.collected:
         # As on a real felt, a lamp shows that the bet plays.
         yield Box(circle, theme.STOP, theme.GOLD, size, thickness=2, sheen=True)
-        yield Text(circle.centred(size, 18), "In", 17, bold=True, align="centre")
+        yield Text(circle.centred(size, 18), say_in("practice", "In"), 17, bold=True, align="centre")
     elif stack.net is None:
         yield Text(circle.inset(size * 0.12, 0), size_rule, SMALL, FELT_INK, align="centre")
     if stack.net is not None:
-        text = signed(stack.net) if stack.net else "Push"
+        text = signed(stack.net) if stack.net else say_in("practice", "Push")
         place = body.cut_bottom(_LINE)[0]
         odds = f"{text} ({stack.odds})"
         if stack.odds not in (None, "1:1") and text_width(odds, SMALL, bold=True) + 6 <= place.width:
@@ -156,7 +161,7 @@ def _seat(rect: Rect, seat: SeatInSight, own: bool) -> Iterator[Mark]:
     number, total = title.inset(2, 0).cut_left(11)
     yield Text(number, str(seat.seat), SMALL, theme.GOLD, bold=True)
     if own:
-        yield Text(total, "You", SMALL, theme.GOLD, bold=True, align="right")
+        yield Text(total, say_in("practice", "You"), SMALL, theme.GOLD, bold=True, align="right")
     elif seat.total:
         yield Text(total, money(seat.total), SMALL, align="right")
     if seat.cards:
@@ -164,7 +169,7 @@ def _seat(rect: Rect, seat: SeatInSight, own: bool) -> Iterator[Mark]:
     elif seat.chips:
         yield Chips(middle.centred(36, 36).moved(0, 9), seat.chips[-3:])
     if seat.net is not None:
-        net = signed(seat.net) if seat.net else "Even"
+        net = signed(seat.net) if seat.net else say_in("practice", "Even")
         yield Text(status, net, SMALL, _net_colour(seat.net), bold=True, align="centre")
     elif seat.status:
         yield Text(status, seat.status, SMALL, FELT_INK, align="centre")

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from dealer_assist.api.practice import PracticeView
+from dealer_assist.wording.formats import currency_sign
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.display.amounts import span
 from kiosk.practice.canvas import Canvas
@@ -92,10 +94,10 @@ class Sign(Canvas):
 
 def _plaques(view: PracticeView) -> Iterator[_Plaque]:
     limits = [(limit.label, span(limit)) for limit in view.game.limits]
-    yield _Plaque(f"Limits, {view.game.currency}", limits)
+    yield _Plaque(say("Limits, {currency}", currency=currency_sign(view.game.currency)), limits)
     main = {stack.label for stack in view.stacks if stack.spot in MAIN_SPOTS}
     for table in sorted(view.game.pay_tables, key=lambda table: table.label in main):
-        yield _Plaque(f"{table.label} pays", table.lines, table.otherwise)
+        yield _Plaque(say("{bet} pays", bet=table.label), table.lines, table.otherwise)
 
 
 def _line_height(plaques: Sequence[_Plaque], height: float) -> float:

@@ -9,13 +9,15 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from dealer_assist.api.practice import InviteOthers, Move, PracticeView, Press, TouchCard
+from dealer_assist.wording.formats import money_with_currency
+from dealer_assist.wording.language import say, say_in
 from kiosk.art import theme
+from kiosk.art.manner import Manner
 from kiosk.practice.canvas import Canvas
 from kiosk.practice.controls import ButtonRow, Words, label, style_sheet, toggle
 from kiosk.practice.faults import FaultPanel
 from kiosk.practice.felt import FeltWidget
 from kiosk.practice.marks import SMALL
-from kiosk.practice.picture import signed
 from kiosk.practice.placement import scale_within
 from kiosk.practice.sign import Sign
 
@@ -29,9 +31,10 @@ class PracticeWindow(QFrame):
         self.felt, self.sign, self._faults, self._drawn_for = felt, Sign(), faults, drawn_for
         self._title, self._winnings = Words("title", 18, bold=True), Words("winnings", SMALL)
         self._headline, self._detail = Words("headline", 19, bold=True), Words("detail", 15)
-        self._others = toggle("others", "Other players")
-        self._show_faults = toggle("show-faults", "Faults")
-        self._show_accounts = toggle("show-accounts", "Accounts")
+        self._others = toggle("others", "")
+        self._show_faults = toggle("show-faults", "")
+        self._show_accounts = toggle("show-accounts", "")
+        self._how_to_touch = label("group")
         self._accounts = QLabel(openExternalLinks=True, alignment=Qt.AlignmentFlag.AlignCenter)
         self._accounts.setObjectName("accounts")
         self._way_on, self._decisions, self._controls = (
@@ -50,19 +53,31 @@ class PracticeWindow(QFrame):
         self._others.clicked.connect(lambda play: send(InviteOthers(play=play)))
 
     def show_view(self, view: PracticeView | None) -> None:
+        if view and (manner := Manner(view.voice, view.game.chips)) != self.felt.manner:
+            for canvas in self.findChildren(Canvas):
+                canvas.manner = manner
+        with self.felt.manner.kept():
+            self._show(view)
+
+    def _show(self, view: PracticeView | None) -> None:
+        self._others.setText(say("Other players"))
+        self._show_accounts.setText(say_in("practice", "Accounts"))
+        self._how_to_touch.setText(say("Touch the table's reader with a badge or a card"))
+        faults_on = sum(fault.state != "off" for fault in view.faults) if view else 0
+        self._show_faults.setText(say_in("practice", "Faults") + f" ({faults_on})" * bool(faults_on))
         self.felt.show_view(view)
         self.sign.show_view(view)
         self.setEnabled(view is not None)
         if view is None:
-            self._headline.say("Waiting for the table")
+            self._headline.say(say("Waiting for the table"))
             self._detail.say("")
             return
         self._title.say(view.game.title, theme.GOLD)
-        so_far = f"{signed(view.winnings)} {view.game.currency}"
-        self._winnings.say(f"Round {view.round} · So far {so_far}", theme.MUTED)
+        so_far = money_with_currency(view.winnings, view.game.currency, "−", signed=True)
+        self._winnings.say(
+            say("Round {round} · So far {amount}", round=view.round, amount=so_far), theme.MUTED
+        )
         self._others.setChecked(view.others_play)
-        faults_on = sum(fault.state != "off" for fault in view.faults)
-        self._show_faults.setText(f"Faults ({faults_on})" if faults_on else "Faults")
         self._faults.show_faults(view.faults)
         self._headline.say(view.headline, theme.WARNING if view.needs_attention else theme.TEXT)
         self._detail.say(view.detail, theme.MUTED)
@@ -81,7 +96,7 @@ class PracticeWindow(QFrame):
     def _with_badges(self, side_by_side: bool) -> QWidget:
         page, badges = QWidget(), QVBoxLayout()
         badges.addStretch()
-        badges.addWidget(label("group", "Touch the table's reader with a badge or a card"))
+        badges.addWidget(self._how_to_touch)
         badges.addWidget(self._badges)
         badges.addStretch()
         box = QHBoxLayout(page) if side_by_side else QVBoxLayout(page)
@@ -102,7 +117,9 @@ def _accounts_page(view: PracticeView) -> str:
         for account in view.accounts
     )
     url = escape(view.pit_url)
-    return (
-        f'<table align="center"><tr style="color: {theme.GOLD}"><td>Id</td><td>PIN</td></tr>{rows}</table>'
-        f'<p>Pit console: <a href="{url}" style="color: {theme.GOLD}">{url}</a></p>'
+    heads = "".join(
+        f"<td>{escape(head)}</td>" for head in (say_in("practice", "Id"), say_in("practice", "PIN"))
     )
+    link = f'<a href="{url}" style="color: {theme.GOLD}">{url}</a>'
+    console = escape(say("Pit console: {link}", link="\0")).replace("\0", link)
+    return f'<table align="center"><tr style="color: {theme.GOLD}">{heads}</tr>{rows}</table><p>{console}</p>'

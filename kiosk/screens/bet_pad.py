@@ -1,13 +1,14 @@
 """Bets by hand, under the seats: a tap for a usual amount, and a keypad for any other."""
 
 from dealer_assist.api import Action, Felt, Input, SeatView
+from dealer_assist.wording.language import say, say_in
 from kiosk.art import theme
 from kiosk.controller import Controller, Flow
 from kiosk.form import Form
-from kiosk.intents import Answer, Do, Order, Page, Type
+from kiosk.intents import Answer, Do, Order, Page
 from kiosk.screens.fields import fields
 from kiosk.screens.forms import onward
-from kiosk.screens.keys import keypad
+from kiosk.screens.keys import decimal_key, keypad
 from kiosk.screens.parts import GLASS, Style, bottom_band, button, message
 from kiosk.screens.payout import entry_halves, lower_half
 from kiosk.stage.marks import Box, Mark
@@ -55,10 +56,10 @@ def typed_bets(controller: Controller, flow: Flow, seat: SeatView, area: Rect) -
     return [
         *_title(seat, area, more=False),
         *fields(flow.form, left, column=4),
-        *keypad(right, (".", Type("."))),
-        button("back", back, "Cancel", Order.CANCEL, keys=("Esc",)),
+        *keypad(right, decimal_key(flow.form)),
+        button("back", back, say("Cancel"), Order.CANCEL, keys=("Esc",)),
         *message(bar, controller.message),
-        onward(flow.form, go, "Enter bets"),
+        onward(flow.form, go, say("Enter bets")),
     ]
 
 
@@ -67,11 +68,18 @@ def _title(seat: SeatView, area: Rect, more: bool) -> list[Tile]:
     corner, words = plaque.cut_right(130, 8) if more else (plaque, plaque)
     marks: list[Mark] = [
         Box(words, theme.PLAQUE, radius=12),
-        Text(words.inset(12, 4), f"Seat {seat.seat} bets", 30, theme.INK, True, "centre"),
+        Text(
+            words.inset(12, 4),
+            say_in("bet pad", "Seat {seat} bets", seat=seat.seat),
+            30,
+            theme.INK,
+            True,
+            "centre",
+        ),
     ]
     return [
         Tile("heading", words, marks),
-        *[button("more", corner, "More", Page("seat", seat.seat), keys=("Tab",))] * more,
+        *[button("more", corner, say_in("bet pad", "More"), Page("seat", seat.seat), keys=("Tab",))] * more,
     ]
 
 
@@ -89,11 +97,18 @@ def _amounts(entry: Action, index: int, rect: Rect, seat: int, then: int) -> lis
     cleared = _with(entry, entry.inputs if index == 0 else (field,), 0)
     tiles = [
         Tile(f"bet:{name}", caption, words),
-        button(f"bet:{name}:0", none, "None", Do(cleared, then=then if index else seat), "quiet", size=18),
+        button(
+            f"bet:{name}:0",
+            none,
+            say_in("bet pad", "None"),
+            Do(cleared, then=then if index else seat),
+            "quiet",
+            size=18,
+        ),
     ]
     if not field.fixed:
         typed = Do(entry, seat, then=seat, field=index)
-        tiles.append(button(f"bet:{name}:other", cells.pop(), "Other", typed, size=18))
+        tiles.append(button(f"bet:{name}:other", cells.pop(), say_in("bet pad", "Other"), typed, size=18))
     for choice, cell in zip(choices, cells, strict=True):
         bet = Do(_with(entry, (field,), int(choice.value)), then=then)
         style: Style = "chosen" if choice.value == field.value else "normal"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dealer_assist.api import CardView, Felt, HouseView
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.screens.parts import GLASS
@@ -67,7 +68,7 @@ def side_cards(felt: Felt, rect: Rect) -> list[Tile]:
 
 
 def _shared_hands(felt: Felt) -> list[tuple[str, str, Sequence[CardView]]]:
-    hands = (("board", "BOARD", felt.board), ("house", "HOUSE", felt.house.cards))
+    hands = (("board", say("BOARD"), felt.board), ("house", say("HOUSE"), felt.house.cards))
     return [hand for hand in hands if hand[2]]
 
 
@@ -75,13 +76,13 @@ def announcement(house: HouseView, rect: Rect) -> list[Tile]:
     """What the dealer says aloud."""
     if house.hand is None:
         return []
-    verdict = "QUALIFIES" if house.qualifies else "DOES NOT QUALIFY"
+    verdict = say("QUALIFIES") if house.qualifies else say("DOES NOT QUALIFY")
     tag, words = rect.inset(8).cut_right(text_width(verdict, 17, bold=True) + 50, 10)
     sign, label = tag.inset(10, 0).cut_left(20, 8)
     caption, hand = words.inset(8, -5).cut_top(16)
     marks: list[Mark] = [
         Box(rect, theme.PLAQUE, theme.GOLD, 12, 2),
-        Text(caption, "THE HOUSE HAS", 15, "#6b5a2c", bold=True),
+        Text(caption, say("THE HOUSE HAS"), 15, "#6b5a2c", bold=True),
         Text(hand, house.hand.name, 28, theme.INK, bold=True),
         Box(tag, "#0f5a42" if house.qualifies else theme.STOP, radius=8),
         Icon(sign.centred(20, 20), "tick" if house.qualifies else "cross", theme.TEXT),

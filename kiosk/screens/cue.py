@@ -1,8 +1,10 @@
 """What to do now, and whatever else the dealer must not miss."""
 
 from dealer_assist.api import Prompt, TableView
+from dealer_assist.wording.language import say, say_counted
 from kiosk.art import theme
 from kiosk.screens.parts import GLASS, banner
+from kiosk.screens.phrases import at_seat, named, role_name
 from kiosk.stage.marks import Box, Icon, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
@@ -14,7 +16,10 @@ _GOOD_NEWS = ("approved", "withdrawn", "booked")
 
 
 def _waiting(view: TableView) -> list[str]:
-    return [f"Waiting for a {ask.approver}: {ask.title or ask.text}" for ask in view.asks]
+    return [
+        say("Waiting for a {role}: {request}", role=role_name(ask.approver), request=ask.title or ask.text)
+        for ask in view.asks
+    ]
 
 
 def _answers(view: TableView) -> list[str]:
@@ -30,20 +35,23 @@ def _details(view: TableView) -> list[tuple[str, bool]]:
         _waiting(view) + [each.text for each in view.news if each.kind not in _GOOD_NEWS and each.fresh][:2]
     )
     for seat in view.felt.seats:
-        troubles += (f"Seat {seat.seat}: {problem}" for problem in seat.problems if problem not in told)
+        troubles += (at_seat(seat.seat, problem) for problem in seat.problems if problem not in told)
     for device in view.devices:
         if not device.ok and device.problem not in told:
-            troubles.append(f"{device.name}: {device.problem} {device.remedy}")
+            troubles.append(named(device.name, f"{device.problem} {device.remedy}"))
     if view.prompt.tone == "normal":
         troubles += [a.text for a in view.alerts if a.round == view.round and not a.on_the_felt][:1]
     if owed := [debt for debt in view.debts if debt.note not in told]:
-        troubles.append(f"{len(view.debts)} debts are open: see Menu, Owed" if owed[1:] else owed[0].text)
+        several = say_counted(
+            "{count} debt is open: see Menu, Owed", "{count} debts are open: see Menu, Owed", len(view.debts)
+        )
+        troubles.append(several if owed[1:] else owed[0].text)
     troubles += [each.text for each in view.news if not each.fresh][:1]
     calm = (*filter(None, view.prompt.details), *good[:1])
     lines = [(line, False) for line in calm] + [(line, True) for line in troubles]
     if len(lines) > _MOST_DETAILS:
         lines[_MOST_DETAILS - 1 :] = [
-            (f"and {len(lines) - _MOST_DETAILS + 1} more: see the seats and the menu", True)
+            (say("and {count} more: see the seats and the menu", count=len(lines) - _MOST_DETAILS + 1), True)
         ]
     return lines
 

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from dealer_assist.api import Input
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
-from kiosk.form import ID, SECRET, TOUCH, Form
+from kiosk.form import ID, SECRET, TOUCH, Form, label_of
 from kiosk.intents import GoTo
 from kiosk.stage.marks import Box, Card, Chips, Icon, Mark
 from kiosk.stage.rect import Rect
@@ -36,7 +37,7 @@ def side_by_side(inputs: Sequence[Input]) -> bool:
 
 def _rows(inputs: Sequence[Input], column: int = _COLUMN) -> list[tuple[int, list[int]]]:
     """Each row's number of cells, and its fields. A row holds one sort, and a hand is not split."""
-    holders = groupby(range(len(inputs)), lambda index: inputs[index].label.partition(",")[0])
+    holders = groupby(range(len(inputs)), lambda index: _hand_of(inputs[index]) or index)
     groups = [list(members) for _, members in holders]
     counts = Counter(map(_sort, inputs))
     widths = {
@@ -58,6 +59,12 @@ def _rows(inputs: Sequence[Input], column: int = _COLUMN) -> list[tuple[int, lis
     return rows
 
 
+def _hand_of(field: Input) -> str | None:
+    """The board may be split, between its streets."""
+    holder = field.path[-1].partition(".")[0]
+    return holder if field.kind == "card" and holder != "board" else None
+
+
 def _sort(field: Input) -> str:
     return "card" if field.kind == "card" else "chip" if field.chip else "other"
 
@@ -73,7 +80,9 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         face, words = room.cut_right(min(room.height / ASPECT, room.width * 0.45), 4)
         face = face.centred(face.width, face.width * ASPECT)
         label, colour = (
-            (f"{field.label}: NEW", theme.GOLD) if form.changed(field) else (field.label, theme.MUTED)
+            (say("{card}: NEW", card=field.label), theme.GOLD)
+            if form.changed(field)
+            else (field.label, theme.MUTED)
         )
         marks.append(Text(words, label, 12 if small else 16, colour))
         marks.append(Card(face, shown) if shown else Box(face, None, theme.LINE, 4))
@@ -88,12 +97,14 @@ def _field(form: Form, index: int, rect: Rect) -> Tile:
         sign, words = inner.cut_right(48, 10)
         caption, value = words.cut_top(24)
         colour = theme.PAY if form.holder else theme.GOLD if form.reader == TOUCH else theme.MUTED
-        marks.append(Text(caption, "Badge of" if form.holder else field.label, 17, theme.MUTED))
-        marks.append(Text(value, form.holder or form.reader, 24, colour, bold=bool(form.holder)))
+        marks.append(Text(caption, say("Badge of") if form.holder else label_of(field), 17, theme.MUTED))
+        hint = say(TOUCH) if form.reader == TOUCH else form.reader
+        marks.append(Text(value, form.holder or hint, 24, colour, bold=bool(form.holder)))
         marks.append(Icon(sign.centred(44, 44), "tick" if form.holder else "badge", colour))
     else:
         caption, value = inner.cut_top(min(max(inner.height * 0.32, 15), 24))
-        marks.append(Text(caption, field.label + ", if any" * field.optional, 17, theme.MUTED))
+        label = say("{field}, if any", field=field.label) if field.optional else label_of(field)
+        marks.append(Text(caption, label, 17, theme.MUTED))
         marks.append(Text(value, shown, 24 if field.kind in ("text", "choice") else 36, bold=True))
     neighbour = {form.index - 1: ("Up",), form.index + 1: ("Down", "Tab", "Return")}
     return Tile(

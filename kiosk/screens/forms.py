@@ -4,14 +4,16 @@ from string import ascii_uppercase
 
 from dealer_assist.api import Input
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say, say_in
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.controller import Controller, Flow
 from kiosk.form import SECRET, Form
-from kiosk.intents import Answer, Do, GoTo, Order, Switch, Type
+from kiosk.intents import Answer, Do, GoTo, Order, Switch
 from kiosk.screens.fields import fields, side_by_side
-from kiosk.screens.keys import deck, keyboard, keypad
+from kiosk.screens.keys import decimal_key, deck, keyboard, keypad
 from kiosk.screens.parts import Style, body, bottom_band, button, heading, ink_of, message, primary, with_key
+from kiosk.screens.phrases import at_seat
 from kiosk.screens.terms import read_back, summary
 from kiosk.stage.marks import Card, Mark, Suit
 from kiosk.stage.rect import Rect
@@ -27,14 +29,17 @@ def sign_in(controller: Controller, area: Rect) -> list[Tile]:
     marks: list[Mark] = [
         Suit(cell, suit, theme.GOLD) for suit, cell in zip("shcd", suits.columns(4, 12, 40), strict=True)
     ]
-    marks += [Text(name, "Dealer Assist", 56, bold=True), Text(hint, "Sign in to deal.", 24, theme.MUTED)]
+    marks += [
+        Text(name, "Dealer Assist", 56, bold=True),
+        Text(hint, say("Sign in to deal."), 24, theme.MUTED),
+    ]
     go, words = bottom_band(area).cut_right(340, 10)
     return [
         Tile("heading", brand, marks),
         *fields(controller.sign_in, answers),
         *_editor(controller, controller.sign_in, right.inset(0, 40)),
         *message(words, controller.message),
-        onward(controller.sign_in, go, "Sign in"),
+        onward(controller.sign_in, go, say("Sign in")),
     ]
 
 
@@ -47,15 +52,18 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
     left, right = rest.cut_left(area.width * (0.45 if crowded else 0.36), 24)
     go, bar = bottom_band(area).cut_right(340, 10)
     back, bar = bar.cut_left(170, 10)
-    label = "Back" if flow.signature and action.inputs else "Cancel"
+    label = say_in("kiosk", "Back") if flow.signature and action.inputs else say("Cancel")
     tiles = [
-        heading(head, f"Seat {flow.seat}: " * bool(flow.seat) + action.label, action.explanation),
+        heading(head, at_seat(flow.seat, action.label) if flow.seat else action.label, action.explanation),
         button("back", back, label, Order.CANCEL, keys=("Esc",)),
     ]
     if flow.signature:
         terms, left = left.cut_top(left.height - 176, 8)
         pit, bar = bar.cut_right(200, 10)
-        tiles += [summary(flow, terms), button("ask_pit", pit, "Ask the pit", Order.ASK_PIT, keys=("F1",))]
+        tiles += [
+            summary(flow, terms),
+            button("ask_pit", pit, say("Ask the pit"), Order.ASK_PIT, keys=("F1",)),
+        ]
     else:
         for number, other in enumerate(flow.others[:2], start=1):
             cell, bar = bar.cut_right(170, 10)
@@ -64,11 +72,11 @@ def flow(controller: Controller, flow: Flow, area: Rect) -> list[Tile]:
         foot, left = left.cut_bottom(60, 6)
         words, amount = foot.inset(16, 0).cut_left(170)
         marks = [
-            Text(words, "Total chips", 26, theme.MUTED),
+            Text(words, say("Total chips"), 26, theme.MUTED),
             Text(amount, money(total), 42, theme.GOLD, True, "right"),
         ]
         tiles.append(Tile("total", foot, marks))
-    finish = "Approve" if flow.signature else "Get approval" if action.approver else action.label
+    finish = say("Approve") if flow.signature else say("Get approval") if action.approver else action.label
     if (choices := form.current.choices) and choices[0].card:  # Up to a whole table of cards.
         tiles += _choices(form, form.current, rest, 4 if len(choices) <= 28 else 6, 100)
     else:
@@ -83,7 +91,7 @@ def onward(form: Form, rect: Rect, finish: str) -> Tile:
         return primary(rect, finish, Order.SUBMIT, keys=() if counting else ("Return",))
     if form.lacking == form.index:
         return primary(rect, finish, None, keys=("Return",))
-    return primary(rect, "Next", GoTo(form.lacking), keys=("Return",))
+    return primary(rect, say_in("kiosk", "Next"), GoTo(form.lacking), keys=("Return",))
 
 
 def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
@@ -102,7 +110,7 @@ def _editor(controller: Controller, form: Form, rect: Rect) -> list[Tile]:
     extra = (
         ("abc", Switch("letters"))
         if field == SECRET
-        else (".", Type("."))
+        else decimal_key(form)
         if field.kind == "amount"
         else None
     )

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from dealer_assist.api import StaffMember, TableView
+from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import say, say_counted, say_in
 from kiosk.art import theme
 from kiosk.intents import Page
 from kiosk.screens.parts import Style, button, top_band
 from kiosk.stage.marks import Box, IconName, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text, text_width
+from kiosk.stage.text import Text, text_width, words_of
 from kiosk.stage.tiles import Tile
 
 
@@ -17,11 +19,10 @@ def header(view: TableView, person: StaffMember | None, area: Rect, live: bool) 
     title, rest = top_band(area).cut_left(256, 8)
     buttons, steps = rest.cut_right(630, 12)
     first, second = title.inset(4, 1).cut_top(26)
+    round_name = say("Round {round}", round=number(view.round))
     name = [
         Text(first, view.game.title, 21, theme.GOLD, bold=True),
-        Text(
-            second, f"{view.table} · Round {view.round:,} · {person.name if person else ''}", 15, theme.MUTED
-        ),
+        Text(second, f"{view.table} · {round_name} · {person.name if person else ''}", 15, theme.MUTED),
     ]
     return [Tile("title", title, name), _steps(view, steps), *_buttons(view, buttons, live)]
 
@@ -41,7 +42,7 @@ def _steps(view: TableView, rect: Rect) -> Tile:
 def _step_cells(steps: Sequence[str], rect: Rect) -> list[Rect]:
     """Of one width while every word fits, and otherwise each in proportion to its longest word."""
     cells = rect.columns(len(steps), 5)
-    needs = [max(text_width(word, 15, bold=True) for word in step.split()) for step in steps]
+    needs = [max(text_width(word, 15, bold=True) for word in words_of(step)) for step in steps]
     if all(need <= cell.width for need, cell in zip(needs, cells, strict=True)):
         return cells
     share, cells = sum(cell.width for cell in cells) / sum(needs), []
@@ -53,25 +54,25 @@ def _step_cells(steps: Sequence[str], rect: Rect) -> list[Rect]:
 
 def _buttons(view: TableView, rect: Rect, live: bool) -> list[Tile]:
     faults, alerts = sum(not device.ok for device in view.devices), len(view.alerts)
-    health: tuple[str, Style, IconName | None] = ("Devices", "quiet", "tick")
+    health: tuple[str, Style, IconName | None] = (say("Devices"), "quiet", "tick")
     if faults:
-        health = (f"{faults} fault{'s' * (faults > 1)}", "stop", "alert")
+        health = (say_counted("{count} fault", "{count} faults", faults), "stop", "alert")
     elif not view.devices:
-        health = ("By hand", "quiet", None)
-    warnings: tuple[str, Style, IconName | None] = ("No alerts", "quiet", None)
+        health = (say("By hand"), "quiet", None)
+    warnings: tuple[str, Style, IconName | None] = (say("No alerts"), "quiet", None)
     if alerts:
-        warnings = (f"{alerts} alert{'s' * (alerts > 1)}", "warning", "alert")
+        warnings = (say_counted("{count} alert", "{count} alerts", alerts), "warning", "alert")
     card = view.seating and view.seating.card
-    players: tuple[str, Style, IconName | None] = ("Seat card", "chosen", None)
+    players: tuple[str, Style, IconName | None] = (say_in("kiosk", "Seat card"), "chosen", None)
     if not card:
-        players = ("Players", "normal", None)
+        players = (say("Players"), "normal", None)
     offers: list[tuple[Page, str, str, Style, IconName | None]] = [
         (Page("devices"), "D", *health),
         (Page("alerts"), "A", *warnings),
-        (Page("rules"), "P", "Pay tables", "normal", None),
-        (Page("recall"), "L", "Last rounds", "normal", None),
+        (Page("rules"), "P", say("Pay tables"), "normal", None),
+        (Page("recall"), "L", say("Last rounds"), "normal", None),
         (Page("players"), "R", *players),
-        (Page("menu"), "M", "Menu", "normal", None),
+        (Page("menu"), "M", say("Menu"), "normal", None),
     ]
     cells = rect.columns(len(offers), 5)
     if not live:

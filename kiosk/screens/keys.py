@@ -1,10 +1,14 @@
 """What is typed on: the keypad, the keyboard, and the deck."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from dealer_assist.wording.catalogues import CLOSES, OPENS
+from dealer_assist.wording.formats import decimal_sign
+from dealer_assist.wording.language import say, say_in
 from kiosk.art import theme
 from kiosk.art.cards import RANKS, SUITS, rank_label
+from kiosk.form import Form
 from kiosk.intents import Layer, Order, PickCard, PickRank, Switch, Type
 from kiosk.screens.parts import button
 from kiosk.stage.marks import Box, CardKey, Mark
@@ -13,13 +17,28 @@ from kiosk.stage.text import Text
 from kiosk.stage.tiles import Tile
 
 _GAP = 7
-_RANK_KEYS = {"T": "T01"}
-_LETTERS = ("1234567890", "qwertyuiop", "asdfghjkl-", "zxcvbnm,.")
-_LAYERS = {
-    "letters": _LETTERS,
-    "capitals": tuple(row.upper() for row in _LETTERS),
-    "symbols": ("!@#$%^&*()", "-_=+[]{}\\|", ";:'\"<>/?`~", "€£¥§°×…,."),
-}
+_SYMBOLS = ("!@#$%^&*()", "-_=+[]{}\\|", ";:'\"<>/?`~", "€£¥§°×…,.")
+
+
+def layers() -> dict[Layer, Sequence[Sequence[str]]]:
+    """Rows of keys. A language's catalogue gives four rows of letters, and up to two more of accents."""
+    rows = bare(say_in("keyboard rows", "1234567890 qwertyuiop asdfghjkl- zxcvbnm,.")).split()
+    capitals = [[key.upper() if len(key.upper()) == 1 else key for key in row] for row in rows]
+    return {
+        "letters": rows[:4],
+        "capitals": capitals[:4],
+        "symbols": _SYMBOLS,
+        "accents": [*rows[4:6], *capitals[4:6]],
+    }
+
+
+def bare(keys: str) -> str:
+    """Without the pseudo-language's marks, which are no keys."""
+    return keys.strip(f"{OPENS}·{CLOSES}")
+
+
+def decimal_key(form: Form) -> tuple[str, object] | None:
+    return (decimal_sign(), Type(".")) if form.decimals else None
 
 
 def keypad(rect: Rect, extra: tuple[str, object] | None, signed: bool = False) -> list[Tile]:
@@ -38,19 +57,33 @@ def keypad(rect: Rect, extra: tuple[str, object] | None, signed: bool = False) -
 def keyboard(rect: Rect, layer: Layer) -> list[Tile]:
     *rows, last = rect.rows(5, _GAP)
     tiles: list[Tile] = []
-    for characters, row in zip(_LAYERS[layer], rows, strict=True):
-        cells = row.columns(10, _GAP)[-len(characters) :]
+    keys = layers()
+    # The last row leaves room for the shift key.
+    across = max([10, *(len(row) + (index == 3) for index, row in enumerate(keys[layer]))])
+    for characters, row in zip(keys[layer], rows, strict=False):
+        cells = row.columns(across, _GAP)[-len(characters) :]
         tiles += (_key(character, cell, 26) for character, cell in zip(characters, cells, strict=True))
     shift = Switch("letters" if layer == "capitals" else "capitals")
-    cell = rows[-1].columns(10, _GAP)[0]
+    cell = rows[-1].columns(across, _GAP)[0]
     tiles.append(
         button("key:shift", cell, "", shift, "chosen" if layer == "capitals" else "quiet", icon="up")
     )
     switch, space, _, erase, onward = last.columns(5, _GAP)
+    if accents := keys["accents"]:
+        switch, cell = switch.columns(2, _GAP)
+        back = layer == "accents"
+        to = Switch("letters" if back else "accents")
+        tiles.append(button("key:accents", cell, "abc" if back else "".join(accents[0][:3]), to, "quiet"))
     label, other = ("abc", Switch("letters")) if layer == "symbols" else ("#+=", Switch("symbols"))
     tiles.append(button("key:symbols", switch, label, other, "quiet"))
     tiles.append(
-        button("key: ", space._replace(width=space.width * 2 + _GAP), "space", Type(" "), repeats=True)
+        button(
+            "key: ",
+            space._replace(width=space.width * 2 + _GAP),
+            say_in("key", "space"),
+            Type(" "),
+            repeats=True,
+        )
     )
     return tiles + _editing(erase, onward)
 
@@ -58,15 +91,20 @@ def keyboard(rect: Rect, layer: Layer) -> list[Tile]:
 def deck(rect: Rect, title: str, rank: str | None, taken: Collection[str]) -> list[Tile]:
     """One tap a card, or its rank's key and its suit's. `taken` never includes a face-down card."""
     head, grid = rect.cut_top(36, 4)
-    keys: dict[str, object] = {key: PickRank(each) for each in RANKS for key in _RANK_KEYS.get(each, each)}
+    keys: dict[str, object] = {
+        key: PickRank(each) for each in RANKS for key in ("T01" if each == "T" else rank_label(each))
+    }
     if rank:
-        keys |= {suit.upper(): rank + suit not in taken and PickCard(rank + suit) for suit in SUITS}
-        title += f": {rank_label(rank)} of …"
+        letters = bare(say_in("keys for spades, hearts, diamonds and clubs", "SHDC"))
+        for key, suit in zip(letters, SUITS, strict=False):
+            keys[key] = rank + suit not in taken and PickCard(rank + suit)
+        title = say("{place}: {rank} of …", place=title, rank=rank_label(rank))
     marks: list[Mark] = [
         Box(head, theme.PLAQUE, radius=8),
         Text(head.inset(12, 2), title, 26, theme.INK, True, "centre"),
     ]
-    tiles = [Tile("request", head, marks, shortcuts=keys)]
+    # One key can be a rank and then its suit, as D is with French indices.
+    tiles = [Tile("request", head, marks, repeats=True, shortcuts=keys)]
     for card, cell in _deck_cells(grid):
         free = card not in taken
         tiles.append(
@@ -98,5 +136,14 @@ def _editing(erase: Rect, onward: Rect) -> list[Tile]:
             icon="erase",
             repeats=True,
         ),
-        button("key:next", onward, "Next", Order.NEXT, "quiet", size=22, keys=("Tab", "Down"), repeats=True),
+        button(
+            "key:next",
+            onward,
+            say_in("kiosk", "Next"),
+            Order.NEXT,
+            "quiet",
+            size=22,
+            keys=("Tab", "Down"),
+            repeats=True,
+        ),
     ]

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dealer_assist.api import Action, TableView
+from dealer_assist.wording import formats
+from dealer_assist.wording.language import say, say_counted, say_in
 from kiosk.art import theme
 from kiosk.controller import Controller
 from kiosk.intents import Do, Page
 from kiosk.screens.parts import button, panel
+from kiosk.screens.phrases import role_name
 from kiosk.stage.marks import Icon, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
@@ -28,32 +31,50 @@ class _Row(NamedTuple):
 
 def alerts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
     rows = [
-        _Row(f"alert:{each.id}", each.text, f"Round {each.round:,}" if each.round else "", [each.acknowledge])
+        _Row(
+            f"alert:{each.id}",
+            each.text,
+            say("Round {round}", round=formats.number(each.round)) if each.round else "",
+            [each.acknowledge],
+        )
         for each in view.alerts
     ]
     tiles = _listed(rows, controller.page, rect, bar)
     if every := view.acknowledge_all:
         above = Rect(rect.right - 240, rect.y - 68, 240, 56)
         tiles.append(button(every.id, above, every.label, Do(every), "chosen", keys=("0",)))
-    return "Alerts", f"{len(rows)} open" if rows else "None is open.", tiles
+    return (
+        say("Alerts"),
+        say_counted("{count} open", "{count} open", len(rows)) if rows else say_in("alerts", "None is open."),
+        tiles,
+    )
 
 
 def requests(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
     rows = [
-        _Row(f"ask:{ask.id}", ask.title or ask.text, f"{ask.author} waits for a {ask.approver}", ask.actions)
+        _Row(
+            f"ask:{ask.id}",
+            ask.title or ask.text,
+            say("{name} waits for a {role}", name=ask.author, role=role_name(ask.approver)),
+            ask.actions,
+        )
         for ask in view.asks
     ]
     rows += (
         _Row(f"ask:{each.ask}", each.text, warns=each.kind != "approved") for each in view.news if each.ask
     )
-    waiting = f"{len(view.asks)} waiting" if view.asks else "None is waiting."
-    return "Requests to the pit", waiting, _listed(rows, controller.page, rect, bar)
+    waiting = (
+        say_in("requests", "{count} waiting", count=len(view.asks))
+        if view.asks
+        else say_in("requests", "None is waiting.")
+    )
+    return say("Requests to the pit"), waiting, _listed(rows, controller.page, rect, bar)
 
 
 def debts(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
     rows = [_Row(each.id, each.text, each.note, each.actions) for each in view.debts]
-    explanation = "Each stays until it is paid or written off." if rows else "Nothing is owed."
-    return "Owed", explanation, _listed(rows, controller.page, rect, bar)
+    explanation = say("Each stays until it is paid or written off.") if rows else say("Nothing is owed.")
+    return say_in("kiosk", "Owed"), explanation, _listed(rows, controller.page, rect, bar)
 
 
 def tray(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Content:
@@ -61,9 +82,11 @@ def tray(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> Cont
         _Row(each.id, each.text, each.note, each.actions, warns=False) for each in controller.papers or ()
     ]
     explanation = (
-        "No buy-in, fill or credit yet." if controller.papers == [] else "Buy-ins, fills and credits."
+        say("No buy-in, fill or credit yet.")
+        if controller.papers == []
+        else say("Buy-ins, fills and credits.")
     )
-    return "This shift", explanation, _listed(rows, controller.page, rect, bar)
+    return say("This shift"), explanation, _listed(rows, controller.page, rect, bar)
 
 
 def _listed(rows: Sequence[_Row], page: Page, rect: Rect, bar: Rect) -> list[Tile]:
@@ -91,8 +114,12 @@ def _listed(rows: Sequence[_Row], page: Page, rect: Rect, bar: Rect) -> list[Til
         tiles.append(Tile(row.name, line, marks))
     if last:
         newer, older = bar.columns(2, 10)
-        tiles.append(button("newer", newer, "‹  Newer", number and Page(page.name, number - 1), keys=("Up",)))
         tiles.append(
-            button("older", older, "Older  ›", number < last and Page(page.name, number + 1), keys=("Down",))
+            button("newer", newer, say("‹  Newer"), number and Page(page.name, number - 1), keys=("Up",))
+        )
+        tiles.append(
+            button(
+                "older", older, say("Older  ›"), number < last and Page(page.name, number + 1), keys=("Down",)
+            )
         )
     return tiles

@@ -2,6 +2,7 @@
 
 from dealer_assist.api import MeterView
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.screens.parts import GLASS, MARGIN
 from kiosk.stage.marks import Box, Mark
@@ -13,7 +14,7 @@ _PLACE = Rect(MARGIN, 66, 173, 57)
 
 
 def meter_reading(meter: MeterView) -> str:
-    return "Floor not heard" if meter.amount is None else money(meter.amount)
+    return say("Floor not heard") if meter.amount is None else money(meter.amount)
 
 
 def meter_tiles(meter: MeterView | None) -> list[Tile]:

@@ -1,5 +1,6 @@
 """Screens that stand in for the table when it cannot be trusted."""
 
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.stage.marks import Icon, Mark
 from kiosk.stage.rect import Rect
@@ -8,15 +9,21 @@ from kiosk.stage.tiles import Screen, Tile
 
 
 def offline(area: Rect) -> Screen:
-    advice = "Pay nothing, and leave the cards and chips as they lie."
+    advice = say("Pay nothing, and leave the cards and chips as they lie.")
     return _notice(
-        area, "offline", "No connection to the table", advice, "Trying again. If this stays, call the pit."
+        area,
+        "offline",
+        say("No connection to the table"),
+        advice,
+        say("Trying again. If this stays, call the pit."),
     )
 
 
 def fault(area: Rect) -> Screen:
-    advice = "The round is safe. The table comes back in a moment."
-    return _notice(area, "fault", "This screen had a fault", advice, "If it happens again, call the pit.")
+    advice = say("The round is safe. The table comes back in a moment.")
+    return _notice(
+        area, "fault", say("This screen had a fault"), advice, say("If it happens again, call the pit.")
+    )
 
 
 def _notice(area: Rect, name: str, title: str, advice: str, outlook: str) -> Screen:

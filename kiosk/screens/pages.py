@@ -3,12 +3,16 @@
 from collections.abc import Callable, Sequence
 
 from dealer_assist.api import Action, GameView, Menu, MeterView, TableView
+from dealer_assist.wording import formats
+from dealer_assist.wording.formats import currency_sign
+from dealer_assist.wording.language import N_, say, say_in
 from kiosk.art import theme
 from kiosk.controller import Controller
-from kiosk.intents import TABLE, Do, Order, Page
+from kiosk.intents import TABLE, Do, Order, Page, Speak
 from kiosk.screens import lists
 from kiosk.screens.meter import meter_reading
 from kiosk.screens.parts import (
+    Style,
     banner,
     body,
     bottom_band,
@@ -21,6 +25,7 @@ from kiosk.screens.parts import (
     span,
     with_key,
 )
+from kiosk.screens.phrases import named, role_name
 from kiosk.screens.players import players
 from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
 from kiosk.stage.marks import Icon, Mark
@@ -30,7 +35,7 @@ from kiosk.stage.tiles import Tile
 
 _ACTIONS_A_COLUMN = 6
 _SIGNS_A_PAGE, _ROWS_A_SIGN = 4, 9
-_CAGE = "The cage pays a share. All else comes from the tray"
+_CAGE = N_("The cage pays a share. All else comes from the tray")
 _FREE_KEYS = "123456789BCEFGHIJKNQRSTUVWXYZ"  # The other letters open pages, or sign out.
 
 
@@ -39,7 +44,7 @@ def page(controller: Controller, view: TableView, area: Rect) -> list[Tile]:
     go, bar = bottom_band(area).cut_right(340, 10)
     own, words = bar.cut_left(350, 10)
     title, explanation, tiles = _PAGES[controller.page.name](controller, view, rest, own)
-    back = primary(go, "Back to the table", TABLE, keys=("Return", "Esc"))
+    back = primary(go, say("Back to the table"), TABLE, keys=("Return", "Esc"))
     return [
         heading(head.cut_right(240, 10)[1], title, explanation),
         *tiles,
@@ -55,17 +60,20 @@ def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
         for items in [_items(menu)]
         for start in range(0, len(items), _ACTIONS_A_COLUMN)
     ]
-    tiles = [button("sign_out", bar.cut_left(220)[0], "Sign out", Order.SIGN_OUT, keys=("O",))]
+    tiles = [button("sign_out", bar.cut_left(220)[0], say("Sign out"), Order.SIGN_OUT, keys=("O",))]
+    if len(view.languages) > 1:
+        cell = bar.cut_left(220, 10)[1]
+        tiles.append(button("languages", cell, say("Language"), Page("languages"), "quiet", keys=("F4",)))
     rect, foot = rect.cut_top(rect.height - 66, 8)
     listed = (
-        (Page("tray"), "Buy-ins, fills and credits", 0),
-        (Page("debts"), "Owed", len(view.debts)),
-        (Page("requests"), "Requests to the pit", len(view.asks)),
+        (Page("tray"), say("Buy-ins, fills and credits"), 0),
+        (Page("debts"), say_in("kiosk", "Owed"), len(view.debts)),
+        (Page("requests"), say("Requests to the pit"), len(view.asks)),
     )
     for number, ((to, label, count), cell) in enumerate(
         zip(listed, foot.columns(3, 20), strict=True), start=1
     ):
-        label += f": {count}" * bool(count)
+        label = named(label, count) if count else label
         tiles.append(button(to.name, cell, label, to, "warning" if count else "quiet", keys=(f"F{number}",)))
     first = 1
     for (title, actions), column in zip(columns, rect.columns(len(columns), 20, 420), strict=True):
@@ -73,7 +81,19 @@ def _menu(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
         tiles.append(Tile(f"menu{first}", head, [Text(head, title.upper(), 17, theme.MUTED, bold=True)]))
         tiles += _actions(actions, rest.rows(_ACTIONS_A_COLUMN, 8)[: len(actions)], first)
         first += len(actions)
-    return "Menu", f"{view.dealer.name} is dealing." if view.dealer else "", tiles
+    return say("Menu"), say("{name} is dealing.", name=view.dealer.name) if view.dealer else "", tiles
+
+
+def _languages(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
+    tiles = []
+    for index, cell in enumerate(rect.grid(len(view.languages), 3, 10, 96)):
+        choice = view.languages[index]
+        style: Style = "chosen" if choice.value == view.voice.language else "normal"
+        tile = button(
+            f"language:{choice.value}", cell, choice.label, Speak(str(choice.value)), style, size=28
+        )
+        tiles.append(with_key(tile, _FREE_KEYS[index : index + 1]))
+    return say("Language"), say("For you alone. The players' display keeps the table's."), tiles
 
 
 def _items(menu: Menu) -> list[Action]:
@@ -96,7 +116,7 @@ def _actions(
         *marks, label = tile.marks
         if action.approver and isinstance(label, Text):
             remark, words = label.rect.cut_bottom(18)
-            signer = Text(remark, action.approver, 15, theme.GOLD)
+            signer = Text(remark, role_name(action.approver), 15, theme.GOLD)
             tile = tile._replace(marks=[*marks, label._replace(rect=words), signer])
         tiles.append(tile)
     return tiles
@@ -113,14 +133,20 @@ def _seat(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lis
             Tile("problems", top, [mark for text, row in rows for mark in banner(row, text, "warning", 23)])
         )
     cells = right.grid(len(seat.actions), 2 if len(seat.actions) > 4 else 1, 10, 96)
-    return f"Seat {seat.seat}", seat.status, tiles + _actions(seat.actions, cells, seat=seat.seat)
+    return (
+        say("Seat {seat}", seat=seat.seat),
+        seat.status,
+        tiles + _actions(seat.actions, cells, seat=seat.seat),
+    )
 
 
 def _corrections(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
     past = (controller.past or [])[controller.page.number]
-    back = button("back", bar.cut_left(220)[0], "Back", Page("recall", controller.page.number))
+    back = button(
+        "back", bar.cut_left(220)[0], say_in("kiosk", "Back"), Page("recall", controller.page.number)
+    )
     tiles = _actions(past.actions, rect.grid(len(past.actions), 3, 10, 88))
-    return f"Correct round {past.number:,}", "", [*tiles, back]
+    return say("Correct round {round}", round=formats.number(past.number)), "", [*tiles, back]
 
 
 def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> lists.Content:
@@ -135,11 +161,13 @@ def _devices(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> 
         if device.remedy:
             remedy, state = state.cut_bottom(state.height / 2)
             marks.append(Text(remedy, device.remedy, 21))
-        marks.append(Text(state, device.problem or "Working", 22, colour, bold=not device.ok))
+        marks.append(
+            Text(state, device.problem or say_in("kiosk", "Working"), 22, colour, bold=not device.ok)
+        )
         tiles.append(Tile(f"device:{index}", row, marks))
     return (
-        "Devices",
-        "" if view.devices else "This table has none: cards and bets are entered by hand.",
+        say("Devices"),
+        "" if view.devices else say("This table has none: cards and bets are entered by hand."),
         tiles,
     )
 
@@ -150,15 +178,15 @@ def _rules(controller: Controller, view: TableView, rect: Rect, bar: Rect) -> li
     across, number = -(-len(signs) // pages), min(controller.page.number, pages - 1)
     cells = zip(list(enumerate(signs))[number * across :], rect.columns(across, 16), strict=False)
     tiles = [Tile(f"sign:{index}", cell, _sign(*sign, cell)) for (index, sign), cell in cells]
-    explanation = f"The house qualifies with {game.qualifier}."
+    explanation = say("The house qualifies with {hand}.", hand=game.qualifier)
     if pages > 1:
         before, after = bar.columns(2, 10)
         onward = number + 1 < pages and Page("rules", number + 1)
         tiles.append(
-            button("previous", before, "‹  Previous", number and Page("rules", number - 1), keys=("Up",))
+            button("previous", before, say("‹  Previous"), number and Page("rules", number - 1), keys=("Up",))
         )
-        tiles.append(button("more", after, "More  ›", onward, keys=("Down",)))
-        explanation += f" Page {number + 1} of {pages}."
+        tiles.append(button("more", after, say("More  ›"), onward, keys=("Down",)))
+        explanation += " " + say("Page {page} of {pages}.", page=number + 1, pages=pages)
     return game.title, explanation, tiles
 
 
@@ -170,14 +198,20 @@ def _signs(
     rules = game.house_rules
     apart = range(0, len(rules), _ROWS_A_SIGN) if len(limits) + len(rules) > _ROWS_A_SIGN else ()
     return [
-        *((f"{table.label} pays", table.lines, (table.otherwise,)) for table in game.pay_tables),
+        *((say("{bet} pays", bet=table.label), table.lines, (table.otherwise,)) for table in game.pay_tables),
         *(
-            [(f"{meter.label} meter", (("Now", meter_reading(meter)), *game.meter_terms), (_CAGE,))]
+            [
+                (
+                    say("{bet} meter", bet=meter.label),
+                    ((say_in("kiosk", "Now"), meter_reading(meter)), *game.meter_terms),
+                    (say(_CAGE),),
+                )
+            ]
             if meter
             else []
         ),
-        (f"Limits, {game.currency}", limits, () if apart else rules),
-        *(("House rules", (), rules[start : start + _ROWS_A_SIGN]) for start in apart),
+        (say("Limits, {currency}", currency=currency_sign(game.currency)), limits, () if apart else rules),
+        *((say("House rules"), (), rules[start : start + _ROWS_A_SIGN]) for start in apart),
     ]
 
 
@@ -201,6 +235,7 @@ def _sign(title: str, lines: Sequence[tuple[str, str]], notes: Sequence[str], re
 
 _PAGES: dict[str, Callable[[Controller, TableView, Rect, Rect], lists.Content]] = {
     "menu": _menu,
+    "languages": _languages,
     "seat": _seat,
     "corrections": _corrections,
     "alerts": lists.alerts,

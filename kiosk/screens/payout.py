@@ -5,11 +5,20 @@ from functools import partial
 
 from dealer_assist.api import ChipCut, Felt, JackpotView, Payout, PayoutLine, SeatView
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.screens.cards import announcement, fitted_row, row_width, side_cards
 from kiosk.screens.parts import MARGIN, banner
-from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
+from kiosk.screens.verdicts import (
+    STATUSES,
+    Verb,
+    bottom_line,
+    is_for_the_cage,
+    status_name,
+    tag_width,
+    verb_of,
+)
 from kiosk.stage.marks import Box, Card, Chips, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text, text_width
@@ -77,7 +86,7 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
     title, hand = words.cut_top(28)
     marks: list[Mark] = [
         _frame(seat.payout, rect),
-        Text(title, f"Seat {seat.seat} {seat.status.lower()}", 24, theme.GOLD, bold=True),
+        Text(title, _outcome(seat), 24, theme.GOLD, bold=True),
         Text(hand, seat.hand.name if seat.hand else "", 20, bold=True),
     ]
     house, board = corner.cut_right(corner.width * len(felt.house.cards) / len(shared) - 4, 10)
@@ -85,7 +94,7 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
         marks += fitted_row(cards, row.inset(0, 4), 33, False)
     if not felt.board:  # Or they could pass for the seat's.
         room = corner.width - row_width(len(shared), 33) - 6
-        marks.append(Text(corner.cut_left(room)[0], "HOUSE", 15, theme.GOLD, bold=True, align="right"))
+        marks.append(Text(corner.cut_left(room)[0], say("HOUSE"), 15, theme.GOLD, bold=True, align="right"))
     strip, below = bets.cut_top(56, 4)
     notes = _notes(seat.payout, strip)
     bets = below if notes else bets
@@ -99,6 +108,10 @@ def narrow_panel(felt: Felt, seat: SeatView, rect: Rect) -> Tile:
     )
 
 
+def _outcome(seat: SeatView) -> str:
+    return say("Seat {seat} {outcome}", seat=seat.seat, outcome=seat.status.lower())
+
+
 def _frame(payout: Payout, rect: Rect) -> Box:
     return Box(rect, "#0c161d", theme.ALARM if payout.signer else theme.GOLD, 14, 4 if payout.signer else 2)
 
@@ -106,16 +119,19 @@ def _frame(payout: Payout, rect: Rect) -> Box:
 def _notes(payout: Payout, rect: Rect) -> list[Mark]:
     notes = [note.rstrip(".") for note in payout.notes]
     if payout.uncuttable:
-        notes.append(f"No chip makes the last {money(payout.uncuttable)}")
+        notes.append(say("No chip makes the last {amount}", amount=money(payout.uncuttable)))
     return banner(rect, ". ".join(notes), "stop" if payout.signer else "warning", 17) if notes else []
 
 
 def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) -> list[Mark]:
     head, rest = rect.cut_top(32, 8)
     state, title = head.cut_right(104, 4)
-    marks: list[Mark] = [Text(title, f"Seat {seat.seat} {seat.status.lower()}", 26, theme.GOLD, bold=True)]
-    order = f"{felt.paying_order.index(seat.seat) + 1} of {len(felt.paying_order)}"
-    _, colour, words = STATUSES.get(payout.status if live else "", (None, theme.MUTED, order))
+    marks: list[Mark] = [Text(title, _outcome(seat), 26, theme.GOLD, bold=True)]
+    order = say(
+        "{turn} of {seats}", turn=felt.paying_order.index(seat.seat) + 1, seats=len(felt.paying_order)
+    )
+    told = live and payout.status in STATUSES
+    colour, words = (STATUSES[payout.status][1], status_name(payout)) if told else (theme.MUTED, order)
     marks.append(Text(state, words, 17, colour, align="right"))
 
     if notes := len(payout.notes) + bool(payout.uncuttable):
@@ -124,7 +140,7 @@ def _hand(seat: SeatView, payout: Payout, felt: Felt, rect: Rect, live: bool) ->
     if seat.hand:
         row, rest = rest.cut_top(50 * ASPECT + 18)
         own = {
-            card.card: "DECIDES" if card.decides else "OWN"
+            card.card: say("DECIDES") if card.decides else say("OWN")
             for card in seat.cards
             if card.decides or felt.board
         }
@@ -157,7 +173,7 @@ def _bets(payout: Payout, rect: Rect) -> list[Mark]:
     if payout.cap_deduction:
         words, amount, _ = _columns(cells[-1])
         small, large = (19, 28) if words.height >= _TWO_LINES else (15, 19)
-        marks.append(Text(words, "Less: over the payout cap", small, theme.WARNING, bold=True))
+        marks.append(Text(words, say("Less: over the payout cap"), small, theme.WARNING, bold=True))
         marks.append(Text(amount, f"−{money(payout.cap_deduction)}", large, theme.WARNING, True, "right"))
 
     return marks + _total(payout, foot)
@@ -174,21 +190,29 @@ def _prize(prize: JackpotView, rect: Rect) -> list[Mark]:
     shown, size = (prize.awaited, 16) if prize.amount is None else (money(prize.amount), 32)
     return [
         Box(rect, "#2b2512", theme.GOLD, 8, 2),
-        Text(hand, f"{prize.hand}: {prize.share} of the meter", 18, theme.GOLD, bold=True),
-        Text(who, "The cage pays it, not the tray", 15),
+        Text(
+            hand,
+            say("{hand}: {share} of the meter", hand=prize.hand, share=prize.share),
+            18,
+            theme.GOLD,
+            bold=True,
+        ),
+        Text(who, say("The cage pays it, not the tray"), 15),
         Text(amount, shown, size, theme.GOLD, bold=True, align="right"),
     ]
 
 
 def _total(payout: Payout, rect: Rect) -> list[Mark]:
     total = bottom_line(payout)
-    moves = total.verb == "PAY"
+    moves = total.order == "PAY"
     block, chips = rect.cut_left(_columns(rect)[2].x - rect.x - 10 if moves else rect.width, 10)
     label, amount = block.inset(12, 4).cut_left(128 if moves else 260)
     marks: list[Mark] = [total.box(block)]
-    if total.verb == "PAY" and payout.take:
+    if moves and payout.take:
         also, label = label.cut_bottom(20)
-        marks.append(Text(also, f"and take {money(payout.take)}", 16, total.ink, bold=True))
+        marks.append(
+            Text(also, say("and take {amount}", amount=money(payout.take)), 16, total.ink, bold=True)
+        )
     marks.append(Text(label, total.verb, 30, total.ink, bold=True))
     if total.amount:
         marks.append(Text(amount, money(total.amount), 46, total.ink, bold=True, align="right"))
@@ -199,10 +223,10 @@ def _line(line: PayoutLine, rect: Rect, verb: Verb, cut: bool) -> list[Mark]:
     words, amount, chips = _columns(rect)
     needed = min(text_width(money(line.amount), 30, bold=True) + 2, amount.width)
     amount, words = Rect.around([words, amount]).cut_right(needed, 4)
-    tag, words = words.cut_left(66, 10)
+    tag, words = words.cut_left(tag_width(), 10)
     label, why = words.centred(words.width, min(words.height, 38)).cut_top(min(words.height, 38) * 0.56)
     return [
-        *_tag(verb, tag.centred(66, 29), 17),
+        *_tag(verb, verb.word, tag.centred(tag.width, 29), 17),
         Text(label, _bet(line), 19, bold=True),
         Text(why, _reason(line), 15, theme.MUTED),
         Text(amount, money(line.amount), 30, verb.colour, verb.lit, "right"),
@@ -227,7 +251,7 @@ def _slim_line(
     label, rest = rest.cut_left(columns[0], 12)
     amount, rest = rest.cut_left(columns[1], 12)
     marks = [
-        *_tag(verb, tag.inset(0, 1.5), 15),
+        *_tag(verb, verb.short, tag.inset(0, 1.5), 15),
         Text(label.centred(label.width, 18), _bet(line), 15, bold=True),
         Text(amount, money(line.amount), 20, verb.colour, verb.lit, "right"),
     ]
@@ -244,21 +268,21 @@ def _slim_line(
     return [Box(Rect(label.x, rect.bottom - 0.5, rect.right - label.x, 1), theme.RAISED, radius=0), *marks]
 
 
-def _tag(verb: Verb, rect: Rect, size: int) -> list[Mark]:
-    word, colour, pays = verb
+def _tag(verb: Verb, word: str, rect: Rect, size: int) -> list[Mark]:
+    order, colour, pays = verb
     return [
-        Box(rect, colour if pays else None, colour, rect.height / 2 if word == "PUSH" else 6, 1.5),
+        Box(rect, colour if pays else None, colour, rect.height / 2 if order == "PUSH" else 6, 1.5),
         Text(rect, word, size, theme.INK if pays else colour, bold=True, align="centre"),
     ]
 
 
 def _bet(line: PayoutLine) -> str:
-    odds = f" at {line.odds}" if line.action == "pay" and line.odds else ""
-    return line.label + f" {money(line.stake)}" * (not line.is_extra) + odds
+    bet = line.label + f" {money(line.stake)}" * (not line.is_extra)
+    return say("{bet} at {odds}", bet=bet, odds=line.odds) if line.action == "pay" and line.odds else bet
 
 
 def _reason(line: PayoutLine) -> str:
-    return line.reason + ", rounded" * bool(line.rounding)
+    return say("{reason}, rounded", reason=line.reason) if line.rounding else line.reason
 
 
 def _columns(rect: Rect) -> tuple[Rect, Rect, Rect]:

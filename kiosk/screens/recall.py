@@ -1,6 +1,8 @@
 """The last rounds, one at a time."""
 
 from dealer_assist.api import PastRound
+from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import N_, say
 from kiosk.art import theme
 from kiosk.controller import Controller
 from kiosk.intents import TABLE, Choose, Page
@@ -20,12 +22,12 @@ def past_round(controller: Controller, area: Rect) -> list[Tile]:
     older, newer, correct = bar.columns(3, 10, 220)
     earlier = Page("recall", back + 1) if back + 1 < len(rounds) else None
     tiles = [
-        primary(go, "Back to the table", TABLE, keys=("Return", "Esc")),
-        button("older", older, "‹  Earlier", earlier, size=24, keys=("Down", "PgDown"), repeats=True),
+        primary(go, say("Back to the table"), TABLE, keys=("Return", "Esc")),
+        button("older", older, say("‹  Earlier"), earlier, size=24, keys=("Down", "PgDown"), repeats=True),
         button(
             "newer",
             newer,
-            "Later  ›",
+            say("Later  ›"),
             back and Page("recall", back - 1),
             size=24,
             keys=("Up", "PgUp"),
@@ -33,16 +35,21 @@ def past_round(controller: Controller, area: Rect) -> list[Tile]:
         ),
     ]
     if back >= len(rounds):
-        return [*tiles, _title(area, "Looking back" if controller.past is None else "No round has ended yet")]
+        return [
+            *tiles,
+            _title(area, say("Looking back") if controller.past is None else say("No round has ended yet")),
+        ]
     past = rounds[back]
     if past.actions:
         tiles.append(
-            button("correct", correct, "Correct this round", Page("corrections", back), keys=("F1",))
+            button("correct", correct, say("Correct this round"), Page("corrections", back), keys=("F1",))
         )
-    corrected = " · corrected" * past.corrected
+    title = (
+        N_("PAST ROUND {round} · {game} · corrected") if past.corrected else N_("PAST ROUND {round} · {game}")
+    )
     return [
         *tiles,
-        _title(area, f"PAST ROUND {past.number:,} · {past.game}{corrected}"),
+        _title(area, say(title, round=number(past.number), game=past.game)),
         *_felt(past, controller, area),
     ]
 
@@ -64,7 +71,7 @@ def _felt(past: PastRound, controller: Controller, area: Rect) -> list[Tile]:
     rect = Rect(120, 552, area.width - 240, 136)
     title, reason = rect.cut_top(60)
     words = [
-        Text(title, "Void: every bet was returned", 42, bold=True, align="centre"),
+        Text(title, say("Void: every bet was returned"), 42, bold=True, align="centre"),
         Text(reason, past.reason, 24, align="centre"),
     ]
     return [*tiles, *centre_cards(felt, Rect(0, 384, area.width, 150)), Tile("void", rect, words)]

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from dealer_assist.api import BetView, Felt, Payout, PayoutLine, SeatView, SittingView
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.intents import Do
 from kiosk.screens.cards import fitted_row
 from kiosk.screens.parts import MARGIN, Style, button, rule
+from kiosk.screens.phrases import named
 from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
 from kiosk.stage.marks import Box, Chips, Icon, IconName, Mark
 from kiosk.stage.rect import Rect
@@ -118,13 +120,7 @@ def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bo
     foot, rows = rest.cut_bottom(32 if tight else 38, 3) if rect.height == SEAT_HEIGHT else (None, rest)
     sign: tuple[IconName, str] | None = ("next", theme.GOLD) if in_hand else None
     if payout and live:
-        sign = (
-            ("stop", theme.TEXT)
-            if payout.signer
-            else STATUSES[payout.status][:2]
-            if payout.status in STATUSES
-            else sign
-        )
+        sign = ("stop", theme.TEXT) if payout.signer else STATUSES.get(payout.status, sign)
     disc, cards, words, corner = _head(top, len(seat.cards), signed=sign is not None)
     ground = "#1a2832" if in_hand else "#070c10" if look is _FOLD else "#0c161d"
     marks: list[Mark] = [
@@ -139,8 +135,8 @@ def _occupied(seat: SeatView, rect: Rect, in_hand: bool, live: bool, by_hand: bo
     slim = len(seat.bets) > 4 or any(text_width(bet.label, size) > _LABEL for bet in seat.bets)
     name = seat.hand.name if seat.hand else ""
     if payout and foot:
-        if mind := "FOLDED" if seat.folds else "CAPPED" if payout.cap_deduction else "":
-            name = f"{mind}: {name.lower()}" if name else mind
+        if mind := say("FOLDED") if seat.folds else say("CAPPED") if payout.cap_deduction else "":
+            name = named(mind, name.lower()) if name else mind
         colour = theme.MUTED if seat.folds else theme.WARNING if mind else theme.TEXT
         marks.append(Text(words, name, 17, colour, True, "centre"))
         return marks + _payout_rows(payout, rows, slim) + _payout_foot(payout, foot)
@@ -161,8 +157,8 @@ def _total(seat: SeatView, rect: Rect, remarks: bool) -> list[Mark]:
     label, total = rect.inset(2, 0).cut_left(46)
     if remarks and any(bet.by_hand and bet.amount for bet in seat.bets):
         remark, label = label.inset(0, 3).cut_bottom(13)
-        marks.append(Text(remark, "by hand", 12, theme.MUTED))
-    marks.append(Text(label, "Total", 16, theme.MUTED))
+        marks.append(Text(remark, say("by hand"), 12, theme.MUTED))
+    marks.append(Text(label, say("Total"), 16, theme.MUTED))
     return [*marks, Text(total, money(seat.total), 26, theme.GOLD, bold=True, align="right")]
 
 
@@ -183,7 +179,7 @@ def _head(rect: Rect, cards: int, signed: bool) -> tuple[Rect, Rect, Rect, Rect]
 
 
 def _status(seat: SeatView, look: _Look, rect: Rect) -> list[Mark]:
-    text = "CHANGED" if seat.alarms else "FIX BET" if seat.problems else seat.status
+    text = say("CHANGED") if seat.alarms else say("FIX BET") if seat.problems else seat.status
     if look.sign:
         sign, words = rect.inset(8, 0).cut_left(20, 4)
         return [
@@ -219,7 +215,7 @@ def _bet_row(bet: BetView, rect: Rect, typed: bool) -> list[Mark]:
     ]
     if typed and bet.amount:
         remark, label = label.inset(0, 1).cut_bottom(12)
-        marks.append(Text(remark, "by hand", 12, theme.MUTED))
+        marks.append(Text(remark, say("by hand"), 12, theme.MUTED))
     marks.append(Text(label, bet.label, 16, label_colour))
     return [*marks, Text(amount, text, 22, colour, bold=True, align="right")]
 
@@ -285,12 +281,12 @@ def _payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> list[Ma
 
 def _slim_payout_row(line: PayoutLine, shown: str, rect: Rect, verb: Verb) -> list[Mark]:
     """Without the odds, which could pass for an amount here. The seat's large panel has them."""
-    word, colour, lit = verb
+    _, colour, lit = verb
     order, rest = rect.inset(1, 0).cut_left(35, 3)
     label, amount = _beside(rest, line.label, shown, colour, bold=lit)
     return [
         Box(rect.inset(-2, 0.5), "#2e4fdc9a", radius=3) if lit else rule(rect),
-        Text(order, word, 13, colour, bold=True),
+        Text(order, verb.short, 13, colour, bold=True),
         Text(label, line.label, min(_name_size(rect), 15), theme.TEXT if lit else theme.MUTED),
         amount,
     ]

@@ -1,7 +1,8 @@
 """The live table: seats, cards, the cue, and the next step."""
 
 from dealer_assist.api import CardRequest, SeatView, TableView
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.formats import currency_sign, money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.controller import Controller, Flow
 from kiosk.intents import Choose, Do, Page
@@ -104,7 +105,13 @@ def _seat_intent(view: TableView, seat: SeatView, in_front: tuple[SeatView | Non
 
 
 def _limits(view: TableView, rect: Rect) -> Tile:
-    facts = [(f"BETS, {view.game.currency}", money(view.felt.total), theme.GOLD)]
+    facts = [
+        (
+            say("BETS, {currency}", currency=currency_sign(view.game.currency)),
+            money(view.felt.total),
+            theme.GOLD,
+        )
+    ]
     # The rest are under Pay tables.
     for limit in view.game.limits[: int(rect.width // 110) - 1]:
         facts.append((limit.label.upper(), span(limit), theme.MUTED))

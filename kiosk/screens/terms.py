@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from dealer_assist.api import Line, Refused
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import N_, say
 from kiosk.art import theme
 from kiosk.art.cards import ASPECT
 from kiosk.controller import Controller, Flow
 from kiosk.intents import Order
 from kiosk.screens.parts import banner, body, bottom_band, button, heading, message, panel, primary
+from kiosk.screens.phrases import named, role_name
 from kiosk.stage.marks import Card, Mark
 from kiosk.stage.rect import Rect
 from kiosk.stage.text import Text
@@ -16,10 +18,10 @@ from kiosk.stage.tiles import Tile
 
 _LINES_A_PAGE = 12
 _ANSWERS = {
-    "count_again": ("The count stands", "Count again"),
-    "seen_unpaid": ("Confirm anyway", "Back to paying"),
+    "count_again": (N_("The count stands"), N_("Count again")),
+    "seen_unpaid": (N_("Confirm anyway"), N_("Back to paying")),
 }
-_BLIND = Line(text="Neither the first count nor the expected amount is shown.")
+_BLIND = N_("Neither the first count nor the expected amount is shown.")
 
 
 def summary(flow: Flow, rect: Rect) -> Tile:
@@ -30,8 +32,15 @@ def summary(flow: Flow, rect: Rect) -> Tile:
     more, title = title.cut_right(220 * (pages > 1))
     marks: list[Mark] = [
         panel(rect),
-        Text(title, f"A {flow.approver} approves", 26, bold=True),
-        Text(more, f"Page {page + 1} of {pages}: tap ›" * (pages > 1), 19, theme.GOLD, True, "right"),
+        Text(title, say("A {role} approves", role=role_name(flow.approver)), 26, bold=True),
+        Text(
+            more,
+            say("Page {page} of {pages}: tap ›", page=page + 1, pages=pages) * (pages > 1),
+            19,
+            theme.GOLD,
+            True,
+            "right",
+        ),
         *_lines(lines[page * _LINES_A_PAGE :][:_LINES_A_PAGE], rest, 26),
     ]
     return Tile("summary", rect, marks, Order.READ_ON if pages > 1 else None, ("F2",) * (pages > 1))
@@ -45,9 +54,9 @@ def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) ->
     marks = [
         panel(rect),
         *banner(question, doubt.message, "warning", 32),
-        *_lines(doubt.terms or [_BLIND], words, 44),
+        *_lines(doubt.terms or [Line(text=say(_BLIND))], words, 44),
     ]
-    stands_label, back_label = _ANSWERS.get(doubt.why, ("It is right", "Change it"))
+    stands_label, back_label = _ANSWERS.get(doubt.why, (N_("It is right"), N_("Change it")))
     back, bar = bottom_band(area).cut_right(340, 10)
     stands, bar = bar.cut_left(300, 10)
     return [
@@ -56,13 +65,13 @@ def read_back(controller: Controller, flow: Flow, doubt: Refused, area: Rect) ->
         button(
             "stands",
             stands,
-            stands_label,
+            say(stands_label),
             Order.SUBMIT,
             size=26,
             keys=("F1",),
         ),
         *message(bar, controller.message),
-        primary(back, back_label, Order.CANCEL, keys=("Esc",)),
+        primary(back, say(back_label), Order.CANCEL, keys=("Esc",)),
     ]
 
 
@@ -74,13 +83,13 @@ def _entered(flow: Flow) -> list[Line]:
         Line(
             text=f"{answers.shown(each)} × {each.label}"
             if each.chip
-            else f"{each.label}: {answers.shown(each)}"
+            else named(each.label, answers.shown(each))
         )
         for each in fields
         if answers.changed(each)
     ]
     if answers.chips_total is not None and not flow.terms:
-        lines.insert(0, Line(text=f"Total {money(answers.chips_total)}", urgent=True))
+        lines.insert(0, Line(text=say("Total {amount}", amount=money(answers.chips_total)), urgent=True))
     return lines
 
 

@@ -3,27 +3,67 @@
 from typing import NamedTuple
 
 from dealer_assist.api import Payout, PayoutLine
+from dealer_assist.wording.language import N_, remembered, say, say_in
 from kiosk.art import theme
 from kiosk.stage.marks import Box, IconName
 from kiosk.stage.rect import Rect
+from kiosk.stage.text import text_width
 
 _COLOURS = {"pay": theme.PAY, "push": theme.PUSH, "take": theme.TAKE}
-STATUSES: dict[str, tuple[IconName, str, str]] = {
-    "right": ("tick", theme.PAY, "Seen right"),
-    "confirmed": ("tick", theme.PAY, "Done"),
-    "wrong": ("alert", theme.WARNING, "Wrong"),
-    "unverified": ("alert", theme.MUTED, "Unverified"),
-    "overridden": ("alert", theme.MUTED, "Overridden"),
+STATUSES: dict[str, tuple[IconName, str]] = {
+    "right": ("tick", theme.PAY),
+    "confirmed": ("tick", theme.PAY),
+    "wrong": ("alert", theme.WARNING),
+    "unverified": ("alert", theme.MUTED),
+    "overridden": ("alert", theme.MUTED),
 }
 
-_DONE = {"pay": "PAID", "take": "TAKEN", "push": "PUSHED"}
+_DONE = {"pay": N_("PAID"), "take": N_("TAKEN"), "push": N_("PUSHED")}
 _OUTCOMES = {"pay": "WON", "take": "LOST", "push": "PUSH"}
 
 
+def status_name(payout: Payout) -> str:
+    return {
+        "right": say_in("payout", "Seen right"),
+        "confirmed": say_in("payout", "Done"),
+        "wrong": say_in("payout", "Wrong"),
+        "unverified": say_in("payout", "Unverified"),
+        "overridden": say_in("payout", "Overridden"),
+    }[payout.status]
+
+
+@remembered
+def _verbs() -> dict[str, tuple[str, str]]:
+    """In full, and for a column that is five letters wide."""
+    return {
+        "PAY": (say("PAY"), say_in("five letters", "PAY")),
+        "PUSH": (say("PUSH"), say_in("five letters", "PUSH")),
+        "TAKE": (say("TAKE"), say_in("five letters", "TAKE")),
+        "WINS": (say("WINS"), say_in("five letters", "WINS")),
+        "WON": (say("WON"), say_in("five letters", "WON")),
+        "LOST": (say("LOST"), say_in("five letters", "LOST")),
+        "CAGE": (say("CAGE"), say_in("five letters", "CAGE")),
+    }
+
+
+@remembered
+def tag_width() -> float:
+    """One for all verbs, so that the bets beside them line up."""
+    return min(max(66, *(text_width(word, 14, bold=True) + 10 for word, _ in _verbs().values())), 96)
+
+
 class Verb(NamedTuple):
-    word: str
+    order: str  # In no language.
     colour: str
     lit: bool  # Chips leave the tray for it now.
+
+    @property
+    def word(self) -> str:
+        return _verbs()[self.order][0]
+
+    @property
+    def short(self) -> str:
+        return _verbs()[self.order][1]
 
 
 def is_for_the_cage(line: PayoutLine, payout: Payout) -> bool:
@@ -47,10 +87,14 @@ def verb_of(line: PayoutLine, payout: Payout) -> Verb:
 class BottomLine(NamedTuple):
     """The one thing to know about a seat."""
 
-    verb: str
+    order: str  # As a message, still to be translated.
     amount: int
     colour: str
     filled: bool  # Where chips must move now.
+
+    @property
+    def verb(self) -> str:
+        return say(self.order)
 
     def box(self, rect: Rect) -> Box:
         return Box(rect, self.colour if self.filled else None, self.colour, 8, 1.5)
@@ -64,12 +108,12 @@ def bottom_line(payout: Payout) -> BottomLine:
     """Once chips have moved it never says PAY with the whole amount, which would invite paying twice."""
     if payout.signer and payout.status != "right":
         more = payout.owed if payout.status == "waiting" else None
-        return BottomLine("DO NOT PAY", payout.pay if more is None else max(more, 0), theme.STOP, True)
+        return BottomLine(N_("DO NOT PAY"), payout.pay if more is None else max(more, 0), theme.STOP, True)
     if payout.status == "overridden":
-        return BottomLine("OVERRIDDEN", 0, theme.MUTED, False)
+        return BottomLine(N_("OVERRIDDEN"), 0, theme.MUTED, False)
     if payout.owed:
         return BottomLine(
-            "PAY MORE" if payout.owed > 0 else "TAKE BACK", abs(payout.owed), theme.WARNING, True
+            N_("PAY MORE") if payout.owed > 0 else N_("TAKE BACK"), abs(payout.owed), theme.WARNING, True
         )
     verb, amount = (
         ("pay", payout.pay) if payout.pay else ("take", payout.take) if payout.take else ("push", 0)

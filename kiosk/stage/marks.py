@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen
 
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.art.cards import paint_card, paint_key, paint_suit
 from kiosk.art.chips import paint_stack
@@ -90,7 +91,7 @@ class Card(NamedTuple):
 
     @property
     def spoken(self) -> str:
-        return f"[{self.card}]" if self.plays else self.card or "face down"
+        return f"[{self.card}]" if self.plays else self.card or say("face down")
 
     def paint(self, painter: QPainter) -> None:
         # A card that does not play shrinks and fades, so the mark needs no colour.

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from kiosk.art.manner import Manner
 from kiosk.stage.backdrop import backdrop_image
 from kiosk.stage.bounce import Bounce
 from kiosk.stage.fingers import Fingers, Touch
@@ -48,6 +49,7 @@ class Stage(QWidget):
         self._feedback.timeout.connect(self._show_pressed)
         self._double = False
         self.shown = Screen("plain", ())
+        self.manner = Manner()
         self.scale, self.origin = 1.0, QPointF()
         self._area = Rect(0, 0, _NARROWEST, _HEIGHT)
         self._compose = compose
@@ -57,8 +59,14 @@ class Stage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def refresh(self) -> None:
-        screen = self._compose(self._area)
+    def refresh(self, manner: Manner | None = None) -> None:
+        if manner and manner != self.manner:
+            self.manner = manner
+            self.update()  # The same marks now look different.
+        with self.manner.kept():
+            self._show(self._compose(self._area))
+
+    def _show(self, screen: Screen) -> None:
         if screen.backdrop != self.shown.backdrop:
             self.update()
         self.shown = screen
@@ -178,7 +186,7 @@ class _TileWidget(QAbstractButton):
         self.setGeometry(self._on_screen(self._tile.rect.inset(-_BLEED)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as painter, self._stage.manner.kept():
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(self._stage.origin - QPointF(self.pos()) + QPointF(0, 2 * self.isDown()))
             painter.scale(self._stage.scale, self._stage.scale)

@@ -1,5 +1,6 @@
 """Plain text that always fits its place: it wraps, shrinks, narrows, and only then is cut short."""
 
+import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,7 @@ _CAP_HEIGHT = 0.727
 _SMALLEST = 11
 _NARROWEST = 0.72  # Of its natural width.
 _LONGEST = 600
+_WORD = re.compile(r"[\S\u00a0\u202f]+")
 _SHARE_BEFORE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
@@ -56,6 +58,11 @@ class Text(NamedTuple):
             baseline += size * _LEADING
 
 
+def words_of(text: str) -> list[str]:
+    """`str.split` would break an amount at its no-break spaces."""
+    return _WORD.findall(text)
+
+
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: int, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text)
@@ -68,7 +75,7 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
 
 @lru_cache(maxsize=2048)
 def _fit(text: str, largest: int, bold: bool, width: float, height: float) -> Fitted:
-    words = text[:_LONGEST].split()
+    words = words_of(text[:_LONGEST])
     if not words:
         return Fitted(largest, (), True)
     for size in range(largest, min(largest, max(_SMALLEST, largest * 2 // 5)) - 1, -1):

@@ -7,7 +7,6 @@ import subprocess
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,13 +17,13 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import Refusal
 from kiosk import link
-from kiosk.display.picture import stage_for
 from kiosk.display.window import DisplayWindow, following
 from kiosk.stage.text import Text
 from tests.support import displays
 from tests.support.http import client
 from tests.support.jackpots import jackpot_rules
 from tests.support.kiosk import PATIENCE_MS, discard
+from tests.support.layouts import display_faults
 from tests.support.tables import DEALER, MANAGER, deal, hand_table_config, staff_and_open
 
 
@@ -55,11 +54,7 @@ def test_nothing_is_cut_short_or_lies_on_something_else(window, scenes, size):
         window.show_view(view)
         for wait in (0, 30, 10):
             at(window, window.clock.seconds + wait)
-            content = [mark for mark in window.marks if mark.spoken]
-            assert all(stage_for(*size).qt().contains(mark.rect.qt()) for mark in content), name
-            assert all(mark.fitted().whole for mark in content if isinstance(mark, Text)), name
-            inner = [(mark.rect.inset(4).qt(), mark.spoken) for mark in content]
-            assert [(a[1], b[1]) for a, b in combinations(inner, 2) if a[0].intersects(b[0])] == [], name
+            assert list(display_faults(window)) == [], name
 
 
 @pytest.mark.parametrize("size", [(1920, 1080), (1080, 1920)])

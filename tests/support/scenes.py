@@ -20,6 +20,7 @@ from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.rows import parse_command
 from dealer_assist.view.books import paper_items
 from dealer_assist.view.projection import past_round, project, staff_member
+from dealer_assist.wording.language import voice
 from kiosk.window import KioskWindow
 from tests.support.jackpots import ALL_SIDE_BETS, jackpot_rules
 from tests.support.large_games import large_rules, shuffled, stakes
@@ -62,7 +63,7 @@ class StillClient(QObject):
 
     def __init__(self, view, engine=None):
         super().__init__()
-        self.view, self.engine = view, engine
+        self.view, self.engine, self.table_voice = view, engine, voice()
         self.person, self.signed_in = staff_member(DEALER), True
 
     def recent(self, done):
@@ -77,6 +78,9 @@ class StillClient(QObject):
         with pytest.raises(Refusal) as raised:
             self.engine.recorder.rehearse(request, self.engine.felt())
         done(refused_for(raised.value))
+
+    def await_badge(self, *_):
+        pass
 
     def close(self):
         pass
@@ -369,11 +373,12 @@ def _bet_names(rules):
     )
 
 
-def opened(view, engine=None, taps=(), size=(1280, 800)):
+def opened(view, engine=None, taps=(), size=(1280, 800), painted=True):
     window = KioskWindow(StillClient(view, engine))
     window.resize(*size)
     window.show()
     for tap in taps:
         window.findChild(QAbstractButton, tap).click()
-    window.repaint()
+    if painted:
+        window.repaint()
     return window

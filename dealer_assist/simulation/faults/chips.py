@@ -7,6 +7,7 @@ from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.faults import Fault, Scene, Undo, passes
 from dealer_assist.simulation.taps import open_spots
+from dealer_assist.wording.language import N_
 from drivers.emulation.felt import Bleed, Fading, Faint, Spot, Weakness
 
 _FOREIGN_CHIP = "E0FFFFFFFFFFFFFF"
@@ -203,45 +204,49 @@ def _payout(name: str, title: str, action: str, wrongly: Callable[[int, int, int
 def chip_faults(games: Sequence[Game]) -> Iterator[Fault]:
     yield from _OF_ANY_GAME
     if any(game.meter_bet for game in games):
-        yield _bet("not_collected", "A jackpot bet is not collected", _overlook)
-        yield _cheat("late_jackpot", "A jackpot bet after the deal", _late_stake)
+        yield _bet("not_collected", N_("A jackpot bet is not collected"), _overlook)
+        yield _cheat("late_jackpot", N_("A jackpot bet after the deal"), _late_stake)
     if any(bet.extra for game in games for bet in game.bets):
         yield Fault(
-            "payouts.extra_forgotten", "A bonus or envy is not paid", "payouts", ("paying",), _forget_extra
+            "payouts.extra_forgotten",
+            N_("A bonus or envy is not paid"),
+            "payouts",
+            ("paying",),
+            _forget_extra,
         )
 
 
 _OF_ANY_GAME = (
-    _bet("unequal_blind", "The Blind is not the Ante", _unequal_blind),
-    _bet("above_limit", "A side bet above the limit", _above_the_limit),
-    _bet("early_play", "A Play bet before the cards", _early_play),
-    _bet("unknown_chip", "A chip from elsewhere", partial(_bad_chip, _FOREIGN_CHIP)),
+    _bet("unequal_blind", N_("The Blind is not the Ante"), _unequal_blind),
+    _bet("above_limit", N_("A side bet above the limit"), _above_the_limit),
+    _bet("early_play", N_("A Play bet before the cards"), _early_play),
+    _bet("unknown_chip", N_("A chip from elsewhere"), partial(_bad_chip, _FOREIGN_CHIP)),
     _bet(
         "blocked_chip",
-        "A chip that is blocked",
+        N_("A chip that is blocked"),
         lambda scene, ante: _bad_chip(scene.hands.bank.stolen, scene, ante),
     ),
-    _bet("dead_tag", "A dead tag", _dead_tag),
-    _bet("faint_chip", "A chip that is often missed", partial(_weak_chip, Faint())),
-    _bet("fading_chip", "A chip that drops out", partial(_weak_chip, Fading())),
-    _bet("bleed", "The next spot sees the Ante too", _bleed),
-    _bet("tall_stack", "A tall stack of small chips", _tall_stack),
+    _bet("dead_tag", N_("A dead tag"), _dead_tag),
+    _bet("faint_chip", N_("A chip that is often missed"), partial(_weak_chip, Faint())),
+    _bet("fading_chip", N_("A chip that drops out"), partial(_weak_chip, Fading())),
+    _bet("bleed", N_("The next spot sees the Ante too"), _bleed),
+    _bet("tall_stack", N_("A tall stack of small chips"), _tall_stack),
     Fault(
         "bets.wrong_play",
-        "A Play bet of the wrong size",
+        N_("A Play bet of the wrong size"),
         "bets",
         ("deciding",),
         partial(_on_ante, _wrong_play),
     ),
-    _cheat("chip_added", "A chip is added to a locked bet", _cap),
-    _cheat("chip_removed", "A chip is taken from a locked bet", _pinch),
-    _cheat("chip_swapped", "A chip is swapped for a higher one", _swap),
-    _cheat("chip_moved", "A chip is moved to the side bet", _move),
-    _cheat("play_raised", "A locked Play bet is raised", _raise_play),
-    _cheat("cloned_chip", "One chip's tag shows at two seats", _clone),
-    _payout("overpaid", "Too much is paid", "pay", lambda stake, due, chip: due + chip),
-    _payout("underpaid", "Too little is paid", "pay", lambda stake, due, chip: due - chip),
-    _payout("loser_left", "A losing bet is left standing", "take", lambda stake, due, chip: stake),
-    _payout("winner_taken", "A winning bet is taken", "pay", lambda stake, due, chip: 0),
-    _payout("push_taken", "A pushed bet is taken", "push", lambda stake, due, chip: 0),
+    _cheat("chip_added", N_("A chip is added to a locked bet"), _cap),
+    _cheat("chip_removed", N_("A chip is taken from a locked bet"), _pinch),
+    _cheat("chip_swapped", N_("A chip is swapped for a higher one"), _swap),
+    _cheat("chip_moved", N_("A chip is moved to the side bet"), _move),
+    _cheat("play_raised", N_("A locked Play bet is raised"), _raise_play),
+    _cheat("cloned_chip", N_("One chip's tag shows at two seats"), _clone),
+    _payout("overpaid", N_("Too much is paid"), "pay", lambda stake, due, chip: due + chip),
+    _payout("underpaid", N_("Too little is paid"), "pay", lambda stake, due, chip: due - chip),
+    _payout("loser_left", N_("A losing bet is left standing"), "take", lambda stake, due, chip: stake),
+    _payout("winner_taken", N_("A winning bet is taken"), "pay", lambda stake, due, chip: 0),
+    _payout("push_taken", N_("A pushed bet is taken"), "push", lambda stake, due, chip: 0),
 )

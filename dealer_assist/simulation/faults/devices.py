@@ -6,6 +6,7 @@ from functools import partial
 from dealer_assist.games.layout import SEATS
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Moment, Scene, Undo, passes
+from dealer_assist.wording.language import N_
 from drivers.cards.hands import EmulatedCardSource
 from drivers.chips import emulator as chips
 from drivers.emulation.wire import LINE_FAULTS, LineFault
@@ -14,23 +15,32 @@ _BURST_RATE = 0.1
 _HAND_COMES_S, _HAND_STAYS_S = (0, 6), (0.5, 1.5)
 _ANY_TIME: tuple[Moment, ...] = ("betting", "deciding", "showdown")
 _LINE_TITLES = {
-    "noise": "Noise on the line",
-    "split": "Split frames",
-    "late": "A late frame",
-    "repeat": "Repeated frames",
-    "corrupt": "Damaged frames",
-    "drop": "A lost frame",
-    "deaf": "A lost request",
+    "noise": N_("Noise on the line"),
+    "split": N_("Split frames"),
+    "late": N_("A late frame"),
+    "repeat": N_("Repeated frames"),
+    "corrupt": N_("Damaged frames"),
+    "drop": N_("A lost frame"),
+    "deaf": N_("A lost request"),
 }
 _CARD_TITLES = _LINE_TITLES | {
-    "unplug": "Unplugged",
-    "missing_card": "Short deck",
-    "sort_mode": "Sort mode left on",
-    "alarm": "Alarm: card not read",
-    "two_messages": "One bad card, two messages",
-    "read_again": "Failed read, then read again",
-    "garbled": "Garbled message",
-    "cut_short": "Message cut short",
+    "unplug": N_("Unplugged"),
+    "reboot": N_("Reboot"),
+    "jam": N_("Jam"),
+    "door_open": N_("Door open"),
+    "extra_card": N_("Extra card"),
+    "duplicate_card": N_("Duplicate card"),
+    "unreadable_card": N_("Unreadable card"),
+    "unread_card": N_("Unread card"),
+    "double_scan": N_("Double scan"),
+    "warning": N_("Warning"),
+    "missing_card": N_("Short deck"),
+    "sort_mode": N_("Sort mode left on"),
+    "alarm": N_("Alarm: card not read"),
+    "two_messages": N_("One bad card, two messages"),
+    "read_again": N_("Failed read, then read again"),
+    "garbled": N_("Garbled message"),
+    "cut_short": N_("Message cut short"),
 }
 # A shuffler finds these while it shuffles.
 _BEFORE_THE_DEAL = (
@@ -49,9 +59,9 @@ def device_faults(table: EmulatedTable) -> Iterator[Fault]:
             moments: tuple[Moment, ...] = ("betting",) if name in _BEFORE_THE_DEAL else ("dealing",)
             if name in ("jam", "unplug", "reboot"):
                 moments += ("betting",)
-            title = _CARD_TITLES.get(name, name.replace("_", " ").capitalize())
+            title = _CARD_TITLES[name]
             yield Fault(f"cards.{name}", title, "cards", moments, partial(_of_card_source, source, name))
-        yield Fault("cards.wrong_seats", "Two hands change seats", "cards", ("dealing",), _swap_hands)
+        yield Fault("cards.wrong_seats", N_("Two hands change seats"), "cards", ("dealing",), _swap_hands)
     if table.readers:
         for name, (title, inject) in _READER_FAULTS.items():
             yield Fault(f"readers.{name}", title, "readers", _ANY_TIME, partial(_of_reader, inject))
@@ -132,16 +142,16 @@ def _on_the_line(fault: LineFault, reader: chips.EmulatedReader, scene: Scene) -
 
 
 _READER_FAULTS: dict[str, tuple[str, _OfReader]] = {
-    "unplug": ("Unplugged", _unplug),
-    "reboot": ("Reboot", _reboot),
-    "wrong_mode": ("Not in host mode", _leave_host_mode),
-    "broken_antenna": ("Broken antenna", _break_antenna),
-    "rf_warning": ("Detuned antenna", _detune_antenna),
-    "hand": ("A hand over a spot", _cover),
-    "missed_read": ("Missed chips", partial(_burst, "missed_read")),
-    "cross_read": ("Cross-reads", partial(_burst, "cross_read")),
-    "partial_scan": ("Partial scans", partial(_burst, "partial_scan")),
-    "air_error": ("Errors on the air", partial(_burst, "air_error")),
-    "failed_selection": ("The multiplexer sticks", partial(_burst, "failed_selection")),
+    "unplug": (N_("Unplugged"), _unplug),
+    "reboot": (N_("Reboot"), _reboot),
+    "wrong_mode": (N_("Not in host mode"), _leave_host_mode),
+    "broken_antenna": (N_("Broken antenna"), _break_antenna),
+    "rf_warning": (N_("Detuned antenna"), _detune_antenna),
+    "hand": (N_("A hand over a spot"), _cover),
+    "missed_read": (N_("Missed chips"), partial(_burst, "missed_read")),
+    "cross_read": (N_("Cross-reads"), partial(_burst, "cross_read")),
+    "partial_scan": (N_("Partial scans"), partial(_burst, "partial_scan")),
+    "air_error": (N_("Errors on the air"), partial(_burst, "air_error")),
+    "failed_selection": (N_("The multiplexer sticks"), partial(_burst, "failed_selection")),
     **{fault: (_LINE_TITLES[fault], partial(_on_the_line, fault)) for fault in LINE_FAULTS},
 }
