@@ -14,6 +14,7 @@ from dealer_assist.files.floor_section import FloorLink, table_id_fault
 from dealer_assist.files.pit_section import PitConfig
 from dealer_assist.files.rules import load_rules
 from dealer_assist.games import Rules
+from dealer_assist.games.currencies import in_currency
 from dealer_assist.games.deal_plan import dealing_faults
 from dealer_assist.service.badges.config import BadgesConfig
 from dealer_assist.service.cards import CardsConfig
@@ -76,6 +77,7 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
     devices = {"card_source": cards.source if cards else "hand", "chip_readers": bool(readers)}
     faults += (f"{key}: unknown key" for key in (*devices, "shared_meter") if key in given)
     settings = section(Settings, given | devices)
+    faults += settings.faults() if settings else ()
 
     offers = {}
     for name in (head.rules, *head.other_rules) if head else ():
@@ -83,6 +85,13 @@ def _parse(document: dict[str, Any], folder: Path, mapped: bool) -> TableConfig:
             rules = offers[Path(name).stem[:64]] = load_rules(name, folder)
         except InputError as error:
             faults += error.within("rules").faults
+            continue
+        try:
+            if settings and not settings.faults():
+                rules = in_currency(rules, settings.currency, min(settings.denominations))
+                offers[Path(name).stem[:64]] = rules
+        except InputError as error:
+            faults += error.within(f"rules: {name}").faults
             continue
         if settings and cards:
             faults += (f"rules: {name}: {fault}" for fault in _misfits(rules, settings))

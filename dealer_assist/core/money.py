@@ -39,6 +39,15 @@ def smallest_unit(currency: str) -> int:
     return 100 if currency.upper() in _WITHOUT_DECIMALS.split() else 1
 
 
+def unit_faults(amounts: Iterable[tuple[str, int]], currency: str) -> list[str]:
+    """For each amount of a file, by its key, that the currency cannot pay."""
+    return [
+        f"{key}: {display_amount(amount)} cannot be paid in {currency.upper()}, which has no decimals"
+        for key, amount in amounts
+        if amount % smallest_unit(currency)
+    ]
+
+
 def parse_amount(value: object) -> int:
     """Read currency units as people write them: 10, 7.5, "7.50", "7,50" or "1,250.00"."""
     text = str(value).strip()

@@ -1,7 +1,8 @@
 """Reading the round format. A key that is not known is refused, since it could be a misplaced bet."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, ValidationError
@@ -9,9 +10,10 @@ from pydantic import BeforeValidator, ValidationError
 from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import AnyCase, keyword
 from dealer_assist.core.model import Model
-from dealer_assist.core.money import WrittenAmount
+from dealer_assist.core.money import WrittenAmount, unit_faults
 from dealer_assist.games import GAMES, Deal, Result, Rules, SeatDeal, default_rules, settle
 from dealer_assist.games.catalogue import game_named
+from dealer_assist.games.currencies import in_currency
 from dealer_assist.games.results import Cards
 from dealer_assist.poker import parse_card, parse_cards
 
@@ -19,7 +21,7 @@ _REMARKS = frozenset(
     "note notes remark remarks comment comments description id name player sitting time".split()
 )
 # What a record tells beside its round. None of it bears on the settlement.
-_RECORD_KEYS = frozenset("epoch currency revision day shift dealer_id flags reason result".split())
+_RECORD_KEYS = frozenset("epoch revision day shift dealer_id flags reason result".split())
 
 RulesLookUp = Callable[[str], Rules | None]  # By fingerprint.
 
@@ -44,6 +46,13 @@ def settle_round(
     except ValidationError as error:
         raise InputError(*(_by_seat(fault, document.get("seats")) for fault in faults_of(error))) from None
     rules = _rules_for(written, given, look_up)
+    if written.rules is None:  # A record, which names its rules, settles as it was played.
+        if faults := unit_faults(_amounts(written), written.currency):
+            raise InputError(*faults)
+        try:
+            rules = in_currency(rules, written.currency)
+        except InputError as error:
+            raise error.within("rules") from None
     deal = Deal(
         board=written.board, house=written.dealer, seats=_seats(written.seats, rules), meter=written.meter
     )
@@ -106,10 +115,17 @@ class _Round(Model):
     dealer: _Cards
     seats: tuple[_RemarkedSeat, ...]
     meter: WrittenAmount | None = None
+    currency: Annotated[str, BeforeValidator(lambda code: str(code).strip())] = ""
     table: str | int | None = None
     round: str | int | None = None
     status: Annotated[Literal["settled", "void"], AnyCase] = "settled"
     rules: Annotated[str, AnyCase] | None = None
+
+
+def _amounts(written: _Round) -> Iterator[tuple[str, int]]:
+    yield "meter", written.meter or 0
+    for seat in written.seats:
+        yield from ((f"seat {seat.seat}: bets.{bet[:20]}", stake) for bet, stake in seat.bets.items())
 
 
 def _seats(seats: Sequence[_Seat], rules: Rules) -> tuple[SeatDeal, ...]:
@@ -141,6 +157,9 @@ def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp | N
     if not given and game in GAMES:
         at_hand = [default_rules(game)]
     if written.rules is not None:
+        for rules in list(at_hand):
+            with suppress(InputError):
+                at_hand.append(in_currency(rules, written.currency))
         found = next((rules for rules in at_hand if rules.fingerprint == written.rules), stored)
         if found is None or found.game != game:
             raise InputError(

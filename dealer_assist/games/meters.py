@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from dealer_assist.core.model import Model
+from dealer_assist.core.model import Model, added
 from dealer_assist.core.money import WrittenAmount
 from dealer_assist.games.prizes import Share, WrittenShare
 
@@ -27,9 +27,16 @@ class MeterRules(Model):
     seed: WrittenAmount  # The meter never stands below it.
     to_meter: WrittenShare  # Of each stake.
     to_reserve: WrittenShare  # For the next seed.
+    whole_units: bool = added(False)  # In a currency without decimals.
+
+    @property
+    def unit(self) -> int:
+        """Contributions and prizes are rounded down to it."""
+        return 100 if self.whole_units else 1
 
     def contribution(self, stakes: Iterable[int]) -> Contribution:
-        each = [(stake, self.to_meter.of(stake), self.to_reserve.of(stake)) for stake in stakes]
+        unit = self.unit
+        each = [(stake, self.to_meter.of(stake, unit), self.to_reserve.of(stake, unit)) for stake in stakes]
         return Contribution(*map(sum, zip(*each, strict=True)))
 
 
@@ -38,7 +45,7 @@ class Draw(NamedTuple):
     reseeded: int
 
 
-def draw(meter: int, seed: int, shares: Mapping[int, Share]) -> Draw:
+def draw(meter: int, seed: int, shares: Mapping[int, Share], unit: int = 1) -> Draw:
     """Each seat in turn, on the meter as it then stands. Those that win all of it share equally.
 
     >>> draw(80_000_00, 50_000_00, {7: Share(10_00), 2: Share(100_00)})
@@ -49,7 +56,7 @@ def draw(meter: int, seed: int, shares: Mapping[int, Share]) -> Draw:
     for seat, share in shares.items():
         if seat not in prizes:
             winners = [each for each in shares if shares[each] == share] if share.fraction == 1 else [seat]
-            prizes |= dict.fromkeys(winners, share.of(meter) // len(winners))
+            prizes |= dict.fromkeys(winners, share.of(meter) // (len(winners) * unit) * unit)
             left = meter - prizes[seat] * len(winners)
             meter = max(left, seed)
             reseeded += meter - left

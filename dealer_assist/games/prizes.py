@@ -33,9 +33,9 @@ class Share:
     def fraction(self) -> Fraction:
         return Fraction(self.basis_points, _WHOLE)
 
-    def of(self, amount: int) -> int:
+    def of(self, amount: int, unit: int = 1) -> int:
         """Rounded down."""
-        return amount * self.basis_points // _WHOLE
+        return amount * self.basis_points // (_WHOLE * unit) * unit
 
 
 Prize = Odds | ForOne | Share

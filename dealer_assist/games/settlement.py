@@ -60,7 +60,7 @@ def _with_shares(result: Result, deal: Deal, rules: Rules) -> Result:
     bet, shares = rules.definition.meter_bet, shares_won(result, rules)
     if not (bet and bet.meter and shares) or deal.meter is None or len(result.seats) < len(deal.seats):
         return result
-    prizes = draw(deal.meter, bet.meter.seed, shares).prizes
+    prizes = draw(deal.meter, bet.meter.seed, shares, bet.meter.unit).prizes
 
     def paid(seat: SeatResult) -> SeatResult:
         won = {"from_meter": prizes.get(seat.seat)}

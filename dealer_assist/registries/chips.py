@@ -8,8 +8,9 @@ from functools import lru_cache
 from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.money import MAX_AMOUNT
+from dealer_assist.core.money import MAX_AMOUNT, smallest_unit
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.search.contexts import currencies_in_use
 from dealer_assist.journal.search.tags import chip_tag
 from dealer_assist.registries.reach import Reach, reach_of
 from dealer_assist.registries.states import chips_states
@@ -19,7 +20,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.format.stacks import Chip
 from dealer_assist.table.readings import Observe
-from dealer_assist.wording.formats import money, number, quoted
+from dealer_assist.wording.formats import money, number, quoted, unpayable
 from dealer_assist.wording.language import N_, PLAIN, say, speaking
 
 BATCH_CHIPS = 1000  # In one journal entry, so that the dealer never waits long for one.
@@ -67,6 +68,7 @@ class ChipRegistry:
         with self._runner.lock:
             known = {uid: self._stored(uid) for uid in chips}
             refuse([fault for uid, value in chips.items() if (fault := _value_fault(known[uid], value))])
+            self._require_payable(chips.values())
             new = [uid for uid, value in chips.items() if known[uid].value != value]
             for start in range(0, len(new), BATCH_CHIPS):
                 self._enrol({uid: chips[uid] for uid in new[start : start + BATCH_CHIPS]}, by)
@@ -97,6 +99,12 @@ class ChipRegistry:
         """A table on a floor may still block a chip for itself."""
         if self._kept_at_floor:
             raise InputError(say("This table is on a floor, which keeps the chips: give the floor's config."))
+
+    def _require_payable(self, values: Iterable[int]) -> None:
+        """A floor takes a chip that any of its tables could use."""
+        with self._store.reading() as db:
+            currency = min(sorted(currencies_in_use(db)), key=smallest_unit, default="")
+        refuse([unpayable(value, currency) for value in sorted(set(values)) if value % smallest_unit(currency)])
 
     def _stored(self, uid: str) -> Chip:
         with self._store.reading() as db:

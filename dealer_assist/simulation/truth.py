@@ -35,7 +35,7 @@ class Truth:
         )
         board, house = tuple(map(card, layout.board_places)), tuple(map(card, layout.house_places))
         result = settle_known(Deal(board=board, house=house, seats=seats), rules)
-        prizes, reseeded = draw(self.meter, bet.meter.seed, shares_won(result, rules))
+        prizes, reseeded = draw(self.meter, bet.meter.seed, shares_won(result, rules), bet.meter.unit)
         return self.meter - sum(prizes.values()) + reseeded
 
     def document(self, table_id: str) -> dict[str, Any]:

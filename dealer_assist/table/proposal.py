@@ -8,6 +8,7 @@ from dealer_assist.table.commands import Command
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format.people import Approver, Person
 from dealer_assist.table.format.terms import Terms
+from dealer_assist.table.payable import require_payable
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.rows import row_of
 from dealer_assist.table.terms import terms_of
@@ -27,6 +28,7 @@ def propose(decision: Decision, command: Command, by: Person | None) -> Proposal
     author = require_standing(table, command, by)
     if why := row.obstacle(table):
         raise Refusal(why)
+    require_payable(decision, command)
     trial = replace(decision, author=author, events=[], sealed={}, granted=None)
     row.handler(trial, command)
     terms = terms_of(decision, trial)

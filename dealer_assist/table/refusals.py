@@ -45,7 +45,7 @@ Why = Literal[
     # The tray and the set-up
     "already_open", "tray_not_counted", "no_chip_counted", "no_such_chip", "credit_exceeds_tray",
     "no_such_paper", "already_reversed", "shift_not_closed", "day_is_right", "currency_waits",
-    "limits_out_of_order",
+    "limits_out_of_order", "limits_not_allowed", "opening_too_small", "fill_unlike_opening", "unpayable",
     "rules_not_offered", "no_approval_needed",
     # The console and the floor
     "console_not_for_dealers", "read_only", "other_table", "check_running", "only_at_table", "table_silent",
@@ -62,6 +62,7 @@ class Facts(TypedDict, total=False):
     round: int
     count: int
     amount: int
+    amounts: Sequence[int]  # Any of which would do.
     card: str
     role: Role
     name: str  # Of a person, a game or a table.

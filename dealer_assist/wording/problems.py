@@ -38,6 +38,7 @@ _PROBLEMS: dict[ProblemKind, str] = {
     "unseen_fold": N_("No {bet} bet: taken to fold"),
     "chip_in_doubt": N_("{bet} may be {right} or {amount}: the readers are not sure of a chip"),
     "unlike_answer": N_("{bet} now counts {amount}, not {right} as answered: look again"),
+    "unpayable": N_("{bet} is {amount}, but this currency has no decimals: change it"),
 }
 _POOR_ANTENNA = N_("{bet} may be more than {amount}: its antenna reads poorly")
 _TOO_SMALL = N_("{bet} is {amount}: make it {right}, or return it")

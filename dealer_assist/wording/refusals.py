@@ -2,7 +2,7 @@
 
 from dealer_assist.table.refusals import Refusal, Why
 from dealer_assist.wording.cards import card_code
-from dealer_assist.wording.formats import money, seats_name
+from dealer_assist.wording.formats import listing, money, seats_name
 from dealer_assist.wording.games import game_text
 from dealer_assist.wording.language import N_, say
 
@@ -131,6 +131,10 @@ REFUSALS: dict[Why, str] = {
     "day_is_right": N_("The gaming day is the clock's already."),
     "currency_waits": N_("The other games are in the new currency. Close the table first."),
     "limits_out_of_order": N_("A minimum is above its maximum."),
+    "limits_not_allowed": N_("With that minimum, the Ante's maximum must be {amounts}."),
+    "opening_too_small": N_("The tray must open with at least {amount}."),
+    "fill_unlike_opening": N_("A fill must equal the opening count, {amount}."),
+    "unpayable": N_("{amount} cannot be paid in {name}, which has no decimals."),
     "rules_not_offered": N_("This table does not offer those rules."),
     "no_approval_needed": N_("These rules need no approval."),
     "console_not_for_dealers": N_("The pit console is for supervisors, managers and auditors."),
@@ -164,6 +168,8 @@ def refusal_text(refusal: Refusal) -> str:
     facts, fields = refusal.facts, dict(refusal.facts)
     if "amount" in facts:
         fields["amount"] = money(facts["amount"])
+    if "amounts" in facts:
+        fields["amounts"] = listing(map(money, facts["amounts"]), "or")
     if "seats" in facts:
         fields["seats"] = seats_name(facts["seats"])
     if "card" in facts:

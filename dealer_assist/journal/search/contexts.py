@@ -67,3 +67,10 @@ def _after(now: TableContext, event: e.Event, entry_id: int | None) -> TableCont
         case e.TableOpened():
             return now._replace(shift=now.shift + 1)
     return now
+
+
+def currencies_in_use(db: Database) -> set[str]:
+    """That which each table had last."""
+    query = """SELECT (SELECT currency FROM contexts WHERE table_id = tables.table_id
+        ORDER BY epoch DESC, sequence DESC LIMIT 1) FROM (SELECT DISTINCT table_id FROM contexts) AS tables"""
+    return {currency for (currency,) in db.execute(query) if currency}

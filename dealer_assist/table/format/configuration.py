@@ -77,6 +77,9 @@ class StoredControls(Model):
     idle_minutes: int = added(20)
     pause_minutes: int = added(60)
     pin_with_badge: tuple[Literal["sign_in", "money", "other"], ...] = added(("sign_in", "money"))
+    opening_min_antes: int = added(0)
+    fill_equals_opening: bool = added(False)
+    ante_max_times_min: tuple[int, ...] = added(())
 
 
 class StoredGamingDay(Model):

@@ -25,7 +25,9 @@ class MeterTerms(CachingModel):
 
     @cached_property
     def id(self) -> str:
-        return f"{self.rules.name}-{hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:8]}"
+        # The rounding follows from the currency. A meter that began without it must keep its money.
+        text = self.model_dump_json(exclude={"rules": {"whole_units"}})
+        return f"{self.rules.name}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
 class Source(Model):

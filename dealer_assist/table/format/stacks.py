@@ -44,6 +44,7 @@ ProblemKind = Literal[
     "unseen_fold",
     "chip_in_doubt",
     "unlike_answer",
+    "unpayable",
 ]
 
 

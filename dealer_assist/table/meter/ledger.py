@@ -74,7 +74,7 @@ def book_claim(
         return None
     meter = decision.table.meters[terms.id]
     stood_at = min([meter.amount, *bounds]) if held is None else held
-    prizes, reseeded = draw(stood_at, terms.rules.seed, claim.shares)
+    prizes, reseeded = draw(stood_at, terms.rules.seed, claim.shares, terms.rules.unit)
     decision.emit(move(reason="prize", amount=-sum(prizes.values()), claim=claim.id, stood_at=stood_at))
     if reseeded:
         decision.emit(

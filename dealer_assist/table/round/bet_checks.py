@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from dealer_assist.core.money import smallest_unit
 from dealer_assist.table.format.stacks import BetSpot, Problem, ProblemKind, Stack
 from dealer_assist.table.round.chip_questions import as_answered
 from dealer_assist.table.state import Table
@@ -73,6 +74,8 @@ def _size_problem(table: Table, stack: Stack, stacks: dict[BetSpot, Stack]) -> P
         return _problem("too_early", stack, 0)
     if stack.amount and not ante:
         return _problem("no_ante", stack, 0)
+    if not table.round.stage and stack.amount % smallest_unit(table.settings.currency):
+        return _problem("unpayable", stack)
     if stack.accepted:
         return None
     if bet.role == "blind" and stack.amount != ante:

@@ -58,6 +58,8 @@ def change_limits(decision: Decision, command: c.ChangeLimits) -> None:
     table = decision.table
     in_order = command.ante_min <= command.ante_max and command.side_min <= command.side_max
     require(in_order, "limits_out_of_order")
+    allowed = table.settings.controls.largest_antes(command.ante_min)
+    require(not allowed or command.ante_max in allowed, "limits_not_allowed", amounts=allowed)
     limits = Limits(
         ante=TableLimit.model_construct(min=command.ante_min, max=command.ante_max),
         side=TableLimit.model_construct(min=command.side_min, max=command.side_max),

@@ -13,7 +13,10 @@ _SERIES = 1_000_000
 
 
 def open_table(decision: Decision, command: c.OpenTable) -> None:
-    decision.emit(e.TableOpened(count=_checked(decision, command.count)))
+    settings, count = decision.table.settings, _checked(decision, command.count)
+    least = settings.controls.opening_min_antes * settings.limits.ante.min
+    require(value_of(count) >= least, "opening_too_small", amount=least)
+    decision.emit(e.TableOpened(count=count))
 
 
 def buy_in(decision: Decision, command: c.BuyIn) -> None:
@@ -40,6 +43,8 @@ def move_chips(decision: Decision, command: c.MoveChips) -> None:
     require(count, "no_chip_counted")
     if isinstance(command, c.Credit):
         require(value_of(count) <= table.in_tray, "credit_exceeds_tray", amount=value_of(count))
+    elif table.settings.controls.fill_equals_opening and table.tray and (opening := table.tray.opening):
+        require(value_of(count) == opening, "fill_unlike_opening", amount=opening)
     kind = e.TrayFilled if isinstance(command, c.Fill) else e.TrayCredited
     # A restored table may have lost slips that exist on paper, so each epoch has its own series.
     serial = max(table.last_serial, (decision.context.epoch - 1) * _SERIES) + 1
