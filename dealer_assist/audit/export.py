@@ -7,7 +7,7 @@ from typing import NamedTuple, TextIO
 
 from sqlite_utils import Database
 
-from dealer_assist.files.csv_output import amount_cell, time_cell, write_csv
+from dealer_assist.files.csv_output import Spreadsheet, amount_cell, begin_csv, time_cell
 from dealer_assist.games.results import BetResult, Cards
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.epochs import all_records, records_so_far
@@ -36,13 +36,18 @@ def ended_rounds(db: Database) -> Iterator[Exported]:
         yield from (Exported(ending, record_in(entry)) for ending, entry in latest.items())
 
 
-def write_records(db: Database, out: TextIO, as_csv: bool, progress: Callable[[int], object]) -> None:
+def write_records(
+    db: Database,
+    out: TextIO,
+    as_csv: bool,
+    progress: Callable[[int], object],
+    spreadsheet: Spreadsheet | None = None,
+) -> None:
     """`progress` is told the rounds done."""
-    if as_csv:
-        write_csv(out, [CSV_HEADER])
+    write_rows = begin_csv(out, CSV_HEADER, spreadsheet) if as_csv else None
     for done, (ending, record) in enumerate(ended_rounds(db), 1):
-        if as_csv:
-            write_csv(out, _csv_rows(ending, record))
+        if write_rows:
+            write_rows(_csv_rows(ending, record))
         else:
             out.write(json.dumps(record_document(record, ending.table_id, ending.epoch)) + "\n")
         progress(done)

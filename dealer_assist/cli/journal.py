@@ -10,6 +10,8 @@ from typing import Annotated
 
 import typer
 
+from dealer_assist.cli.csv_locale import CsvLocale, spreadsheet_of
+
 _Journal = Annotated[Path, typer.Option("--db", help="The journal file.")]
 
 
@@ -24,15 +26,18 @@ def export(
         Format, typer.Option(case_sensitive=False, help="CSV has a row per bet.")
     ] = Format.JSONL,
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+    locale: CsvLocale = None,
 ) -> None:
     """Write the records of the ended rounds to standard output."""
     from dealer_assist.audit.export import write_records
     from dealer_assist.journal.database import open_for_reading
     from dealer_assist.journal.epochs import count_rounds
 
+    as_csv = format == Format.CSV and not as_json
+    spreadsheet = spreadsheet_of(locale, as_csv)
     with open_for_reading(path) as db, progress_bar("Exporting", shown=not sys.stdout.isatty()) as advance:
         total = count_rounds(db)
-        write_records(db, sys.stdout, format == Format.CSV and not as_json, lambda done: advance(done, total))
+        write_records(db, sys.stdout, as_csv, lambda done: advance(done, total), spreadsheet)
 
 
 def verify(

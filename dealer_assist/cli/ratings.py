@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dealer_assist.cli.csv_locale import CsvLocale, spreadsheet_of
 from dealer_assist.cli.journal import progress_bar
 from dealer_assist.core.errors import InputError
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from dealer_assist.audit.plain_rows import PlainRow
+    from dealer_assist.files.csv_output import Spreadsheet
     from dealer_assist.journal.search.ratings import Whose
 
 _Journal = Annotated[Path, typer.Option("--db", help="The journal file: a table's, or the floor's.")]
@@ -69,6 +71,7 @@ def ratings(
     ] = True,
     as_json: Annotated[bool, typer.Option("--json", help="A line for each, for programs.")] = False,
     as_csv: _Csv = False,
+    locale: CsvLocale = None,
 ) -> None:
     """Rate each sitting: time, rounds, stakes, result, theoretical win and what the decisions cost."""
     from dealer_assist.audit.plain_rows import FIGURES, SITTING_FIELDS, figures_of, sitting_row
@@ -80,6 +83,7 @@ def ratings(
 
     if first and last and last < first:
         raise InputError("--until: the period ends before it begins")
+    spreadsheet = spreadsheet_of(locale, as_csv and not as_json)
     with open_for_reading(path) as db:
         db.execute("BEGIN")  # One snapshot, while the tables deal on.
         holder = player_for(db, parse_number(player), None, datetime.max.date()).number if player else None
@@ -101,7 +105,7 @@ def ratings(
 
         fields = ["player", "sittings", *FIGURES] if by_player else SITTING_FIELDS
         if as_json or as_csv:
-            _write(lines(), fields, as_csv and not as_json)
+            _write(lines(), fields, as_csv and not as_json, spreadsheet)
         else:
             _show(list(lines()), fields)
     for note in rated.notes:
@@ -116,12 +120,14 @@ def rows(
     kinds: Annotated[list[Kind] | None, typer.Option("--kind", help="Only these. May be repeated.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="A line for each row. It is the default.")] = False,
     as_csv: _Csv = False,
+    locale: CsvLocale = None,
 ) -> None:
     """Write sittings, buy-ins, fills, credits and jackpots as plain rows for a management system."""
     from dealer_assist.audit.plain_rows import ROW_FIELDS, rows_after, start_at
     from dealer_assist.journal.database import open_for_reading
     from dealer_assist.journal.search.ratings import Whose
 
+    spreadsheet = spreadsheet_of(locale, as_csv and not as_json)
     with open_for_reading(path) as db:
         db.execute("BEGIN")
         start = start_at(db, cursor)
@@ -130,7 +136,7 @@ def rows(
         if not kinds or Kind.SITTING in kinds:
             _work_out_edges(db, Whose())
         every = (row for group in rows_after(db, start, kinds or list(Kind)) for row in group)
-        _write(every, ROW_FIELDS, as_csv and not as_json)
+        _write(every, ROW_FIELDS, as_csv and not as_json, spreadsheet)
 
 
 def _work_out_edges(db: "Database", whose: "Whose") -> None:
@@ -147,16 +153,17 @@ def _work_out_edges(db: "Database", whose: "Whose") -> None:
             await_edges(db, [name], wait_s=3600)  # At once, unless the cache folder cannot be written.
 
 
-def _write(lines: Iterable["PlainRow"], fields: Sequence[str], as_csv: bool) -> None:
+def _write(
+    lines: Iterable["PlainRow"], fields: Sequence[str], as_csv: bool, spreadsheet: "Spreadsheet | None"
+) -> None:
     from dealer_assist.audit.plain_rows import AMOUNTS
-    from dealer_assist.files.csv_output import write_csv
+    from dealer_assist.files.csv_output import begin_csv
 
     def cells(line: "PlainRow") -> list[object]:
         return [Decimal(each) if (each := line.get(name)) and name in AMOUNTS else each for name in fields]
 
     if as_csv:
-        write_csv(sys.stdout, [fields])
-        write_csv(sys.stdout, map(cells, lines))
+        begin_csv(sys.stdout, fields, spreadsheet)(map(cells, lines))
     else:
         sys.stdout.writelines(json.dumps(line) + "\n" for line in lines)
 

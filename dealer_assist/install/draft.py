@@ -14,15 +14,17 @@ from dealer_assist.files.documents import ENCODING, reading
 from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.install.site import Site, role_of
 
-_PRESETS = {"table": "by-hand.toml", "floor": "floor.toml"}
+_PRESETS = {"table": "by-hand", "floor": "floor"}
 
 
 class Draft:
     """Keys are dotted, as in `limits.ante.min`."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, preset: str | None = None) -> None:
         self.site, self.is_new = site, not site.config.exists()
-        source = PRESETS / "tables" / _PRESETS[site.role] if self.is_new else site.config
+        if preset and not self.is_new:
+            raise InputError(f"--preset: {site.config} exists already, and would lose its settings")
+        source = PRESETS / "tables" / f"{preset or _PRESETS[site.role]}.toml" if self.is_new else site.config
         if role_of(source) != site.role:
             raise InputError(f"{source}: is not the config of a {site.role}")
         text = source.read_text(encoding=ENCODING)

@@ -104,7 +104,9 @@ class ChipRegistry:
         """A floor takes a chip that any of its tables could use."""
         with self._store.reading() as db:
             currency = min(sorted(currencies_in_use(db)), key=smallest_unit, default="")
-        refuse([unpayable(value, currency) for value in sorted(set(values)) if value % smallest_unit(currency)])
+        refuse(
+            [unpayable(value, currency) for value in sorted(set(values)) if value % smallest_unit(currency)]
+        )
 
     def _stored(self, uid: str) -> Chip:
         with self._store.reading() as db:

@@ -66,7 +66,9 @@ class Controls(Model):
     idle_minutes: Annotated[int, Field(gt=0, le=1440)] = 20  # A sitting without a bet closes after this.
     pause_minutes: Annotated[int, Field(gt=0, le=1440)] = 60  # And a paused one after this.
     pin_with_badge: tuple[Annotated[Act, AnyCase], ...] = ("sign_in", "money")
-    opening_min_antes: Annotated[int, Field(ge=0)] = 0  # The opening count is at least so many smallest Antes.
+    opening_min_antes: Annotated[int, Field(ge=0)] = (
+        0  # The opening count is at least so many smallest Antes.
+    )
     fill_equals_opening: bool = False
     ante_max_times_min: tuple[Annotated[int, Field(gt=0)], ...] = ()  # With none, any limits will do.
 

@@ -1,8 +1,10 @@
 """How the voice's locale writes numbers and days, from Babel. Callers use `formats`."""
 
+import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from dealer_assist.files.csv_output import Spreadsheet
 from dealer_assist.wording.catalogues import ENGLISH, PSEUDO
 from dealer_assist.wording.language import voice
 
@@ -48,6 +50,15 @@ def _conventions(name: str) -> Conventions | None:
         unbroken(percent.prefix[0] + "{}" + percent.suffix[0]),
         "".join(order),
     )
+
+
+def spreadsheet() -> Spreadsheet | None:
+    """For CSV that a person opens. None in plain English, whose CSV is that for programs."""
+    if (written := conventions()) is None:
+        return None
+    fields = {"d": "%d", "M": "%m", "y": "%Y"}
+    pattern = re.sub(r"[^dMy./-]", "", day_pattern(written.locale, "yMd"))
+    return Spreadsheet(written.money_point, re.sub(r"d+|M+|y+", lambda run: fields[run[0][0]], pattern))
 
 
 def unbroken(text: str) -> str:

@@ -113,7 +113,14 @@ def test_every_state_survives_a_checkpoint(table):
 
 @pytest.mark.parametrize("name", [*presets(), *HOUSE_GAMES.values()], ids=str)
 def test_rules_and_settings_come_back_as_they_were_stored(name):
-    rules, chosen = load_rules(name), Settings(limits={"ante": {"min": "2.50", "max": 1000}}, currency="xpf")
+    rules, chosen = (
+        load_rules(name),
+        Settings(
+            limits={"ante": {"min": "2.50", "max": 1000}},
+            currency="xpf",
+            chips=[{"value": 5, "colour": "red"}],
+        ),
+    )
     stored = json.loads(StoredRules.of(rules).model_dump_json())
     assert stored["definition"]["name"] == rules.game
     assert dict(StoredRules.model_validate(stored).live()) == {

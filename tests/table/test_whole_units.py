@@ -8,6 +8,8 @@ from dealer_assist.files.rounds import settle_round
 from dealer_assist.games import default_rules
 from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.games.currencies import in_currency
+from dealer_assist.registries.chip_lists import read_chips
+from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.format.records import value_of
@@ -90,7 +92,7 @@ def test_the_engine_refuses_decimals():
     engine.chips = {}
     engine.bet(1, ante=7.5, blind=7.5)
     engine.tap()
-    assert (engine.table.phase, engine.table.round.problems[0].kind) == ("betting", "unpayable")
+    assert (engine.table.phase, engine.events[-1].problems[0].kind) == ("betting", "unpayable")
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -99,7 +101,7 @@ def test_a_meter_moves_in_whole_units(shared):
     play(engine, {1: STRAIGHT_FLUSH})
     for claim in list(engine.table.open_claims):
         engine.read(r.MeterTold(claim=claim, amount=SEED + 1_00))
-    record, rules = engine.past_round(1)
+    record, _ = engine.past_round(1)
     assert (record.deal.meter, record.prizes) == (SEED + 1_00, {1: 5_000_00})
     assert faults_in(engine.recorder.store.path) == []
     assert settle_round(record_document(record, "T1", 1), [UNEVEN]).result == record.result
@@ -125,6 +127,16 @@ def test_a_journal_from_before_the_rounding_plays_on_with_its_meter(monkeypatch)
     assert settle_round(old, [UNEVEN]).deal.seats[0].bets["ante"] == 7_50
 
 
+def test_a_chip_with_decimals_is_not_enrolled(tmp_path):
+    with TableService(config(tmp_path, 'currency = "XPF"')) as service:
+        with pytest.raises(InputError, match=r"0\.50 cannot be paid in XPF"):
+            service.chips.enrol({"E004010000000001": 100_00, "E004010000000002": 50})
+        assert service.chips.enrol({"E004010000000001": 100_00}) == 1
+    (path := tmp_path / "chips.csv").write_text("uid;valeur\nE004010000000001;2,50 JPY\n")
+    with pytest.raises(InputError, match=r"line 2: 2\.50 cannot be paid in JPY"):
+        read_chips(path)
+
+
 def test_a_typed_round_that_names_its_currency():
     def blind(stake, **more):
         seat = {"seat": 1, "cards": "Qd 4d", "bets": {"ante": stake, "blind": stake, "play": stake}}
@@ -145,7 +157,9 @@ def test_the_preset_for_france_holds_the_table_to_its_rules():
     assert refusal(engine, c.OpenTable(count={100_00: 249})) == "The tray must open with at least 25,000."
     engine.approved(c.OpenTable(count={100_00: 250}))
     for chips in (24, 26):
-        assert refusal(engine, c.Fill(count={1_000_00: chips})) == "A fill must equal the opening count, 25,000."
+        assert (
+            refusal(engine, c.Fill(count={1_000_00: chips})) == "A fill must equal the opening count, 25,000."
+        )
     engine.approved(c.Fill(count={1_000_00: 25}), MANAGER)
     engine.approved(c.Credit(count={1_000_00: 1}), SUPERVISOR)
     assert engine.table.in_tray == value_of({1_000_00: 49})

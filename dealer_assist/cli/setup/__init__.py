@@ -19,6 +19,7 @@ _Manager = Annotated[
     typer.Option(help="The first manager's id. The PIN is asked for, or read twice from the input."),
 ]
 _ManagerName = Annotated[str | None, typer.Option(help="The first manager's name.")]
+_Language = Annotated[str | None, typer.Option(help="Of the screens and the console, such as en or fr.")]
 _Start = Annotated[
     bool, typer.Option(help="With --no-start, write the config alone: no journal, no manager.")
 ]
@@ -49,6 +50,11 @@ def table(
     games: Annotated[
         str | None, typer.Option(help="Presets or rules files, between commas. The first is played.")
     ] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="Begin a new table with a country's settings: france.")
+    ] = None,
+    language: _Language = None,
+    card_indices: Annotated[str | None, typer.Option(help="As the cards are marked: AKQJ or ARDV.")] = None,
     currency: Annotated[str | None, typer.Option(help="Such as EUR.")] = None,
     time_zone: Annotated[str | None, typer.Option(help="Such as Europe/Paris.")] = None,
     min_ante: Annotated[str | None, typer.Option(help="In currency units.")] = None,
@@ -81,9 +87,13 @@ def table(
     from dealer_assist.cli.setup.steps import setting_up
 
     questions = Questions(silent=yes)
-    with setting_up("table", config, questions, (manager, manager_name), start) as draft:
+    with setting_up(
+        "table", config, questions, (manager, manager_name), start, settings.preset(preset)
+    ) as draft:
         settings.identify(draft, questions, table_id, join)
         settings.choose_games(draft, questions, games)
+        settings.choose_language(draft, questions, language)
+        settings.choose_indices(draft, questions, card_indices)
         settings.choose_house(draft, questions, currency, time_zone, (min_ante, max_ante))
         badge_reader.fit(draft, questions, badges, badges_port)
         # Without questions, a table that is set up keeps its devices unless a flag is about them.
@@ -100,6 +110,7 @@ def floor(
         list[str] | None,
         typer.Option("--table", help="Write the file by which this table joins. May be repeated."),
     ] = None,
+    language: _Language = None,
     manager: _Manager = None,
     manager_name: _ManagerName = None,
     config: _Config = None,
@@ -109,9 +120,11 @@ def floor(
     """Set up the broker and the collector, create the first manager, and admit tables."""
     from dealer_assist.cli.setup.network import admit_tables, choose_host
     from dealer_assist.cli.setup.questions import Questions
+    from dealer_assist.cli.setup.settings import choose_language
     from dealer_assist.cli.setup.steps import setting_up
 
     questions = Questions(silent=yes)
     with setting_up("floor", config, questions, (manager, manager_name), start) as draft:
         choose_host(draft, questions, host)
+        choose_language(draft, questions, language)
         admit_tables(draft, questions, tables)

@@ -4,13 +4,19 @@ import os
 from functools import partial
 from pathlib import Path
 
-from dealer_assist.cli.setup.questions import Questions, listed
+from dealer_assist.cli.setup.questions import Questions, listed, one_of
 from dealer_assist.core.errors import InputError
+from dealer_assist.core.money import smallest_unit
 from dealer_assist.files.floor_section import table_id_fault
 from dealer_assist.files.rules import load_rules, presets
 from dealer_assist.install.draft import Draft
 from dealer_assist.install.joining import Joining, read_joining
-from dealer_assist.table.settings import GamingDay, Limits, Settings, TableLimit
+from dealer_assist.table.settings import GamingDay, Limits, Settings, TableLimit, usual_chips
+from dealer_assist.wording.catalogues import ENGLISH, languages
+from dealer_assist.wording.choices import VoiceKeys
+from dealer_assist.wording.formats import listing, unpayable
+
+_COUNTRIES = ("france",)
 
 
 def table_id(answer: str) -> str:
@@ -75,6 +81,31 @@ def choose_games(draft: Draft, questions: Questions, given: str | None) -> None:
         draft.set("other_rules", others)
 
 
+def preset(name: str | None) -> str | None:
+    return name and Questions().ask("", one_of(_COUNTRIES), flag="--preset", given=name)
+
+
+def choose_language(draft: Draft, questions: Questions, given: str | None) -> None:
+    question = f"Language ({listing(languages(), 'or')})"
+    _choose_voice(draft, questions, "language", question, given)
+
+
+def choose_indices(draft: Draft, questions: Questions, given: str | None) -> None:
+    if given or draft.get("language", ENGLISH) != ENGLISH:
+        _choose_voice(
+            draft, questions, "card_indices", "The cards' ace, king, queen and jack (AKQJ, ARDV)", given
+        )
+
+
+def _choose_voice(draft: Draft, questions: Questions, key: str, question: str, given: str | None) -> None:
+    def checked(answer: str) -> str:
+        return str(getattr(VoiceKeys.model_validate({key: answer}), key))
+
+    usual = draft.get(key, getattr(VoiceKeys(), key))
+    if (answer := questions.ask(question, checked, usual, f"--{key.replace('_', '-')}", given)) != usual:
+        draft.set(key, answer)
+
+
 def choose_house(
     draft: Draft,
     questions: Questions,
@@ -84,15 +115,19 @@ def choose_house(
 ) -> None:
     usual = draft.get("currency", Settings().currency)
     draft.set("currency", questions.ask("Currency", _currency, usual, "--currency", currency))
-    usual = _computers_zone() if draft.is_new else draft.get("gaming_day.time_zone", GamingDay().time_zone)
+    code = draft.get("currency")
+    if draft.get("denominations") == [_written(value) for value in Settings().denominations]:
+        draft.set("denominations", [_written(value) for value in usual_chips(code)])
+    usual = draft.get("gaming_day.time_zone", GamingDay().time_zone)
+    usual = _computers_zone() if draft.is_new and usual == GamingDay().time_zone else usual
     draft.set("gaming_day.time_zone", questions.ask("Time zone", _zone, usual, "--time-zone", zone))
 
     usual = draft.get("limits.ante.min", _written(Limits().ante.min))
     low = questions.ask(
-        "Smallest Ante", lambda answer: _limit(answer, answer).min, usual, "--min-ante", ante[0]
+        "Smallest Ante", lambda answer: _limit(code, answer, answer).min, usual, "--min-ante", ante[0]
     )
     usual = draft.get("limits.ante.max", _written(Limits().ante.max))
-    limit = questions.ask("Largest Ante", partial(_limit, _written(low)), usual, "--max-ante", ante[1])
+    limit = questions.ask("Largest Ante", partial(_limit, code, _written(low)), usual, "--max-ante", ante[1])
     draft.set("limits.ante.min", _written(limit.min))
     draft.set("limits.ante.max", _written(limit.max))
 
@@ -111,8 +146,11 @@ def _computers_zone() -> str:
     return os.path.realpath("/etc/localtime").partition("/zoneinfo/")[2] or GamingDay().time_zone
 
 
-def _limit(low: object, high: object) -> TableLimit:
-    return TableLimit.model_validate({"min": low, "max": high})
+def _limit(currency: str, low: object, high: object) -> TableLimit:
+    limit = TableLimit.model_validate({"min": low, "max": high})
+    if limit.max % smallest_unit(currency):
+        raise InputError(unpayable(limit.max, currency))
+    return limit
 
 
 def _written(amount: int) -> int | float:

@@ -22,10 +22,15 @@ _Manager = tuple[str | None, str | None]  # The id and name from the flags.
 
 @contextmanager
 def setting_up(
-    role: Role, config: Path | None, questions: Questions, manager: _Manager, start: bool
+    role: Role,
+    config: Path | None,
+    questions: Questions,
+    manager: _Manager,
+    start: bool,
+    preset: str | None = None,
 ) -> Iterator[Draft]:
     site = Site.of(role, config)
-    draft = Draft(site)
+    draft = Draft(site, preset)
     if not site.config.parent.is_dir():
         raise InputError(f"{site.config.parent}: there is no such folder")
     if draft.is_new:

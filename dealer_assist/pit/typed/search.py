@@ -14,6 +14,8 @@ from dealer_assist.pit.typed.faults import fault_words
 from dealer_assist.pit.typed.times import Clock, Written, instant, read_time
 from dealer_assist.table.settings import GamingDay
 from dealer_assist.table.sittings.numbers import player_number
+from dealer_assist.wording.formats import quoted
+from dealer_assist.wording.language import say
 
 _DAY, _INSTANT = timedelta(days=1), timedelta(milliseconds=1)
 _AHEAD = timedelta(hours=1)  # At 21:45, "until 22:00" means tonight.
@@ -47,7 +49,7 @@ class TypedSearch:
             except ValueError as error:
                 self.faults[name] = str(error)
             except OverflowError:
-                self.faults[name] = "that is too far from today"
+                self.faults[name] = say("that is too far from today")
 
     def _amount(self, text: str) -> str:
         amount, signed = read_sought_amount(text)
@@ -58,7 +60,7 @@ class TypedSearch:
     def _day(self, text: str) -> date:
         if day := read_day(text, self._gaming_day.of(round(self._clock.now.timestamp() * 1000))):
             return day
-        raise ValueError(f"{text[:40]!r} is not a day: write it like 15 Jun 2026")
+        raise ValueError(say("{text} is not a day: write it like 15 Jun 2026", text=quoted(text)))
 
     def _read_span(self) -> None:
         """An end without a day takes it from the other end, or from the gaming days, or is the latest."""
@@ -94,7 +96,7 @@ class TypedSearch:
     def _validated(self) -> RoundFilter | None:
         for first, last in (("since", "until"), ("first_day", "last_day")):
             if first in self.values and last in self.values and self.values[last] < self.values[first]:
-                self.faults[last] = "the end lies before the beginning"
+                self.faults[last] = say("the end lies before the beginning")
         try:
             wanted = RoundFilter.model_validate(self.values)
         except ValidationError as error:

@@ -6,12 +6,20 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from dealer_assist.pit.typed.days import read_day
+from dealer_assist.pit.typed.keywords import in_english
+from dealer_assist.wording.formats import quoted
+from dealer_assist.wording.language import say
 
 _MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 _UNITS = {"m": _MINUTE, "h": _HOUR, "d": _DAY, "w": 7 * _DAY}
 _UNIT = r"(m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?)"
-_AGO = re.compile(rf"(?:(?:the )?(?:last|past) |-)([0-9]{{1,4}})? ?{_UNIT}|([0-9]{{1,4}}|an?) ?{_UNIT} ago")
-_TIME = re.compile(r"([0-9]{1,2})(?:[:.h]?([0-9]{2})(?:[:.]([0-9]{2}))?)? ?(?:h|([ap])\.?m\.?)?")
+_COUNT = r"([0-9]{1,4}|an?)"
+# Also in the order of "il y a 2 heures", "2 dernières heures", "semaine dernière".
+_AGO = re.compile(
+    rf"(?:(?:the )?(?:last|past|ago) |-){_COUNT}? ?{_UNIT}"
+    rf"|{_COUNT}? ?{_UNIT} (?:ago|last)|{_COUNT} last {_UNIT}"
+)
+_TIME = re.compile(r"([0-9]{1,2})(?:(?:[:.]| ?h ?)?([0-9]{2})(?:[:.]([0-9]{2}))?)? ?(?:h|([ap])\.?m\.?)?")
 _TIME_WORDS = {"noon": "12:00", "midnight": "0:00"}
 _ZONE_NAME = re.compile(r"(.+) ([a-z]{3,5}|[-+][0-9]{2,4})")
 
@@ -39,17 +47,19 @@ def read_time(text: str, clock: Clock) -> datetime | Written:
     with suppress(ValueError, OverflowError):
         if (exact := datetime.fromisoformat(text)).tzinfo:
             return exact.astimezone(clock.zone).astimezone(UTC)
-    plain = " ".join(re.sub(r"(?<=[0-9])t(?=[0-9])|,|\bat\b", " ", text.lower()).split())
+    plain = " ".join(re.sub(r"(?<=[0-9])t(?=[0-9])|,|\bat\b", " ", in_english(text).lower()).split())
     if plain == "now":
         return clock.now
     if ago := _AGO.fullmatch(plain):
-        count = ago[1] or ago[3] or ""
-        return clock.now - (int(count) if count.isdigit() else 1) * _UNITS[(ago[2] or ago[4])[0]]
+        count, unit = ago[1] or ago[3] or ago[5] or "", ago[2] or ago[4] or ago[6]
+        return clock.now - (int(count) if count.isdigit() else 1) * _UNITS[unit[0]]
     if written := _written(plain, clock.today):
         return written
     if (named := _ZONE_NAME.fullmatch(plain)) and (written := _written(named[1], clock.today)):
         return written._replace(zone_name=named[2].upper())
-    raise ValueError(f"{text[:40]!r} is not a time: write it like 21:40, 15 Jun 21:40 or last hour")
+    raise ValueError(
+        say("{text} is not a time: write it like 21:40, 15 Jun 21:40 or last hour", text=quoted(text))
+    )
 
 
 def instant(written: Written, zone: tzinfo, is_end: bool, latest: datetime) -> datetime:
@@ -67,7 +77,8 @@ def instant(written: Written, zone: tzinfo, is_end: bool, latest: datetime) -> d
         wall += -_MINUTE if is_end else _MINUTE
     named = [each for each in passes if written.zone_name in ("", each.tzname())]
     if not named:
-        raise ValueError(f"the table's clock then showed {passes[0].tzname()}, not {written.zone_name}")
+        zones = {"shown": passes[0].tzname(), "typed": written.zone_name}
+        raise ValueError(say("the table's clock then showed {shown}, not {typed}", **zones))
     return named[-1 if is_end else 0].astimezone(UTC)
 
 
