@@ -16,8 +16,7 @@ from dealer_assist.registries.chips import parse_uid, refuse
 from dealer_assist.registries.list_words import BARRED, CURRENCY, IN_USE, require_idle_bracket, yes_or_no
 from dealer_assist.table.format.stacks import Chip
 from dealer_assist.wording.formats import listing as in_words
-from dealer_assist.wording.formats import money, number
-from dealer_assist.wording.formats import unpayable
+from dealer_assist.wording.formats import money, number, unpayable
 from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.reasons import LISTED_AS_BLOCKED
 
@@ -98,8 +97,15 @@ def _read(listing: Listing, file_name: str, reversed_uids: bool) -> ChipList:
         named = reduce(lambda most, final: in_words([most, final]), sorted(currencies)[:5])
         faults.append(say("has values in {currencies}: a table plays in one currency", currencies=named))
     for currency in currencies:
-        odd = {chip.value: line for line, chip in reversed(chips.values()) if chip.value % smallest_unit(currency)}
-        faults += (say("line {line}: {fault}", line=line, fault=unpayable(value, currency)) for value, line in odd.items())
+        odd = {
+            chip.value: line
+            for line, chip in reversed(chips.values())
+            if chip.value % smallest_unit(currency)
+        }
+        faults += (
+            say("line {line}: {fault}", line=line, fault=unpayable(value, currency))
+            for value, line in odd.items()
+        )
     refuse([*doubts.faults(), *faults] or [say("lists no chips")] * (not chips))
     found = [chip for _, chip in chips.values()]
     notes = listing.notes() + doubts.notes() + _note_on_total(listing, found)

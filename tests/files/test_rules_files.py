@@ -38,6 +38,7 @@ def test_fingerprints_stay_as_they_are():
 def test_a_games_preset_spells_out_every_default(game):
     written = read_toml(presets()[game])
     written["payouts"]["cap"] = None  # It stands there as a comment.
+    written["payouts"].setdefault("smallest_chip", "0.50")  # Likewise, where it follows the currency.
     defaults = default_rules(game).model_dump(mode="json", exclude={"definition"})
     assert written == {key: value for key, value in defaults.items() if value is not None}
 

@@ -56,13 +56,14 @@ def adapter(computer, monkeypatch):
 
 
 def test_the_questions_make_a_table_whose_manager_can_sign_in_and_a_wrong_answer_is_asked_again(config):
-    house = ("euro", "chf", "Zurich", "Europe/Zurich", "2,50", "1", "100")
+    house = ("xx", "", "euro", "chf", "Zurich", "Europe/Zurich", "2,50", "1", "100")
     manager = ("M1", "Zoë", "24", "24", "M1", "Zoë", "2468", "2468")
     done = answer(config, "", "T 7", "T7", "poker", "Casino-Holdem", *house, "", "", *manager)
     assert done.returncode == 0
     for cause in (
         "32 letters",
         "one of the presets",
+        "no catalogue for 'xx'",
         "three letters",
         "not a time zone",
         "min is above",
@@ -82,6 +83,43 @@ def test_the_questions_make_a_table_whose_manager_can_sign_in_and_a_wrong_answer
         assert service.staff.authenticate("m1", "2468").name == "Zoë"
 
 
+def test_a_table_in_french_with_a_currency_without_decimals(config):
+    done = answer(
+        config,
+        "",
+        "",
+        "",
+        "fr",
+        "ardv",
+        "xpf",
+        "",
+        "2,50",
+        "500",
+        "5000",
+        "",
+        "",
+        "m1",
+        "Ada",
+        "2468",
+        "2468",
+    )
+    assert "2.50 cannot be paid in XPF" in done.stdout
+    table = load_config(config)
+    assert (table.voice.language, table.voice.indices, min(table.settings.denominations)) == (
+        "fr",
+        "ARDV",
+        1_00,
+    )
+
+
+def test_a_new_table_may_begin_from_a_countrys_preset(config):
+    assert set_up(config, "--preset", "France", "--no-start").returncode == 0
+    table = load_config(config)
+    assert (table.voice.language, table.settings.gaming_day.time_zone) == ("fr", "Europe/Paris")
+    assert table.settings.controls.fill_equals_opening and "January 2015" in config.read_text()
+    assert "exists already" in set_up(config, "--preset", "france").stderr
+
+
 def test_a_second_run_changes_only_what_it_is_told_to_in_a_file_that_was_edited_by_hand(config):
     set_up(config)
     edited = (
@@ -91,7 +129,7 @@ def test_a_second_run_changes_only_what_it_is_told_to_in_a_file_that_was_edited_
     )
     config.write_text(edited, encoding="utf-8-sig", newline="\r\n")
     assert run("setup", "table", "--config", config, "--yes").returncode == 0
-    assert answer(config, *[""] * 8).returncode == 0
+    assert answer(config, *[""] * 9).returncode == 0
     assert config.read_text() == edited
     set_up(config, "--currency", "usd")
     assert config.read_text() == edited.replace('"EUR"', '"USD"')
@@ -121,7 +159,7 @@ def test_it_finds_a_shuffler_and_readers_on_usb_and_serial_and_maps_them(config,
     computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))
     shuffler = adapter(EmulatedShuffler(felt, Wire()).wire)
     serial = adapter(EmulatedReader(felt, Wire(), RIGHT, timed=False).wire)
-    done = answer(config, "", "", "casino-holdem", *[""] * 8, "3", "", "m1", "Ada", "2468", "2468")
+    done = answer(config, "", "", "casino-holdem", *[""] * 9, "3", "", "m1", "Ada", "2468", "2468")
     assert "6 antennas work, and a seat needs 3: give 0 to 2" in done.stdout
     table = load_config(config)
     assert (table.cards.source, table.cards.port) == ("shuffler", shuffler)
@@ -143,7 +181,7 @@ def test_a_further_side_bet_may_get_the_antenna_of_another_games(config, compute
     computer.usb.append(EmulatedReader(felt, Wire(), LEFT, timed=False).usb_device("00AB"))
     (stud := tmp_path / "stud.toml").write_text('game = "caribbean-stud"\nside_bets = ["jackpot"]\n')
     done = answer(
-        config, "", "", f"casino-holdem, {stud}", *[""] * 7, "side", "", "m1", "Ada", "2468", "2468"
+        config, "", "", f"casino-holdem, {stud}", *[""] * 8, "side", "", "m1", "Ada", "2468", "2468"
     )
     assert "The antenna for Jackpot (own, or that of side)" in done.stdout
     [reader] = load_config(config).readers

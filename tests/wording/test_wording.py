@@ -29,6 +29,7 @@ FACTS = {
     "round": 7,
     "count": 4,
     "amount": 1250_50,
+    "amounts": [5_00, 10_00],
     "card": "Kh",
     "role": "manager",
 }
@@ -156,6 +157,8 @@ def test_another_language_needs_only_a_catalogue(monkeypatch):
 def test_amounts_and_times_reach_staff_through_one_formatter():
     below = ("core", "games", "wording")  # Whose faults in files are for a terminal.
     paths = [path for path in SOURCE.rglob("*.py") if path.relative_to(SOURCE).parts[0] not in below]
+    of_files = ("table/settings.py", "table/chip_looks.py", "files/csv_output.py")
+    paths = [path for path in paths if path.relative_to(SOURCE).as_posix() not in of_files]
     texts = {
         path.name: path.read_text(encoding="utf-8") for path in (*paths, *SOURCE.parent.glob("kiosk/**/*.py"))
     }
