@@ -163,10 +163,15 @@ def _after(db: Database, table: Table, entry: Entry, event: e.Event) -> Table:
         terms = {each.terms.id: each.terms for each in kept_meters(db)}.get(event.meter)
         if terms is None:
             raise StorageError(f"the journal does not show the opening of the meter {event.meter}")
-        level = level_at(db, entry.table_id, event.meter, entry.epoch, entry.sequence - 1)
         wins = {win_key(event.table, event.claim): Win(stood_at=0)}  # In case it is one that goes back.
-        table = replace(table, meters={terms.id: Meter(terms=terms, **level._asdict(), wins=wins)})
+        table = _with_meter(db, table, entry, Meter(terms=terms, wins=wins))
     return apply(table, event)
+
+
+def _with_meter(db: Database, table: Table, entry: Entry, meter: Meter) -> Table:
+    """As it stood before that entry."""
+    level = level_at(db, entry.table_id, meter.terms.id, entry.epoch, entry.sequence - 1)
+    return replace(table, meters=table.meters | {meter.terms.id: meter.model_copy(update=level._asdict())})
 
 
 def settle_again(story: Story) -> Resettlement:
@@ -203,6 +208,8 @@ def _table_before(db: Database, first: Entry, summary: RoundSummary) -> Table:
     table = Table(day=summary.day, shift=context.shift, dealer=dealer or None, round=Round(summary.number))
     if configured := configuration_at(db, first.table_id, first.epoch, first.sequence):
         table = apply(table, configured)
+    if (terms := table.meter_terms) and not terms.shared:  # The record has it even if nobody staked.
+        table = _with_meter(db, table, first, Meter(terms=terms))
     uncounted = rounds_without_stub_count(db, first, table.settings.controls.stub_count_rounds)
     return replace(table, tray=Tray(opening=0), rounds_since_stub_count=uncounted)
 

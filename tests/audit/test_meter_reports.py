@@ -27,8 +27,16 @@ from dealer_assist.journal.store import Store
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table import commands as c
 from tests.support.commands import json_lines
-from tests.support.jackpot_nights import DAY_MS, EngineAt, write_cut_off, write_nights
-from tests.support.jackpots import NOTHING, ROYAL, SEED, finish, jackpot_rules, play, show_down
+from tests.support.jackpot_nights import (
+    DAY_MS,
+    EngineAt,
+    correct_cards,
+    deal,
+    switch,
+    write_cut_off,
+    write_nights,
+)
+from tests.support.jackpots import BOARD, HOUSE, NOTHING, ROYAL, SEED, finish, jackpot_rules, play, show_down
 from tests.support.journals import command, entries_of, faults_in, forging
 from tests.support.tables import MANAGER, NOON_MS, SUPERVISOR
 
@@ -151,6 +159,18 @@ def test_a_floor_that_holds_what_a_keeper_forgot_closes_where_the_keeper_stands(
 
 def test_every_round_settles_again_on_the_meter_of_its_time(db):
     assert [settle_again(story_of(db, "T1", number)).faults for number in range(1, 7)] == [()] * 6
+
+
+def test_so_does_one_without_the_bet_and_one_during_which_an_older_meter_moves(tmp_path):
+    engine = EngineAt(tmp_path / "journal.db", jackpot_rules())
+    play(engine, {1: ROYAL})
+    deal(engine, (BOARD, NOTHING, HOUSE), {"ante": 5, "blind": 5}, {1: {"play": 20}})
+    switch(engine, jackpot_rules(bets={"jackpot": {"meter": {"seed": 40_000}}}))
+    show_down(engine, {1: NOTHING})
+    correct_cards(engine, 1, 1, NOTHING)
+    finish(engine)
+    with engine.recorder.store as store, open_for_reading(store.path) as db:
+        assert [settle_again(story_of(db, "T1", number)).faults for number in (1, 2, 3)] == [()] * 3
 
 
 def test_a_changed_or_withdrawn_prize_voids_its_slip_and_no_two_share_a_number(db):
