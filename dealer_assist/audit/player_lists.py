@@ -33,7 +33,7 @@ _SITTING_COLUMNS = columns(
     day=("Gaming day", "text"),
     table=("Table", "text"),
     player=("Player", "text"),
-    state=("Ended", "text"),
+    state=("State", "text"),
     played=("Hours", "rate"),
     rounds=("Rounds", "count"),
     average_ante=("Average Ante", "amount"),
@@ -56,8 +56,8 @@ _CASH_COLUMNS = WHEN + columns(
     approver=("Approved by", "text"),
 )
 _CASH_NOTE = (
-    "Every buy-in of a player whose buy-ins reached the threshold on that gaming day, at all tables "
-    "together, and each that reached it alone. A reversed one is listed, and not added. "
+    "Every buy-in of a player whose buy-ins reached the threshold on that gaming day, over the "
+    "tables of this journal, and each that reached it alone. A reversed one is listed, and not added. "
     "Cash for an unrated seat cannot be added up."
 )
 

@@ -45,7 +45,7 @@ _ALERTS: dict[AlertKind, str] = {
     "play_pattern": N_("unusual pattern of play"),
     "deal_pattern": N_("unusual pattern in the deal"),
     "large_cash": N_("large cash buy-in of {amount}"),
-    "cash_adds_up": N_("a player's buy-ins have reached {amount}"),
+    "cash_adds_up": N_("buy-ins add up to {amount}"),
     "win_owed": N_("a win of {amount} was recorded as owed"),
     "drop_variance": N_("the drop box was counted {amount} over"),
     "paid_unsigned": N_("a win of {amount} was paid before it was signed for"),

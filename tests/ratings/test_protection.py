@@ -55,7 +55,7 @@ def test_a_lone_table_adds_up_a_players_day_and_tells_only_the_pit():
     assert buy(1, 2999, seat=4) == [3000]
     assert buy(1, seat=4) == [3000, 6000]
     assert list(alert_views(engine.table, at_kiosk=True)) == []
-    assert "reached 6,000: player 7, on the gaming day 2026-06-15" in next(alert_views(engine.table)).text
+    assert "add up to 6,000: player 7, on the gaming day 2026-06-15" in next(alert_views(engine.table)).text
     assert buy(3000, seat=5) == [3000, 6000] and "large_cash" in engine.alerts
 
     engine.at_ms += 24 * 3_600_000

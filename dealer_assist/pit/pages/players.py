@@ -90,6 +90,9 @@ def page(journal: Path, asked: Asked, number: str, skip: int = 0, done: str = ""
         db.execute("BEGIN")
         today, scope, values = _period(db, asked)
         player = player_for(db, parse_number(number), asked.frame.viewer, today)
+        erased = player.erased
+        still_true = {"barred": player.bar, "lifted": not player.bar, "erased": erased, "erasing": erased}
+        done = done if still_true.get(done, True) else ""  # The address outlives what it reports.
         whose, ratings = whose_in(db, scope)._replace(players=numbers_of(db, player.number)), Ratings(db)
         sittings = list(sittings_in(db, whose, newest_first=True, skip=skip, limit=LISTED_SITTINGS + 1))
         totals = list(ratings.by(whose).values())
