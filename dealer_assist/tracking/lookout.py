@@ -58,7 +58,11 @@ class Lookout:
             # A spot that is no longer scanned would keep its last chips for good.
             for spot in [spot for spot in self._tracker.states if spot.name not in table.game.bet_on]:
                 self._tracker.lose(spot)
-            self._picture = Picture(self._tracker, table.game, self._chip)
+            # Nothing is wrong with a spot that the last game did not use, so the dealer is not told of it.
+            due = (
+                spot for spot in self._tracker.states if not self.is_played(spot) or spot in self._picture.due
+            )
+            self._picture = Picture(self._tracker, table.game, self._chip, set(due) - self._failed)
         if table.game is not before.game or table.round.number != before.round.number:
             self._begin_round()
         elif table.round.stage != before.round.stage:
@@ -126,7 +130,9 @@ class Lookout:
             self._failed.discard(spot)
         else:
             self._failed.add(spot)
-            if changed := self._tracker.lose(spot):
+            changed = self._tracker.lose(spot) + [spot] * (spot in self._picture.due)
+            self._picture.due.discard(spot)
+            if changed:
                 self._picture.redraw(changed)
 
     def readings(self, spot: Spot, now_s: float) -> Iterator[Reading]:

@@ -13,7 +13,11 @@ def value_of(chips: Iterable[Chip]) -> int:
 
 
 class Picture:
-    def __init__(self, tracker: Tracker, game: Game, chip: Callable[[str], Chip]) -> None:
+    def __init__(
+        self, tracker: Tracker, game: Game, chip: Callable[[str], Chip], due: Iterable[Spot] = ()
+    ) -> None:
+        """The spots that are `due` for their first scan show as empty until it is made or has failed."""
+        self.due = set(due)
         self.tracker = tracker
         self.game = game
         self.chip = chip
@@ -37,7 +41,11 @@ class Picture:
         for spot in spots:
             state = states.get(spot)
             # A seat without antennas is not played. A seat that lacks one has a spot that nobody reads.
-            read = state.read if state else all(other.seat != spot.seat for other in states)
+            read = (
+                (state.read or spot in self.due)
+                if state
+                else all(other.seat != spot.seat for other in states)
+            )
             if read and spot in self.bets:
                 chips = sorted(map(self.chip, state.uids if state else ()), key=lambda c: (-c.value, c.uid))
                 amount = value_of(chips)

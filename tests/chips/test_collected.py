@@ -134,9 +134,16 @@ def test_two_games_bets_lie_on_one_antenna_and_leave_no_chips_behind(chip_table)
     table.bet(1, ante=10, blind=25)
     table.wait(3)
     table.do(c.ChangeGame(offer="three"))
+    assert not table.service.view().secondary  # Nothing is to be entered by hand for want of a first scan.
     table.wait(3)
     assert table.seen() == {(1, "ante"): 10, (1, "six_card"): 25}
     table.move((1, "blind"), (5, "ante"))
     table.wait(4)
     table.tap()
     assert table.locked() == {(1, "ante"): 10, (5, "ante"): 25}
+
+    table.service.command(c.VoidRound(reason="Misdeal"), author=DEALER, approver=MANAGER)
+    table.readers[3].broken_antennas.add(Spot(7, "blind"))
+    table.do(c.ChangeGame(offer="ultimate"))
+    table.wait(5)
+    assert "bets_by_hand" in [action.id for action in table.service.view().secondary]
