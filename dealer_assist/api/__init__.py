@@ -325,6 +325,7 @@ class AskView(Message):
     actions: tuple[Action, ...] = ()
     at_ms: int | None = added(None)
     pays_seat: int | None = added(None)  # If it is for a large payout's signature.
+    pays_too: tuple[int, ...] = added(())  # The other seats that this signature takes.
 
 
 class News(Message):

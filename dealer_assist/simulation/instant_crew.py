@@ -114,8 +114,8 @@ class InstantCrew:
     def pay(self) -> None:
         if self._table.phase == "counting" or self._table.deck_count_is_due:
             self._scribe.command(c.CountStub(cards=len(DECK) - len(self._cards)))
-        for payout in large_payouts(self._table, unconfirmed_seats(self._table)):
-            self._scribe.command(c.SignPayout(seat=payout.seat), after_s=25)
+        while large := large_payouts(self._table, unconfirmed_seats(self._table)):
+            self._scribe.command(c.SignPayout(seat=large[0].seat), after_s=25)
         self._check_payouts()
         self._scribe.command(c.Confirm(), after_s=3)
         if self._scribe.happens(0.004):

@@ -48,7 +48,7 @@ class Confirm(Command):
 
 
 class SignPayout(Command):
-    """Have a large payout signed for, before its chips leave the tray."""
+    """Have a large payout signed for, before its chips leave the tray. Envy is signed for along with it."""
 
     type: Literal["sign_payout"] = "sign_payout"
     seat: _Seat

@@ -21,7 +21,7 @@ from dealer_assist.table.format.stacks import BetSpot
 from dealer_assist.table.format.terms import BlockedChip, Change, Payout, Showdown, Terms
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.round.dealing import has_duplicate
-from dealer_assist.table.round.paying import large_payouts, unconfirmed_seats
+from dealer_assist.table.round.paying import envy_and_its_cause, large_payouts, unconfirmed_seats
 from dealer_assist.table.shift.terms import Part, of_the_set_up, of_the_tray
 from dealer_assist.table.state import Table
 
@@ -33,6 +33,8 @@ def terms_of(before: Decision, after: Decision) -> Terms:
         for name, value in _part(event, before, after.table).items():
             if name == "weight":
                 value = max(value, fields.get(name, 0))
+            elif name == "showdown":  # One signature can take several seats.
+                value = _showdown(fields["payouts"], before.table)
             elif isinstance(value, tuple):
                 value = fields.get(name, ()) + value
             fields[name] = value
@@ -132,10 +134,24 @@ def _released(payouts: tuple[Payout, ...], table: Table) -> Part:
     if not (payouts and table.round.shown):
         return {}
     seats = {payout.seat for payout in payouts}
-    cards = {place: card for place, card in table.face_up.items() if seat_at(place) in (None, *seats)}
-    showdown = Showdown(cards=cards, result=table.round.shown.only(seats))
     weight, earlier = max(payout.weight for payout in payouts), _signed_before(table, seats)
-    return {"payouts": payouts, "showdown": showdown, "weight": weight, "signed_before": earlier}
+    return {
+        "payouts": payouts,
+        "showdown": _showdown(payouts, table),
+        "weight": weight,
+        "signed_before": earlier,
+    }
+
+
+def _showdown(payouts: tuple[Payout, ...], table: Table) -> Showdown:
+    """Whoever signs for envy sees the hand that brings it."""
+    shown = table.round.shown
+    assert shown
+    seats = {payout.seat for payout in payouts}
+    if seats & envy_and_its_cause(table):
+        seats |= shown.prizes.keys()
+    cards = {place: card for place, card in table.face_up.items() if seat_at(place) in (None, *seats)}
+    return Showdown(cards=cards, result=shown.only(seats))
 
 
 def _signed_before(table: Table, seats: Container[int]) -> tuple[Payout, ...]:

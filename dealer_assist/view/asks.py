@@ -38,6 +38,7 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
                 explanation=ask_title(ask),
             )
         )
+    seat = ask.command["seat"] if ask.command["type"] == "sign_payout" else None
     return api.AskView(
         id=ask.id,
         author=ask.author.name,
@@ -50,7 +51,8 @@ def ask_view(ask: ApprovalAsked, table: Table, viewer: Person | None) -> api.Ask
         seen=ask.terms.digest if ask.terms else "",
         actions=tuple(actions),
         at_ms=ask.at_ms or None,
-        pays_seat=ask.command["seat"] if ask.command["type"] == "sign_payout" else None,
+        pays_seat=seat,
+        pays_too=tuple(payout.seat for payout in ask.terms.payouts[1:]) if seat and ask.terms else (),
     )
 
 

@@ -10,11 +10,6 @@ from dealer_assist.wording.formats import listing, money, seats_name
 from dealer_assist.wording.language import say
 
 
-def unverified_seats(table: Table) -> tuple[int, ...]:
-    """Winners that nobody can sign for until every card is in and the deck is counted."""
-    return () if table.round.result and table.round.stub_counted else table.jackpot_seats
-
-
 def collecting_first(table: Table, prompt: api.Prompt) -> api.Prompt:
     """From "no more bets" until the hands are out."""
     round_, bet = table.round, table.game.meter_bet

@@ -12,13 +12,14 @@ from dealer_assist.table.round.paying import (
     holds_round,
     large_payouts,
     seats_with_chips_moved,
+    signed_together,
     unconfirmed_seats,
+    unverified_seats,
 )
 from dealer_assist.table.rows import is_open
 from dealer_assist.table.settings import Limits
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
-from dealer_assist.view.jackpot import unverified_seats
 from dealer_assist.wording.formats import money
 from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.terms import payout_text
@@ -51,7 +52,11 @@ def signature_due(table: Table, seat: int | None = None) -> api.Action | None:
         return None
     role = table.settings.controls.signer_of(payout.weight)
     check = say("Check the cards on the felt against these.") if payout.seat in table.jackpot_seats else ""
-    return action(c.SignPayout, key=payout.seat, approver=role, explanation=check, seat=payout.seat)
+    seats = len(signed_together(table, payout.seat))
+    label = say("Signature for {count} seats", count=seats) if seats > 1 else ""
+    return action(
+        c.SignPayout, key=payout.seat, label=label, approver=role, explanation=check, seat=payout.seat
+    )
 
 
 def override_payout(seat: int) -> api.Action:

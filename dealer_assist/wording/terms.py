@@ -190,6 +190,11 @@ def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
     def line(text: str, places: Iterable[str]) -> Line:
         return Line(text, cards=tuple(showdown.cards[place] for place in places if place in showdown.cards))
 
+    for seat in result.seats:  # First, so that other seats cannot push it off the page.
+        if won := seat.jackpot:
+            fields = {"bet": rules.label(won.bet), "hand": bet_reason(won, seat), "share": won.prize}
+            text = at_seat(seat.seat, say("{bet} with {hand}, {share} of the meter", **fields))
+            yield Line(text, cards=hand.cards if (hand := won.hand or seat.hand) else ())
     for seat in result.seats:
         text = at_seat(seat.seat, hand_name(seat.hand) if seat.hand else seat_reason(seat, result.house))
         yield line(text, layout.seat_places(seat.seat))
@@ -197,10 +202,6 @@ def _showdown(showdown: Showdown, rules: Rules) -> Iterator[Line]:
         yield line(holder_name(layout.board_places[0], heading=True), layout.board_places)
     yield line(house_text(result), layout.house_places)
     for seat in result.seats:
-        if won := seat.jackpot:
-            fields = {"bet": rules.label(won.bet), "hand": bet_reason(won, seat), "share": won.prize}
-            text = at_seat(seat.seat, say("{bet} with {hand}, {share} of the meter", **fields))
-            yield Line(text, cards=hand.cards if (hand := won.hand or seat.hand) else ())
         if wins := [text for bet in seat.bets for text in _wins(bet, seat, rules)]:
             yield Line(at_seat(seat.seat, listing(wins)))
 

@@ -10,9 +10,10 @@ from dealer_assist.pit.web.attention import Attention
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import RaiseAlert
+from tests.support.jackpots import NOTHING, ROYAL, jackpot_rules, show_down
 from tests.support.pit import ZONE, raise_alerts, served, visitor
 from tests.support.rounds import two_seats
-from tests.support.tables import AUDITOR, DEALER, MANAGER, SUPERVISOR, hand_table
+from tests.support.tables import AUDITOR, DEALER, MANAGER, SUPERVISOR, Engine, hand_table
 
 MINUTE_MS = 60_000
 
@@ -62,6 +63,14 @@ def test_do_not_pay_is_a_call_until_the_dealer_asks_also_as_a_floor_sees_the_tab
     assert [kind for kind, _ in calls()] == ["ask"]
     engine.approved(c.SignPayout(seat=1), MANAGER)
     assert calls() == []
+
+
+def test_one_request_stands_for_a_jackpot_and_its_envy():
+    engine = Engine(jackpot_rules())
+    show_down(engine, {1: NOTHING, 2: ROYAL})
+    engine.do(c.CountStub(cards=41))
+    engine.ask(c.SignPayout(seat=2))
+    assert [each.kind for each in Attention([Tile.of(engine.view(AUDITOR))], 0).waiting] == ["ask"]
 
 
 def test_the_signer_of_a_large_payout_sees_its_cards(live):

@@ -55,7 +55,7 @@ def from_a_deck():
 
 def sign_for(engine, *seats):
     engine.do(c.CountStub(cards=52 - len(engine.table.plan)))
-    for seat in seats:
+    for seat in (seat for seat in seats if seat not in engine.table.round.signed):
         engine.approved(c.SignPayout(seat=seat), MANAGER)
 
 

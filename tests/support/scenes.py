@@ -315,8 +315,6 @@ def jackpot_scenes(game, antes):
         yield scene("signing", "primary")
         table.approved(c.SignPayout(seat=3), MANAGER)
         yield scene("signed", "seat3")
-        for seat in (1, 2, 4, 5, 6, 7):
-            table.approved(c.SignPayout(seat=seat), MANAGER)
         for seat in (1, 2, 4, 6):
             yield scene(f"envy-{seat}", f"seat{seat}")
     yield scene("correct-bets", "seat2", "seat2", "correct_bets:2")

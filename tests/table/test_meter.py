@@ -300,3 +300,34 @@ def test_a_tax_form_follows_its_prize(linked):
     assert tax_forms(linked) == [63_495_00]
     linked.approved(c.CorrectRound(round=1, seat=1, amounts={"jackpot": 0}, reason="No bet"), MANAGER)
     assert tax_forms(linked) == [2_500_00]
+
+
+def test_a_correction_withdraws_the_tax_forms_of_envy_too(engine):
+    play(engine, {1: ROYAL, 2: NOTHING})
+    assert tax_forms(engine) == [52_497_00, 4_995_00]
+    correct(engine, 1, 1, ALSO_NOTHING)
+    assert tax_forms(engine) == []
+
+
+def test_one_signature_takes_a_jackpot_and_its_envy(engine):
+    show_down(engine, {1: NOTHING, 2: ROYAL, 3: ALSO_NOTHING})
+    engine.do(c.CountStub(cards=39))
+    assert engine.view().first.label == "Signature for 3 seats"
+    role, lines = engine.needs(c.SignPayout(seat=2))
+    assert role == "manager"
+    assert lines[1:3] == ["Seat 1 is paid 5,000.", "Seat 3 is paid 5,000."]
+    engine.approved(c.SignPayout(seat=2), MANAGER)
+    engine.do(c.Confirm())
+    assert engine.table.last_record.prizes == {2: SEED + 3_00}
+
+
+@pytest.mark.parametrize("counted", [False, True])
+def test_a_supervisor_signs_for_all_envy_from_the_winning_hand_but_not_for_the_jackpot(engine, counted):
+    show_down(engine, {1: NOTHING, 2: ROYAL, 3: ALSO_NOTHING})
+    if counted:
+        engine.do(c.CountStub(cards=39))
+    role, lines = engine.needs(c.SignPayout(seat=1))
+    assert role == "supervisor"
+    assert "Seat 2: royal flush" in lines
+    engine.approved(c.SignPayout(seat=1), SUPERVISOR)
+    assert engine.table.round.signed.keys() == {1, 3}

@@ -94,7 +94,8 @@ def _matters(tile: Tile) -> Iterator[Matter]:
         # Not by `view.first`, which a table does not show to the floor.
         signers = {s.seat: s.payout.signer for s in tile.view.felt.seats if s.payout and s.payout.signer}
         for ask in tile.asks:  # Its own row says more, and can be answered.
-            signers.pop(ask.pays_seat or 0, None)
+            for seat in (ask.pays_seat or 0, *ask.pays_too):
+                signers.pop(seat, None)
         if winners := [
             s.seat for s in tile.view.felt.seats if s.seat in signers and s.payout and s.payout.jackpot
         ]:

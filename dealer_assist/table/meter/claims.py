@@ -68,7 +68,7 @@ def announce_prizes(
     """The cage pays from a slip, so the pit hears of each prize, and of each that no longer holds."""
     for seat in (seat for seat in old | new if old.get(seat, 0) != new.get(seat, 0)):
         for id, alert in decision.table.alerts.items() if seat in old else ():
-            if alert.kind in ("jackpot_won", "tax_form") and (alert.round, alert.seat) == (number, seat):
+            if (alert.kind, alert.round, alert.seat) == ("jackpot_won", number, seat):
                 decision.emit(e.AlertAcknowledged(id=id, withdrawn=True))
         if amount := old.get(seat):
             decision.raise_alert(Alert(kind="jackpot_withdrawn", round=number, seat=seat, amount=amount))

@@ -17,7 +17,7 @@ from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.round.dealer_bets import tip_box_adjustments
 from dealer_assist.table.round.dealing import check_deal, has_duplicate
 from dealer_assist.table.round.paying import confirm_ticked_seats, payout_flags, seats_with_chips_moved
-from dealer_assist.table.round.tax_forms import flag_tax_forms
+from dealer_assist.table.round.tax_forms import revise_tax_forms
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
@@ -127,10 +127,7 @@ def hear_the_floor(decision: Decision, told: MeterTold) -> None:
 def _tell_the_pit(decision: Decision, old: EndedRound, new: Result) -> None:
     """Of the slips and tax forms that a revision changes."""
     announce_prizes(decision, old.number, old.prizes, new.prizes)
-    changed = {
-        seat for seat, _ in (new.nets.items() ^ old.nets.items()) | (new.prizes.items() ^ old.prizes.items())
-    }
-    flag_tax_forms(decision, (seat for seat in new.seats if seat.seat in changed), old.number)
+    revise_tax_forms(decision, old.result.seats if old.result else (), new.seats, old.number)
 
 
 def _corrected_deal(record: EndedRound, command: c.CorrectRound, rules: Rules) -> Deal:

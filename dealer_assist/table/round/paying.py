@@ -63,10 +63,40 @@ def large_payouts(table: Table, seats: Iterable[SeatResult]) -> tuple[Payout, ..
 
 
 def sign_payout(decision: Decision, command: c.SignPayout) -> None:
-    large = large_payouts(decision.table, unconfirmed_seats(decision.table, command.seat))
-    require(large, "nothing_to_sign", seat=command.seat)
+    payouts = signed_together(decision.table, command.seat)
+    require(payouts, "nothing_to_sign", seat=command.seat)
     _require_verified(decision.table, command.seat)
-    decision.emit(e.PayoutSigned(payout=large[0]))
+    for payout in payouts:
+        decision.emit(e.PayoutSigned(payout=payout))
+
+
+def signed_together(table: Table, seat: int) -> tuple[Payout, ...]:
+    """The seat's large payout, and then those that rest on the same hand and need no higher signer."""
+    own, linked = large_payouts(table, unconfirmed_seats(table, seat)), envy_and_its_cause(table)
+    if not own or seat not in linked:
+        return own
+    others = linked - {seat, *unverified_seats(table)}
+    payouts = large_payouts(table, (each for each in unconfirmed_seats(table) if each.seat in others))
+    signer_of = table.settings.controls.signer_of
+    return own + tuple(
+        each for each in payouts if signer_of(each.weight) in (signer_of(own[0].weight), "supervisor")
+    )
+
+
+def envy_and_its_cause(table: Table) -> set[int]:
+    """The seats that are paid on another's hand, and those that win a share of the meter."""
+    shown, bets = table.round.shown, table.game.bet_named
+    return {
+        seat.seat
+        for seat in (shown.seats if shown else ())
+        for bet in seat.bets
+        if seat.jackpot or (bet.extra and (extra := bets[bet.bet].extra) and extra.paid_for == "another_seat")
+    }
+
+
+def unverified_seats(table: Table) -> tuple[int, ...]:
+    """Winners that nobody can sign for until every card is in and the deck is counted."""
+    return () if table.round.result and table.round.stub_counted else table.jackpot_seats
 
 
 def _require_verified(table: Table, seat: int) -> None:
