@@ -53,6 +53,7 @@ def pit(tmp_path_factory):
     write_history(folder / "journal.db", 22, mishaps=20)
     with hand_table(folder, gaming_day=ZONE) as service, served(TablePit(service)) as url:
         service.staff.add(BOND, PIN)
+        service.command(c.SeatPlayer(seat=1), author=DEALER)
         play_by_hand(service)
         service.command(c.AddNote(round=23, text="=1+1 " + "x" * 200), author=BOND)
         service.command(c.CallSupervisor(reason="3/4"), author=DEALER)
@@ -61,6 +62,7 @@ def pit(tmp_path_factory):
             c.BuyIn(amount=900_00),
             c.ReversePaper(paper=1, reason="wrong_seat"),
             c.Fill(count={25_00: 4}, cashier=BOND.name, runner=BOND.name),
+            c.BuyIn(seat=1, amount=3_000_00),
             c.CloseTable(count=OPENING_COUNT),
         ):
             service.command(order, author=DEALER, approver=BOND)
