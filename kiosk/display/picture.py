@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dealer_assist.api import GameView, MeterView
 from dealer_assist.api.display import DisplayView
-from dealer_assist.wording.formats import currency_sign, meter_money, money
+from dealer_assist.wording.formats import currency_sign, meter_money, money, money_with_currency
 from dealer_assist.wording.language import say
 from kiosk.art import theme
 from kiosk.display import celebration, felt, signs
@@ -88,11 +88,17 @@ def _meter(rect: Rect, meter: MeterView, currency: str) -> Iterator[Mark]:
     yield Box(rect, None, theme.GOLD, radius=22, thickness=3)
     yield Bulbs(rect.inset(26, 13))
     label, amount = rect.inset(30, 22).cut_top(34)
+    # A symbol stands with the amount, and a code above it.
+    coded = currency_sign(currency) == currency
     heading = "  ·  ".join(
-        (meter.label.upper(), currency_sign(currency), say("BET {amount}", amount=money(meter.stake)))
+        (meter.label.upper(), *[currency] * coded, say("BET {amount}", amount=money(meter.stake)))
     )
     yield Text(label, heading, 26, theme.PLAQUE, bold=True, align="centre")
     if meter.amount is None:
         yield Text(amount, say("Please ask the dealer"), 44, theme.GOLD, align="centre")
     else:
-        yield Gilt(amount.inset(0, -3).moved(0, -4), meter_money(meter.amount, currency))
+        bare, whole = (
+            meter_money(meter.amount, currency),
+            money_with_currency(meter.amount, currency, as_meter=True),
+        )
+        yield Gilt(amount.inset(0, -3).moved(0, -4), bare if coded else whole)

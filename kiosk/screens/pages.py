@@ -30,7 +30,7 @@ from kiosk.screens.players import players
 from kiosk.screens.seats import SEAT_HEIGHT, seat_tile
 from kiosk.stage.marks import Icon, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text
+from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 _ACTIONS_A_COLUMN = 6
@@ -222,7 +222,9 @@ def _sign(title: str, lines: Sequence[tuple[str, str]], notes: Sequence[str], re
     marks: list[Mark] = [panel(rect), Text(head, title, 27 - less, theme.GOLD, bold=True)]
     rows = rest.rows(len(lines) + len(notes), 0, 56)
     for (label, value), row in zip(lines, rows, strict=False):
-        name, odds = row.cut_left(row.width * share)
+        # A long name takes the room that its odds leave.
+        wanted = min(text_width(label, 22 - less) + 1, row.width - text_width(value, 25 - less, True) - 12)
+        name, odds = row.cut_left(max(row.width * share, wanted))
         marks += [
             rule(row),
             Text(name, label, 22 - less),

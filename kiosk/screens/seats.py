@@ -16,7 +16,7 @@ from kiosk.screens.phrases import named
 from kiosk.screens.verdicts import STATUSES, Verb, bottom_line, is_for_the_cage, verb_of
 from kiosk.stage.marks import Box, Chips, Icon, IconName, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text, text_width
+from kiosk.stage.text import NARROWEST, Text, text_width
 from kiosk.stage.tiles import Tile
 
 SEAT_HEIGHT = 286
@@ -248,7 +248,9 @@ def _beside(rect: Rect, label: str, amount: str, colour: str, bold: bool) -> tup
     size = min(int(rect.height) - 2, 20)
     while size > 12 and text_width(label, 12) + text_width(amount, size, bold) + 5 > rect.width:
         size -= 1
-    place, rest = rect.cut_right(text_width(amount, size, bold) + 1, 3)
+    # Where even a narrowed name would be cut short, the amount gives up a fifth.
+    width, spare = text_width(amount, size, bold) + 1, rect.width - 4 - text_width(label, 11) * NARROWEST
+    place, rest = rect.cut_right(max(min(width, spare), 0.8 * width), 3)
     return rest, Text(place, amount, size, colour, bold, "right")
 
 

@@ -16,7 +16,7 @@ from kiosk.screens.payout import entry_halves, lower_half, narrow_panel, seat_to
 from kiosk.screens.seats import seat_tiles
 from kiosk.stage.marks import Box, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text
+from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 
@@ -130,8 +130,9 @@ def _report(view: TableView, rect: Rect) -> Tile:
     if report := view.report:
         title, rest = rect.inset(32, 16).cut_top(48, 4)
         marks.append(Text(title, report.title, 30, theme.GOLD, bold=True))
+        column = min(max([170, *(text_width(label, 20) + 1 for label, _ in report.lines)]), 260)
         for (label, value), row in zip(report.lines, rest.rows(len(report.lines), 0, 44), strict=True):
-            name, amount = row.cut_left(170)
+            name, amount = row.cut_left(column)
             urgent = label in report.urgent
             marks += [
                 Box(row.inset(-12, 0), theme.STOP, radius=6) if urgent else rule(row),

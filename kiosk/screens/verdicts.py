@@ -49,7 +49,7 @@ def _verbs() -> dict[str, tuple[str, str]]:
 @remembered
 def tag_width() -> float:
     """One for all verbs, so that the bets beside them line up."""
-    return min(max(66, *(text_width(word, 14, bold=True) + 10 for word, _ in _verbs().values())), 96)
+    return min(max(66, *(text_width(word, 14, bold=True) + 14 for word, _ in _verbs().values())), 96)
 
 
 class Verb(NamedTuple):

@@ -13,7 +13,7 @@ from kiosk.stage.rect import Rect
 _LEADING = 1.22
 _CAP_HEIGHT = 0.727
 _SMALLEST = 11
-_NARROWEST = 0.72  # Of its natural width.
+NARROWEST = 0.72  # Of its natural width.
 _LONGEST = 600
 _WORD = re.compile(r"[\S\u00a0\u202f]+")
 _SHARE_BEFORE = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -83,8 +83,8 @@ def _fit(text: str, largest: int, bold: bool, width: float, height: float) -> Fi
         if size <= height and len(lines) <= room and all(used <= width for _, used in lines):
             return Fitted(size, tuple(lines), len(text) <= _LONGEST)
     # Two names that are cut short can read alike, so narrow letters come first.
-    narrow = _wrap(words, size, bold, width / _NARROWEST)
-    if size <= height and len(narrow) <= room and all(used * _NARROWEST <= width for _, used in narrow):
+    narrow = _wrap(words, size, bold, width / NARROWEST)
+    if size <= height and len(narrow) <= room and all(used * NARROWEST <= width for _, used in narrow):
         return Fitted(size, tuple(narrow), len(text) <= _LONGEST)
     kept = [line for line, _ in lines[: room - 1]] + [" ".join(line for line, _ in lines[room - 1 :])]
     cut = (_metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, width) for line in kept if line)

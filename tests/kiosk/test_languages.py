@@ -11,6 +11,7 @@ from babel.messages import pofile
 from pydantic import BaseModel
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QRawFont
+from PySide6.QtWidgets import QAbstractButton
 
 from dealer_assist.api import ChipView, Input
 from dealer_assist.app.serving import running
@@ -20,6 +21,7 @@ from dealer_assist.wording import formats
 from dealer_assist.wording.catalogues import LOCALES, PSEUDO, languages
 from dealer_assist.wording.language import Voice, speaking
 from kiosk.art import theme
+from kiosk.controller import Controller
 from kiosk.display.window import DisplayWindow
 from kiosk.form import Form
 from kiosk.intents import Type
@@ -46,32 +48,40 @@ NO_MESSAGES = re.compile(
 
 
 def kiosk_windows():
-    """Every amount has eight digits."""
-    every = chain(scenes("ultimate", ANTES), jackpot_scenes("ultimate", ANTES), player_scenes())
-    for name, view, engine, taps in every:
-        yield name, (window := opened(in_millions(view), engine, taps, painted=False))
-        if name == "empty":
-            for window.client.view, window.client.signed_in in ((None, True), (None, False)):
-                window.client.changed.emit()
-                yield "offline, or signed out", window
-            window.show_fault()
-            window.refresh()
-            yield "fault", window
-        discard(window)
+    """Every amount has eight digits. One window shows them all, since widgets are slow to make."""
+    window = opened(None)
+    client = window.client
+    for name, view, client.engine, taps in chain(
+        scenes("ultimate", ANTES), jackpot_scenes("ultimate", ANTES), player_scenes()
+    ):
+        window.findChild(Controller).reset()
+        client.view = in_millions(view)
+        client.changed.emit()
+        for tap in taps:
+            window.findChild(QAbstractButton, tap).click()
+        yield name, window
+    for name, client.signed_in in (("offline", True), ("sign-in", False)):
+        client.view = None
+        client.changed.emit()
+        yield name, window
+    window.show_fault()
+    window.refresh()
+    yield "fault", window
+    discard(window)
 
 
 def display_windows():
     seconds = 0
     window = DisplayWindow(now=lambda: seconds)
-    for name, view in displays.scenes():
+    for name, view in reversed(list(displays.scenes())):
         if name.startswith(("casino", "caribbean", "three")):
             continue
         window.show_view(in_millions(view))
-        for size in ((1920, 1080), (1080, 1920), (1920, 1080)):
+        for size in ((1920, 1080), (1080, 1920)):
             window.resize(*size)
             window.refresh()
             yield name, window
-            seconds += 20
+            seconds += 40
     discard(window)
 
 
@@ -86,11 +96,16 @@ def unmarked(marks):
 
 
 def in_millions(value, field=""):
+    if isinstance(value, Input) and value.kind == "amount":
+        choices = tuple(
+            each.model_copy(update={"label": formats.money(EIGHT_DIGITS)}) for each in value.choices
+        )
+        return value.model_copy(update={"choices": choices})
     if isinstance(value, BaseModel):
         return value.model_copy(update={name: in_millions(each, name) for name, each in value})
     if type(value) is tuple:
         return tuple(map(in_millions, value))
-    return EIGHT_DIGITS if field in AMOUNTS and value else value
+    return EIGHT_DIGITS - 100 * (field == "min") if field in AMOUNTS and value else value
 
 
 def test_every_word_is_marked_and_a_longer_one_fits(qtbot):

@@ -13,15 +13,16 @@ from kiosk.stage.text import Text
 SMALLEST_BUTTON = 44
 
 
-def overlap(one, other):
-    return one.inset(0.6).qt().intersects(other.inset(0.6).qt())
+def overlapping(things):
+    inner = [(each.rect.inset(0.6).qt(), each) for each in things]
+    return ((a[1], b[1]) for a, b in combinations(inner, 2) if a[0].intersects(b[0]))
 
 
 def faults(window):
     tiles, font = window.shown.tiles, QRawFont.fromFont(theme.font(20))
     if len({tile.name for tile in tiles}) < len(tiles):
         yield "two tiles share a name"
-    yield from (f"{a.name} lies on {b.name}" for a, b in combinations(tiles, 2) if overlap(a.rect, b.rect))
+    yield from (f"{a.name} lies on {b.name}" for a, b in overlapping(tiles))
     for tile in tiles:
         if not window.rect().contains(window.findChild(QAbstractButton, tile.name).geometry()):
             yield f"{tile.name} leaves the window"
@@ -35,9 +36,7 @@ def faults(window):
                 yield f"{mark.text} is cut short"
             if isinstance(mark, Text) and not all(font.supportsCharacter(ord(each)) for each in mark.text):
                 yield f"{mark.text} needs a font that is not bundled"
-        yield from (
-            f"{a.spoken} lies on {b.spoken}" for a, b in combinations(content, 2) if overlap(a.rect, b.rect)
-        )
+        yield from (f"{a.spoken} lies on {b.spoken}" for a, b in overlapping(content))
 
 
 def display_faults(window):

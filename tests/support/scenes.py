@@ -371,12 +371,11 @@ def _bet_names(rules):
     )
 
 
-def opened(view, engine=None, taps=(), size=(1280, 800), painted=True):
+def opened(view, engine=None, taps=(), size=(1280, 800)):
     window = KioskWindow(StillClient(view, engine))
     window.resize(*size)
     window.show()
     for tap in taps:
         window.findChild(QAbstractButton, tap).click()
-    if painted:
-        window.repaint()
+    window.repaint()
     return window
