@@ -23,13 +23,13 @@ def write_csv(out: TextIO, rows: Iterable[Iterable[object]]) -> None:
 class Spreadsheet(NamedTuple):
     """CSV as a spreadsheet of some locale opens it, with a double click."""
 
+    delimiter: str
     point: str
     day: str  # As for `strftime`.
 
     def write(self, out: TextIO, rows: Iterable[Iterable[object]]) -> None:
         """The file must begin with a byte order mark, or its accents are misread."""
-        delimiter = ";" if self.point == "," else ","
-        csv.writer(out, delimiter=delimiter).writerows(map(self._cell, row) for row in rows)
+        csv.writer(out, delimiter=self.delimiter).writerows(map(self._cell, row) for row in rows)
 
     def _cell(self, cell: object) -> object:
         match cell:

@@ -58,7 +58,10 @@ def spreadsheet() -> Spreadsheet | None:
         return None
     fields = {"d": "%d", "M": "%m", "y": "%Y"}
     pattern = re.sub(r"[^dMy./-]", "", day_pattern(written.locale, "yMd"))
-    return Spreadsheet(written.money_point, re.sub(r"d+|M+|y+", lambda run: fields[run[0][0]], pattern))
+    delimiter = "," if written.group == "," else ";"  # The Swiss too have semicolons, beside a decimal point.
+    return Spreadsheet(
+        delimiter, written.money_point, re.sub(r"d+|M+|y+", lambda run: fields[run[0][0]], pattern)
+    )
 
 
 def unbroken(text: str) -> str:

@@ -33,6 +33,18 @@ def test_settle_gives_each_records_result_again(floor, records):
     assert (refused.returncode, "fingerprint" in refused.stderr) == (2, True)
 
 
+def test_the_csv_for_a_french_spreadsheet_has_the_same_figures(floor):
+    plain, french = (
+        run("export", "--db", floor, "--format", "csv", *more).stdout for more in ((), ("--locale", "fr"))
+    )
+    assert french.startswith("\ufefftable;epoch;")
+    rows = csv.DictReader(io.StringIO(plain)), csv.DictReader(io.StringIO(french), delimiter=";")
+    for ours, theirs in zip(*rows, strict=True):
+        assert theirs["net"] == ours["net"].replace(".", ",")
+        assert theirs["day"].split("/") == ours["day"].split("-")[::-1]
+        assert theirs["ended_at (UTC)"][11:] == ours["ended_at"][11:-1]
+
+
 def test_the_csv_adds_up_to_the_records(floor, records):
     rows = list(csv.DictReader(io.StringIO(run("export", "--db", floor, "--format", "csv").stdout)))
     assert {(row["table"], int(row["round"])) for row in rows} == {(r["table"], r["round"]) for r in records}

@@ -22,19 +22,21 @@ from benchmarks.shared_meter import (
 )
 from dealer_assist.app.desk import Desk
 from dealer_assist.app.floor_config import FloorConfig
+from dealer_assist.core.errors import InputError
 from dealer_assist.files.floor_section import DESK, FloorLink
 from dealer_assist.floor import catching_up, meter_news, uplink
 from dealer_assist.floor.catching_up import CatchingUp
 from dealer_assist.floor.messages import Meters, Uptime
+from dealer_assist.games.currencies import in_currency
 from dealer_assist.journal.entries import Head
 from dealer_assist.runtime.background import in_background
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from dealer_assist.table.readings import MeterTold
 from dealer_assist.table.refusals import Refusal
-from dealer_assist.table.settings import GamingDay
+from dealer_assist.table.settings import GamingDay, Settings
 from tests.support.floors import SecuredBrokers, eventually, faults, floor_health, forgotten_by, tile
-from tests.support.jackpots import SEED
+from tests.support.jackpots import SEED, jackpot_rules
 from tests.support.pit import served, visitor
 from tests.support.relay import Relay
 from tests.support.tables import MANAGER, PIN, SUPERVISOR
@@ -103,6 +105,32 @@ def test_two_wins_at_once_are_put_in_one_order_within_each_tables_permissions(tm
         eventually(lambda: shown(first) == shown(second) == SEED)
         eventually(lambda: is_at_rest(desk.journal, [first.config.journal, second.config.journal]))
     assert faults(desk.journal) == []
+
+
+def test_a_floor_keeps_a_meter_without_decimals_in_whole_units(tmp_path, link):
+    rules = jackpot_rules(side_bets=["jackpot"], bets={"jackpot": {"meter": {"to_meter": "35%"}}})
+    settings = Settings(currency="XPF", chip_readers=False, shared_meter=True)
+    config = replace(
+        linked_table(tmp_path, "T1", link), offers={"rules": in_currency(rules, "XPF")}, settings=settings
+    )
+    with (
+        keeping(tmp_path / "floor.db", link) as desk,
+        TableService(config) as service,
+        in_background(uplink.Uplink(service, link).run),
+    ):
+        deal_out(service, STRAIGHT_FLUSH)
+        eventually(lambda: not service.runner.table.open_claims)
+        pay(service)
+        eventually(lambda: is_at_rest(desk.journal, [config.journal]))
+        [meter] = desk.runner.table.meters.values()
+        assert (prize(service, 1), meter.amount, meter.reserve) == (5_000_00, SEED, 0)
+        assert [win.paid for win in meter.wins.values()] == [5_000_00]
+        desk.staff.add(MANAGER, PIN)
+        with pytest.raises(Refusal, match="unpayable"):
+            desk.command(DESK, c.AdjustMeter(meter=meter.terms.id, amount=50, reason="A half"), MANAGER, "a")
+        with pytest.raises(InputError, match="cannot be paid in XPF"):
+            desk.chips.enrol({"E004010000000001": 50})
+    assert faults(desk.journal) == faults(config.journal) == []
 
 
 def test_a_table_that_is_cut_off_shows_no_meter_says_so_and_gets_its_prize_later(
