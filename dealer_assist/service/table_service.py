@@ -200,6 +200,7 @@ class TableService:
             today,
             self.floor_meters(),
             card,
+            self.config.voice,
         )
 
     def papers(self, viewer: Person) -> list[api.Item]:

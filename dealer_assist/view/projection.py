@@ -30,7 +30,7 @@ from dealer_assist.view.step import step_of
 from dealer_assist.view.table_actions import round_corrections, was_corrected
 from dealer_assist.wording.devices import device_name
 from dealer_assist.wording.games import game_text
-from dealer_assist.wording.language import say, voice
+from dealer_assist.wording.language import PLAIN, Voice, say, voice
 from dealer_assist.wording.reasons import reason_text
 from dealer_assist.wording.storage import halt_texts
 
@@ -48,6 +48,7 @@ def project(
     today: date | None = None,
     floor_meters: Mapping[str, int] | None = None,
     card: str | None = None,
+    table_voice: Voice = PLAIN,
 ) -> api.TableView:
     """With no `viewer`, the dealer's actions and every alert.
 
@@ -101,6 +102,7 @@ def project(
         meter=meter_view(table, floor_meters or {}),
         seating=seating(table, card),
         voice=voice(),
+        table_voice=table_voice,
     )
     if halted:
         stop = api.Prompt(

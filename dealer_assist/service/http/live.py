@@ -24,7 +24,7 @@ class LiveView:
     def __init__(self, service: TableService) -> None:
         self._service = service
         choices = tuple(Choice(label=language_name(each), value=each) for each in languages())
-        self._around = {"table_voice": service.config.voice, "languages": choices}
+        self._around = {"languages": choices}
         self._changes = 0
         self._rendered: dict[str, tuple[object, bytes]] = {}
         self._rendering = threading.Lock()
