@@ -63,8 +63,9 @@ class Form:
             return self._typed.replace(".", decimal_sign()) if field.kind == "amount" else self._typed
         if value is None:
             return ""
-        if field.kind == "choice":
-            return next((choice.label for choice in field.choices if choice.value == value), "")
+        if field.kind in ("choice", "text"):  # A preset reason is sent in English, whatever it is shown in.
+            typed = str(value) if field.kind == "text" else ""
+            return next((choice.label for choice in field.choices if choice.value == value), typed)
         return money(int(value)) if field.kind == "amount" else str(value)
 
     def changed(self, field: Input) -> bool:
@@ -114,7 +115,7 @@ class Form:
                 self._type((self._typed or "") + characters)
             case Order.ERASE:
                 whole_field = self._typed is None and self.current.kind != "text"
-                self._type("" if whole_field else (self._typed or str(self.value(self.current) or ""))[:-1])
+                self._type("" if whole_field else (self._typed or self._editable())[:-1])
             case Answer(value) | PickCard(value):
                 self._answers[self.current.path] = value
                 self._go_to(min(self.index + 1, len(self.inputs) - 1))
@@ -124,6 +125,11 @@ class Form:
                 self._go_to((self.index + 1) % len(self.inputs))
             case Switch(layer):
                 self.layer = layer
+
+    def _editable(self) -> str:
+        """A preset becomes the dealer's own text, from the words that they see."""
+        value, presets = self.value(self.current), self.current.choices * (self.current.kind == "text")
+        return next((each.label for each in presets if each.value == value), str(value or ""))
 
     def _go_to(self, index: int) -> None:
         self.index, self._typed = index, None

@@ -13,7 +13,10 @@ from tests.support.tables import DEALER, PIN, RELIEF, hand_table_config
 
 FRENCH = Voice("fr")
 IN_ENGLISH = ["The dealer calls the supervisor: Dispute", "Fill: 100 (20 × 5)"]
-IN_FRENCH = ["Le croupier appelle le chef de table\u00a0: Litige", "Avance complémentaire\u00a0: 100 (20 × 5)"]
+IN_FRENCH = [
+    "Le croupier appelle le chef de table\u00a0: Litige",
+    "Avance complémentaire\u00a0: 100 (20 × 5)",
+]
 
 
 def live(desk, name):
@@ -22,7 +25,9 @@ def live(desk, name):
 
 
 def test_a_floor_in_two_languages(tmp_path, link):
-    config = replace(hand_table_config(tmp_path), id="FR", journal=tmp_path / "FR.db", floor=link, voice=FRENCH)
+    config = replace(
+        hand_table_config(tmp_path), id="FR", journal=tmp_path / "FR.db", floor=link, voice=FRENCH
+    )
     with (
         floor(tmp_path / "floor.db", link) as desk,
         table(tmp_path, "EN", link) as english,

@@ -1,8 +1,8 @@
 import pytest
 
-from dealer_assist.api import Input
+from dealer_assist.api import Choice, Input
 from kiosk.form import Form
-from kiosk.intents import Order, Type
+from kiosk.intents import Answer, Order, Type
 
 
 def typed(kind, keys, **options):
@@ -52,3 +52,12 @@ def test_what_was_typed_never_moves_to_another_field():
     form.follow((play,))
     form.edit(Type("4"))
     assert form.fill({}) == {"play": 4_00}
+
+
+def test_a_preset_reason_is_shown_translated_and_sent_as_it_is_stored():
+    preset = Choice(label="Litige", value="Dispute")
+    form = Form((Input(kind="text", label="Motif", path=("reason",), choices=(preset,)),))
+    form.edit(Answer(preset.value))
+    assert (form.shown(form.current), form.fill({})) == ("Litige", {"reason": "Dispute"})
+    form.edit(Order.ERASE)
+    assert (form.shown(form.current), form.fill({})) == ("Litig", {"reason": "Litig"})

@@ -54,14 +54,19 @@ def test_a_person_is_spoken_to_in_their_language_and_the_room_in_the_tables(tmp_
     with served(tmp_path, FRENCH) as url, client(url) as stranger, client(url, DEALER) as dealer:
         assert stranger.get("/api/welcome").json() == {"voice": FRENCH._asdict()}
         assert stranger.get("/api/view").json()["message"] == "Connectez-vous d’abord."
-        assert (cue(dealer), cue(dealer, headers={PLAIN_HEADER: "1"})) == ("Faites vos jeux", "Place your bets")
+        assert (cue(dealer), cue(dealer, headers={PLAIN_HEADER: "1"})) == (
+            "Faites vos jeux",
+            "Place your bets",
+        )
         assert send(dealer, {"type": "confirm"}).json()["message"] == "Ce n’est pas possible à cette étape."
         too_long = send(dealer, {"type": "call_supervisor", "reason": "x" * 5000})
         assert too_long.json()["message"].startswith("Ce texte est trop long")
 
         assert dealer.post("/api/me/language", json={"language": "xx"}).status_code == 422
         with dealer.stream("GET", "/api/stream") as stream:
-            views = (TableView.model_validate_json(line[6:]) for line in stream.iter_lines() if "data" in line)
+            views = (
+                TableView.model_validate_json(line[6:]) for line in stream.iter_lines() if "data" in line
+            )
             assert {"English", "Français"} <= {choice.label for choice in next(views).languages}
             dealer.post("/api/me/language", json={"language": "en"}).raise_for_status()
             view = next(views)

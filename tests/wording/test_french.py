@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from dealer_assist.games import default_rules
+from dealer_assist.games import default_rules, parse_rules
 from dealer_assist.poker import parse_cards
 from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.format import events as e
@@ -70,11 +70,13 @@ def test_every_word_of_a_shipped_game_is_a_message():
 
 
 def test_a_shipped_game_is_translated_and_a_houses_own_text_is_not():
-    from dealer_assist.games import parse_rules
-
-    jackpot = parse_rules({"game": "ultimate", "side_bets": ["bonus", "jackpot"], "side_bet_label": "Tie {0}"})
+    jackpot = parse_rules(
+        {"game": "ultimate", "side_bets": ["bonus", "jackpot"], "side_bet_label": "Tie {0}"}
+    )
     with speaking(FRENCH):
-        three, ultimate = (game_view(each, Settings()) for each in (default_rules("three-card-poker"), jackpot))
+        three, ultimate = (
+            game_view(each, Settings()) for each in (default_rules("three-card-poker"), jackpot)
+        )
         assert label_of(jackpot, "bonus") == "Tie {0}"
     assert (three.title, three.qualifier) == ("Poker trois cartes", "hauteur dame ou mieux")
     assert {"Suite", "Quinte"} <= {hand for table in three.pay_tables for hand, _ in table.lines}
@@ -98,6 +100,7 @@ def test_the_board_is_named_with_its_articles():
 def test_french_is_set_as_french():
     for path in (LOCALES / "fr").glob("*.po"):
         french = re.findall(r'^msgstr(?:\[\d\])? "(.+)"$', path.read_text(encoding="utf-8"), re.MULTILINE)
+        french = [text for text in french if "azerty" not in text]  # The keyboard's keys.
         assert [text for text in french if re.search(r"\w'\w| [:;?!»]|« ", text)] == [], path.name
 
 
@@ -107,7 +110,9 @@ def test_format_one_is_read_in_french(name, tmp_path):
     events = [each.event() for each in entries_of(kept_journal(name, tmp_path), f"WHERE kind IN ({kinds})")]
     with speaking(FRENCH):
         french = [
-            alert_text(each.alert, RULES) if isinstance(each, e.AlertRaised) else detail_of(each, lambda: RULES)
+            alert_text(each.alert, RULES)
+            if isinstance(each, e.AlertRaised)
+            else detail_of(each, lambda: RULES)
             for each in events
         ]
     english = r"\b(the|from|and|at|by|in|shift|Dispute|Restored)\b"
@@ -126,10 +131,12 @@ def test_format_one_is_read_in_french(name, tmp_path):
         "table T4 has forked: its entry 1:9 differs from the floor's, and is set aside",
         "entry 1:9 of table T4 is damaged or from a newer release, and is set aside",
         "table T4 goes on in epoch 2: the floor has entry 1:9, which this journal lacks",
-        "the floor has entry 1:9, which this journal lacks. It was restored, copied or cut, and goes on in epoch 2",
-        "In rounds 1 to 900, among 1,800 cards at seat 3 dealt by hand, cards of rank K came 212 times, where "
-        "chance would give about 138. The deals fit such a bias 10^7 times better than chance. This is a "
-        "pattern, not proof against anyone: check the deck, the shuffle and the reading of cards.",
+        "the floor has entry 1:9, which this journal lacks. It was restored, copied or cut, "
+        "and goes on in epoch 2",
+        "In rounds 1 to 900, among 1,800 cards at seat 3 dealt by hand, cards of rank K came 212 times, "
+        "where chance would give about 138. The deals fit such a bias 10^7 times better than chance. "
+        "This is a pattern, not proof against anyone: "
+        "check the deck, the shuffle and the reading of cards.",
     ],
 )
 def test_an_old_sentence_gives_back_all_its_facts(detail):
