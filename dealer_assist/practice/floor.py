@@ -21,6 +21,7 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.patrons import REGULARS, Patrons
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table.format.people import Person
+from dealer_assist.wording.catalogues import ENGLISH
 
 _PAST_ROUNDS = 30
 _LIVE_BEAT_S = 1.5
@@ -86,9 +87,9 @@ class DemoFloor:
 
 
 @contextmanager
-def demo_floor(folder: Path) -> Iterator[DemoFloor]:
+def demo_floor(folder: Path, language: str = ENGLISH) -> Iterator[DemoFloor]:
     with LocalBroker(folder / "broker") as broker:
-        config = FloorConfig(journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)))
+        config = FloorConfig(journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)), language=language)
         with Desk(config) as desk:
             open_accounts(desk.staff)
             enrol_players(desk.players)

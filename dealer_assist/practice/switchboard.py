@@ -13,14 +13,14 @@ from dealer_assist.simulation.mischief import catalogue
 from dealer_assist.table.refusals import require
 from dealer_assist.wording.language import N_, say
 
-_DEVICES = ("cards", "readers")  # Listed last, since they are many.
+_ORDER = ("bets", "cheats", "payouts", "cards", "readers")  # Devices last, since their faults are many.
 _SOURCES = {"shuffler": N_("Shuffler"), "shoe": N_("Shoe"), "scanner": N_("Scanner")}
 
 
 class Switchboard:
     def __init__(self, table: EmulatedTable, croupier: Croupier, random: Random) -> None:
         self._table, self._croupier, self._random = table, croupier, random
-        self._faults = dict(sorted(catalogue(table).items(), key=lambda item: item[1].group in _DEVICES))
+        self._faults = dict(sorted(catalogue(table).items(), key=lambda item: _ORDER.index(item[1].group)))
         self._waiting: set[str] = set()
         self._standing: dict[str, Undo] = {}
         self._headings: dict[Group, str] = {

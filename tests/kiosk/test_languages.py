@@ -4,6 +4,7 @@ import re
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 from string import ascii_letters, digits, punctuation
 
 import pytest
@@ -85,6 +86,12 @@ def display_windows():
     discard(window)
 
 
+def translations(language):
+    for path in (LOCALES / language).glob("*.po"):
+        with path.open("rb") as file:
+            yield from ("".join(message.string) for message in pofile.read_po(file) if message.id)
+
+
 def unmarked(marks):
     for mark in marks:
         if isinstance(rest := getattr(mark, "text", None), str):
@@ -132,10 +139,7 @@ def test_each_language_fits_with_amounts_of_eight_digits(qtbot, language):
 
 @pytest.mark.parametrize("language", languages())
 def test_the_fonts_have_every_character(qapp, language):
-    texts = []
-    for path in (LOCALES / language).glob("*.po"):
-        with path.open("rb") as file:
-            texts += ("".join(message.string) for message in pofile.read_po(file) if message.id)
+    texts = list(translations(language))
     for locale in (
         "",
         *{"fr": ("fr_CH", "fr_BE", "fr_CA", "fr_PF", "fr_SN"), "en": ("en_GB",)}.get(language, ()),
@@ -239,3 +243,22 @@ def test_a_french_dealer_types_accents_and_cards_and_loses_the_table(qtbot, fren
         assert [card.card for card in french_table.view().felt.board[:3]] == ["Qd", "Kh", "Tc"]
         serving.close()
         kiosk.see("offline", "Ne payez rien")
+
+
+def test_the_kiosk_follows_the_person_and_goes_back_to_the_tables_language(qtbot, french_table):
+    with running(french_table) as url, AtKiosk(qtbot, url) as kiosk:
+        kiosk.sign(DEALER)
+        for tile in ("menu", "languages", "language:en"):
+            kiosk.tap(tile)
+        kiosk.tap("primary", "Back to the table")
+        kiosk.tap("menu")
+        kiosk.tap("sign_out")
+        kiosk.see("primary", "Se connecter")
+        kiosk.sign(DEALER)
+        kiosk.see("recall", "Last rounds")
+
+
+def test_the_french_guide_names_the_buttons_as_the_screen_does():
+    guide = (Path(__file__).parents[2] / "docs/dealer.fr.md").read_text(encoding="utf-8")
+    shown = {re.sub(r"\{seat\}", "#", text).removesuffix("\u00a0: {card}") for text in translations("fr")}
+    assert {re.sub(r"\d", "#", name) for name in re.findall(r"\*\*(.+?)\*\*", guide)} - shown == set()

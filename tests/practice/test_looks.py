@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from dealer_assist.api import HandView
 from dealer_assist.games import GAMES
-from dealer_assist.practice.demo import demo_rules
+from dealer_assist.practice.demo import demo_rules, demo_voice
 from dealer_assist.wording.formats import money
 from kiosk.art import theme
 from kiosk.practice.canvas import Canvas
@@ -127,6 +127,23 @@ def test_everything_is_whole_readable_and_apart(views, show):
     targets = [*places.spots.values(), *places.seats.values(), *places.rack.values()]
     assert not any(meet(a, b) for a, b in combinations(targets, 2))
     assert all(holds(window.felt.area, target) for target in targets)
+
+
+def test_in_french_it_is_all_french_and_still_fits(qapp, tmp_path):
+    voice = demo_voice("fr")
+    views = views_of_a_round(tmp_path, demo_rules("ultimate", all_bets=True), voice=voice)
+    assert voice.indices == "ARDV"
+    assert views[0].headline == "Faites vos jeux"
+    for size in SCREENS:
+        window = opened(lambda move: None, *places_on(QRect(0, 0, *size))[1:])
+        for view in views:
+            window.show_view(view)
+            qapp.processEvents()
+            with window.felt.manner.kept():
+                assert list(flaws(window, CROWDED_PX)) == []
+                assert "Banque" in words(window.felt)
+        assert window.findChild(QPushButton, "cards.jam").text() == "Bourrage"
+        discard(window)
 
 
 def test_a_spot_shows_its_own_name_and_chips_with_their_total_in_a_square_beside_them(views, show):

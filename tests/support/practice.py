@@ -93,9 +93,9 @@ class Sitting:
         return self.ended
 
 
-def views_of_a_round(folder, game):
+def views_of_a_round(folder, game, **options):
     """An empty felt, every bet at its limit, the first decision, the result, and the seat settled."""
-    with sitting(folder, game) as at:
+    with sitting(folder, game, **options) as at:
         at.rest(1)
         if "way-on" in at.live:
             at.press("way-on")  # A manager approves a house's own game.
