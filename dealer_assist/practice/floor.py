@@ -89,7 +89,9 @@ class DemoFloor:
 @contextmanager
 def demo_floor(folder: Path, language: str = ENGLISH) -> Iterator[DemoFloor]:
     with LocalBroker(folder / "broker") as broker:
-        config = FloorConfig(journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)), language=language)
+        config = FloorConfig(
+            journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)), language=language
+        )
         with Desk(config) as desk:
             open_accounts(desk.staff)
             enrol_players(desk.players)

@@ -271,7 +271,7 @@ def _slim_line(
 def _tag(verb: Verb, word: str, rect: Rect, size: int) -> list[Mark]:
     order, colour, pays = verb
     return [
-        Box(rect, colour if pays else None, colour, rect.height / 2 if order == "PUSH" else 6, 1.5),
+        Box(rect, colour if pays else None, colour, rect.height / 2 if order in ("PUSH", "EVEN") else 6, 1.5),
         Text(rect.inset(3, 0), word, size, theme.INK if pays else colour, bold=True, align="centre"),
     ]
 

@@ -1,6 +1,7 @@
 """What is signed for, or read back."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from dealer_assist.api import Line, Refused
 from dealer_assist.wording.formats import money
@@ -13,7 +14,7 @@ from kiosk.screens.parts import banner, body, bottom_band, button, heading, mess
 from kiosk.screens.phrases import named, role_name
 from kiosk.stage.marks import Card, Mark
 from kiosk.stage.rect import Rect
-from kiosk.stage.text import Text
+from kiosk.stage.text import Text, text_width
 from kiosk.stage.tiles import Tile
 
 _LINES_A_PAGE = 12
@@ -95,7 +96,12 @@ def _entered(flow: Flow) -> list[Line]:
 
 def _lines(lines: Sequence[Line], rect: Rect, size: int) -> list[Mark]:
     marks: list[Mark] = []
-    for line, row in zip(lines, rect.rows(len(lines), 2, size * 2.5), strict=True):
+    # On a full page, an urgent line that would be tiny gets two rows.
+    crowded = rect.height < 34 * len(lines)
+    spans = [1 + (crowded and line.urgent and text_width(line.text, 14, True) > rect.width) for line in lines]
+    rows = iter(rect.rows(sum(spans), 2, size * 2.5))
+    for line, span in zip(lines, spans, strict=True):
+        row = Rect.around(list(islice(rows, span)))
         width = min((row.height - 2) / ASPECT, row.width / 2 / max(len(line.cards), 1) - 4)
         cards, words = row.cut_right(len(line.cards) * (width + 4))
         colour = theme.WARNING if line.urgent else theme.TEXT

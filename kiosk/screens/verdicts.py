@@ -19,7 +19,7 @@ STATUSES: dict[str, tuple[IconName, str]] = {
 }
 
 _DONE = {"pay": N_("PAID"), "take": N_("TAKEN"), "push": N_("PUSHED")}
-_OUTCOMES = {"pay": "WON", "take": "LOST", "push": "PUSH"}
+_OUTCOMES = {"pay": "WON", "take": "LOST", "push": "EVEN"}
 
 
 def status_name(payout: Payout) -> str:
@@ -42,6 +42,7 @@ def _verbs() -> dict[str, tuple[str, str]]:
         "WINS": (say("WINS"), say_in("five letters", "WINS")),
         "WON": (say("WON"), say_in("five letters", "WON")),
         "LOST": (say("LOST"), say_in("five letters", "LOST")),
+        "EVEN": (say_in("settled", "PUSH"), say_in("settled, in five letters", "PUSH")),
         "CAGE": (say("CAGE"), say_in("five letters", "CAGE")),
     }
 
