@@ -17,6 +17,10 @@ def was_taken(db: Database, request: Request) -> bool:
     return bool(rows)
 
 
+def is_taken(db: Database, request_id: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM requests WHERE id = ?", (request_id,)).fetchall())
+
+
 def has_request_after(db: Database, table_id: str, head: Head, request_id: str | None) -> bool:
     """By the entries, which is all that a floor has."""
     query = "SELECT 1 FROM journal WHERE table_id = ? AND (epoch, sequence) > (?, ?) AND request = ? LIMIT 1"

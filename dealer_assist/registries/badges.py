@@ -22,6 +22,7 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.registries import RegistryChange
 from dealer_assist.table.readings import Observe
 from dealer_assist.table.refusals import Refusal, require
+from dealer_assist.table.sittings.numbers import card_number
 
 _CACHED_HASHES = 1024  # A chip that is not enrolled is asked about at every scan.
 _SELECT = """SELECT badges.id, holder, blocked, reason, badges.secret_hash, badges.changed_ms,
@@ -70,9 +71,10 @@ class Badges:
     def hash_for(self, number: str, salt: str) -> str:
         with self._store.reading() as db:
             ids = {_plain(staff_id) for (staff_id,) in db.execute("SELECT id FROM staff")}
-            query = """SELECT 1 FROM players WHERE number IN (:sent, :plain)
+            query = """SELECT 1 FROM players WHERE number IN (:card, :plain)
+                UNION SELECT 1 FROM sittings WHERE player IN (:card, :plain)
                 UNION SELECT 1 FROM chips WHERE uid = :plain"""
-            taken = db.execute(query, {"sent": number.strip().upper(), "plain": _plain(number)}).fetchall()
+            taken = db.execute(query, {"card": card_number(number), "plain": _plain(number)}).fetchall()
         require(not taken and _plain(number) not in ids, "badge_is_an_id")
         known = self.identify(number)
         return known.secret_hash if known else self._hashed(_plain(number), salt)

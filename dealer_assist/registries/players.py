@@ -1,7 +1,7 @@
 """Players' names, cards and bars. The record gets the numbers, and never a name or a reason."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.journal import players as stored
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.players import Player
+from dealer_assist.journal.registry_changes import intact_changes
 from dealer_assist.registries.chips import refuse
 from dealer_assist.registries.reach import Reach, reach_of
 from dealer_assist.registries.states import players_states
@@ -105,12 +106,14 @@ class PlayerRegistry:
         self._require_own(by, "supervisor")
         faults, changes, taken, erased = [], list[_Change](), dict[str, int](), 0
         with self._runner.lock, self._store.reading() as db:
+            erasures = intact_changes(db, "players", ("erased",)) if from_list else ()
+            once_erased = {number for event in erasures for number in event.subjects}
             for place, each in enumerate(players):
                 try:
                     each = checked(each)
                     if any(taken.setdefault(key, place) != place for key in (each.number, *each.cards)):
                         raise ValueError(f"the number or a card of player {each.number} is given twice")
-                    if from_list and (known := stored.state_of(db, each.number)) and known.erased:
+                    if from_list and _stays_erased(db, each.number, once_erased):
                         erased, each = erased + bool(each.name), each._replace(name="", reason="")
                     changes += filter(None, [self._change_for(db, each)])
                 except ValueError as error:
@@ -216,6 +219,13 @@ class PlayerRegistry:
         self._runner.submit(
             Observe(event=event), author=by, also=_writer(states, names, self._runner.now_ms())
         )
+
+
+def _stays_erased(db: Database, number: str, once_erased: Container[str]) -> bool:
+    """The reason for a later bar ends the state `erased`, and gives nobody leave to bring the name back."""
+    if (state := stored.state_of(db, number)) and state.erased:
+        return True
+    return number in once_erased and not stored.name_and_reason(db, number)[0]
 
 
 def _card_changes(db: Database, listed: Listed) -> Iterable[PlayerState]:

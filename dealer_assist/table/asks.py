@@ -1,7 +1,7 @@
 """The life of a request to the pit. It belongs to its author, its shift and its situation."""
 
 from dealer_assist.table.apply import MAX_OPEN_ASKS
-from dealer_assist.table.commands import Command, CorrectRound, MoveChips, TakeTable
+from dealer_assist.table.commands import BuyIn, Command, CorrectRound, GiveRounds, MoveChips, TakeTable
 from dealer_assist.table.decision import Decision
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.people import Approver, Person
@@ -81,6 +81,8 @@ def standing_of(ask: e.ApprovalAsked, decision: Decision, before: Table) -> Prop
     revised = (each.record.number for each in revisions if not each.for_rating)
     if isinstance(command, CorrectRound) and command.round in revised:
         return "revised"
+    if isinstance(command, BuyIn | GiveRounds) and _has_lost_its_player(command.seat or 0, before, table):
+        return "moot"
     try:
         proposal = propose(decision, command, ask.author)
     except Refusal as refusal:
@@ -94,6 +96,12 @@ def _command_in(ask: e.ApprovalAsked) -> Command | None:
         return parse_command(ask.command)
     except ValueError:
         return None
+
+
+def _has_lost_its_player(seat: int, before: Table, table: Table) -> bool:
+    """A command names only the seat, so it would count for whoever sits there by then."""
+    old, new = before.sittings.get(seat), table.sittings.get(seat)
+    return bool(old and not (new and new.rated == old.rated))
 
 
 def _shift(table: Table) -> tuple[int, bool]:

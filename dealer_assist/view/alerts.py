@@ -32,6 +32,7 @@ URGENT = (
     "repaired",
     "barred_player",
 )
+_DISCREET = ("barred_player", "cash_adds_up", "blocked_badge")
 _SHOWN_WHILE_TRUE = (*TAMPERING, "wrong_payout", "round_stopped", "unknown_chip", "blocked_chip")
 _TAKE_OFF = N_("{bet} was locked at {locked}: have {amount} taken off")
 _PUT_BACK = N_("{bet} was locked at {locked}: have {amount} put back")
@@ -65,9 +66,9 @@ def more_alerts(table: Table, at_kiosk: bool = False) -> int:
     return max(len(_open_alerts(table, at_kiosk)) - ALERTS_SHOWN, 0)
 
 
-def without_bars(table: Table) -> Table:
+def without_discreet_alerts(table: Table) -> Table:
     """Whoever is signed in at the kiosk, the player can see it."""
-    others = {number: alert for number, alert in table.alerts.items() if alert.kind != "barred_player"}
+    others = {number: alert for number, alert in table.alerts.items() if alert.kind not in _DISCREET}
     return table if len(others) == len(table.alerts) else replace(table, alerts=others)
 
 

@@ -15,7 +15,13 @@ from dealer_assist.table.readings import Offer
 from dealer_assist.table.round.bet_checks import open_bets
 from dealer_assist.table.round.chip_questions import open_question, unasked
 from dealer_assist.table.state import Table
-from dealer_assist.view.alerts import acknowledge_all, alarms_on, alert_views, more_alerts, without_bars
+from dealer_assist.view.alerts import (
+    acknowledge_all,
+    alarms_on,
+    alert_views,
+    more_alerts,
+    without_discreet_alerts,
+)
 from dealer_assist.view.asks import ask_view, news
 from dealer_assist.view.books import closing_report, debt_items, debts_of_last_round, with_debts
 from dealer_assist.view.card_entry import card_requests
@@ -52,7 +58,7 @@ def project(
     the amounts, by id, that the floor has just given. `card` is the player whose card waits for a seat.
     """
     if viewer and viewer != FLOOR_WATCHER:
-        table = without_bars(table)
+        table = without_discreet_alerts(table)
     bets, alarms = open_bets(table, felt), alarms_on(table, felt)
     if table.phase == "closed":
         bets = bets._replace(stacks=(), problems=())

@@ -6,8 +6,10 @@ import pytest
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.backups import back_up, restore
 from dealer_assist.journal.outside_changes import ChangedOutside
+from dealer_assist.registries.players import Listed
 from dealer_assist.registries.repair import repair
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table.commands import SeatPlayer
 from dealer_assist.table.refusals import Refusal
 from tests.support.commands import run
 from tests.support.floors import faults
@@ -42,7 +44,9 @@ def test_a_number_is_one_badge_however_it_is_written_and_never_a_public_one(tmp_
         assert badges.enrol(SUPERVISOR.id, KEPT)[:3] == (badge.id, SUPERVISOR.id, True)
         assert not badges.unblock(badge.id, "Handed on", MANAGER).blocked
         service.chips.enrol({"E004000000000001": 5_00})
-        for public in ("000201", "E004000000000001"):
+        service.players.add([Listed("7", cards=("04:A1:B2:C3",))], MANAGER)  # It is kept as a digest.
+        service.command(SeatPlayer(seat=1, player="556677"), author=DEALER)  # Only the record has this one.
+        for public in ("000201", "E004000000000001", "04:A1:B2:C3", "00556677"):
             with pytest.raises(Refusal, match="badge_is_an_id"):
                 badges.enrol(DEALER.id, public)
         for faulty in ("", "123", "0000", "12\n34"):

@@ -115,6 +115,22 @@ def test_a_touch_lapses_with_time_with_its_screen_and_with_the_table(t):
     assert (alert.send(), by_badge(t)) == ("touch_again", [])
 
 
+def test_a_refused_request_cannot_come_again_once_the_table_has_moved_on(t):
+    alert = an_alert(t)
+    alert.touched(t.pad, SUPERVISOR)
+    assert alert.send(id="late", version=0) == "moved_on"
+    send(t.kiosk, {"type": "enter_bets", "seat": 1, "amounts": {"ante": 1000, "blind": 1000}})
+    assert (alert.send(id="late"), by_badge(t)) == ("touch_again", [])
+
+
+def test_a_refused_touch_leaves_the_reader_with_its_form(t):
+    alert = an_alert(t)
+    alert.touched(t.pad, DEALER)
+    assert alert.send() == "own_act"
+    with client(t.url, DEALER) as program:
+        assert Signing(program, FILL).news()["state"] == "unavailable"
+
+
 def test_rank_lock_outs_and_disabled_accounts_hold(t):
     alert = an_alert(t)
     alert.touched(t.pad, DEALER)
@@ -151,7 +167,8 @@ def test_a_blocked_badge_signs_nothing_and_alerts_the_pit_alone(t):
         f"A blocked badge touched the reader: badge {badge.id} of Test Supervisor (201), "
         "blocked for this reason: Lost"
     )
-    assert ([each.kind for each in t.service.view(DEALER).alerts], cards) == (["supervisor_called"], [])
+    for person in (DEALER, MANAGER):
+        assert ([each.kind for each in t.service.view(person).alerts], cards) == (["supervisor_called"], [])
     assert send(t.kiosk, alert.command, SUPERVISOR).is_success
 
 

@@ -98,6 +98,26 @@ def test_neither_a_list_nor_a_salvage_from_a_backup_brings_a_name_back(tmp_path)
     )
 
 
+def test_a_bar_after_erasing_lets_no_list_bring_the_name_back(service):
+    players = service.players
+    players.add([JEANNE], MANAGER)
+    players.erase("1001", MANAGER)
+    players.bar("1001", "self_excluded", "Asked for it", None, SUPERVISOR)
+    assert players.add([JEANNE], MANAGER, from_list=True) == (0, 0, 1)
+    assert b"Dupont" not in bytes_of(service.config.journal)
+    players.add([JEANNE], MANAGER)
+    assert players.add([JEANNE._replace(name="Jeanne Martin")], MANAGER, from_list=True) == (0, 1, 0)
+
+
+def test_cash_that_adds_up_shows_to_nobody_at_the_kiosk(tmp_path):
+    with hand_table(tmp_path, controls={"large_cash": 100}) as service:
+        service.command(c.SeatPlayer(seat=1, player="1001"), author=DEALER)
+        for _ in range(2):
+            service.command(c.BuyIn(amount=60_00, seat=1), author=DEALER)
+        assert [alert.kind for alert in service.view().alerts] == ["cash_adds_up"]
+        assert [service.view(person).alerts for person in (DEALER, SUPERVISOR)] == [(), ()]
+
+
 def test_verify_finds_a_bar_that_was_taken_off_and_repair_puts_it_back(tmp_path):
     with hand_table(tmp_path) as service:
         service.players.bar("7", "barred", "Cheating", None, SUPERVISOR)

@@ -136,6 +136,24 @@ def test_a_buy_in_counts_for_the_player_at_its_seat(engine):
     assert [paper.rated and paper.rated.player for paper in engine.table.papers] == ["7", None]
 
 
+@pytest.mark.parametrize("meanwhile", [c.SeatPlayer(seat=1, player="8"), c.MoveSitting(seat=1, to=2)])
+@pytest.mark.parametrize("wanted", [c.BuyIn(amount=30_000_00, seat=1), c.GiveRounds(seat=1, from_round=1)])
+def test_a_request_for_one_player_is_not_approved_for_the_next(engine, wanted, meanwhile):
+    play(engine, TWO)
+    seat(engine, 1, "7")
+    asked = engine.ask(wanted)
+    engine.do(meanwhile)
+    with pytest.raises(Refusal, match="ask_not_open"):
+        engine.do(c.AnswerAsk(ask=asked, approve=True), MANAGER)
+
+
+def test_a_buy_in_that_waits_counts_for_a_card_handed_over_meanwhile(engine):
+    asked = engine.ask(c.BuyIn(amount=30_000_00, seat=1))
+    seat(engine, 1, "7")
+    engine.do(c.AnswerAsk(ask=asked, approve=True), MANAGER)
+    assert engine.table.papers[-1].rated.player == "7"
+
+
 def test_a_sitting_that_is_moved_after_the_lock_gets_the_round_of_its_new_seat(engine):
     seat(engine, 3, "7")
     play(engine, TWO)

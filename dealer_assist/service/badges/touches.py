@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from dealer_assist.journal.requests import is_taken
 from dealer_assist.registries.badges import Badge
 from dealer_assist.registries.lock_outs import LOCK_OUT_MS, MAX_FAILURES
 from dealer_assist.registries.staff import Staff
@@ -104,14 +105,15 @@ class Touches:
         self, wait_id: str, purpose: Purpose, secret: str | None, source: PinSource, request: str
     ) -> tuple[Person, BadgeUse]:
         """A reading serves one `request`, which may come again. It outlasts a `SignedOut`."""
-        with self._changed:
+        with self._runner.recorder.store.reading() as db, self._changed:
             wait = self._wait
             if not (wait and (wait.id, wait.purpose) == (wait_id, purpose) and wait.standing.reading):
                 raise SignedOut("touch_again")
-            reading, is_repeat = wait.standing.reading, wait.used_by == request
-            if is_repeat and self._now_s() - reading.at_s > FRESH_S:
+            # One that was carried out does nothing more. One that was refused has no such grace.
+            reading, is_done = wait.standing.reading, wait.used_by == request and is_taken(db, request)
+            if wait.used_by not in (None, request) or self._now_s() - reading.at_s > FRESH_S:
                 raise SignedOut("touch_again")
-            if not is_repeat and (wait.used_by or not self._live() or not self._is_fresh(wait)):
+            if not (is_done or (self._live() and self._is_fresh(wait))):
                 raise SignedOut("touch_again")
             if secret is None and self.is_distrusted:
                 raise SignedOut("pin_needed")
@@ -198,4 +200,6 @@ class Touches:
 def _gives_way(wait: _Wait, purpose: Purpose) -> bool:
     """Not to its equal: whoever touches must be signing what the screen before them shows."""
     own = purpose.client and purpose.client == wait.purpose.client
-    return bool(wait.is_spent or own or purpose.rank > wait.purpose.rank)
+    # A signature that was refused has spent its touch, and its form is still on the screen.
+    is_over = wait.is_spent and purpose.rank != SIGNATURE
+    return bool(is_over or own or purpose.rank > wait.purpose.rank)
