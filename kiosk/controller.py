@@ -89,10 +89,10 @@ class Controller(QObject):
         return next((each for each in view.seat_requests if each.place in places), view.card_request)
 
     def handle(self, intent: object) -> None:
+        if isinstance(intent, PickCard) and not self.flow:
+            self.rank = None  # Unnoticed: the answer composes the screen.
         with self._noticing():
-            self.message = ""
-            if self.flow or not isinstance(intent, PickCard):  # At the table, the next view clears it.
-                self.rank = None
+            self.message, self.rank = "", None
             self._act_on(intent)
 
     @contextmanager
@@ -304,7 +304,8 @@ class Controller(QObject):
                 self.chosen_seat = None
             if before and (before.round, before.step) != (view.round, view.step) and self.page.name == "seat":
                 self.page = TABLE
-            if before and before.card_request != view.card_request:
+            # While cards are asked for, a rank may have been typed ahead of the last card's answer.
+            if before and before.card_request and not view.card_request:
                 self.rank = None
             if self.flow:
                 self._keep_if_offered(self.flow, view)

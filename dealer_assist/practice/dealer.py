@@ -36,14 +36,16 @@ class PracticeDealer:
         self._croupier.hands.clear()
         self.tapping, self._settled, self._before_settling = False, {}, {}
 
-    def deal(self, view: TableView, table: Table) -> None:
+    def deal(self, view: TableView, table: Table) -> bool:
+        """Whether a card came out."""
         croupier = self._croupier
         if view.phase not in _CARD_PHASES or not croupier.owes_cards(view) or not self._rested(_DEAL_S):
-            return
+            return False
         if table.round.cards_by_hand and not croupier.cards:
             croupier.feed = CardFeed(croupier.hands.felt, None)  # The device may hand out nothing.
-        if croupier.deal(view):
+        if dealt := croupier.deal(view):
             self._moved_s = self._now()
+        return dealt
 
     def pay(self, view: TableView, at_once: bool) -> list[SeatView]:
         """Seat by seat, slowly enough for the kiosk to be read. Gives the seats settled just now."""

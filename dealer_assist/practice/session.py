@@ -60,7 +60,8 @@ class Session:
             if moment := self._moment(view):
                 self._faults.strike(moment, [own])
             self._stack_deck(table)
-            self._dealer.deal(view, table)
+            if self._dealer.deal(view, table):
+                self._stirred_s = self._now()  # Without a card device, the view does not show it.
             self._pay(view, at_once=False)
             self._dealer.tap(view, table, self._player.must_decide(table))
             self._publish(table, view)

@@ -82,12 +82,15 @@ def _part(event: e.Event, before: Decision, after: Table) -> Part:
             due = tuple(Payout(seat=s.seat, paid=s.paid) for s in unconfirmed_seats(table, check.seat))
             return {"overridden": check, "payouts": due, "weight": abs(check.difference)}
         case e.RoundEnded():
-            nets = round_.shown.nets if round_.shown else {}
+            nets, prizes = (round_.shown.nets, round_.shown.prizes) if round_.shown else ({}, {})
+            # What the readers saw move is in `owed`, unless the seat's collected stake makes up for it.
+            seen = {seat for seat, check in round_.checks.items() if check.verdict != "unverified"}
             return {
                 "trouble": round_.trouble,
-                "signed_before": _signed_before(table, set(round_.seats) - event.owed.keys()),
-                "changes": tuple(
-                    Change(what="net", seat=s, before=net, after=0) for s, net in nets.items() if net
+                "signed_before": _signed_before(table, set(round_.seats) - event.owed.keys() - seen),
+                "changes": (
+                    *(Change(what="prize", seat=s, before=prize, after=0) for s, prize in prizes.items()),
+                    *(Change(what="net", seat=s, before=net, after=0) for s, net in nets.items() if net),
                 ),
                 "returned": sum(stack.amount for stack in round_.locked if stack.seat not in event.owed),
                 "weight": max(

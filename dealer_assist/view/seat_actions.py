@@ -52,8 +52,11 @@ def signature_due(table: Table, seat: int | None = None) -> api.Action | None:
         return None
     role = table.settings.controls.signer_of(payout.weight)
     check = say("Check the cards on the felt against these.") if payout.seat in table.jackpot_seats else ""
-    seats = len(signed_together(table, payout.seat))
-    label = say("Signature for {count} seats", count=seats) if seats > 1 else ""
+    label, together = "", signed_together(table, payout.seat)
+    if together[1:]:
+        label = say("Signature for {count} seats", count=len(together))
+        if all(each.from_meter == 0 for each in together) and (bet := table.game.meter_bet) and bet.extra:
+            label = say("Signature for {extra}", extra=bet.extra.label)
     return action(
         c.SignPayout, key=payout.seat, label=label, approver=role, explanation=check, seat=payout.seat
     )

@@ -218,7 +218,7 @@ def _particulars(terms: Terms, rules: Rules) -> Iterator[str]:
     if terms.trouble:
         yield trouble_text(terms.trouble)
     yield from (at_seat(p.seat, problem_text(p, rules)) for p in terms.problems if p.kind != "blocked_chip")
-    results_first = sorted(terms.changes, key=lambda change: change.what != "net")
+    results_first = sorted(terms.changes, key=lambda change: (change.what != "prize", change.what != "net"))
     yield from (change_text(change, rules) for change in results_first)
     yield from (
         say("Written off before, and set against this. {debt}", debt=debt_text(d)) for d in terms.offset

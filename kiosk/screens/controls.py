@@ -41,13 +41,13 @@ def _at_the_showdown(view: TableView, shown: SeatView | None, band: Rect) -> tup
         action for action in (shown.actions if shown else ()) if action.id.startswith("sign_payout")
     )
     signature = next(signatures, None)
-    count = view.primary if view.primary and view.primary.id == "count_stub" else None
-    if onward := count or signature or view.first or view.primary:
+    ahead = _jackpot_step(view, shown)
+    if onward := ahead or signature or view.first or view.primary:
         tiles.append(_gold(onward, gold, ("Return",)))  # Space is for one seat, and never for all.
     seats = [action for action in view.secondary if shown and action.command.get("seat") == shown.seat]
     if seats:
         tiles.append(button(seats[0].id, own, seats[0].label, Do(seats[0]), "warning", keys=("F3",)))
-    elif count and signature and shown:
+    elif ahead and signature and shown:
         tiles.append(button(signature.id, own, signature.label, Do(signature, then=shown.seat), keys=("F3",)))
     elif shown and shown.confirm and shown.payout and not shown.payout.signer:
         done = button(
@@ -59,6 +59,15 @@ def _at_the_showdown(view: TableView, shown: SeatView | None, band: Rect) -> tup
     for number, (action, cell) in enumerate(zip(others, rest.columns(2, 10, 210), strict=False), start=1):
         tiles.append(_small(action, cell, number))
     return tiles, words
+
+
+def _jackpot_step(view: TableView, shown: SeatView | None) -> Action | None:
+    """It comes before the shown seat's signature, since the winner's takes all envy along."""
+    if view.primary and view.primary.id == "count_stub":
+        return view.primary
+    if view.first and (winner := view.felt.seats[view.first.command["seat"] - 1]) is not shown:
+        return view.first if winner.payout and winner.payout.jackpot else None
+    return None
 
 
 def _gold(action: Action, rect: Rect, keys: tuple[str, ...]) -> Tile:

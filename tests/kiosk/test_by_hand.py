@@ -113,6 +113,17 @@ def test_cards_tapped_faster_than_the_answers_come_keep_their_order(kiosk, servi
     assert [seat.cards for seat in service.runner.table.deal.seats] == [("Qs", "Js"), ("As", "Ks")]
 
 
+def test_an_answer_between_a_rank_and_its_suit_drops_no_card(kiosk, service):
+    to_the_showdown(kiosk, service, 2, 4)
+    with service.runner.lock:
+        kiosk.qtbot.keyClicks(kiosk.window, "ask")
+    kiosk.see("request", "second card", "K of")
+    for key in "sqsjs":
+        kiosk.press(key)
+    kiosk.see("primary", "Confirm all")
+    assert [seat.cards for seat in service.runner.table.deal.seats] == [("Qs", "Js"), ("As", "Ks")]
+
+
 def test_a_forgotten_seat_is_added_at_the_showdown(kiosk, service):
     to_the_showdown(kiosk, service, 2)
     kiosk.tap("seat5")

@@ -100,3 +100,22 @@ def test_a_jackpot_at_caribbean_stud(kiosk):
     kiosk.do("primary", "Confirm")
     kiosk.see("cue", "the cage pays 5,090.20")
     kiosk.see("meter", "50,000")
+
+
+def test_the_gold_button_signs_for_the_jackpot_whichever_seat_is_shown(kiosk):
+    change_to(kiosk, "stud", "Caribbean Stud")
+    for seat in (1, 2, 3):
+        place(kiosk, seat, "ante:500", "jackpot:500")
+    kiosk.do("primary", "No more bets")
+    kiosk.pick("Ad")
+    kiosk.do("primary", "fold")
+    kiosk.pick("Kc Jc 8d 3d  As Ks Qs Js Ts  2h 4h 7c 9d Th  2c 4c 7d 9h Td")
+    kiosk.tap("primary", "Count the deck")
+    kiosk.type("32")
+    kiosk.do("primary")
+    kiosk.see("payout", "Seat 1")
+    kiosk.see("sign_payout:1", "Signature for Envy")
+    kiosk.do("primary", "Signature for 3 seats")
+    kiosk.sign(MANAGER)
+    kiosk.do("primary", "Confirm all")
+    kiosk.see("cue", "the cage pays 50,003")

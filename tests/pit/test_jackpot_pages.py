@@ -16,6 +16,7 @@ from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.pit.web.attention import Attention
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table import commands as c
 from tests.support.jackpot_nights import EngineAt, correct_cards, write_cut_off, write_nights
 from tests.support.jackpots import NOTHING, ROYAL, SEED, STRAIGHT_FLUSH, jackpot_rules, play, show_down
 from tests.support.pit import LAYOUT_FAULTS, chromium, served, sign_in, visitor
@@ -159,3 +160,14 @@ def test_a_manager_prints_a_slip_and_adjusts_the_meter_on_small_screens(table):
         page.get_by_role("button", name="Sign the adjustment").click()
         assert "<b>Counted twice</b>" in page.inner_text("#moves")
     assert table.service.runner.table.own_meter.amount == SEED + 1_250_00
+
+
+def test_a_slip_says_who_let_a_wrong_count_pass_and_why():
+    engine = Engine(jackpot_rules())
+    show_down(engine, {1: ROYAL})
+    engine.approved(c.CountStub(cards=42))
+    engine.approved(c.Resume(reason="Counted again"))
+    engine.approved(c.Confirm(), MANAGER)
+    slip = slip_text(engine.recorder.store.path, 1, 1)
+    assert "42 cards counted in the stub, 43 expected" in slip
+    assert f"{SUPERVISOR.id} let the round go on: Counted again" in slip

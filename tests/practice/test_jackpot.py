@@ -57,3 +57,14 @@ def test_a_supervisor_switches_among_all_the_games(tmp_path):
             assert (ended.game, ended.status) == (game, "settled")
             assert own.bets.keys() == at.service.runner.table.game.bet_named.keys()
         assert not at.service.runner.table.alerts
+
+
+def test_a_long_deal_by_hand_is_not_taken_for_a_stall(tmp_path):
+    with sitting(tmp_path, "caribbean-stud", "hand") as at:
+        at.bet(ante=5)
+        at.rest(3)
+        at.on_kiosk()
+        while not at.view.way_on:  # A slow computer.
+            at.table.emulated.wait(0.5)
+            at.session.tick()
+        assert at.view.way_on.label == "Enter the cards"

@@ -78,6 +78,9 @@ class StillClient(QObject):
             self.engine.recorder.rehearse(request, self.engine.felt())
         done(refused_for(raised.value))
 
+    def await_badge(self, *_):
+        pass
+
     def close(self):
         pass
 

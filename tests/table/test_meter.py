@@ -331,3 +331,24 @@ def test_a_supervisor_signs_for_all_envy_from_the_winning_hand_but_not_for_the_j
     assert "Seat 2: royal flush" in lines
     engine.approved(c.SignPayout(seat=1), SUPERVISOR)
     assert engine.table.round.signed.keys() == {1, 3}
+
+
+def test_a_void_names_the_prize_that_it_withdraws(engine):
+    show_down(engine, {1: ROYAL})
+    lines = engine.needs(c.VoidRound(reason="Misdeal"))[1]
+    assert lines[0] == "Seat 1's prize from the meter: 50,001 → 0"
+
+
+def test_a_void_takes_nothing_back_from_a_winner_who_was_seen_paid_only_the_collected_stake():
+    engine = Engine(jackpot_rules("caribbean-stud", ["jackpot"]))
+    engine.bet(1, ante=5, jackpot=5)
+    engine.tap()
+    engine.draw("As Ks Qs Js Ts", "4d 9c Qd Jh 6h")
+    engine.bet(1, **{"raise": 10})
+    engine.tap()
+    engine.do(c.CountStub(cards=42))
+    engine.approved(c.SignPayout(seat=1), MANAGER)
+    void = c.VoidRound(reason="Misdeal")
+    assert any("take it back" in line for line in engine.needs(void)[1])
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
+    assert not any("take it back" in line for line in engine.needs(void)[1])

@@ -31,6 +31,7 @@ def page(
             raise NotInJournal(f"Seat {seat} has no such jackpot slip in round {number}.")
         slip = ([each for each in slips if each.state != "lost"] or slips)[-1]
         counts = [step for step in story.steps if isinstance(step.event, e.StubCounted)]
+        later = story.steps[story.steps.index(counts[-1]) :] if counts else ()
         return render(
             "prize_slip.html",
             frame,
@@ -39,6 +40,7 @@ def page(
             round=story.summary,
             hand=sentence(hand_name(slip.hand)) if slip.hand else "",
             count=counts[-1] if counts else None,
+            ruling=next((step for step in later if isinstance(step.event, e.RoundResumed)), None),
             zone=story.settings.gaming_day.zone,
             directory=Directory(db),
             now_ms=time.time_ns() // 1_000_000,
