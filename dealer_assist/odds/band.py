@@ -42,7 +42,10 @@ class Scatter:
             self._variance += count * _square(swings.two_seats, staked)
         for payout in swings.large_payouts:
             for staked, count in (tables if payout.shared else seats).items():
-                self._large[sum(map(mul, payout.nets, staked))] += count * payout.chance
+                size, rate = sum(map(mul, payout.nets, staked)), count * payout.chance
+                self._large[size] += rate
+                if payout.apart:
+                    self._variance += rate * size**2
 
     def band(self, among: int = 1) -> tuple[float, float]:
         """The ends of the range, from the mean.

@@ -69,6 +69,7 @@ class LargePayout(Model):
     chance: float  # For one seat or, if `shared`, for one round.
     shared: bool  # The board pays every seat at once.
     nets: tuple[float, ...]
+    apart: bool = False  # It is left out of the covariances.
 
 
 class Swings(Model):

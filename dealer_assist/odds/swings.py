@@ -20,6 +20,9 @@ from dealer_assist.odds.wagers import Wager, wagers_of
 from dealer_assist.poker.cards import RANKS
 
 _LARGE = 10  # Times the stake, on one bet.
+# The band takes the large payouts' variance off the whole. From this size on, the least misjudgement of how
+# seats share a payout would outweigh all the rest, so these never enter the covariances.
+_HUGE = 100
 _STANDINGS = np.array([standing for standing, _ in SHOWDOWNS])
 
 
@@ -39,35 +42,42 @@ def swings_of(rules: Rules, samples: Samples) -> Swings:
     prices = [_prices(rules, wager) for wager in wagers]
     # Seat by seat, so that only one seat's results are in memory at a time.
     table_nets = np.zeros((len(wagers), len(chances)))
-    squares, winners, large = np.zeros((len(wagers), len(wagers))), np.zeros(len(chances), np.uint8), []
+    squares, large = np.zeros((len(wagers), len(wagers))), []
+    winners = np.zeros((2, len(chances)), np.uint8)  # Of large payouts, and of huge ones, by table.
     for seat in range(seats):
         ending = np.ravel_multi_index(samples.endings[seat], ending_shape(rules))
         lines = {bet.name: _lines(rules, bet, samples, seat) for bet in rules.definition.side_bets}
         nets = np.empty_like(table_nets)
         for row, price, wager in zip(nets, prices, wagers, strict=True):
             row[:] = price[lines.get(wager.bet.name, ending)]
+        deals = np.flatnonzero((nets >= _LARGE).any(axis=0))
+        # Small gains beside the large one are left to the covariances.
+        gains = nets[:, deals] * (nets[:, deals] >= _LARGE)
+        huge = (gains >= _HUGE).any(axis=0)
+        nets[:, deals] -= gains * huge
+        winners[huge.astype(int), deals] += 1
+        large.append((deals, huge, gains))
         table_nets += nets
         squares += np.einsum("at,bt->ab", nets * chances, nets)
-        deals = np.flatnonzero((nets >= _LARGE).any(axis=0))
-        winners[deals] += 1
-        # Small gains beside the large one are left to the covariances.
-        large.append((deals, nets[:, deals] * (nets[:, deals] >= _LARGE)))
 
     means = np.einsum("at,t->a", table_nets, chances) / seats
     same_seat = squares / seats - np.outer(means, means)
     pairs = np.einsum("at,bt->ab", table_nets * chances, table_nets) - squares
     two_seats = pairs / (seats * (seats - 1)) - np.outer(means, means)
 
-    payouts: dict[tuple[bool, tuple[float, ...]], float] = defaultdict(float)
-    for deals, gains in large:
-        kinds = zip((winners[deals] == seats).tolist(), zip(*gains.tolist(), strict=True), strict=True)
+    payouts: dict[tuple[bool, bool, tuple[float, ...]], float] = defaultdict(float)
+    for deals, huge, gains in large:
+        # A board of four of a kind is a bad beat for most seats, but hardly ever for all.
+        by_board = np.where(huge, 2 * winners[1, deals] > seats, winners[0, deals] == seats)
+        kinds = zip(by_board.tolist(), huge.tolist(), zip(*gains.tolist(), strict=True), strict=True)
         for kind, chance in zip(kinds, chances[deals].tolist(), strict=True):
             payouts[kind] += chance / seats
     return Swings(
         same_seat=same_seat.tolist(),
         two_seats=two_seats.tolist(),
         large_payouts=tuple(
-            LargePayout(chance=chance, shared=shared, nets=nets) for (shared, nets), chance in payouts.items()
+            LargePayout(chance=chance, shared=shared, nets=nets, apart=apart)
+            for (shared, apart, nets), chance in payouts.items()
         ),
     )
 

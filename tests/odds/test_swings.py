@@ -1,3 +1,4 @@
+from math import inf, sqrt
 from random import Random
 from statistics import fmean, pvariance
 
@@ -7,6 +8,7 @@ import pytest
 from dealer_assist.analysis.cache import main_game, side_bets
 from dealer_assist.games import Deal, SeatDeal, default_rules, settle
 from dealer_assist.games.pay_tables import line_of, lines_of
+from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.payoffs import SHOWDOWNS
 from dealer_assist.odds.swings import Samples, swings_of
 from dealer_assist.odds.wagers import staked_on, wagers_of
@@ -15,7 +17,7 @@ from tests.support.jackpots import jackpot_rules
 from tests.support.odds import STUD
 
 
-def test_the_swings_of_some_deals_are_those_of_their_settlement():
+def test_the_swings_of_some_deals_are_those_of_their_settlement(monkeypatch):
     """With every side bet, from a deck in which envy, aces against aces and bad beats are common."""
     rules, random, lines = jackpot_rules(), Random(1), lines_of("five_card")
     deck = [card for card in DECK if card[0] == "A" or card in "Ks Qs Js Ts 9s Kh Qh Jh Th".split()]
@@ -41,6 +43,14 @@ def test_the_swings_of_some_deals_are_those_of_their_settlement():
         seats=np.split(cards[:, 7:], 3, axis=1),
         endings=[tuple(seat) for seat in endings.transpose(1, 2, 0)],
     )
+    # Where huge payouts are this common, a variance that is taken off wrongly leaves no band at all.
+    scatter = Scatter()
+    scatter.add(swings_of(rules, samples), Staking([staked_on(wagers_of(rules.definition), [bets] * 3)] * 50))
+    low, high = scatter.band()
+    spread = sqrt(50 * pvariance([sum(result.nets.values()) for result in results]))
+    assert high - low == pytest.approx(2 * 1.96 * spread, rel=0.25)
+
+    monkeypatch.setattr("dealer_assist.odds.swings._HUGE", inf)
     swings = swings_of(rules, samples)
     covariances = 3 * np.array(swings.same_seat) + 6 * np.array(swings.two_seats)
     for only in (rules.definition.bet_named, *([bet.name] for bet in rules.definition.side_bets)):
@@ -64,5 +74,8 @@ def test_the_sampled_deals_scatter_as_all_the_deals_do(rules):
         nets, deals = zip(*rows, strict=True)
         exact = fmean([net**2 for net in nets], deals) - fmean(nets, deals) ** 2
         place = list(game.bet_named).index(bet)
+        apart = sum(each.chance * each.nets[place] ** 2 for each in main.swings.large_payouts if each.apart)
         # A side bet's rarest lines come only a few times among the samples.
-        assert main.swings.same_seat[place][place] == pytest.approx(exact, rel=0.3 if bet == side else 0.04)
+        assert main.swings.same_seat[place][place] + apart == pytest.approx(
+            exact, rel=0.3 if bet == side else 0.04
+        )
