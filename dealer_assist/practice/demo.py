@@ -40,6 +40,11 @@ def demo_rules(game: str, all_bets: bool) -> Rules:
     return parse_rules({"game": game, **more}) if more else default_rules(game)
 
 
+def on_floor(config: TableConfig, floor: FloorLink) -> TableConfig:
+    """As with a `[floor]` in its file, the table plays for the floor's meter."""
+    return replace(config, floor=floor, settings=config.settings.model_copy(update={"shared_meter": True}))
+
+
 @contextmanager
 def demo_table(
     journal: Path,
@@ -61,7 +66,7 @@ def demo_table(
     emulated = EmulatedTable(
         journal, rules, cards, other_rules=others, table_id=table_id, seed=seed, real_time=real_time
     )
-    emulated.config = replace(emulated.config, floor=floor)
+    emulated.config = on_floor(emulated.config, floor) if floor else emulated.config
     emulated.fit_badge_reader()
     write_history(emulated.config, past_rounds, seed, dealers=(staff.RELIEF, staff.DEALER))
     # On a floor, chips and accounts come from its desk.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from dealer_assist.app.desk import Desk, collecting
@@ -11,7 +11,7 @@ from dealer_assist.app.serving import running
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.files.floor_section import FloorLink
 from dealer_assist.games import GAMES
-from dealer_assist.practice.demo import DemoTable, demo_rules, write_history
+from dealer_assist.practice.demo import DemoTable, demo_rules, on_floor, write_history
 from dealer_assist.practice.patrons import enrol_players
 from dealer_assist.practice.staff import SUPERVISOR, open_accounts
 from dealer_assist.runtime.background import repeating
@@ -61,7 +61,7 @@ class DemoFloor:
         table = _Neighbour(
             journal, rules, readers=False, table_id=table_id(number), seed=seed + number, real_time=True
         )
-        table.config = replace(table.config, floor=self.link)
+        table.config = on_floor(table.config, self.link)
         person = Person(id=f"sim-dealer-{number}", name=f"Simulated Dealer {number}", role="dealer")
         regulars = [f"{number}{each}" for each in REGULARS]  # Or they would sit at two tables at once.
         write_history(table.config, _PAST_ROUNDS, seed + number, dealers=(person,), regulars=regulars)

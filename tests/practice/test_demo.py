@@ -100,9 +100,9 @@ def test_without_windows_it_serves_the_accounts_that_it_shows_until_ctrl_c(start
 def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path):
     with (
         demo_floor(tmp_path) as floor,
-        demo_table(tmp_path / "demo.db", "ultimate", floor=floor.link, past_rounds=0) as table,
+        demo_table(tmp_path / "demo.db", "ultimate", floor=floor.link, past_rounds=0, all_bets=True) as table,
         running(table.service),
-        floor.neighbour(2, seed=1),
+        floor.neighbour(2, seed=1, all_bets=True),
     ):
         floor.admit(table)
         assert table.service.staff.authenticate("supervisor", "3333").role == "supervisor"
@@ -115,6 +115,8 @@ def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path)
             return {tile.table: (tile.view.game.name, tile.view.round > 30) for tile in tiles}
 
         eventually(lambda: games() == {"demo": ("ultimate", False), "demo-02": ("casino-holdem", True)})
+        # It has played no round, so only its neighbour's stakes can have raised its meter.
+        eventually(lambda: (table.service.view().meter.amount or 0) > 50_000_00)
     assert run("verify", "--db", tmp_path / "floor.db").returncode == 0
 
 
