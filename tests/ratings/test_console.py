@@ -81,6 +81,7 @@ def test_an_auditor_sees_no_name_or_reason_on_any_page(table):
         with visitor(url, person) as session:
             answers = [*map(session.get, pages), session.post("/players/find", data={"words": "99"})]
             assert all("1001" in each.text for each in answers)
+            assert "Barred</span> <span" in answers[3].text  # Not run into where they sit.
             assert {"Dupont" in each.text for each in answers} == {person == SUPERVISOR}
             by_name = session.post("/players/find", data={"words": "jeanne"}).text
             assert ("1001" in by_name) == (person == SUPERVISOR)

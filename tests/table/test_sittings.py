@@ -7,6 +7,7 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.view.records import record_document
+from dealer_assist.view.sittings import sitting_view
 from tests.support.jackpots import ALSO_NOTHING, NOTHING, STRAIGHT, finish, jackpot_rules, play, show_down
 from tests.support.journals import faults_in
 from tests.support.tables import MANAGER, OPENING_COUNT, Engine
@@ -127,6 +128,18 @@ def test_earlier_rounds_are_given_with_a_signature_and_outlast_a_correction(engi
     assert [players(engine, number) for number in (1, 2, 3)] == [{1: "7"}, {}, {1: "7"}]
     with pytest.raises(Refusal, match="no_round_to_give"):
         engine.approved(give)
+
+
+def test_the_round_in_which_a_player_took_anothers_seat_can_be_given_alone(engine):
+    seat(engine, 1, "9")
+    play(engine, TWO)
+    show_down(engine, TWO)
+    seat(engine, 1, "7")  # The dealer had missed that 9 left.
+    finish(engine)
+    view = sitting_view(engine.table, 1)
+    give = c.GiveRounds(seat=1, from_round=view.actions[-1].inputs[0].choices[0].value)
+    assert engine.needs(give) == ("supervisor", ["Round 2, seat 1, counts for: 9 → 7"])
+    assert view.note == "Since round 3"
 
 
 def test_a_buy_in_counts_for_the_player_at_its_seat(engine):

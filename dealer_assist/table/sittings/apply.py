@@ -12,7 +12,9 @@ def sittings_after(table: Table, event: e.SittingEvent) -> Table:
     here = {"active_ms": event.at_ms, "seen_ms": event.at_ms}
     match event:
         case e.SittingOpened():
-            sittings[seat] = Sitting(**dict(event.rated) | here, first_round=now.number)
+            # A round that stays with the seat's last player is an earlier one, and so can be given.
+            first_round = now.number + (seat in now.players)
+            sittings[seat] = Sitting(**dict(event.rated) | here, first_round=first_round)
             # A card that is handed over after the lock counts for the round in play.
             players = {seat: event.rated} | now.players if seat in now.seats else now.players
             table = replace(
