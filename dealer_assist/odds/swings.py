@@ -53,7 +53,7 @@ def swings_of(rules: Rules, samples: Samples) -> Swings:
         deals = np.flatnonzero((nets >= _LARGE).any(axis=0))
         # Small gains beside the large one are left to the covariances.
         gains = nets[:, deals] * (nets[:, deals] >= _LARGE)
-        huge = (gains >= _HUGE).any(axis=0)
+        huge: Array = gains.max(axis=0) >= _HUGE
         nets[:, deals] -= gains * huge
         winners[huge.astype(int), deals] += 1
         large.append((deals, huge, gains))

@@ -105,7 +105,7 @@ def test_the_houses_open_card_counts_and_its_others_do_not():
 
 def test_a_jackpots_theory_is_the_trays_and_counts_envy_by_the_players(tmp_path):
     main_game(STUD)
-    path = play(tmp_path / "journal.db", 25, rules=STUD_FILE, mishaps=0)
+    path = play(tmp_path / "journal.db", 25, rules=STUD_FILE, seed=1, mishaps=0)
     records = [entry.event().record for entry in entries_of(path, "WHERE kind = 'round_ended'")]
     players = [sum("jackpot" in seat.bets for seat in record.deal.seats) for record in records]
     assert max(players) > 1
