@@ -52,7 +52,8 @@ def edges_document(rules: "Rules", meter: int | None = None) -> dict[str, object
 
 
 def meter_of(rules: "Rules", written: str | None) -> int | None:
-    from dealer_assist.core.money import display_amount, parse_amount
+    from dealer_assist.core.money import parse_amount
+    from dealer_assist.wording.formats import money
 
     if written is None:
         return None
@@ -63,7 +64,7 @@ def meter_of(rules: "Rules", written: str | None) -> int | None:
     if not (bet := rules.definition.meter_bet) or not bet.meter:
         raise InputError("--meter: these rules have no bet with a meter")
     if amount < bet.meter.seed:
-        raise InputError(f"--meter: it never stands below its seed, {display_amount(bet.meter.seed)}")
+        raise InputError(f"--meter: it never stands below its seed, {money(bet.meter.seed)}")
     return amount
 
 

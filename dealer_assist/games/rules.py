@@ -144,7 +144,8 @@ def parse_rules(document: Mapping[str, Any]) -> Rules:
     try:
         game = _game_in(given)
         if "side_bets" in given or "bets" in given:
-            game = with_side_bets(game, given.pop("side_bets", None), given.pop("bets", None))
+            chosen, changes = given.pop("side_bets", None), given.pop("bets", None)
+            game = with_side_bets(game, chosen, changes, given.get("pays"))
         rules = rules_for(game, given)
     except InputError as error:
         raise InputError(*faults, *error.faults) from None

@@ -193,7 +193,9 @@ def _deal_faults(deal: Deal, rules: Rules) -> Iterator[str]:
         ("dealer", deal.house, layout.house),
     ):
         if not len(cards) == len(_known(cards)) == count:
-            yield f"{name}: needs {count} cards, not {len(_known(cards))}"
+            yield f"{name}: " + (
+                f"needs {count} cards, not {len(_known(cards))}" if count else "this game has none"
+            )
     every_card = _known(deal.board + deal.house + tuple(card for seat in deal.seats for card in seat.cards))
     yield from (f"duplicate card {card}" for card in _repeated(every_card))
     if not deal.seats:

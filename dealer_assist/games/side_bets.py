@@ -15,8 +15,8 @@ from dealer_assist.games.game import Game
 _Written = dict[str, Any]
 
 
-def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
-    """`chosen` is the file's `side_bets`, and `changes` its `[bets.NAME]` tables. Raises `InputError`."""
+def with_side_bets(game: Game, chosen: object, changes: object, pays: object) -> Game:
+    """From the file's `side_bets`, `[bets.NAME]` and `[pays.NAME]`. Raises `InputError`."""
     written = game.model_dump(mode="json")
     own = {bet["name"]: bet for bet in written["bets"] if bet["role"] == "side"}
     names, changes = _names(list(own) if chosen is None else chosen), changes or {}
@@ -36,6 +36,8 @@ def with_side_bets(game: Game, chosen: object, changes: object) -> Game:
     if faults:
         raise InputError(*faults)
     bets = [bet for bet in written["bets"] if bet["role"] != "side"]
+    if isinstance(pays, dict):  # A house's own bet may have its table where all others have theirs.
+        known = {name: {"pays": table} for name, table in pays.items()} | known
     bets += (_changed(known.get(name, {}), changes.get(name, {}), name) for name in names)
     try:
         return parse_game(written | {"bets": bets})

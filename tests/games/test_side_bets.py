@@ -75,6 +75,12 @@ def test_naming_a_games_own_side_bets_changes_no_fingerprint():
     assert parse_rules({"game": "casino-holdem", "side_bets": []}).definition.side_bets == ()
 
 
+def test_a_houses_own_bet_may_have_its_table_under_pays():
+    bet, table = {"label": "Own", "ranking": "two_card"}, {"pair": 9}
+    inside = jackpot_rules(side_bets=["own"], bets={"own": bet | {"pays": table}})
+    assert jackpot_rules(side_bets=["own"], bets={"own": bet}, pays={"own": table}) == inside
+
+
 def test_rules_read_back_as_they_are_printed():
     rules = jackpot_rules(pays={"jackpot": {"royal_flush": "100 %", "straight_flush": 5000}})
     assert str(rules.pays["jackpot"]["straight_flush"]) == "5000 for 1"
