@@ -7,6 +7,7 @@ from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.view.records import record_document
+from dealer_assist.view.sittings import sitting_view
 from tests.support.jackpots import ALSO_NOTHING, NOTHING, STRAIGHT, finish, jackpot_rules, play, show_down
 from tests.support.journals import faults_in
 from tests.support.tables import MANAGER, OPENING_COUNT, Engine
@@ -129,11 +130,41 @@ def test_earlier_rounds_are_given_with_a_signature_and_outlast_a_correction(engi
         engine.approved(give)
 
 
+def test_the_round_in_which_a_player_took_anothers_seat_can_be_given_alone(engine):
+    seat(engine, 1, "9")
+    play(engine, TWO)
+    show_down(engine, TWO)
+    seat(engine, 1, "7")  # The dealer had missed that 9 left.
+    finish(engine)
+    view = sitting_view(engine.table, 1)
+    give = c.GiveRounds(seat=1, from_round=view.actions[-1].inputs[0].choices[0].value)
+    assert engine.needs(give) == ("supervisor", ["Round 2, seat 1, counts for: 9 → 7"])
+    assert view.note == "Since round 3"
+
+
 def test_a_buy_in_counts_for_the_player_at_its_seat(engine):
     seat(engine, 1, "7")
     for number in (1, 2):
         engine.do(c.BuyIn(amount=100_00, seat=number))
     assert [paper.rated and paper.rated.player for paper in engine.table.papers] == ["7", None]
+
+
+@pytest.mark.parametrize("meanwhile", [c.SeatPlayer(seat=1, player="8"), c.MoveSitting(seat=1, to=2)])
+@pytest.mark.parametrize("wanted", [c.BuyIn(amount=30_000_00, seat=1), c.GiveRounds(seat=1, from_round=1)])
+def test_a_request_for_one_player_is_not_approved_for_the_next(engine, wanted, meanwhile):
+    play(engine, TWO)
+    seat(engine, 1, "7")
+    asked = engine.ask(wanted)
+    engine.do(meanwhile)
+    with pytest.raises(Refusal, match="ask_not_open"):
+        engine.do(c.AnswerAsk(ask=asked, approve=True), MANAGER)
+
+
+def test_a_buy_in_that_waits_counts_for_a_card_handed_over_meanwhile(engine):
+    asked = engine.ask(c.BuyIn(amount=30_000_00, seat=1))
+    seat(engine, 1, "7")
+    engine.do(c.AnswerAsk(ask=asked, approve=True), MANAGER)
+    assert engine.table.papers[-1].rated.player == "7"
 
 
 def test_a_sitting_that_is_moved_after_the_lock_gets_the_round_of_its_new_seat(engine):
