@@ -9,21 +9,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from dealer_assist.analysis.cache import EXTRA, NOT_COVERED, has_extra
+from dealer_assist.analysis.cache import INSTALL_EXTRA, has_extra
 from dealer_assist.analysis.jobs import NICENESS
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.core.model import Model
 from dealer_assist.runtime.workers import Worker
 from drivers.threads import start_thread
+from dealer_assist.wording.language import say
 
 Status = Literal["ready", "computing", "needs_extra", "not_covered", "failed"]
-# Each follows the name of what is missing.
-WHY_MISSING: dict[Status, str] = {
-    "computing": "is still being computed. The first time for a set of rules, that takes up to a minute.",
-    "needs_extra": f"needs {EXTRA}, which is not installed.",
-    "not_covered": f"{NOT_COVERED}.",
-    "failed": "could not be computed. The log says why, and it is tried again after a minute.",
-}
 _REMEMBERED, _MOST_WAITING, _RETRY_S = 256, 8, 60
 _Answer = TypeVar("_Answer")
 _log = logging.getLogger(__name__)
@@ -39,6 +33,11 @@ class _Work:
 
 _works: OrderedDict[str, _Work] = OrderedDict()
 _works_lock, _turn = threading.Lock(), threading.Lock()
+
+
+def why_missing(message: str) -> str:
+    """For a table of sentences by status, in which one names the extra."""
+    return say(message, extra=say("the odds extra ({command})", command=INSTALL_EXTRA))
 
 
 def ask(job: Callable[..., _Answer], *arguments: Model, wait_s: float = 0) -> tuple[Status, _Answer | None]:

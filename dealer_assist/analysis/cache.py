@@ -20,7 +20,8 @@ from dealer_assist.odds.coverage import counts_main_game, is_like_stud, rules_th
 from dealer_assist.odds.results import MainGame, Progress, SideBet
 from dealer_assist.odds.side_bets import count_side_bet, priced
 
-EXTRA = "the odds extra (pip install 'dealer-assist[odds]')"
+INSTALL_EXTRA = "pip install 'dealer-assist[odds]'"
+EXTRA = f"the odds extra ({INSTALL_EXTRA})"
 NOT_COVERED = "is not computed for a game that is dealt or bet like this one"
 _RELEASE = version("dealer-assist")
 _Result = TypeVar("_Result", bound=Model)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from sqlite_utils import Database
 
-from dealer_assist.analysis.background import WHY_MISSING, Status, ask
+from dealer_assist.analysis.background import Status, ask, why_missing
 from dealer_assist.analysis.cache import cached, side_bets
 from dealer_assist.analysis.jobs import enumerate_quietly
 from dealer_assist.core.errors import ExplainedError
@@ -21,13 +21,24 @@ from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.coverage import counts_main_game
 from dealer_assist.odds.results import MainGame
 from dealer_assist.odds.wagers import Wager, staked_on, wagers_of
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 FEWEST_ROUNDS = 20  # For a band.
 _NOTE = (
-    "Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win within the band "
-    f"19 times in 20; there is none below {FEWEST_ROUNDS} rounds. Mistakes by players raise the win."
+    N_("Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win "
+"within the band 19 times in 20; there is none below {fewest} rounds. Mistakes by "
+"players raise the win.")
 )
-_METER_NOTE = "Like the win, it is the tray's: what goes to a jackpot's meter is not taken off."
+THEORY_MISSING: dict[Status, str] = {
+    "computing": N_("Theoretical win is still being computed. The first time for a set of rules, that takes "
+"up to a minute."),
+    "needs_extra": N_("Theoretical win needs {extra}, which is not installed."),
+    "not_covered": N_("Theoretical win is not computed for a game that is dealt or bet like this one."),
+    "failed": N_("Theoretical win could not be computed. The log says why, and it is tried again after a "
+"minute."),
+}
+_METER_NOTE = N_("Like the win, it is the tray's: what goes to a jackpot's meter is not taken off.")
 
 
 # Outside the 95% band a win is low or high. It is far only outside the band for all the rows compared.
@@ -69,12 +80,13 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
     The rounds must not be chosen by what happened in them, such as that a Play bet was made.
     """
     ids = list(round_ids)
-    win, counted, scatter, note = Fraction(), 0, Scatter(), _NOTE
+    usual = say(_NOTE, fewest=FEWEST_ROUNDS)
+    win, counted, scatter, note = Fraction(), 0, Scatter(), usual
     for fingerprint in settled_under(db, ids):
         rules = rules_in(db, fingerprint)
         status, main = _main_game(rules)
         if main is None:
-            return Theory(status=status, note=f"Theoretical win {WHY_MISSING[status]}")
+            return Theory(status=status, note=why_missing(THEORY_MISSING[status]))
         wagers = _wagers(rules, bet)
         staking = Staking(staked_on(wagers, seats) for seats in settled_bets(db, ids, fingerprint))
         for place, edge in enumerate(_edges(rules, main)):
@@ -82,7 +94,7 @@ def theoretical_win(db: Database, round_ids: Iterable[int], bet: str | None = No
         scatter.add(main.swings, staking)
         counted += staking.tables.total()
         if any(each.bet.meter and each.base for each in wagers):
-            note = f"{_NOTE} {_METER_NOTE}"
+            note = f"{usual} {say(_METER_NOTE)}"
 
     if counted < FEWEST_ROUNDS:
         return Theory(status="ready", note=note, win=round(win))
@@ -133,7 +145,7 @@ def await_edges(db: Database, fingerprints: Iterable[str], wait_s: float) -> Non
     for fingerprint in fingerprints:
         status, _ = _main_game(rules_in(db, fingerprint), max(deadline_s - time.monotonic(), 0))
         if status in ("computing", "failed"):
-            raise TheoryMissing(f"Theoretical win {WHY_MISSING[status]}")
+            raise TheoryMissing(why_missing(THEORY_MISSING[status]))
 
 
 def rules_in(db: Database, fingerprint: str) -> Rules:

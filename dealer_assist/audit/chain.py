@@ -11,6 +11,11 @@ from dealer_assist.journal.entries import GENESIS, Entry, Head, entries_after, t
 from dealer_assist.journal.epochs import cut_short, later_epochs
 from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.reading import numbered_entries
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.phrases import phrase
+from dealer_assist.wording.phrases import Phrase
+from dealer_assist.wording.formats import number
 
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
 
@@ -35,25 +40,24 @@ class Chain:
         bypassed = following and following.previous == self._hash and entry.previous != following.hash
         if bypassed and written in (None, at, expected):
             self._shift = None
-            return Break("inserted", at, "was inserted: the chain passes it by")
+            return Break("inserted", at, phrase("was inserted: the chain passes it by"))
 
         previous, shift = self._hash, self._shift
         self._hash, self._written = None, expected
         if written is None:
             self._written = max(at - (shift or 0), expected)
-            return Break("changed", at, "was changed: it does not match its hash")
+            return Break("changed", at, phrase("was changed: it does not match its hash"))
         if written not in (at, expected) and not (following and following.previous == entry.hash):
             self._shift = None
-            return Break("reordered", at, f"was moved: it was written as entry {written}")
+            return Break("reordered", at, phrase("was moved: it was written as entry {written}", written=written))
 
         self._hash, self._written, self._shift = entry.hash, written, at - written
         if written > expected:
-            more = f", with the {written - expected - 1:,} after it" * (written > expected + 1)
-            return Break("removed", expected, f"was removed{more}")
+            return Break("removed", expected, Phrase.of(_removed_with, written - expected - 1))
         if written < expected or shift not in (None, self._shift):
-            return Break("reordered", at, f"was moved: it was written as entry {written}")
+            return Break("reordered", at, phrase("was moved: it was written as entry {written}", written=written))
         if previous not in (None, entry.previous):
-            return Break("changed", max(at - 1, 1), "was changed and hashed anew: the chain does not close")
+            return Break("changed", max(at - 1, 1), phrase("was changed and hashed anew: the chain does not close"))
         return None
 
 
@@ -67,9 +71,9 @@ def chain_faults(db: Database) -> Iterator[Fault]:
         try:
             broken = links.check(entry, after[1] if after and after[1][:2] == place else None)
             if not broken and entry_id < last_id:
-                yield fault_at(entry, "reordered", "was stored before the entry that it follows")
+                yield fault_at(entry, "reordered", phrase("was stored before the entry that it follows"))
         except TypeError:
-            broken = Break("changed", entry.sequence, "was changed: a column holds the wrong type")
+            broken = Break("changed", entry.sequence, phrase("was changed: a column holds the wrong type"))
         last_id = 0 if broken else entry_id
         if broken:
             if broken.sequence != entry.sequence:
@@ -86,8 +90,14 @@ def old_epoch_faults(db: Database) -> Iterator[Fault]:
             for entry in entries_after(db, table_id, Head(began.after_epoch, began.after_sequence), 1):
                 if entry.epoch < first.epoch and entry.epoch not in spared:
                     yield fault_at(
-                        entry, "inserted", f"was added after the table went on in epoch {first.epoch}"
+                        entry, "inserted", phrase("was added after the table went on in epoch {epoch}", epoch=first.epoch)
                     )
+
+
+def _removed_with(more: int) -> str:
+    if not more:
+        return say("was removed")
+    return say_counted("was removed, with the {count} after it", "was removed, with the {count} after it", more, count=number(more))
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

@@ -17,19 +17,21 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import DEVICE_FAULT
 from dealer_assist.journal.search.sparse_entries import MISREADS, sparse_entries
 from dealer_assist.table.format.events import CardsDealt, CardsTurned, RoundStopped
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _NEXT_ROUND_MS = 5 * 60_000
 _COLUMNS = WHEN + columns(
-    round=("Round", "count"),
-    device=("Device", "text"),
-    detail=("Fault", "text"),
-    seconds=("Lasted, seconds", "count"),
+    round=(N_("Round"), "count"),
+    device=(N_("Device"), "text"),
+    detail=(N_("Fault"), "text"),
+    seconds=(N_("Lasted, seconds"), "count"),
 )
 # The journal does not say which of a shoe's messages put a card in doubt.
 MISREAD_WORDS = {
-    CardsDealt.KIND: "A failed read, an alarm or a repeated card.",
-    CardsTurned.KIND: "A card came out unread.",
-    RoundStopped.KIND: "A card may have been missed.",
+    CardsDealt.KIND: N_("A failed read, an alarm or a repeated card."),
+    CardsTurned.KIND: N_("A card came out unread."),
+    RoundStopped.KIND: N_("A card may have been missed."),
 }
 
 
@@ -70,7 +72,7 @@ def _misread(db: Database, entry: Entry) -> Facts | None:
         return None  # Any other source's unread card was listed when it was drawn.
     return facts_of(entry) | {
         "device": source.capitalize(),
-        "detail": MISREAD_WORDS[entry.kind],
+        "detail": say(MISREAD_WORDS[entry.kind]),
         "rounds": RoundFilter(table=entry.table_id, round=entry.round),
     }
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from dealer_assist.core.model import Model
 from dealer_assist.journal.entries import Entry
+from dealer_assist.wording.phrases import Phrased
+from dealer_assist.wording.formats import number
 
 ChainFault = Literal["changed", "removed", "inserted", "reordered"]
 FaultKind = Literal[
@@ -26,7 +28,7 @@ FaultKind = Literal[
 
 class Fault(Model):
     kind: FaultKind
-    message: str
+    message: Phrased
     table: str | None = None
     epoch: int | None = None
     sequence: int | None = None

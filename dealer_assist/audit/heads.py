@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from dealer_assist.core.errors import InputError
 from dealer_assist.core.text import as_seen
 from dealer_assist.journal.entries import Entry, Head, entry_at, entry_hashed, table_ids
+from dealer_assist.wording.phrases import phrase
 
 # A whole hash may be wrapped or written in groups, and a shortened one has at least 16 digits.
 _HEAD = re.compile(
@@ -48,9 +49,10 @@ def keys_in(text: str, required: bool = False) -> list[str]:
     broken = [line for line in _KEY.sub("", text).splitlines() if _BROKEN_KEY.search(line)]
     broken += (rest.partition("\n")[0] for rest in labelled if not _KEY.match(rest))
     if broken or (required and not keys):
+        pasted = [*broken, text][0].strip()[:100]
         raise InputError(
-            f"{[*broken, text][0].strip()[:100]!r} is not a key: "
-            "copy the line Table key from a closing report, with its six groups of four"
+            phrase("{pasted} is not a key: copy the line Table key from a closing report, with its six "
+"groups of four", pasted=repr(pasted))
         )
     return keys
 
@@ -80,8 +82,8 @@ def entry_for(db: Database, head: Head) -> Entry | None:
         likeness = SequenceMatcher(None, head.hash, str(entry.hash)[: len(head.hash)]).ratio()
         if likeness >= _SLIP_LIKENESS and entry.hash == entry.digest():
             raise InputError(
-                f"{head} differs by a digit or two from {entry.head} of table {entry.table_id}: "
-                "compare it with the copy that you kept"
+                phrase("{head} differs by a digit or two from {other_head} of table {table_id}: compare it with "
+"the copy that you kept", head=head, other_head=entry.head, table_id=entry.table_id)
             )
     return entry_hashed(db, head.hash)
 
@@ -89,10 +91,11 @@ def entry_for(db: Database, head: Head) -> Entry | None:
 def why_missing(db: Database, kept: KeptHead) -> tuple[str | None, str]:
     """The table that it is about, and what follows from a head that no table has."""
     tables = {str(table).casefold(): str(table) for table in table_ids(db)}
-    missing = f"the head {kept.head} is not in this journal"
     if kept.table and kept.table.casefold() not in tables:
-        return kept.table, f"{missing}, which has no table {kept.table}: check the name, and the file"
-    return kept.table and tables[kept.table.casefold()], f"{missing}: it was cut short or rewritten"
+        return kept.table, phrase("the head {head} is not in this journal, which has no table {table}: check the name, and "
+"the file", head=kept.head, table=kept.table)
+    missing = phrase("the head {head} is not in this journal: it was cut short or rewritten", head=kept.head)
+    return kept.table and tables[kept.table.casefold()], missing
 
 
 def _at_place_of(db: Database, head: Head) -> Iterator[Entry]:
@@ -107,7 +110,8 @@ def _table_in(before: str) -> str | None:
 
 
 def _not_a_head(text: str) -> str:
+    pasted = text.strip()[:100]
     return (
-        f"{text.strip()[:100]!r} is not a head: copy the line Journal head from a closing report, "
-        "with at least the first 16 digits of its hash"
+        phrase("{pasted} is not a head: copy the line Journal head from a closing report, with at least "
+"the first 16 digits of its hash", pasted=repr(pasted))
     )

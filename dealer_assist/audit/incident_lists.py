@@ -14,23 +14,25 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED
 from dealer_assist.journal.search.sparse_entries import NOTES, acknowledgement, sparse_entries
 from dealer_assist.table.format.events import NoteAdded
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _NO_EXCEPTIONS = (BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED)
 _EXCEPTION_COLUMNS = WHEN + columns(
-    round=("Round", "count"),
-    kind=("Kind", "text"),
-    seat=("Seat", "count"),
-    amount=("Amount", "amount"),
-    currency=("Currency", "text"),
-    detail=("Detail", "text"),
-    dealer=("Dealer id", "text"),
-    author=("By", "text"),
-    approver=("Approved by", "text"),
-    alert=("Alert", "text"),
-    closed_by=("Acknowledged by", "text"),
+    round=(N_("Round"), "count"),
+    kind=(N_("Kind"), "text"),
+    seat=(N_("Seat"), "count"),
+    amount=(N_("Amount"), "amount"),
+    currency=(N_("Currency"), "text"),
+    detail=(N_("Detail"), "text"),
+    dealer=(N_("Dealer id"), "text"),
+    author=(N_("By"), "text"),
+    approver=(N_("Approved by"), "text"),
+    alert=(N_("Alert"), "text"),
+    closed_by=(N_("Acknowledged by"), "text"),
 )
 _NOTE_COLUMNS = WHEN + columns(
-    round=("Round", "count"), kind=("Kind", "text"), detail=("Note", "text"), author=("By", "text")
+    round=(N_("Round"), "count"), kind=(N_("Kind"), "text"), detail=(N_("Note"), "text"), author=(N_("By"), "text")
 )
 
 
@@ -49,7 +51,7 @@ def notes(db: Database, scope: Scope) -> Contents:
     return Contents(
         _NOTE_COLUMNS,
         (_note(db, entry) for entry in sparse_entries(db, NOTES, scope.stretch())),
-        note="A note counts on the day on which it was signed, which may be later than its round's.",
+        note=say("A note counts on the day on which it was signed, which may be later than its round's."),
     )
 
 

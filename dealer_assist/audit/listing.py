@@ -18,10 +18,12 @@ from dealer_assist.journal.search.rounds import RoundKey
 from dealer_assist.journal.search.sparse_entries import NEWEST_FIRST, WITHIN
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.formats import number
 
 Facts = dict[str, Any]  # A row in the making: its cells, and what is needed to find more of them.
 
-WHEN = columns(at_ms=("Time", "time"), day=("Gaming day", "text"), table=("Table", "text"))
+WHEN = columns(at_ms=(N_("Time"), "time"), day=(N_("Gaming day"), "text"), table=(N_("Table"), "text"))
 _IN_LINEAGE = """EXISTS (SELECT 1 FROM journal j, json_each(?) last
     WHERE j.id = incidents.id AND j.epoch = CAST(last.key AS INTEGER) AND j.sequence <= last.value)"""
 

@@ -21,9 +21,11 @@ from dealer_assist.table.readings import MeterReported
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.phrases import phrase
+from dealer_assist.wording.phrases import Phrase
 
 _Way = list[e.Event]  # The entries of one booking that are still to come.
-_NOT_BY_THE_RULES = "the meter's entry is not what its rules make of the entries before it"
+_NOT_BY_THE_RULES = phrase("the meter's entry is not what its rules make of the entries before it")
 
 
 class MeterBooks:
@@ -52,7 +54,7 @@ class MeterBooks:
     def unfinished(self) -> Iterator[str]:
         """Where no booking can be under way."""
         if all(self._ways):
-            yield "a movement of the meter is missing"
+            yield phrase("a movement of the meter is missing")
         self._ways = [[]]
 
     def answer_faults(self, desk: Table) -> Iterator[Fault]:
@@ -65,10 +67,12 @@ class MeterBooks:
                 if not (is_booked and prize):
                     continue
             if prize != answer.amount:
-                booked = f"booked {money(prize)}" if prize else "has booked no such prize"
-                yield fault_at(
-                    entry, "meter", f"it has the meter at {money(answer.amount)}, but the floor {booked}"
+                text = (
+                    phrase("it has the meter at {amount}, but the floor booked {other_amount}", amount=Phrase.of(money, answer.amount), other_amount=Phrase.of(money, prize))
+                    if prize
+                    else phrase("it has the meter at {amount}, but the floor has booked no such prize", amount=Phrase.of(money, answer.amount))
                 )
+                yield fault_at(entry, "meter", text)
 
     def _goes_on_with(self, event: e.MeterEvent) -> bool:
         rests = [way[1:] for way in self._ways if way and way[0] == event]
@@ -93,7 +97,7 @@ class MeterBooks:
                 self._ways = [_way(before, partial(ledger.open_meter, terms=event.terms))]
             case e.MeterMoved(reason="adjustment"):
                 if not _is_signed_by_a_manager(self._db, entry):
-                    yield "the meter was adjusted without a manager's signature"
+                    yield phrase("the meter was adjusted without a manager's signature")
                 command = c.AdjustMeter.model_construct(
                     meter=event.meter, amount=event.amount, reserve=event.reserve, reason=event.note
                 )
@@ -119,9 +123,9 @@ class MeterBooks:
                 return
             if all(ways) and (report.chain == chain or report.fork):
                 place = f"{report.entry.epoch}:{report.entry.sequence}"
-                yield f"entry {place} of table {move.table} was passed over, and never reached the meter"
+                yield phrase("entry {place} of table {table} was passed over, and never reached the meter", place=place, table=move.table)
         place = f"{source.epoch}:{source.sequence}"
-        yield f"it books entry {place} of table {move.table} again, or one that is not in this journal"
+        yield phrase("it books entry {place} of table {table} again, or one that is not in this journal", place=place, table=move.table)
 
 
 def count_unbooked(db: Database, table: str, desk: Table) -> int:

@@ -10,6 +10,7 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.meter.terms import meter_terms
 from dealer_assist.table.state import Table
+from dealer_assist.wording.phrases import phrase
 
 Reported = e.MeterStaked | e.MeterClaimed | e.MeterAnswered
 _BY_METER: dict[str, Any] = {"deal": {"meter": True}, "result": True, "revision": True, "flags": True}
@@ -21,32 +22,32 @@ def report_faults(table: Table, event: Reported) -> Iterator[str]:
     if isinstance(event, e.MeterAnswered):
         claim = table.open_claims.get(event.claim)
         if not claim or claim.round != event.round:
-            yield "it answers a claim that was not open"
+            yield phrase("it answers a claim that was not open")
     elif event.round == now.number:
         if event.terms != table.meter_terms:
-            yield "it names another meter than the table played for"
+            yield phrase("it names another meter than the table played for")
         elif isinstance(event, e.MeterStaked):
             if now.contributed.plus(event.change) not in (_staked(table), Contribution()):
-                yield "its stakes for the meter are not those of the locked bets"
+                yield phrase("its stakes for the meter are not those of the locked bets")
         elif (event.replaces, event.at_most) != (now.claim.id if now.claim else "", None):
-            yield "its claim does not take the place of the round's earlier one"
+            yield phrase("its claim does not take the place of the round's earlier one")
         elif event.shares and not _is_won(event, table):
-            yield "it claims shares of the meter that the cards do not give"
+            yield phrase("it claims shares of the meter that the cards do not give")
 
 
 def ending_faults(table: Table, record: EndedRound) -> Iterator[str]:
     now, terms = table.round, table.meter_terms
     if now.contributed != (_staked(table) if record.result else Contribution()):
-        yield "the meter did not get what this round's stakes owe it"
+        yield phrase("the meter did not get what this round's stakes owe it")
     if (now.claim.shares if now.claim else {}) != (
         shares_won(record.result, table.rules) if record.result else {}
     ):
-        yield "the round's claim on the meter is not what its result gives"
+        yield phrase("the round's claim on the meter is not what its result gives")
     if (record.claim, record.shared_meter) != (
         now.claim.id if now.claim else "",
         bool(terms and terms.shared),
     ):
-        yield "the record names another claim or keeper than the round had"
+        yield phrase("the record names another claim or keeper than the round had")
 
 
 def revision_faults(
@@ -60,22 +61,22 @@ def revision_faults(
 
     change = _owed(record, rules).less(_owed(before, rules))
     if [(each.terms, each.change) for each in stakes] != [(terms, change)] * any(change):
-        yield f"the meter did not get what revision {record.revision} changes of its stakes"
+        yield phrase("the meter did not get what revision {revision} changes of its stakes", revision=record.revision)
     old, new = (shares_won(each.result, rules) if each.result else {} for each in (before, record))
     due = [(terms, list(new.items()), before.claim, before.deal.meter)] * (new != old)
     if [(each.terms, list(each.shares.items()), each.replaces, each.at_most) for each in claims] != due:
-        yield f"the claim on the meter is not what revision {record.revision} gives"
+        yield phrase("the claim on the meter is not what revision {revision} gives", revision=record.revision)
 
     claim, meter = before.claim, before.deal.meter
     for each in claims:
         claim, meter = (each.id, None) if each.shares else ("", meter)
     meter = next((each.amount for each in answers if each.claim == claim), meter)
     if (record.claim, record.shared_meter, record.deal.meter) != (claim, before.shared_meter, meter):
-        yield f"revision {record.revision} has another meter than its keeper gave"
+        yield phrase("revision {revision} has another meter than its keeper gave", revision=record.revision)
     if event.by_meter:
         is_same = record.model_dump(exclude=_BY_METER) == before.model_dump(exclude=_BY_METER)
         if not (answers and is_same and set(before.flags) <= set(record.flags)):
-            yield f"revision {record.revision} claims to bring only the meter's amount, and does otherwise"
+            yield phrase("revision {revision} claims to bring only the meter's amount, and does otherwise", revision=record.revision)
 
 
 def _is_won(claim: e.MeterClaimed, table: Table) -> bool:

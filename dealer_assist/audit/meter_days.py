@@ -20,39 +20,42 @@ from dealer_assist.journal.search.meters import (
 )
 from dealer_assist.table.format.meters import MeterTerms
 from dealer_assist.table.meter.terms import meter_terms
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 # What lies between an opening and a closing. What leaves is negative, so that they add up.
 LINES = {
-    "stakes": "From stakes",
-    "seed": "Seed",
-    "from_house": "Reseed from the house",
-    "from_reserve": "Reseed from the reserve",
-    "adjustment": "Adjustments",
-    "prize": "Prizes",
-    "returned": "Prizes returned",
-    RESTORED: "Forgotten in a restore",
+    "stakes": N_("From stakes"),
+    "seed": N_("Seed"),
+    "from_house": N_("Reseed from the house"),
+    "from_reserve": N_("Reseed from the reserve"),
+    "adjustment": N_("Adjustments"),
+    "prize": N_("Prizes"),
+    "returned": N_("Prizes returned"),
+    RESTORED: N_("Forgotten in a restore"),
 }
 _OF_THE_RESERVE = {
-    "stakes": "Reserve, from stakes",
-    "from_reserve": "Reserve, to reseeds",
-    "adjustment": "Reserve, adjustments",
-    RESTORED: "Reserve, forgotten",
+    "stakes": N_("Reserve, from stakes"),
+    "from_reserve": N_("Reserve, to reseeds"),
+    "adjustment": N_("Reserve, adjustments"),
+    RESTORED: N_("Reserve, forgotten"),
 }
 _FIGURES = (
-    *columns(opening=("Opening", "amount")),
+    *columns(opening=(N_("Opening"), "amount")),
     *columns(**{line: (label, "amount") for line, label in LINES.items()}),
-    *columns(closing=("Closing", "amount"), reserve_opening=("Reserve, opening", "amount")),
+    *columns(closing=(N_("Closing"), "amount"), reserve_opening=(N_("Reserve, opening"), "amount")),
     *columns(**{f"reserve_{line}": (label, "amount") for line, label in _OF_THE_RESERVE.items()}),
-    *columns(reserve_closing=("Reserve, closing", "amount"), liability=("Liability", "amount")),
+    *columns(reserve_closing=(N_("Reserve, closing"), "amount"), liability=(N_("Liability"), "amount")),
 )
 _COLUMNS = (
-    *columns(day=("Gaming day", "text"), meter=("Meter", "text"), table=("Kept by", "text")),
-    *columns(currency=("Currency", "text")),
+    *columns(day=(N_("Gaming day"), "text"), meter=(N_("Meter"), "text"), table=(N_("Kept by"), "text")),
+    *columns(currency=(N_("Currency"), "text")),
     *_FIGURES,
 )
 _NOTE = (
-    "A row adds up from its opening to its closing. The liability is the meter and its reserve together. "
-    "Stakes are net of voids and corrections. A day on which a meter did not move has no row."
+    N_("A row adds up from its opening to its closing. The liability is the meter and its "
+"reserve together. Stakes are net of voids and corrections. A day on which a meter did "
+"not move has no row.")
 )
 
 
@@ -88,7 +91,7 @@ def meter_days(db: Database, scope: Scope) -> Contents:
         rows += [Row(cells={"day": day, **named, **_figures(account)}) for day, account in days.items()]
         totals[terms.currency].update(_figures(book.whole))
     total_rows = [Row(cells={"currency": currency, **sums}) for currency, sums in totals.items()]
-    return Contents(_COLUMNS, rows, total_rows, note=" ".join(filter(None, (kept_elsewhere(db), _NOTE))))
+    return Contents(_COLUMNS, rows, total_rows, note=" ".join(filter(None, (kept_elsewhere(db), say(_NOTE)))))
 
 
 def books(db: Database, scope: Scope) -> Iterator[Book]:
@@ -119,7 +122,8 @@ def kept_elsewhere(db: Database) -> str:
     tables = list(table_ids(db))
     if DESK in tables or not any(terms.shared for table in tables for terms in _played_for(db, table)):
         return ""
-    return "The floor keeps this table's shared meter. See its report, and adjust it, on the floor's console."
+    return say("The floor keeps this table's shared meter. See its report, and adjust it, on the "
+"floor's console.")
 
 
 def _played_for(db: Database, table: str) -> Iterator[MeterTerms]:

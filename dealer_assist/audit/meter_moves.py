@@ -1,6 +1,6 @@
 """Every move of a meter but for the stakes, with its reason and its signer. Newest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from sqlite_utils import Database
@@ -17,16 +17,18 @@ from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.search.sparse_entries import METERS, sparse_entries
 from dealer_assist.table.format import events as e
 from dealer_assist.wording.formats import money, sentence
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _COLUMNS = WHEN + columns(
-    round=("Round", "count"),
-    meter=("Meter", "text"),
-    kind=("Kind", "text"),
-    amount=("Amount", "amount"),
-    reserve=("Reserve", "amount"),
-    currency=("Currency", "text"),
-    detail=("Reason", "text"),
-    signer=("Signed by", "text"),
+    round=(N_("Round"), "count"),
+    meter=(N_("Meter"), "text"),
+    kind=(N_("Kind"), "text"),
+    amount=(N_("Amount"), "amount"),
+    reserve=(N_("Reserve"), "amount"),
+    currency=(N_("Currency"), "text"),
+    detail=(N_("Reason"), "text"),
+    signer=(N_("Signed by"), "text"),
 )
 
 
@@ -56,13 +58,13 @@ def _moves(db: Database, scope: Scope) -> Iterator[Row]:
 def _reason(move: e.MeterMoved) -> str:
     match move.reason:
         case "seed":
-            return "The meter was opened"
+            return say("The meter was opened")
         case "reseed" if move.amount < 0:
-            return "Undone with its prize"
+            return say("Undone with its prize")
         case "reseed":
-            return f"{money(move.amount + move.reserve)} from the house"
+            return say("{amount} from the house", amount=money(move.amount + move.reserve))
         case "prize":
-            return f"Won at {money(move.stood_at)}"
+            return say("Won at {amount}", amount=money(move.stood_at))
     return move.note
 
 
@@ -79,13 +81,16 @@ def _of_claim(db: Database, table: str, move: e.MeterMoved) -> Facts:
                 return facts
             cause, signer = _cause(entries, entry), entry.approver or entry.author
             if goes_back:
-                return facts | {"detail": cause or "A card was typed again", "signer": signer}
-            shares = ", ".join(f"seat {seat} wins {share}" for seat, share in claim.shares.items())
-            won = f"{sentence(shares)}, on a meter of {money(move.stood_at)}"
+                return facts | {"detail": cause or say("A card was typed again"), "signer": signer}
+            won = say("{shares}, on a meter of {amount}", shares=shares_text(claim.shares), amount=money(move.stood_at))
             if ended:
                 return facts | {"detail": f"{won}. {cause}", "signer": signer}
             return facts | {"detail": won, "signer": _signer_at_table(db, entry, claim)}
     return {}
+
+
+def shares_text(shares: Mapping[int, object]) -> str:
+    return sentence(", ".join(say("seat {seat} wins {share}", seat=seat, share=share) for seat, share in shares.items()))
 
 
 def _cause(entries: list[Entry], claim: Entry) -> str:
@@ -94,11 +99,11 @@ def _cause(entries: list[Entry], claim: Entry) -> str:
         if (entry.epoch, entry.at_ms, entry.request) == (claim.epoch, claim.at_ms, claim.request):
             match event_in(entry):
                 case e.RoundEnded(record=record) if record.status == "void" and entry > claim:
-                    return f"Round void: {record.reason}"
+                    return say("Round void: {reason}", reason=record.reason)
                 case e.RoundCorrected(record=record, corrects=True) if entry > claim:
-                    return f"Round corrected: {record.reason}"
+                    return say("Round corrected: {reason}", reason=record.reason)
                 case e.CardsCorrected(reason=reason) | e.BetsCorrected(reason=reason):
-                    return f"Corrected: {reason}"
+                    return say("Corrected: {reason}", reason=reason)
     return ""
 
 

@@ -13,9 +13,10 @@ from dealer_assist.journal.entries import entries_about, entry_numbered
 from dealer_assist.journal.epochs import round_so_far
 from dealer_assist.journal.reading import event_in
 from dealer_assist.table.format import events as e
+from dealer_assist.wording.language import N_
 
 # An override stores its reason as words alone. This one of the kiosk's says that the payout was wrong indeed.
-LET_STAND = "The player has left"
+LET_STAND = N_("The player has left")
 _NOT_THE_DEALERS = ("overridden", "result_corrected")
 _KINDS = {
     each.KIND for each in (e.SeatsSettled, e.RoundSettled, e.PayoutChecked, e.PayoutOverridden, e.RoundEnded)

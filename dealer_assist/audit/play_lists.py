@@ -14,32 +14,35 @@ from dealer_assist.journal.entries import entry_numbered
 from dealer_assist.journal.reading import record_in
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.tables import CAP
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.formats import money
 
-_ROUND = WHEN + columns(round=("Round", "count"))
-_MONEY = columns(currency=("Currency", "text"), wagered=("Wagered", "amount"), win=("Win", "amount"))
+_ROUND = WHEN + columns(round=(N_("Round"), "count"))
+_MONEY = columns(currency=(N_("Currency"), "text"), wagered=(N_("Wagered"), "amount"), win=(N_("Win"), "amount"))
 _ROUND_COLUMNS = (
     *_ROUND,
-    *columns(game=("Game", "text"), dealer=("Dealer id", "text"), status=("Status", "text")),
-    *columns(seconds=("Seconds", "rate")),
+    *columns(game=(N_("Game"), "text"), dealer=(N_("Dealer id"), "text"), status=(N_("Status"), "text")),
+    *columns(seconds=(N_("Seconds"), "rate")),
     *_MONEY,
 )
 _WAGER_COLUMNS = (
     *_ROUND,
-    *columns(seat=("Seat", "count"), game=("Game", "text"), bet=("Bet", "text")),
-    *columns(action=("Settled", "text"), odds=("Odds", "text")),
+    *columns(seat=(N_("Seat"), "count"), game=(N_("Game"), "text"), bet=(N_("Bet"), "text")),
+    *columns(action=(N_("Settled"), "text"), odds=(N_("Odds"), "text")),
     *_MONEY,
-    *columns(extra=("Extra paid", "amount"), from_meter=("From the meter", "amount")),
+    *columns(extra=(N_("Extra paid"), "amount"), from_meter=(N_("From the meter"), "amount")),
 )
 _SLIP_COLUMNS = (
     *_ROUND,
     *columns(
-        seat=("Seat", "count"),
-        dealer=("Dealer id", "text"),
-        slip=("The readers saw", "text"),
-        amount=("Difference", "amount"),
-        currency=("Currency", "text"),
-        outcome=("Outcome", "text"),
-        detail=("Reason", "text"),
+        seat=(N_("Seat"), "count"),
+        dealer=(N_("Dealer id"), "text"),
+        slip=(N_("The readers saw"), "text"),
+        amount=(N_("Difference"), "amount"),
+        currency=(N_("Currency"), "text"),
+        outcome=(N_("Outcome"), "text"),
+        detail=(N_("Reason"), "text"),
     ),
     *ERROR_COLUMNS,
 )
@@ -62,8 +65,8 @@ def payout_errors(db: Database, scope: Scope) -> Contents:
     sums = Sums(db, scope)
     sums.add(slips(db, scope), [column.key for column in ERROR_COLUMNS])
     note = (
-        "An alert is overruled where the seat's result was then corrected, or a supervisor overrode the "
-        f"readers. It stays an error if the reason was “{LET_STAND}”."
+        say("An alert is overruled where the seat's result was then corrected, or a supervisor "
+"overrode the readers. It stays an error if the reason was “{reason}”.", reason=say(LET_STAND))
     )
     rows = (row_of(slip, _SLIP_COLUMNS) for slip in slips(db, scope))
     return Contents(_SLIP_COLUMNS, rows, sums.contents(ERROR_COLUMNS).totals, note=note)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from dealer_assist.analysis.background import WHY_MISSING, Status
+from dealer_assist.analysis.background import Status, why_missing
 from dealer_assist.analysis.costs import Cost, added_up, costs_of
-from dealer_assist.analysis.theory import TheoryMissing, await_edges, player_edges, rules_in
+from dealer_assist.analysis.theory import THEORY_MISSING, TheoryMissing, await_edges, player_edges, rules_in
 from dealer_assist.games import Rules
 from dealer_assist.journal.search.rating_tables import Sums
 from dealer_assist.journal.search.ratings import (
@@ -23,8 +23,15 @@ from dealer_assist.journal.search.ratings import (
     stamps_by,
     sums_by,
 )
+from dealer_assist.wording.language import N_
 
-_COST_MISSING = WHY_MISSING | {"computing": "is still being worked out, round by round."}
+_COST_MISSING: dict[Status, str] = {
+    "computing": N_("The cost of decisions is still being worked out, round by round."),
+    "needs_extra": N_("The cost of decisions needs {extra}, which is not installed."),
+    "not_covered": N_("The cost of decisions is not computed for a game that is dealt or bet like this one."),
+    "failed": N_("The cost of decisions could not be computed. The log says why, and it is tried again "
+"after a minute."),
+}
 
 
 class Rating(NamedTuple):
@@ -62,8 +69,8 @@ class Ratings:
 
     @property
     def notes(self) -> list[str]:
-        theory = (f"Theoretical win {WHY_MISSING[each]}" for each in self._theory_statuses - {"ready"})
-        costs = (f"The cost of decisions {_COST_MISSING[each]}" for each in self._cost_statuses - {"ready"})
+        theory = (why_missing(THEORY_MISSING[each]) for each in self._theory_statuses - {"ready"})
+        costs = (why_missing(_COST_MISSING[each]) for each in self._cost_statuses - {"ready"})
         return [*sorted(theory), *sorted(costs)]
 
     @property
@@ -143,4 +150,4 @@ def await_ratings(db: Database, whose: Whose, wait_s: float, weighs: bool) -> No
     )
     status, _ = costs_of(db, whose, stamps, max(deadline_s - time.monotonic(), 0))
     if status in ("computing", "failed"):
-        raise TheoryMissing(f"The cost of decisions {_COST_MISSING[status]}")
+        raise TheoryMissing(why_missing(_COST_MISSING[status]))

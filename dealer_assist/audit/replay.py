@@ -25,6 +25,7 @@ from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.state import Table
+from dealer_assist.wording.phrases import phrase
 
 _ENTRIES_PER_PROGRESS = 1000
 _RECORDS = (e.RoundEnded.KIND, e.RoundCorrected.KIND)
@@ -68,14 +69,14 @@ class Replay:
                         for kind, message in judge(before, entry, event):
                             yield fault_at(entry, kind, message)
                 except Exception as error:  # A forged row can hold anything.
-                    cause = "it is no valid event" if isinstance(error, ValueError) else str(error)[:200]
-                    yield fault_at(entry, "unreadable", f"cannot be replayed: {cause}")
+                    cause = phrase("it is no valid event") if isinstance(error, ValueError) else str(error)[:200]
+                    yield fault_at(entry, "unreadable", phrase("cannot be replayed: {cause}", cause=cause))
                 if entry.hash in self._branches:
                     self._branches[entry.hash] = self._table
                 state, head = self._checkpoint
                 if entry.hash == head.hash and entry.head == head and self._table != state:
                     yield fault_at(
-                        entry, "checkpoint", "its checkpoint is not the state that the entries lead to"
+                        entry, "checkpoint", phrase("its checkpoint is not the state that the entries lead to")
                     )
                 self.entries += 1
                 if self.entries % _ENTRIES_PER_PROGRESS == 0:
@@ -100,16 +101,16 @@ class Replay:
                 self._table = reduce(apply, map(event_in, forked), state)
             else:
                 yield fault_at(
-                    entry, "removed", "its epoch goes on from an entry that is not in this journal"
+                    entry, "removed", phrase("its epoch goes on from an entry that is not in this journal")
                 )
             if forked and not has_collected(self._db):
-                yield fault_at(entry, "removed", "entries before it were set aside, which only a floor does")
+                yield fault_at(entry, "removed", phrase("entries before it were set aside, which only a floor does"))
             self.set_aside[entry.table_id] += len(forked)
             for record in (record_in(each) for each in forked if each.kind in _RECORDS):
                 self._forked_records[record.number, record.revision] = record
             hashes = [*(each.previous for each in forked), entry.previous]
             if [each.digest() for each in forked] != hashes[1:]:
-                yield fault_at(entry, "changed", "an entry that was set aside before this one was changed")
+                yield fault_at(entry, "changed", phrase("an entry that was set aside before this one was changed"))
 
     def _way_to(self, hash_: str) -> tuple[str, list[Entry]]:
         """A hash of the journal, and the entries from there to this one that a floor set aside as a fork."""
@@ -140,7 +141,7 @@ class Replay:
                 self._reports = [each for each in self._reports if each[1] not in reports]
                 yield from (("meter", fault) for fault in revision_faults(earlier[0], rules, event, reports))
         else:
-            yield "round", "it corrects a round that is not in this journal"
+            yield "round", phrase("it corrects a round that is not in this journal")
 
     def _meter_faults(self, before: Table, entry: Entry, event: e.MeterEvent) -> _Found:
         if isinstance(event, Reported):
@@ -156,22 +157,22 @@ class Replay:
         reports, self._reports = self._reports, []
         for entry, event in reports:
             place = f"{entry.epoch}:{entry.sequence}"
-            yield f"entry {place} changes the meter's part in round {event.round}, which has no such revision"
+            yield phrase("entry {place} changes the meter's part in round {round}, which has no such revision", place=place, round=event.round)
 
     def _floor_faults(self) -> Iterator[Fault]:
         try:
             yield from self.books.answer_faults(self._desk)
             self.unbooked.update({each: count_unbooked(self._db, each, self._desk) for each in self._sharing})
         except Exception as error:  # As above.
-            yield Fault(kind="meter", message=f"the shared meters cannot be checked: {str(error)[:200]}")
+            yield Fault(kind="meter", message=phrase("the shared meters cannot be checked: {error}", error=str(error)[:200]))
 
     def _rules_faults(self, before: Table, entry: Entry, event: e.TableConfigured) -> _Found:
         if event.fingerprint != event.rules.live().fingerprint:
-            yield "changed", "its rules are not those of its fingerprint"
+            yield "changed", phrase("its rules are not those of its fingerprint")
 
     def _closing_faults(self, before: Table, entry: Entry, event: e.TableClosed) -> _Found:
         if event.report.tray != before.tray:
-            yield "closing", "the closing report's tray is not what the shift's entries add up to"
+            yield "closing", phrase("the closing report's tray is not what the shift's entries add up to")
         epoch, sequence, digits = event.report.head.split(":")
         if hash_at(self._db, entry.table_id, int(epoch), int(sequence)) != digits:
-            yield "closing", "the head in the closing report is not in this journal"
+            yield "closing", phrase("the head in the closing report is not in this journal")

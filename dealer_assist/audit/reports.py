@@ -16,6 +16,8 @@ from dealer_assist.audit.report_model import Column, Contents, Report, ReportNam
 from dealer_assist.audit.theory_columns import wait_for_theory, with_theory, with_theory_by_round
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.search.names import Names
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _PLAY = ("shift", "dealer", "game", "currency")
 
@@ -30,42 +32,42 @@ class _Definition(NamedTuple):
 
 
 _SUMMARIES: dict[ReportName, _Definition] = {
-    "days": _Definition("By gaming day", partial(totals.money_totals, keys=("day",)), theory=with_theory),
-    "shifts": _Definition("By shift", totals.shift_totals, theory=with_theory),
-    "tables": _Definition("By table", partial(totals.money_totals, keys=("table",)), theory=with_theory),
-    "games": _Definition("By game", partial(totals.money_totals, keys=("game",)), theory=with_theory),
-    "bets": _Definition("By bet", totals.bet_totals, (*_PLAY, "bet"), with_theory),
-    "dealers": _Definition("By dealer", totals.dealer_totals),
-    "meters": _Definition("Meter", meter_days, (), whole_days=True),
+    "days": _Definition(N_("By gaming day"), partial(totals.money_totals, keys=("day",)), theory=with_theory),
+    "shifts": _Definition(N_("By shift"), totals.shift_totals, theory=with_theory),
+    "tables": _Definition(N_("By table"), partial(totals.money_totals, keys=("table",)), theory=with_theory),
+    "games": _Definition(N_("By game"), partial(totals.money_totals, keys=("game",)), theory=with_theory),
+    "bets": _Definition(N_("By bet"), totals.bet_totals, (*_PLAY, "bet"), with_theory),
+    "dealers": _Definition(N_("By dealer"), totals.dealer_totals),
+    "meters": _Definition(N_("Meter"), meter_days, (), whole_days=True),
 }
 _REPORTS: dict[ReportName, _Definition] = {
     **_SUMMARIES,
-    "exceptions": _Definition("Exceptions", incident_lists.exceptions, (*_PLAY, "kind")),
-    "devices": _Definition("Device faults", device_faults, ("device", "fault")),
-    "closings": _Definition("Closings", tray_lists.closings),
-    "drop": _Definition("Drop", tray_lists.drops),
-    "notes": _Definition("Notes", incident_lists.notes, ()),
+    "exceptions": _Definition(N_("Exceptions"), incident_lists.exceptions, (*_PLAY, "kind")),
+    "devices": _Definition(N_("Device faults"), device_faults, ("device", "fault")),
+    "closings": _Definition(N_("Closings"), tray_lists.closings),
+    "drop": _Definition(N_("Drop"), tray_lists.drops),
+    "notes": _Definition(N_("Notes"), incident_lists.notes, ()),
     "ratings": _Definition(
-        "Ratings", player_lists.sittings, ("player",), whole_days=True, wait=player_lists.wait_for_ratings
+        N_("Ratings"), player_lists.sittings, ("player",), whole_days=True, wait=player_lists.wait_for_ratings
     ),
-    "large-cash": _Definition("Large cash", player_lists.large_cash, (), whole_days=True),
-    "rounds": _Definition("Rounds", play_lists.rounds, (*_PLAY, "bet"), with_theory_by_round),
-    "wagers": _Definition("Bets placed", play_lists.wagers, (*_PLAY, "bet")),
-    "buy-ins": _Definition("Buy-ins", tray_lists.buy_ins, (*_PLAY, "epoch")),
-    "payout-errors": _Definition("Payout errors", play_lists.payout_errors),
-    "meter-moves": _Definition("Wins and adjustments", meter_moves, (), whole_days=True),
+    "large-cash": _Definition(N_("Large cash"), player_lists.large_cash, (), whole_days=True),
+    "rounds": _Definition(N_("Rounds"), play_lists.rounds, (*_PLAY, "bet"), with_theory_by_round),
+    "wagers": _Definition(N_("Bets placed"), play_lists.wagers, (*_PLAY, "bet")),
+    "buy-ins": _Definition(N_("Buy-ins"), tray_lists.buy_ins, (*_PLAY, "epoch")),
+    "payout-errors": _Definition(N_("Payout errors"), play_lists.payout_errors),
+    "meter-moves": _Definition(N_("Wins and adjustments"), meter_moves, (), whole_days=True),
 }
 TITLES = {name: definition.title for name, definition in _REPORTS.items()}
 # For each column of staff ids, that of their names.
 NAME_COLUMNS = {
     key: Column(key=name_key, label=label, kind="text")
     for key, name_key, label in (
-        ("dealer", "name", "Dealer"),
-        ("author", "author_name", "By (name)"),
-        ("approver", "approver_name", "Approved by (name)"),
-        ("closed_by", "closed_by_name", "Acknowledged by (name)"),
-        ("signer", "signer_name", "Signed by (name)"),
-        ("counted_by", "counted_by_name", "Counted by (name)"),
+        ("dealer", "name", N_("Dealer")),
+        ("author", "author_name", N_("By (name)")),
+        ("approver", "approver_name", N_("Approved by (name)")),
+        ("closed_by", "closed_by_name", N_("Acknowledged by (name)")),
+        ("signer", "signer_name", N_("Signed by (name)")),
+        ("counted_by", "counted_by_name", N_("Counted by (name)")),
     )
 }
 
@@ -77,7 +79,7 @@ def report(
     made, limit = contents(db, name, scope, theory), None if name in _SUMMARIES else limit
     key, most = sort.removeprefix("-"), None if limit is None else limit + 1
     if sort and all(column.key != key for column in made.columns):
-        raise InputError(f"{TITLES[name]} has no column {key[:40]!r} to sort by.")
+        raise InputError(say("{report} has no column {key} to sort by.", report=say(TITLES[name]), key=repr(key[:40])))
     rows = sorted_rows(made.rows, key, key != sort, most) if sort else list(islice(made.rows, most))
     cut = made._replace(rows=rows[:limit])
     scope = as_reported(name, scope)
@@ -88,7 +90,7 @@ def contents(db: Database, name: ReportName, scope: Scope, theory: bool = True) 
     """With every row. `theory` adds the theoretical win, as far as it is known by now."""
     definition = _REPORTS[name]
     for field in scope.narrowing.keys() - definition.narrows:
-        raise InputError(f"{definition.title} cannot be narrowed by {field}.")
+        raise InputError(say("{report} cannot be narrowed by {field}.", report=say(definition.title), field=field))
     made = definition.make(db, as_reported(name, scope))
     if theory and definition.theory:
         made = definition.theory(db, scope, made)

@@ -10,8 +10,24 @@ from dealer_assist.table.format.records import EndedRound
 from dealer_assist.table.format.sealing import commitment_to
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.phrases import phrase
+from dealer_assist.wording.phrases import Phrase
 
 _FOR_RATING = {"players", "revision"}
+# By where a result stands: for a seat whose amount differs, and for any other difference.
+_SHOWN = (
+    N_("seat {seat} settles for {amount}, but the dealer was shown {stored}"),
+    N_("it settles with other hands or bets than the dealer was shown"),
+)
+_RECORDED = (
+    N_("seat {seat} settles for {amount}, but the record has {stored}"),
+    N_("it settles with other hands or bets than the record has"),
+)
+_REVISED = (
+    N_("seat {seat} settles for {amount}, but revision {revision} has {stored}"),
+    N_("it settles with other hands or bets than revision {revision} has"),
+)
 
 
 def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
@@ -21,14 +37,11 @@ def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
     for reveal in event.reveals:
         commitment, place = reveal.commitment, reveal.place
         if commitment_to(reveal.card, reveal.salt) != commitment:
-            fault = "is not the one that was sealed"
+            yield phrase("the card at {place} is not the one that was sealed", place=place) if place else phrase("an unused card is not the one that was sealed")
         elif commitment not in dealt:
-            fault = "was never dealt"
+            yield phrase("the card at {place} was never dealt", place=place) if place else phrase("an unused card was never dealt")
         elif place is not None and place != places.get(commitment):
-            fault = "was dealt to another place"
-        else:
-            continue
-        yield f"the card at {place} {fault}" if place else f"an unused card {fault}"
+            yield phrase("the card at {place} was dealt to another place", place=place)
 
 
 def round_faults(table: Table, event: e.Event) -> Iterator[str]:
@@ -36,50 +49,50 @@ def round_faults(table: Table, event: e.Event) -> Iterator[str]:
     match event:
         case e.SeatsSettled(result=result):
             if not table.house_is_known or settle_known(table.deal, table.rules).only(result.nets) != result:
-                yield "a seat was shown a result that does not follow from the cards then known"
+                yield phrase("a seat was shown a result that does not follow from the cards then known")
         case e.RoundSettled():
-            yield from _result_faults(table.deal, table.rules, event.result, "the dealer was shown")
+            yield from _result_faults(table.deal, table.rules, event.result, _SHOWN)
         case e.RoundEnded(record=record):
             if record.number != table.round.number:
-                yield f"it ends round {record.number}, but round {table.round.number} was in play"
+                yield phrase("it ends round {number}, but round {other_number} was in play", number=record.number, other_number=table.round.number)
             if (record.game, record.rules) != (table.rules.game, table.rules.fingerprint):
-                yield "the record names other rules than those in force"
+                yield phrase("the record names other rules than those in force")
             if record.deal != table.deal:
-                yield "the record's cards or bets are not those that were turned and locked"
+                yield phrase("the record's cards or bets are not those that were turned and locked")
             if record.players != table.round.players:
-                yield "the record names other players than those who were seated"
+                yield phrase("the record names other players than those who were seated")
             if record.status != ("settled" if record.result else "void"):
-                yield f"the record's result does not fit its status, {record.status}"
+                yield phrase("the record's result does not fit its status, {status}", status=record.status)
             if record.result and record.result != table.round.result:
-                yield "the record's result is not what the dealer was shown"
-                yield from _result_faults(table.deal, table.rules, record.result, "the record has")
+                yield phrase("the record's result is not what the dealer was shown")
+                yield from _result_faults(table.deal, table.rules, record.result, _RECORDED)
             if record.result and record.nets != table.round.confirmed:
-                yield "the record's payouts are not those that the dealer confirmed"
+                yield phrase("the record's payouts are not those that the dealer confirmed")
 
 
 def correction_faults(before: EndedRound, rules: Rules, event: e.RoundCorrected) -> Iterator[str]:
     record = event.record
     if (record.revision, record.rules, record.status) != (before.revision + 1, before.rules, before.status):
-        yield f"revision {record.revision} does not follow from revision {before.revision}"
-    yield from _result_faults(record.deal, rules, record.result, f"revision {record.revision} has")
+        yield phrase("revision {revision} does not follow from revision {other_revision}", revision=record.revision, other_revision=before.revision)
+    yield from _result_faults(record.deal, rules, record.result, _REVISED, record.revision)
     if event.owed != record.differences_from(before):
-        yield f"what revision {record.revision} says is owed is not the difference that it makes"
+        yield phrase("what revision {revision} says is owed is not the difference that it makes", revision=record.revision)
     if event.for_rating and record.model_dump(exclude=_FOR_RATING) != before.model_dump(exclude=_FOR_RATING):
-        yield f"revision {record.revision} claims only to give the round to a player, and does otherwise"
+        yield phrase("revision {revision} claims only to give the round to a player, and does otherwise", revision=record.revision)
 
 
-def _result_faults(deal: Deal, rules: Rules, stored: Result | None, source: str) -> Iterator[str]:
+def _result_faults(deal: Deal, rules: Rules, stored: Result | None, messages: tuple[str, str], revision: int = 1) -> Iterator[str]:
     try:
         result = settle(deal, rules, meter_may_follow=True)
     except InputError as error:
-        yield f"it cannot be settled: {'; '.join(error.faults)}"
+        yield phrase("it cannot be settled: {faults}", faults='; '.join(error.faults))
         return
     if result == stored:
         return
     nets = stored.nets if stored else {}
     differences = [
-        f"seat {seat} settles for {money(net)}, but {source} {money(nets.get(seat, 0))}"
+        phrase(messages[0], seat=seat, amount=Phrase.of(money, net), stored=Phrase.of(money, nets.get(seat, 0)), revision=revision)
         for seat, net in result.nets.items()
         if net != nets.get(seat)
     ]
-    yield from differences or [f"it settles with other hands or bets than {source}"]
+    yield from differences or [phrase(messages[1], revision=revision)]

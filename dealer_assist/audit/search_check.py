@@ -10,6 +10,9 @@ from dealer_assist.journal.database import MIGRATIONS
 from dealer_assist.journal.reading import numbered_entries
 from dealer_assist.journal.search.tables import LATER_TABLES, SEARCH_TABLES, UNINDEXED_KINDS, index_entry
 from dealer_assist.wording.formats import counted
+from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.phrases import Phrase
+from dealer_assist.wording.formats import number
 
 _KEY_COLUMNS = 4
 
@@ -39,10 +42,7 @@ def _disagreements(db: Database) -> Iterator[str]:
     for table in (each for each in SEARCH_TABLES if each not in lacking):
         columns = [name for _, name, *_ in db.execute(f"PRAGMA temp.table_info({table})")]
         same = " AND ".join(f"b.{column} IS a.{column}" for column in columns)
-        for here, there, words in (
-            ("main", "temp", "that the entries do not give"),
-            ("temp", "main", "missing"),
-        ):
+        for here, there, words in (("main", "temp", _surplus), ("temp", "main", _missing)):
             key = ", ".join(f"a.{column}" for column in columns[:_KEY_COLUMNS])
             rows = db.execute(
                 f"SELECT {key} FROM {here}.{table} a "
@@ -51,4 +51,18 @@ def _disagreements(db: Database) -> Iterator[str]:
             if first := rows.fetchone():
                 count = 1 + sum(1 for _ in rows)
                 example = ", ".join(f"{name} {value}" for name, value in zip(columns, first, strict=False))
-                yield f"the search table {table} has {counted(count, 'row')} {words}, first: {example}"
+                yield Phrase.of(words, count, table=table, example=example)
+
+
+def _surplus(count: int, **fields: str) -> str:
+    return say_counted(
+        "the search table {table} has {count} row that the entries do not give, first: {example}",
+        "the search table {table} has {count} rows that the entries do not give, first: {example}",
+        count, count=number(count), **fields)
+
+
+def _missing(count: int, **fields: str) -> str:
+    return say_counted(
+        "the search table {table} has {count} row missing, first: {example}",
+        "the search table {table} has {count} rows missing, first: {example}",
+        count, count=number(count), **fields)

@@ -19,6 +19,9 @@ from dealer_assist.journal.signatures import SIGNED_KINDS, is_genuine, key_at
 from dealer_assist.table.format.causes import NewKey
 from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, HeadSigned, TableClosed
 from dealer_assist.table.format.signing import fingerprint_of
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.phrases import phrase
 
 _KINDS = (*SIGNED_KINDS, HeadSigned.KIND, AlertRaised.KIND, AlertAcknowledged.KIND)
 
@@ -36,13 +39,20 @@ class KeyUse(Model):
 
     def __str__(self) -> str:
         first, last = (":".join(map(str, place)) for place in (self.first, self.last))
-        line = (
-            f"Table {self.table} is signed up to entry {last} by key {self.key}{', as given' * self.given}."
+        signed = (
+            N_("Table {table} is signed up to entry {last} by key {key}, as given.")
+            if self.given
+            else N_("Table {table} is signed up to entry {last} by key {key}.")
         )
-        if self.replaces:
-            who = f"{self.signed_for_by} signed" if self.signed_for_by else "NOBODY HAS SIGNED"
-            line += f" It replaced {self.replaces} at entry {first}, and {who} for that."
-        return line
+        line = say(signed, table=self.table, last=last, key=self.key)
+        if not self.replaces:
+            return line
+        replaced = (
+            N_("It replaced {old} at entry {first}, and {who} signed for that.")
+            if self.signed_for_by
+            else N_("It replaced {old} at entry {first}, and NOBODY HAS SIGNED for that.")
+        )
+        return f"{line} {say(replaced, old=self.replaces, first=first, who=self.signed_for_by)}"
 
 
 class Signatures:
@@ -79,7 +89,7 @@ class Signatures:
 
     def _unsigned(self) -> Iterator[Fault]:
         if self._due:
-            yield fault_at(self._due, "signature", "its signature is missing")
+            yield fault_at(self._due, "signature", phrase("its signature is missing"))
         self._due = None
 
     def _signature_faults(self, entry: Entry) -> Iterator[Fault]:
@@ -87,7 +97,7 @@ class Signatures:
         assert isinstance(event, HeadSigned)
         self._due, self._was_signed = None, True
         if not is_genuine(entry, event) or bool(event.closing) != bool(due and due.kind == TableClosed.KIND):
-            yield fault_at(entry, "signature", "its signature does not fit the entries before it")
+            yield fault_at(entry, "signature", phrase("its signature does not fit the entries before it"))
             return
         if event.key != self._key:
             old, new = self._key and fingerprint_of(self._key), fingerprint_of(event.key)
@@ -98,7 +108,7 @@ class Signatures:
                 KeyUse(table=str(entry.table_id), key=new, first=place, last=place, replaces=replaced)
             )
             if old and new not in self._announced and self._changes_key(entry):
-                yield fault_at(entry, "key", f"the key {new} takes the place of {old} without an alert")
+                yield fault_at(entry, "key", phrase("the key {new} takes the place of {old} without an alert", new=new, old=old))
         self._last = entry.epoch, entry.sequence
 
     def _changes_key(self, entry: Entry) -> bool:
@@ -140,9 +150,8 @@ def own_key_faults(db: Database, journal: Path, given: Container[str]) -> Iterat
             signer = key_at(db, last)
             if not (file.find(signer) or (signer and fingerprint_of(signer) in given)):
                 message = (
-                    f"its own key, {fingerprint_of(own.public)}, did not sign it last: "
-                    "its signatures were stripped or made anew, or it was restored from before that key, "
-                    "or its config now names another folder for its key"
+                    phrase("its own key, {key}, did not sign it last: its signatures were stripped or made anew, or "
+"it was restored from before that key, or its config now names another folder for its key", key=fingerprint_of(own.public))
                 )
                 yield Fault(kind="key", message=message, table=str(table))
 
@@ -152,9 +161,9 @@ def key_faults(uses: Sequence[KeyUse], given: Iterable[str]) -> Iterator[Fault]:
     known = {use.key for use in uses}
     for key in given:
         if key not in known:
-            message = f"the key {key} has signed nothing here: its signatures were stripped or made anew"
+            message = phrase("the key {key} has signed nothing here: its signatures were stripped or made anew", key=key)
             for alike in get_close_matches(key, known, 1, 0.9):
-                message = f"the key {key} differs by a digit or two from {alike}: compare it with your copy"
+                message = phrase("the key {key} differs by a digit or two from {alike}: compare it with your copy", key=key, alike=alike)
             yield Fault(kind="key", message=message)
     vouched: set[str] = set()
     for use in uses:
@@ -162,8 +171,8 @@ def key_faults(uses: Sequence[KeyUse], given: Iterable[str]) -> Iterator[Fault]:
             vouched.add(use.table)
         elif use.table in vouched:
             message = (
-                f"from here on it is signed by {use.key}, which was not given. "
-                "If a closing report that you trust shows this key, give it too"
+                phrase("from here on it is signed by {key}, which was not given. If a closing report that you "
+"trust shows this key, give it too", key=use.key)
             )
             yield Fault(
                 kind="key", message=message, table=use.table, epoch=use.first[0], sequence=use.first[1]
@@ -179,8 +188,8 @@ def stranger_faults(
         for table, head in heads.items():
             if table not in vouched and f"{table}:{head}" not in held:
                 message = (
-                    "no key that was given has signed its entries. "
-                    "If the table once had this id, give its key or its last head too"
+                    phrase("no key that was given has signed its entries. If the table once had this id, give its "
+"key or its last head too")
                 )
                 yield Fault(kind="key", message=message, table=table)
 

@@ -34,6 +34,10 @@ from dealer_assist.table.format.records import EndedRound, Tray
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Round, Table
 from dealer_assist.view.events import event_document
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.phrases import phrase
+from dealer_assist.wording.phrases import Phrased
+from dealer_assist.wording.formats import number
 
 
 class Step(Model):
@@ -71,12 +75,12 @@ class Story(Model):
     clean_start: Annotated[bool, Field(exclude=True)]
     # A floor keeps what its table forgot in a restore: the round itself, or other ways that it went on.
     lost_in_restore: bool = False
-    lost_branches: tuple["Story", ...] = ()
+    lost_branches: tuple[N_("Story"), ...] = ()
 
 
 class Resettlement(Model):
     agrees: bool
-    faults: tuple[str, ...]
+    faults: tuple[Phrased, ...]
     played: Result | None  # From the turned cards and locked bets. None for a void round.
     latest: Result | None  # The same, or from the last correction's cards and bets.
 
@@ -176,8 +180,8 @@ def _with_meter(db: Database, table: Table, entry: Entry, meter: Meter) -> Table
 
 def settle_again(story: Story) -> Resettlement:
     """Checks this round alone. Only `verify` shows that its entries belong in the journal."""
-    faults = [
-        f"entry {step.epoch}:{step.sequence} does not fit the hash chain"
+    faults: list[str] = [
+        phrase("entry {epoch}:{sequence} does not fit the hash chain", epoch=step.epoch, sequence=step.sequence)
         for step in (*story.steps, *story.afterwards)
         if not step.intact
     ]
@@ -198,7 +202,7 @@ def settle_again(story: Story) -> Resettlement:
             if story.revisions[1:]:
                 latest = settle(story.revisions[-1].deal, story.rules, meter_may_follow=True)
         except InputError as error:
-            faults.append(f"it cannot be settled: {'; '.join(error.faults)}")
+            faults.append(phrase("it cannot be settled: {faults}", faults='; '.join(error.faults)))
     return Resettlement(agrees=not faults, faults=tuple(dict.fromkeys(faults)), played=played, latest=latest)
 
 

@@ -13,15 +13,16 @@ from dealer_assist.audit.report_model import Contents, Row, Scope, columns, inse
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.tables import CAP
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 THEORY_COLUMNS = columns(
-    theoretical=("Theoretical win", "amount", "rounds"),
-    low=("95% low", "amount", "rounds"),
-    high=("95% high", "amount", "rounds"),
-    verdict=("Verdict", "text"),
+    theoretical=(N_("Theoretical win"), "amount", "rounds"),
+    low=(N_("95% low"), "amount", "rounds"),
+    high=(N_("95% high"), "amount", "rounds"),
+    verdict=(N_("Verdict"), "text"),
 )
 _DAMAGE = (StorageError, sqlite3.DatabaseError, ValueError, LookupError, TypeError)
-_DAMAGED = Theory(status="failed", note="Theoretical win is missing where the journal is damaged: see Proof.")
 
 
 def with_theory(db: Database, scope: Scope, contents: Contents) -> Contents:
@@ -70,7 +71,7 @@ def _theory(db: Database, round_ids: tuple[int, ...], bet: str | None) -> Theory
     try:
         return theoretical_win(db, round_ids, bet)
     except _DAMAGE:  # The report must still open, to say that the proof has failed.
-        return _DAMAGED
+        return Theory(status="failed", note=say("Theoretical win is missing where the journal is damaged: see Proof."))
 
 
 def _by_round(db: Database, scope: Scope, rows: Iterable[Row]) -> Iterator[Row]:

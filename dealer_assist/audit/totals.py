@@ -13,51 +13,53 @@ from dealer_assist.core.text import natural
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.shifts import shift_hours
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _HOUR_MS = 3_600_000
 _KEY_COLUMNS = {
     column.key: column
     for column in columns(
-        day=("Gaming day", "text"),
-        table=("Table", "text"),
-        shift=("Shift", "count"),
-        game=("Game", "text"),
-        bet=("Bet", "text"),
-        dealer=("Dealer id", "text"),
-        currency=("Currency", "text"),
+        day=(N_("Gaming day"), "text"),
+        table=(N_("Table"), "text"),
+        shift=(N_("Shift"), "count"),
+        game=(N_("Game"), "text"),
+        bet=(N_("Bet"), "text"),
+        dealer=(N_("Dealer id"), "text"),
+        currency=(N_("Currency"), "text"),
     )
 }
-_HOURS_COLUMNS = columns(opened_ms=("Opened", "time"), closed_ms=("Closed", "time"), hours=("Hours", "rate"))
+_HOURS_COLUMNS = columns(opened_ms=(N_("Opened"), "time"), closed_ms=(N_("Closed"), "time"), hours=(N_("Hours"), "rate"))
 # A count of rounds has no list behind it: the row's `rounds` and `links` find them.
 _ROUND_COLUMNS = columns(
-    rounds=("Rounds", "count"),
-    voids=("Void", "count"),
-    wagered=("Wagered", "amount", "rounds"),
-    win=("Win", "amount", "rounds"),
+    rounds=(N_("Rounds"), "count"),
+    voids=(N_("Void"), "count"),
+    wagered=(N_("Wagered"), "amount", "rounds"),
+    win=(N_("Win"), "amount", "rounds"),
 )
 _MONEY_COLUMNS = _ROUND_COLUMNS + columns(
-    drop=("Drop", "amount", "buy-ins"),
-    hold=("Hold %", "percent", "buy-ins"),
-    variance=("Tray variance", "amount", "closings"),
+    drop=(N_("Drop"), "amount", "buy-ins"),
+    hold=(N_("Hold %"), "percent", "buy-ins"),
+    variance=(N_("Tray variance"), "amount", "closings"),
 )
 _BET_COLUMNS = columns(
-    rounds=("Rounds", "count"),
-    placed=("Bets", "count", "wagers"),
-    wagered=("Wagered", "amount", "wagers"),
-    win=("Win", "amount", "wagers"),
-    margin=("Win % of wagered", "percent", "wagers"),
+    rounds=(N_("Rounds"), "count"),
+    placed=(N_("Bets"), "count", "wagers"),
+    wagered=(N_("Wagered"), "amount", "wagers"),
+    win=(N_("Win"), "amount", "wagers"),
+    margin=(N_("Win % of wagered"), "percent", "wagers"),
 )
-_PACE = columns(pace=("Rounds an hour", "rate", "rounds"))
+_PACE = columns(pace=(N_("Rounds an hour"), "rate", "rounds"))
 ERROR_COLUMNS = columns(
-    errors=("Payout errors caught", "count", "payout-errors"),
-    error_value=("Their value", "amount", "payout-errors"),
-    overruled=("Alerts overruled", "count", "payout-errors"),
+    errors=(N_("Payout errors caught"), "count", "payout-errors"),
+    error_value=(N_("Their value"), "amount", "payout-errors"),
+    overruled=(N_("Alerts overruled"), "count", "payout-errors"),
 )
 _DEALER_COLUMNS = (
-    *columns(rounds=("Rounds", "count")),
+    *columns(rounds=(N_("Rounds"), "count")),
     *_PACE,
     *ERROR_COLUMNS,
-    *columns(voids=("Void", "count"), by_hand=("Entered by hand", "count"), corrected=("Corrected", "count")),
+    *columns(voids=(N_("Void"), "count"), by_hand=(N_("Entered by hand"), "count"), corrected=(N_("Corrected"), "count")),
 )
 FIGURES = {column.key: column for column in (*_BET_COLUMNS, *_MONEY_COLUMNS, *_DEALER_COLUMNS)}
 _FLAG_BEHIND = {
@@ -145,7 +147,7 @@ def shift_totals(db: Database, scope: Scope) -> Contents:
         row.cells.update(opened_ms=opened_ms, closed_ms=closed_ms, hours=hours)
     return contents._replace(
         columns=inserted(contents.columns, "shift", _HOURS_COLUMNS),
-        note="The hours are the whole shift's, and the figures those that fall in the period.",
+        note=say("The hours are the whole shift's, and the figures those that fall in the period."),
     )
 
 
@@ -169,7 +171,7 @@ def dealer_totals(db: Database, scope: Scope) -> Contents:
     flagged = {flag: f"sum(instr(r.flags, '{flag}') > 0)" for flag in ("by_hand", "corrected")}
     sums.add_rounds(took_ms="sum(r.took_ms)", **flagged)
     sums.add(slips(db, scope), [column.key for column in ERROR_COLUMNS])
-    note = "A wrong payout is one error, however many movements mended it. An overruled alert is none."
+    note = say("A wrong payout is one error, however many movements mended it. An overruled alert is none.")
     return sums.contents(_DEALER_COLUMNS)._replace(note=note)
 
 

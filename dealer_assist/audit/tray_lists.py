@@ -14,43 +14,45 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.shifts import drop_counts
 from dealer_assist.table.format.events import TableClosed
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
-_SHIFT = WHEN + columns(shift=("Shift", "count"))
+_SHIFT = WHEN + columns(shift=(N_("Shift"), "count"))
 _BUY_IN_COLUMNS = _SHIFT + columns(
-    kind=("Kind", "text"),
-    seat=("Seat", "count"),
-    drop=("Drop", "amount"),
-    currency=("Currency", "text"),
-    detail=("Reason", "text"),
-    author=("By", "text"),
-    approver=("Approved by", "text"),
+    kind=(N_("Kind"), "text"),
+    seat=(N_("Seat"), "count"),
+    drop=(N_("Drop"), "amount"),
+    currency=(N_("Currency"), "text"),
+    detail=(N_("Reason"), "text"),
+    author=(N_("By"), "text"),
+    approver=(N_("Approved by"), "text"),
 )
-_VARIANCE = columns(amount=("Tray variance", "amount"))
+_VARIANCE = columns(amount=(N_("Tray variance"), "amount"))
 _CLOSING_COLUMNS = (
     *_SHIFT,
     *_VARIANCE,
     *columns(
-        currency=("Currency", "text"),
-        author=("By", "text"),
-        approver=("Approved by", "text"),
-        detail=("Journal head", "text"),
+        currency=(N_("Currency"), "text"),
+        author=(N_("By"), "text"),
+        approver=(N_("Approved by"), "text"),
+        detail=(N_("Journal head"), "text"),
     ),
 )
 _DROP_COLUMNS = _SHIFT + columns(
-    recorded=("Recorded drop", "amount", "buy-ins"),
-    counted=("Counted drop", "amount"),
-    difference=("Difference", "amount"),
-    tips=("Tips", "amount"),
-    currency=("Currency", "text"),
-    counted_by=("Counted by", "text"),
-    counts=("Counts", "count"),
+    recorded=(N_("Recorded drop"), "amount", "buy-ins"),
+    counted=(N_("Counted drop"), "amount"),
+    difference=(N_("Difference"), "amount"),
+    tips=(N_("Tips"), "amount"),
+    currency=(N_("Currency"), "text"),
+    counted_by=(N_("Counted by"), "text"),
+    counts=(N_("Counts"), "count"),
 )
 
 
 def buy_ins(db: Database, scope: Scope) -> Contents:
     found = incidents(db, scope, [BUY_IN, BUY_IN_REVERSED])
     rows = (row_of(each | {"drop": each["amount"], "round": None}, _BUY_IN_COLUMNS) for each in found)
-    return Contents(_BUY_IN_COLUMNS, rows, money_totals(db, scope).totals, note="Hold is the win ÷ the drop.")
+    return Contents(_BUY_IN_COLUMNS, rows, money_totals(db, scope).totals, note=say("Hold is the win ÷ the drop."))
 
 
 def closings(db: Database, scope: Scope) -> Contents:
@@ -63,7 +65,7 @@ def closings(db: Database, scope: Scope) -> Contents:
 def drops(db: Database, scope: Scope) -> Contents:
     """Each closed shift's recorded drop beside the count room's latest count."""
     rows = (row_of(_reconciled(db, each), _DROP_COLUMNS) for each in incidents(db, scope, [CLOSING]))
-    return Contents(_DROP_COLUMNS, rows, note="To enter a count, open the shift by its number.")
+    return Contents(_DROP_COLUMNS, rows, note=say("To enter a count, open the shift by its number."))
 
 
 def _closing(incident: Facts) -> Facts:

@@ -2,6 +2,7 @@
 
 import gc
 import heapq
+import pickle
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -33,6 +34,9 @@ from dealer_assist.journal.checkpoints import orphaned_checkpoints
 from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
 from dealer_assist.journal.entries import count_entries
 from dealer_assist.runtime.workers import Progress, Worker
+from dealer_assist.wording.language import say
+from dealer_assist.wording.formats import number
+from dealer_assist.wording.phrases import phrase
 
 _WORTH_A_PROCESS = 15_000  # Entries. Fewer are checked in the time that it takes to start.
 _PLACE = attrgetter("place")
@@ -62,17 +66,17 @@ class Summary(Model):
         unsigned = self.heads.keys() - {DESK, *(use.table for use in self.keys)}
         return [
             *map(str, self.keys),
-            *(f"Table {table} has no signature." for table in sorted(unsigned)),
+            *(say("Table {table} has no signature.", table=table) for table in sorted(unsigned)),
             *(
-                f"Table {table} went on from a fork. Its entries are set aside, and in no report: {count:,}."
+                say("Table {table} went on from a fork. Its entries are set aside, and in no report: {count}.", table=table, count=number(count))
                 for table, count in self.set_aside.items()
             ),
             *(
-                f"Entries of table {table} that the floor has yet to book on a meter: {count:,}."
+                say("Entries of table {table} that the floor has yet to book on a meter: {count}.", table=table, count=number(count))
                 for table, count in sorted(self.unbooked.items())
             ),
             *(
-                f"The floor lost entries of its own. Jackpots booked on the tables' word: {count:,}."
+                say("The floor lost entries of its own. Jackpots booked on the tables' word: {count}.", count=number(count))
                 for count in filter(None, [self.prizes_taken_over])
             ),
         ]
@@ -80,14 +84,14 @@ class Summary(Model):
 
 def _checkpoint_faults(db: Database) -> Iterator[Fault]:
     for table, epoch, sequence in orphaned_checkpoints(db):
-        message = f"its checkpoint was made at entry {epoch}:{sequence}, which is gone"
+        message = phrase("its checkpoint was made at entry {epoch}:{sequence}, which is gone", epoch=epoch, sequence=sequence)
         yield Fault(kind="checkpoint", table=str(table), message=message)
 
 
 def _file_faults(db: Database) -> Iterator[Fault]:
     for (message,) in db.execute("PRAGMA main.integrity_check").fetchall():
         if message != "ok":
-            yield Fault(kind="file", message=f"the file is damaged: {message}")
+            yield Fault(kind="file", message=phrase("the file is damaged: {error}", error=message))
 
 
 # Each reads one snapshot of the whole file. They run beside the replay, on the second core.
@@ -141,7 +145,7 @@ def verify(
     except StorageError as error:
         if not is_damage(error):
             raise
-        found(Fault(kind="file", message=f"the file is too damaged to be checked: {error.__cause__}"))
+        found(Fault(kind="file", message=phrase("the file is too damaged to be checked: {error}", error=str(error.__cause__))))
         return Summary(entries=0, rounds=0, faults=faults + 1, heads={})
     return Summary(
         entries=replay.entries,
@@ -179,7 +183,7 @@ def _survived(faults: Iterable[Fault]) -> Iterator[Fault]:
     try:
         yield from faults
     except sqlite3.Error as error:
-        yield Fault(kind="file", message=f"a check could not go on: {error}")
+        yield Fault(kind="file", message=phrase("a check could not go on: {error}", error=str(error)))
 
 
 def _head_faults(db: Database, kept: list[KeptHead], held: list[str]) -> Iterator[Fault]:
@@ -191,7 +195,7 @@ def _head_faults(db: Database, kept: list[KeptHead], held: list[str]) -> Iterato
             elif (name := f"{entry.table_id}:{entry.head}") not in held:
                 held.append(name)
         except sqlite3.Error as error:  # The entries before the damage must still be checked.
-            yield Fault(kind="file", message=f"the head {each.head} could not be looked for: {error}")
+            yield Fault(kind="file", message=phrase("the head {head} could not be looked for: {error}", head=each.head, error=str(error)))
 
 
 def _check(db: Database, faults: Path) -> list[KeyUse]:
@@ -208,10 +212,11 @@ def _check_apart(path: Path, faults: Path) -> list[KeyUse]:
 
 
 def _save(faults: Iterable[Fault], path: Path) -> None:
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(f"{fault.model_dump_json()}\n" for fault in faults)
+    with path.open("wb") as file:
+        file.writelines(map(pickle.dumps, faults))  # As JSON, a message would be English for good.
 
 
 def _saved(path: Path) -> Iterator[Fault]:
     with path.open("rb") as file:
-        yield from map(Fault.model_validate_json, file)
+        while file.peek(1):
+            yield pickle.load(file)

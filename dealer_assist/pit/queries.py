@@ -8,6 +8,7 @@ from typing import TypeVar
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.runtime.workers import Progress, Worker, WorkFailed, WorkStopped
 from drivers.threads import after
+from dealer_assist.wording.language import say
 
 MAX_WORKERS = 3
 # Each waiting query holds a thread of the pool that also answers the kiosk.
@@ -36,15 +37,15 @@ class QueryPool:
     ) -> _Result:
         """A query that is given `progress` gets it as a keyword, and has no time limit."""
         if not self._queries.acquire(blocking=False):
-            raise Unanswered("The console is busy with other queries. Try again in a moment.")
+            raise Unanswered(say("The console is busy with other queries. Try again in a moment."))
         try:
             with self._turns, self._borrowed(timed=progress is None) as worker:
                 return worker.run(query, *arguments, progress=progress)
         except WorkStopped:
-            raise Unanswered("The query was stopped. If it covered many days, ask for fewer.") from None
+            raise Unanswered(say("The query was stopped. If it covered many days, ask for fewer.")) from None
         except WorkFailed:
             raise Unanswered(
-                "The query failed. Run the check under Proof, and see the service's log."
+                say("The query failed. Run the check under Proof, and see the service's log.")
             ) from None
         finally:
             self._queries.release()

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.language import N_
 
 _MOST_COLUMNS, _MOST_ROWS = 92, 12
 
@@ -32,14 +35,18 @@ class Chart(NamedTuple):
 def chart(title: str, figures: Sequence[Figure], over_time: bool) -> Chart:
     """Over time, columns for the latest figures. Otherwise rows for the largest. And all that are marked."""
     if over_time:
-        usual, rest, which = figures[-_MOST_COLUMNS:], figures[:-_MOST_COLUMNS], "latest"
+        usual, rest = figures[-_MOST_COLUMNS:], figures[:-_MOST_COLUMNS]
+        cut = N_("{title}: the {count} latest")
     else:
         by_size = sorted(figures, key=lambda figure: -abs(figure.value))
-        usual, rest, which = by_size[:_MOST_ROWS], by_size[_MOST_ROWS:], "largest"
+        usual, rest = by_size[:_MOST_ROWS], by_size[_MOST_ROWS:]
+        cut = N_("{title}: the {count} largest")
     marked = [figure for figure in rest if figure.mark]
     shown = [*marked, *usual] if over_time else [*usual, *marked]
     if len(shown) < len(figures):
-        title += f": the {len(usual)} {which}" + f", and {len(marked)} more outside the band" * bool(marked)
+        title = say(cut, title=title, count=len(usual))
+    if marked:
+        title = say_counted("{title}, and {count} more outside the band", "{title}, and {count} more outside the band", len(marked), title=title)
     values = [0, *(value for figure in shown for value in (figure.value, *(figure.expected or ())))]
     low, span = min(values), max(values) - min(values) or 1
 

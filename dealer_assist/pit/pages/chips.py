@@ -16,6 +16,7 @@ from dealer_assist.registries.chips import parse_uid
 from dealer_assist.registries.reach import SHARED_CHANGES, Reach, reach_of
 from dealer_assist.registries.weak_chips import weak_chips
 from dealer_assist.wording.registries import weakness_text
+from dealer_assist.wording.language import say
 
 _LISTED_CHIPS, _LISTED_CHANGES = 200, 50
 
@@ -100,11 +101,11 @@ def _step(change: Change, uid: str, directory: Directory) -> Step:
     entry, event = change
     by = directory.name(entry.author) if entry.author else ""
     if event.made_at:
-        by = f"{by} at {event.made_at.table}".strip()
+        by = say("{name} at {table}", name=by, table=event.made_at.table).strip()
     if event.change != "from the floor":
         return Step(change.made_ms, event.change, by, "" if event.change == "enrolled" else event.detail)
     states = (state for state in event.chips for _ in range(state.count))
     if (state := dict(zip(event.subjects, states, strict=False)).get(uid)) is None:
-        return Step(entry.at_ms, "changed", "the floor", "")
+        return Step(entry.at_ms, "changed", say("the floor"), "")
     what = "blocked" if state.blocked else "unblocked" if state.reason else "enrolled"
-    return Step(entry.at_ms, what, "the floor", state.reason)
+    return Step(entry.at_ms, what, say("the floor"), state.reason)

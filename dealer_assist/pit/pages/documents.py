@@ -13,6 +13,8 @@ from dealer_assist.journal.search import rounds as search
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.pit.pages.rounds import ended_story, review_of
 from dealer_assist.pit.queries import Unanswered
+from dealer_assist.wording.language import say
+from dealer_assist.wording.formats import number
 
 
 def choices(journal: Path) -> str:
@@ -64,6 +66,6 @@ def rows(journal: Path, cursor: str, kinds: tuple[RowKind, ...], limit: int) -> 
                     break
                 found += group
         except TheoryMissing as missing:
-            raise Unanswered(f"{missing} Try again in a minute.") from None
+            raise Unanswered(say("{missing} Try again in a minute.", missing=missing)) from None
     last = str(found[-1]["cursor"]) if found else "" if start.anew else cursor
     return RowPage(rows=tuple(found), cursor=last, more=more, anew=start.anew).model_dump_json()

@@ -24,10 +24,18 @@ from dealer_assist.poker import Hand, HandKind
 from dealer_assist.registries.chips import parse_uid
 from dealer_assist.view.cards import card_views
 from dealer_assist.wording.formats import moment, sentence
-from dealer_assist.wording.hands import hand_name
+from dealer_assist.wording.hands import hand_name, line_name
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
-_PERIODS = ("last 15 minutes", "last hour", "last 4 hours", "last 24 hours")
-_LABELS = {"amount": "Amount bet or paid"}
+# By what the search reads: each in full, and on its button.
+_PERIODS = {
+    "last 15 minutes": (N_("Last 15 minutes"), N_("15 minutes")),
+    "last hour": (N_("Last hour"), N_("hour")),
+    "last 4 hours": (N_("Last 4 hours"), N_("4 hours")),
+    "last 24 hours": (N_("Last 24 hours"), N_("24 hours")),
+}
+_LABELS = {"amount": N_("Amount bet or paid")}
 
 
 class SoughtSeat(NamedTuple):
@@ -73,7 +81,7 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
             frame,
             typed=_shown(typed, search, zone),
             label=_label,
-            faults=[f"{_label(name)}: {words}" for name, words in faults.items()],
+            faults=[say("{field}: {fault}", field=_label(name), fault=words) for name, words in faults.items()],
             faulty=faults,
             wanted=wanted,
             span=wanted and _span(wanted, zone),
@@ -82,7 +90,7 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
             newest=url("/find", **wanted.query()) if wanted and before else None,
             older=older,
             choices=choices(db),
-            hands=[kind.value for kind in HandKind],
+            hands=[(kind.value, sentence(line_name(kind))) for kind in HandKind],
             periods=_PERIODS,
             directory=directory,
             zone=zone,
@@ -91,7 +99,7 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
 
 
 def _label(field: str) -> str:
-    return _LABELS.get(field) or label(field)
+    return say(_LABELS[field]) if field in _LABELS else label(field)
 
 
 def _last_dealt(db: Database, table: str | None) -> datetime | None:
@@ -129,8 +137,10 @@ def _written(at: datetime, zone: tzinfo) -> str:
 
 def _span(wanted: RoundFilter, zone: tzinfo) -> str:
     """How the times were understood."""
-    ends = (("from", wanted.since), ("until", wanted.until))
-    return " ".join(f"{word} {_written(at, zone)}" for word, at in ends if at)
+    since, until = (at and _written(at, zone) for at in (wanted.since, wanted.until))
+    if since and until:
+        return say("from {since} until {until}", since=since, until=until)
+    return say("from {since}", since=since) if since else say("until {until}", until=until) if until else ""
 
 
 def _found(db: Database, summary: RoundSummary, wanted: RoundFilter, zone: tzinfo, usual: tzinfo) -> Found:
@@ -163,7 +173,7 @@ def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> l
                 SoughtSeat(
                     dealt.seat,
                     card_views(places, record.deal.by_place),
-                    sentence(hand_name(hand)) if hand else "Folded" if result else "Bets returned",
+                    sentence(hand_name(hand)) if hand else say("Folded") if result else say("Bets returned"),
                     sum(dealt.bets.values()),
                     whole_payout(result) if result else 0,
                     result.gain if result else 0,

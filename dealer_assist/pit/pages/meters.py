@@ -14,9 +14,11 @@ from dealer_assist.pit.pages.rendering import Frame, money, render
 from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.pit.typed.amounts import read_change
 from dealer_assist.table.commands import MAX_TEXT
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _ALWAYS_SHOWN = ("stakes", "prize")
-_FIELDS = {"amount": "Meter", "reserve": "Reserve"}
+_FIELDS = {"amount": N_("Meter"), "reserve": N_("Reserve")}
 
 
 class Statement(NamedTuple):
@@ -30,7 +32,7 @@ def statements(db: Database, scope: Scope) -> Iterator[Statement]:
     for book in books(db, scope):
         whole, (keeper, terms) = book.whole, book.meter
         lines = [
-            (LINES[line], sums) for line, sums in whole.lines.items() if any(sums) or line in _ALWAYS_SHOWN
+            (say(LINES[line]), sums) for line, sums in whole.lines.items() if any(sums) or line in _ALWAYS_SHOWN
         ]
         yield Statement(book.meter, whole, lines, level_at(db, keeper, terms.id))
 
@@ -44,7 +46,7 @@ def adjustment(
             (each for each in kept_meters(db) if (each.keeper, each.terms.id) == (keeper, meter)), None
         )
         if kept is None:
-            raise NotInJournal(f"{keeper[:40]} keeps no meter {meter[:80]}.")
+            raise NotInJournal(say("{keeper} keeps no meter {meter}.", keeper=keeper[:40], meter=meter[:80]))
         now = level_at(db, keeper, meter)
     change, faults = _read(typed, now, kept) if typed else (Level(), [])
     values = {"meter": kept, "now": now, "change": change, "after": now.plus(*change)}
@@ -59,15 +61,15 @@ def _read(typed: Mapping[str, str], now: Level, kept: KeptMeter) -> tuple[Level,
         try:
             amounts[name] = read_change(typed.get(name, "").strip() or "0")
         except ValueError as error:
-            faults.append(f"{label}: {error}")
+            faults.append(say("{field}: {fault}", field=say(label), fault=error))
     change, seed = Level(**amounts), kept.terms.rules.seed
     after = now.plus(*change)
     if not (faults or any(change)):
-        faults.append("Give an amount for the meter or for its reserve.")
+        faults.append(say("Give an amount for the meter or for its reserve."))
     if after.amount < seed:
-        faults.append(f"The meter cannot stand below its seed, {money(seed)}.")
+        faults.append(say("The meter cannot stand below its seed, {amount}.", amount=money(seed)))
     if after.reserve < 0:
-        faults.append(f"The reserve holds only {money(now.reserve)}.")
+        faults.append(say("The reserve holds only {amount}.", amount=money(now.reserve)))
     if not typed.get("reason", "").strip():
-        faults.append("Reason: fill this in")
+        faults.append(say("Reason: fill this in"))
     return change, faults

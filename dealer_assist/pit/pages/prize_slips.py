@@ -11,6 +11,8 @@ from dealer_assist.pit.pages.rounds import NotInJournal, ended_story
 from dealer_assist.table.format import events as e
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.hands import hand_name
+from dealer_assist.wording.language import say
+from dealer_assist.wording.formats import number
 
 
 def page(
@@ -28,7 +30,7 @@ def page(
         story = ended_story(db, table_id, number, epoch)
         slips = [slip for slip in slips_of(story) if slip.seat == seat and no in ("", slip.number)]
         if not slips:
-            raise NotInJournal(f"Seat {seat} has no such jackpot slip in round {number}.")
+            raise NotInJournal(say("Seat {seat} has no such jackpot slip in round {number}.", seat=seat, number=number))
         slip = ([each for each in slips if each.state != "lost"] or slips)[-1]
         counts = [step for step in story.steps if isinstance(step.event, e.StubCounted)]
         later = story.steps[story.steps.index(counts[-1]) :] if counts else ()

@@ -16,6 +16,7 @@ from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.runtime.workers import Progress
 from dealer_assist.table.format.people import Person
 from dealer_assist.wording.formats import moment
+from dealer_assist.wording.phrases import Phrased
 
 _LISTED_FAULTS = 1000
 _LISTED_CLOSINGS = 5
@@ -29,7 +30,7 @@ class Proof(Model):
     percent: int = 0
     summary: Summary | None = None
     faults: tuple[Fault, ...] = ()  # The first thousand. The summary counts them all.
-    error: str = ""
+    error: Phrased = ""
     mistyped: bool = False  # The error is about what was pasted, and not about the journal.
 
     @classmethod

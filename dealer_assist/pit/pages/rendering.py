@@ -11,31 +11,37 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from dealer_assist.core.money import format_amount
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.search.tags import SearchFlag
+from dealer_assist.pit.pages import markup
+from dealer_assist.pit.pages.codes import code_name, device_name
+from dealer_assist.wording.hands import line_name
 from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
-from dealer_assist.wording.formats import counted, moment, number, sentence
+from dealer_assist.wording.formats import moment, number, sentence
 from dealer_assist.wording.players import player_title
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import voice
+from dealer_assist.wording.phrases import spoken
 
 MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {
-    "void": "Void",
-    "jackpot": "Jackpot",
-    "corrected": "Corrected",
-    "by_hand": "Entered by hand",
-    "card_changed": "Card changed after a result",
-    "alert": "Alert",
-    "large_payout": "Large payout",
-    "wrong_payout": "Wrong payout",
-    "override": "Payout overridden",
-    "unverified": "Payout unverified",
-    "accepted_bet": "Bet let stand",
-    "tax": "Tax form",
-    "device_fault": "Device fault began",
-    "noted": "Note",
-    "reviewed": "Reviewed",
+    "void": N_("Void"),
+    "jackpot": N_("Jackpot"),
+    "corrected": N_("Corrected"),
+    "by_hand": N_("Entered by hand"),
+    "card_changed": N_("Card changed after a result"),
+    "alert": N_("Alert"),
+    "large_payout": N_("Large payout"),
+    "wrong_payout": N_("Wrong payout"),
+    "override": N_("Payout overridden"),
+    "unverified": N_("Payout unverified"),
+    "accepted_bet": N_("Bet let stand"),
+    "tax": N_("Tax form"),
+    "device_fault": N_("Device fault began"),
+    "noted": N_("Note"),
+    "reviewed": N_("Reviewed"),
 }
 # The stylesheet colours a chip by the largest of these that its value reaches.
 _CHIP_COLOURS = (0, 1, 2, 5, 10, 20, 25, 50, 100, 500, 1000, 5000, 10000)
@@ -81,10 +87,6 @@ def meter_url(keeper: str, meter: str) -> str:
     return f"/meters/{quote(keeper, safe='')}/{quote(meter, safe='')}"
 
 
-def words(name: str) -> str:
-    return sentence(name.replace("_", " "))
-
-
 def money(amount: int) -> str:
     return formats.money(amount, MINUS)
 
@@ -122,7 +124,9 @@ def _templates() -> Environment:
         "GUEST": GUEST,
         "place_name": place_name,
         "FLAGS": FLAGS,
-        "words": words,
+        "code_name": code_name,
+        "voice": voice,
+        **markup.GLOBALS,
         "once": lambda: uuid.uuid4().hex,
     }
     templates.filters |= {
@@ -134,8 +138,12 @@ def _templates() -> Environment:
         "number": number,
         "duration": formats.duration,
         "player_title": lambda player: sentence(player_title(player)),
-        "words": words,
-        "counted": counted,
+        "code_name": code_name,
+        "device_name": device_name,
+        "sentence": sentence,
+        "spoken": spoken,
+        "line_name": line_name,
+        **markup.FILTERS,
         "labelled": labelled,
         "card_name": card_name,
         "card_sign": card_sign,

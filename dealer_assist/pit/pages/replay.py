@@ -16,6 +16,7 @@ from dealer_assist.view.alerts import tampered_spots
 from dealer_assist.view.felt import ended_felt
 from dealer_assist.view.projection import project
 from dealer_assist.view.step import step_of
+from dealer_assist.wording.language import say
 
 _RUNS = (e.CardsDealt, e.CardEntered, e.BetsEntered)  # Several in a row make one moment.
 _RECORDS = (e.RoundEnded, e.RoundCorrected)
@@ -87,8 +88,9 @@ def lines_of(story: Story, steps: list[Step], name_of: Callable[[str], str]) -> 
     outcomes, lines = Outcomes(story, name_of), {}
     for before, step in pairwise([steps[0], *steps]):
         told = tell(step.event, before.table, step.table, hindsight)
-        by = told.device or (name_of(step.author) if step.author else "Table")
-        by += f", approved by {name_of(step.approver)}" if step.approver else ""
+        by = told.device or (name_of(step.author) if step.author else say("Table"))
+        if step.approver:
+            by = say("{author}, approved by {approver}", author=by, approver=name_of(step.approver))
         lines[step.hash] = Line(step, told, by, time_in(story, step.at_ms), outcomes.of(step))
     return lines
 
@@ -148,17 +150,17 @@ def _is_right(event: e.Event) -> bool:
 def _title(lines: list[Line]) -> str:
     first = lines[0]
     if isinstance(first.step.event, e.CardsDealt) and not first.told.irregular:
-        return "Cards dealt"
+        return say("Cards dealt")
     if isinstance(first.step.event, e.MeterAnswered):
-        return "Prize's amount received"
+        return say("Prize's amount received")
     settled = [line.step.event for line in lines if isinstance(line.step.event, e.RoundSettled)]
     if settled and not first.told.irregular:
-        return "Showdown, with a jackpot" if settled[-1].result.prizes else "Showdown"
+        return say("Showdown, with a jackpot") if settled[-1].result.prizes else say("Showdown")
     if isinstance(first.step.event, e.PayoutChecked):
         checks = [line.step.event.check for line in lines if isinstance(line.step.event, e.PayoutChecked)]
         if any(check.wrong for check in checks):
-            return "Wrong payout caught"
-        return "Payouts checked" if all(c.verdict == "right" for c in checks) else "Payout not verified"
+            return say("Wrong payout caught")
+        return say("Payouts checked") if all(c.verdict == "right" for c in checks) else say("Payout not verified")
     if deferred := [line for line in lines if getattr(line.step.event, "owed", None) is True]:
         return deferred[0].told.title
     ends = (line for line in lines if isinstance(line.step.event, _RECORDS) and line.told.irregular)

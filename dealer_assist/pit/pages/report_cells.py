@@ -1,29 +1,14 @@
 """A report's cells in words, and where each leads."""
 
 from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
+from dealer_assist.pit.pages.codes import code_name, device_name
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url, words
+from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
 from dealer_assist.wording.formats import moment, number, sentence
 from dealer_assist.wording.players import SITTING_STATES, player_title
+from dealer_assist.wording.language import say
 
-VERDICTS = {
-    "within": "Within band",
-    "low": "Low, may be luck",
-    "high": "High, may be luck",
-    "far_below": "Unusually low",
-    "far_above": "Unusually high",
-}
 _CODES = ("kind", "alert", "status", "action", "slip", "outcome")
-_WORDS = {
-    "buy_in": "Buy-in",
-    "buy_in_reversed": "Buy-in reversed",
-    "loser_left": "Losing bet left",
-    "winner_taken": "Bet wrongly taken",
-    "returned": "Prize returned",
-    "cash_adds_up": "Buy-ins add up to large cash",
-    "meter_left": "Money left on a meter",
-    **VERDICTS,
-}
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
 # A closing's figures are explained on its shift's page.
 _ON_THE_SHIFTS_PAGE = ("shift", "hours", "amount", "counted", "difference", "tips", "counts")
@@ -36,14 +21,15 @@ def report_url(name: ReportName | str, scope: Scope, part: str = "", **query: ob
 def text_of(row: Row, column: Column, directory: Directory) -> str:
     value = row.cells.get(column.key)
     if value is None:
-        return "Still open" if column.key == "closed_ms" and row.cells.get("opened_ms") else ""
+        return say("Still open") if column.key == "closed_ms" and row.cells.get("opened_ms") else ""
     if isinstance(value, str):
         return _worded(row, column.key, value, directory)
     match column.kind:
         case "amount":
             return money(value)
         case "percent" | "rate":
-            return number(value / 100, 1, MINUS) + "%" * (column.kind == "percent")
+            figure = number(value / 100, 1, MINUS)
+            return say("{percent}%", percent=figure) if column.kind == "percent" else figure
         case "time":
             zone = directory.zone(str(row.cells["table"]))
             return moment(value, zone, "day_and_time" if column.key == "at_ms" else "day_and_minute")
@@ -67,13 +53,15 @@ def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
     if key == "game":
         return directory.game_title(value)
     if key == "state":
-        return SITTING_STATES[value]
+        return say(SITTING_STATES[value])
     if key == "bet":
-        return directory.bet_label(str(row.cells.get("game")), value) or words(value)
+        return directory.bet_label(str(row.cells.get("game")), value) or code_name(value)
+    if key == "device":
+        return device_name(value)
     if key in (*_CODES, "verdict"):
-        return _WORDS.get(value) or words(value)
+        return code_name(value)
     coded = key == "detail" and (row.cells.get("kind") in _CODED_DETAILS or "device" in row.cells)
-    return _WORDS.get(value) or words(value) if coded and value.isidentifier() else value
+    return code_name(value) if coded and value.isidentifier() else value
 
 
 def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
@@ -81,11 +69,11 @@ def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
     row, texts = Row(cells=scope.narrowing), []
     for key, value in scope.narrowing.items():
         if key == "dealer":
-            texts.append(f"Dealer {directory.name(str(value))}")
+            texts.append(say("Dealer {name}", name=directory.name(str(value))))
         elif key == "player":
             texts.append(sentence(player_title(str(value))))
         elif key == "shift":
-            texts.append(f"Shift {value}")
+            texts.append(say("Shift {shift}", shift=value))
         elif key != "epoch" or value != 1:
-            texts.append(_worded(row, key, value, directory) if isinstance(value, str) else f"Epoch {value}")
+            texts.append(_worded(row, key, value, directory) if isinstance(value, str) else say("Epoch {epoch}", epoch=value))
     return texts

@@ -8,8 +8,11 @@ from dealer_assist.audit.report_model import Report, Row
 from dealer_assist.core.text import natural
 from dealer_assist.pit.pages.charts import Chart, Figure, chart
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.report_cells import VERDICTS, link_of, report_url, text_of
+from dealer_assist.pit.pages.report_cells import link_of, report_url, text_of
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
+from dealer_assist.pit.pages.codes import code_name
 
 
 class _Charted(NamedTuple):
@@ -28,6 +31,7 @@ _CHARTS = {
     "closings": _Charted(("table", "shift"), ("amount",)),
     "drop": _Charted(("table", "shift"), ("recorded", "difference")),
 }
+_TALLIES = {"kind": N_("By kind"), "table": N_("By table"), "device": N_("By device"), "detail": N_("By fault")}
 
 
 class Labels:
@@ -39,8 +43,10 @@ class Labels:
         self._columns = [column for key in varying for column in whole.columns if column.key == key]
 
     def of(self, row: Row) -> str:
-        texts = ("Shift " * (c.key == "shift") + text_of(row, c, self._directory) for c in self._columns)
-        return " · ".join(texts)
+        texts = {c.key: text_of(row, c, self._directory) for c in self._columns}
+        if "shift" in texts:
+            texts["shift"] = say("Shift {shift}", shift=texts["shift"])
+        return " · ".join(texts.values())
 
 
 def charts_of(whole: Report, directory: Directory) -> Iterator[Chart]:
@@ -56,7 +62,7 @@ def charts_of(whole: Report, directory: Directory) -> Iterator[Chart]:
             for row in sorted(tally.rows, key=lambda row: [natural(row.cells[key]) for key in tally.keys])
             if isinstance(count := row.cells["count"], int)
         ]
-        yield chart(f"By {column[tally.keys[-1]].label.lower()}", counts, over_time=False)
+        yield chart(say(_TALLIES[tally.keys[-1]]), counts, over_time=False)
     if whole.name in _CHARTS:
         yield from _of_figures(whole, _CHARTS[whole.name], directory)
 
@@ -77,14 +83,13 @@ def _of_figures(whole: Report, charted: _Charted, directory: Directory) -> Itera
         rows = (row for row in in_order if row.cells["currency"] == currency)
         figures = [figure(row, key, value) for row in rows if isinstance(value := row.cells[key], int)]
         unit = f", {currency}" * (column[key].kind == "amount" or len(currencies) > 1)
+        title = say(column[key].label) + unit
         if figures:
-            yield chart(
-                column[key].label + unit + " in the rows below" * (not whole.complete), figures, over_time
-            )
+            yield chart(title if whole.complete else say("{title} in the rows below", title=title), figures, over_time)
 
 
 def _beside_its_band(figure: Figure, row: Row) -> Figure:
     low, high, verdict = (row.cells.get(key) for key in ("low", "high", "verdict"))
     if not (isinstance(low, int) and isinstance(high, int)):
         return figure
-    return figure._replace(expected=(low, high), mark=VERDICTS[str(verdict)] * (verdict != "within"))
+    return figure._replace(expected=(low, high), mark=code_name(str(verdict)) * (verdict != "within"))

@@ -19,6 +19,8 @@ from dealer_assist.pit.pages.report_cells import narrowing_words, text_of
 from dealer_assist.pit.pages.report_periods import Choice, is_backwards
 from dealer_assist.pit.queries import Unanswered
 from dealer_assist.wording.formats import moment
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_in
 
 _THEORY_WAIT_S = 80  # A query may take two minutes in all.
 _FORMATS: dict[ColumnKind, str] = {
@@ -52,18 +54,19 @@ def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning:
         directory = Directory(db)
         scope = as_reported(name, choice.resolved(directory.gaming_day(choice.scope.table)))
         if is_backwards(scope):
-            raise InputError("The period ends before it begins.")
+            raise InputError(say("The period ends before it begins."))
         db.execute("BEGIN")  # One snapshot, so that no round under new rules comes in after the wait.
         try:
             await_figures(db, name, scope, _THEORY_WAIT_S)
         except TheoryMissing as missing:
-            raise Unanswered(f"Nothing was exported. {missing} Try again in a minute.") from None
+            raise Unanswered(say("Nothing was exported. {missing} Try again in a minute.", missing=missing)) from None
         made = contents(db, name, scope)
         if target.suffix == ".xlsx":
+            title = say(TITLES[name])
             about = Sheet(
-                "About", [Heading("Report"), Heading(TITLES[name])], _about(scope, made, directory, warning)
+                say("About"), [Heading(say("Report")), Heading(title)], _about(scope, made, directory, warning)
             )
-            rows = _sheet(TITLES[name], made, directory)
+            rows = _sheet(title, made, directory)
             with _scratch_in(target.parent):
                 write_workbook(target, [about, rows] if warning else [rows, about])
         else:
@@ -96,8 +99,8 @@ def _sheet(title: str, made: Contents, directory: Directory) -> Sheet:
         cells = [_typed(row, column, directory) for column in made.columns]
         return [*cells, str(directory.zone(str(row.cells["table"])))] if timed else cells
 
-    headings = [Heading(column.label, _FORMATS[column.kind]) for column in made.columns]
-    return Sheet(title, headings + [Heading("Time zone")] * bool(timed), map(values, made.rows))
+    headings = [Heading(say(column.label), _FORMATS[column.kind]) for column in made.columns]
+    return Sheet(title, headings + [Heading(say("Time zone"))] * bool(timed), map(values, made.rows))
 
 
 def _typed(row: Row, column: Column, directory: Directory) -> Value:
@@ -119,14 +122,14 @@ def _about(scope: Scope, made: Contents, directory: Directory, warning: str) -> 
         return moment(round(at_ms), zone, "with_zone")
 
     lines = {
-        "Warning": warning,
-        "First gaming day": str(scope.first_day or "The first"),
-        "Last gaming day": str(scope.last_day or "The last"),
-        "From": scope.since and when(scope.since.timestamp() * 1000),
-        "Until": scope.until and when(scope.until.timestamp() * 1000),
-        "Table": scope.table or "All",
-        "Only": ", ".join(narrowing_words(scope, directory)),
-        "Exported": when(time.time() * 1000),
-        "Note": made.note,
+        say("Warning"): warning,
+        say("First gaming day"): str(scope.first_day or say("The first")),
+        say("Last gaming day"): str(scope.last_day or say("The last")),
+        say("From"): scope.since and when(scope.since.timestamp() * 1000),
+        say("Until"): scope.until and when(scope.until.timestamp() * 1000),
+        say("Table"): scope.table or say_in("tables", "All"),
+        say("Only"): ", ".join(narrowing_words(scope, directory)),
+        say("Exported"): when(time.time() * 1000),
+        say("Note"): made.note,
     }
     return ((label, text) for label, text in lines.items() if text)

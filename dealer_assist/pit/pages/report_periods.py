@@ -9,6 +9,9 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
 from dealer_assist.journal.search.days import Recorded
 from dealer_assist.table.settings import GamingDay
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_in
+from dealer_assist.wording.language import say_counted
 
 _WEEK, _MONTH = 7, 30
 _INSTANT = timedelta(milliseconds=1)
@@ -30,7 +33,7 @@ class Choice(Model):
         given = {name: value for name, value in query.items() if value}
         for day, hours in (("first_day", {"from_time", "since"}), ("last_day", {"until_time", "until"})):
             if given.keys() & hours and day not in given:
-                raise InputError("Choose the gaming day that the hour belongs to.")
+                raise InputError(say("Choose the gaming day that the hour belongs to."))
         own = {name: given.pop(name) for name in ("from_time", "until_time", "sort") if name in given}
         usual = not query.keys() & {"first_day", "last_day", "shift"}
         return cls.model_validate(own | {"scope": Scope.model_validate(given), "usual": usual})
@@ -45,7 +48,7 @@ class Choice(Model):
                 moments["until"] = _moment(scope.last_day, self.until_time, clock, is_end=True)
             scope = Scope.model_validate(scope.model_dump() | moments)
         except (OverflowError, ValueError):
-            raise InputError("There is no such day.") from None
+            raise InputError(say("There is no such day.")) from None
         return scope
 
 
@@ -68,14 +71,14 @@ def hours_of(scope: Scope, clock: GamingDay) -> tuple[str, str]:
 def presets(recorded: Recorded, today: date) -> dict[str, tuple[date, date]]:
     """By label, the first and last day. A journal that has lain still also offers its last day."""
     yesterday, end = today - timedelta(1), max(today, recorded.last)
-    last_day = {"Last day": (recorded.last_busy,) * 2} if recorded.last_busy not in (today, yesterday) else {}
+    last_day = {say("Last day"): (recorded.last_busy,) * 2} if recorded.last_busy not in (today, yesterday) else {}
     return {
-        "Today": (today, today),
-        "Yesterday": (yesterday, yesterday),
+        say("Today"): (today, today),
+        say("Yesterday"): (yesterday, yesterday),
         **last_day,
-        f"{_WEEK} days": _ending(end, _WEEK),
-        f"{_MONTH} days": _ending(end, _MONTH),
-        "All": (recorded.first, end),
+        _days(_WEEK): _ending(end, _WEEK),
+        _days(_MONTH): _ending(end, _MONTH),
+        say_in("period", "All"): (recorded.first, end),
     }
 
 
@@ -90,6 +93,10 @@ def with_days(choice: Choice, recorded: Recorded, today: date) -> Choice:
     return choice.model_copy(
         update={"scope": scope.model_copy(update={"first_day": first, "last_day": last})}
     )
+
+
+def _days(count: int) -> str:
+    return say_counted("{count} day", "{count} days", count)
 
 
 def _ending(last: date, days: int) -> tuple[date, date]:

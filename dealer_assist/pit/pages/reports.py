@@ -24,11 +24,21 @@ from dealer_assist.pit.pages.report_cells import link_of, narrowing_words, repor
 from dealer_assist.pit.pages.report_charts import charts_of
 from dealer_assist.pit.pages.report_periods import Choice, hours_of, is_backwards, presets, with_days
 from dealer_assist.pit.pages.report_verdict import finding_of
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
 
 _LISTED_ROWS = 500
 _BEHIND_FIGURES = ("rounds", "wagers", "buy-ins", "payout-errors", "meter-moves")  # They have no tab.
 # Columns that most tables, or most days, have no use for.
 _RARE = ("extra", "from_meter", *LINES)
+# A page shows no ids, so it need not say that these are names.
+_OF_NAMES = {
+    "author_name": N_("By"),
+    "approver_name": N_("Approved by"),
+    "closed_by_name": N_("Acknowledged by"),
+    "signer_name": N_("Signed by"),
+    "counted_by_name": N_("Counted by"),
+}
 _FIGURES = FIGURES | {column.key: column for column in THEORY_COLUMNS}
 _OF_MONEY = ("rounds", "wagered", "win", "theoretical", "drop", "hold")
 _HEADLINES = {
@@ -95,7 +105,7 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
             report=whole,
             warning=warning,
             sort=choice.sort,
-            tabs={each: title for each, title in TITLES.items() if each not in _BEHIND_FIGURES},
+            tabs={each: say(title) for each, title in TITLES.items() if each not in _BEHIND_FIGURES},
             report_url=report_url,
             narrowing=narrowing_words(scope, directory),
             tables=sorted(set(table_ids(db)) - {DESK}, key=natural),
@@ -149,7 +159,7 @@ def _heading(column: Column, whole: Report, sort: str) -> Heading:
         first, second = second, first
     order = {column.key: "ascending", f"-{column.key}": "descending"}.get(sort, "")
     link = report_url(whole.name, whole.scope, sort=second if sort == first else first)
-    return Heading(column, column.label.removesuffix(" (name)"), link, order)
+    return Heading(column, say(_OF_NAMES.get(column.key, column.label)), link, order)
 
 
 def _round_link(db: Database, row: Row) -> str | None:

@@ -20,6 +20,8 @@ from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import Paper
 from dealer_assist.table.state import Table
 from dealer_assist.wording import books
+from dealer_assist.wording.language import say
+from dealer_assist.wording.formats import number
 
 
 class Filed(NamedTuple):
@@ -59,13 +61,13 @@ def slip(journal: Path, frame: Frame, table_id: str, shift: int, number: int, wa
                 return render(
                     "slip.html", frame, **_heading(db, entries[0], shift), filed=filed, warning=warning
                 )
-    raise NotInJournal(f"Entry {number} of that shift is no fill or credit.")
+    raise NotInJournal(say("Entry {number} of that shift is no fill or credit.", number=number))
 
 
 def _entries(db: Database, table_id: str, shift: int) -> list[Entry]:
     if entries := shift_entries(db, table_id, shift):
         return entries
-    raise NotInJournal(f"Table {table_id[:40]} has no shift {shift}.")
+    raise NotInJournal(say("Table {table_id} has no shift {shift}.", table_id=table_id[:40], shift=shift))
 
 
 def _heading(db: Database, opening: Entry, shift: int) -> dict[str, object]:

@@ -9,11 +9,14 @@ from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.table.format.people import Person
 from dealer_assist.view.alerts import URGENT
 from dealer_assist.wording.formats import seats_name
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.formats import number
 
 _LISTED_ALERTS = 100
 # A player waits at the cage, or the cage may be about to pay what no longer holds.
 _CALLS = ("supervisor_called", "jackpot_won", "jackpot_withdrawn")
-_OUTCOMES = {"unknown": "Not known yet", "done": "Carried out", "not_done": "Not carried out"}
+_OUTCOMES = {"unknown": N_("Not known yet: {order}"), "done": N_("Carried out: {order}"), "not_done": N_("Not carried out: {order}")}
 
 # Most pressing first. Up to "ask", somebody stands waiting.
 Kind = Literal["order", "call", "ask", "urgent", "routine"]
@@ -86,7 +89,7 @@ def is_pressing(tile: Tile) -> bool:
 
 def _matters(tile: Tile) -> Iterator[Matter]:
     for order in tile.orders:
-        text = f"{_OUTCOMES[order.outcome]}: {order.title}"
+        text = say(_OUTCOMES[order.outcome], order=order.title)
         yield Matter(
             "order", f"order-{tile.table}-{order.id}-{order.outcome}", tile, text, order.at_ms, order=order
         )
@@ -99,11 +102,10 @@ def _matters(tile: Tile) -> Iterator[Matter]:
         if winners := [
             s.seat for s in tile.view.felt.seats if s.seat in signers and s.payout and s.payout.jackpot
         ]:
-            text = f"Jackpot at {seats_name(winners)}: the cards stay out until a manager has signed"
+            text = say("Jackpot at {seats}: the cards stay out until a manager has signed", seats=seats_name(winners))
             yield Matter("call", f"jackpot-{tile.table}-{tile.view.round}", tile, text)
         if signers := {seat: signer for seat, signer in signers.items() if seat not in winners}:
-            role = "manager" if "manager" in signers.values() else "supervisor"
-            text = f"Do not pay: a {role} must sign for {seats_name(signers)}"
+            text = say("Do not pay: a manager must sign for {seats}", seats=seats_name(signers)) if "manager" in signers.values() else say("Do not pay: a supervisor must sign for {seats}", seats=seats_name(signers))
             yield Matter("call", f"sign-{tile.table}-{tile.view.round}", tile, text)
     for ask in tile.asks:
         yield Matter("ask", f"ask-{tile.table}-{ask.id}", tile, ask.title or ask.text, ask.at_ms, ask=ask)

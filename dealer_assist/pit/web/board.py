@@ -19,6 +19,8 @@ from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.source import Pit, Tile
 from dealer_assist.pit.web.attention import Attention, Matter, is_pressing
 from dealer_assist.wording.formats import moment
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_counted
 
 _FRESH_S, _PACE_FRESH_S = 0.5, 15
 _ROOMY_TABLES = 4  # Up to so many, each tile shows its whole felt.
@@ -108,15 +110,9 @@ class Board:
         if not (matter.at_ms and matter.floor_ms):
             return None
         minutes = max(_now_ms() - matter.floor_ms, 0) // 60_000
-        clock = moment(matter.at_ms, self._zones.get(matter.tile.table, UTC), "day_and_minute")
-        age = (
-            f"{minutes} min"
-            if minutes < 120
-            else f"{minutes // 60} h"
-            if minutes < 2880
-            else f"{minutes // 1440} days"
-        )
-        return When(clock if minutes >= 12 * 60 else clock[-5:], f"{age} ago" if minutes else "just now")
+        zone = self._zones.get(matter.tile.table, UTC)
+        clock = moment(matter.at_ms, zone, "day_and_minute" if minutes >= 12 * 60 else "minute")
+        return When(clock, _age(minutes))
 
     def _names(self, tables: list[LiveTable], frame: Frame) -> dict[str, str]:
         """Read each time, so that a name is gone as soon as it is erased."""
@@ -175,6 +171,14 @@ class Board:
             for table in lacking:
                 self._raised_ms[table] = {raised.id: at_ms for raised, at_ms in open_alerts(db, table)}
                 self._zones[table] = directory.zone(table)
+
+
+def _age(minutes: int) -> str:
+    if minutes < 120:
+        return say("{minutes} min ago", minutes=minutes) if minutes else say("just now")
+    if minutes < 2880:
+        return say("{hours} h ago", hours=minutes // 60)
+    return say_counted("{count} day ago", "{count} days ago", minutes // 1440)
 
 
 def _seated(table: Tile) -> list[str]:

@@ -18,15 +18,18 @@ from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, OutcomeUnknown, Refusal, SignedOut
 from dealer_assist.wording.refusals import refusal_text
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.phrases import spoken
 
 _TITLES = {
-    403: "Not allowed",
-    404: "Not found",
-    500: "Something went wrong",
-    503: "No answer",
-    504: "Not known yet",
+    403: N_("Not allowed"),
+    404: N_("Not found"),
+    500: N_("Something went wrong"),
+    503: N_("No answer"),
+    504: N_("Not known yet"),
 }
-_NO_PAGE = "There is no such page."
+_NO_PAGE = N_("There is no such page.")
 
 
 def answer_people(app: FastAPI) -> None:
@@ -64,12 +67,12 @@ def _page(request: Request, error: Exception) -> Response:
     if isinstance(error, SignedOut):
         here = request.url.path + f"?{request.url.query}" * bool(request.url.query)
         return go_to(url("/sign-in", then=here if request.method == "GET" and here != "/" else None))
-    title = "There is trouble with the journal" if isinstance(error, StorageError) else None
+    title = say("There is trouble with the journal") if isinstance(error, StorageError) else None
     return _problem(status, message, getattr(request.state, "frame", None), title)
 
 
 def _problem(status: int, message: str, frame: Frame | None = None, title: str | None = None) -> Response:
-    title = title or _TITLES.get(status, "That did not work")
+    title = title or say(_TITLES.get(status, N_("That did not work")))
     html = render("problem.html", frame, title=title, message=message, to_proof=status in (500, 503))
     # The answer to a fault of the program does not pass the gate, which sets this for all others.
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})
@@ -88,13 +91,13 @@ def _explain(error: Exception) -> tuple[int, str]:
         case NotInJournal():
             return 404, str(error)
         case InputError():
-            return 422, "\n".join(map(labelled, error.faults))
+            return 422, "\n".join(labelled(spoken(fault)) for fault in error.faults)
         case RequestValidationError() if any(fault["loc"][0] == "path" for fault in error.errors()):
-            return 404, _NO_PAGE
+            return 404, say(_NO_PAGE)
         case ValidationError() | RequestValidationError():
             return 422, "\n".join(worded(error.errors()))
         case HTTPException():
-            return error.status_code, _NO_PAGE if error.status_code in (404, 405) else error.detail
+            return error.status_code, say(_NO_PAGE) if error.status_code in (404, 405) else error.detail
         case ExplainedError():
             return 503, str(error)
-    return 500, "The page could not be made. Run the check under Proof, and see the service's log."
+    return 500, say("The page could not be made. Run the check under Proof, and see the service's log.")

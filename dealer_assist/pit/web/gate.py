@@ -10,15 +10,19 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dealer_assist.pit.web.errors import turned_away
+from dealer_assist.wording.language import say
+from dealer_assist.wording.phrases import phrase
+from dealer_assist.wording.phrases import spoken
 
 MAX_URL_BYTES = 4096
 MAX_REQUEST_BYTES = 64 * 1024
 MAX_LIST_BYTES = 750_000  # In base64 it still fits one field of a form.
-LIST_TOO_LONG = (
-    f"This page takes lists of up to {MAX_LIST_BYTES // 1000} KB, so nothing was enrolled. "
-    "Divide the list, or give it to dealer-assist chips import."
+LIST_TOO_LONG = phrase(
+    "This page takes lists of up to {most} KB, so nothing was enrolled. "
+    "Divide the list, or give it to dealer-assist chips import.",
+    most=MAX_LIST_BYTES // 1000,
 )
-_USUAL_LIMIT = MAX_REQUEST_BYTES, "That is too much to send at once. Go back, and shorten it."
+_USUAL_LIMIT = MAX_REQUEST_BYTES, phrase("That is too much to send at once. Go back, and shorten it.")
 _LIMITS = {"/chips/import": (3 * MAX_LIST_BYTES, LIST_TOO_LONG)}  # A kept list, and one to replace it.
 REQUEST_BURST, REQUESTS_PER_S = 300, 50
 SIGN_IN_BURST, SIGN_INS_PER_S = 20, 0.2
@@ -78,7 +82,7 @@ class RequestGate:
         max_bytes, too_long = _LIMITS.get(scope["path"], _USUAL_LIMIT)
         refusal = self._refusal(scope, headers)
         if not refusal and int(headers.get("content-length", 0)) > max_bytes:
-            refusal = 413, too_long
+            refusal = 413, spoken(too_long)
         answer = (
             turned_away(headers, *refusal) if refusal else RequestBodyLimitMiddleware(self._app, max_bytes)
         )
@@ -87,15 +91,15 @@ class RequestGate:
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
         host = _HOST.fullmatch(headers.get("host", "").lower())
         if host is None or (host[1] or host[2]) not in self._hosts:
-            return 400, "The console does not go by this name. Add it to names, in the [pit] section."
+            return 400, say("The console does not go by this name. Add it to names, in the [pit] section.")
         if len(scope["path"]) + len(scope["query_string"]) > MAX_URL_BYTES:
-            return 414, "The address is too long."
+            return 414, say("The address is too long.")
         if _from_another_site(scope, headers):
-            return 403, "The request came from another site."
+            return 403, say("The request came from another site.")
         client = scope["client"][0] if scope.get("client") else ""
         signs_in = scope["method"] == "POST" and scope["path"].endswith("/sign-in")
         if not self._requests.take(client) or (signs_in and not self._sign_ins.take(client)):
-            return 429, "Too many requests. Wait a few seconds."
+            return 429, say("Too many requests. Wait a few seconds.")
         return None
 
 

@@ -20,15 +20,20 @@ from dealer_assist.pit.web.sessions import Supervisor
 from dealer_assist.registries.chip_lists import BLOCK_REASON, ChipList, read_chips
 from dealer_assist.registries.chips import BATCH_CHIPS
 from dealer_assist.table.format.stacks import Chip
+from dealer_assist.wording.language import say
+from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.language import N_
+from dealer_assist.wording.phrases import spoken
+from dealer_assist.wording.formats import number
 
 router = APIRouter()
 
 _Text = Annotated[str, Form()]
 _Ticked = Annotated[bool, Form()]
 _FIELDS = {
-    "--reversed-uids": "“Reversed UIDs”",
-    "--ignore-column": "“Columns to pass over” for",
-    "--sheet": "“Sheet”",
+    "--reversed-uids": N_("“Reversed UIDs”"),
+    "--ignore-column": N_("“Columns to pass over” for"),
+    "--sheet": N_("“Sheet”"),
 }
 
 
@@ -63,12 +68,12 @@ def import_chips(
     chosen = Saved(file.filename, file.file.read()) if file and file.filename else None
     if kept and not (chosen or pasted.strip()):
         chosen = Saved(kept_name, kept)
-    saved = chosen or Saved("Pasted rows", pasted.encode())
+    saved = chosen or Saved(say("Pasted rows"), pasted.encode())
     if len(saved.data) > MAX_LIST_BYTES:
-        return HTMLResponse(_page(frame, typed, faults=[LIST_TOO_LONG]), 413)
+        return HTMLResponse(_page(frame, typed, faults=[spoken(LIST_TOO_LONG)]), 413)
     try:
         if bool(chosen) == bool(pasted.strip()):
-            raise InputError("Choose a file, or paste the rows" + (", but not both." if chosen else "."))
+            raise InputError(say("Choose a file, or paste the rows, but not both.") if chosen else say("Choose a file, or paste the rows."))
         # In a worker, since a workbook is slow to read and the dealer must not wait for it.
         chips, notes = console.query(_read, saved, typed)
         shown = sha256(saved.data + repr(notes).encode()).hexdigest()
@@ -97,10 +102,11 @@ def _enrol(console: Console, frame: Frame, chips: list[Chip]) -> str:
         try:
             new += registry.enrol({chip.uid: chip.value for chip in batch}, frame.viewer)
         except InputError as error:
-            raise InputError(*error.faults, f"Stopped, with {new:,} new chips enrolled.") from None
+            raise InputError(*error.faults, say_counted("Stopped, with {count} new chip enrolled.", "Stopped, with {count} new chips enrolled.", new, count=number(new))) from None
         if uids := [chip.uid for chip in batch if chip.status == "blocked"]:
             blocked += registry.block(uids, BLOCK_REASON, frame.viewer)
-    return f"Enrolled: {new:,}. Known already: {len(chips) - new:,}. Newly blocked: {blocked:,}."
+    known = len(chips) - new
+    return say("Enrolled: {new}. Known already: {known}. Newly blocked: {blocked}.", new=number(new), known=number(known), blocked=number(blocked))
 
 
 def _counts(chips: list[Chip]) -> list[tuple[int, int, int]]:
@@ -114,7 +120,7 @@ def _counts(chips: list[Chip]) -> list[tuple[int, int, int]]:
 
 def _for_this_page(fault: str) -> str:
     for option, field in _FIELDS.items():
-        fault = fault.replace(option, field)
+        fault = fault.replace(option, say(field))
     return fault
 
 

@@ -18,6 +18,8 @@ from dealer_assist.pit.web.sessions import Manager, Reader, Supervisor, go_to
 from dealer_assist.pit.web.warnings import warning_for
 from dealer_assist.registries.players import Listed, parse_number
 from dealer_assist.table.format.sittings import Bar
+from dealer_assist.wording.language import say
+from dealer_assist.wording.formats import number
 
 router = APIRouter(prefix="/players")
 
@@ -55,7 +57,7 @@ def add(
     try:
         with open_for_reading(console.pit.journal) as db:  # A mistyped number must not rename somebody.
             if names_for(db, [own := parse_number(number)], frame.viewer):
-                raise InputError(f"number: player {own} is registered already. Change a name on their page")
+                raise InputError("number: " + say("player {number} is registered already. Change a name on their page", number=own))
         console.pit.players.add([Listed(own, name)], frame.viewer)
     except InputError as error:
         refused = asked._replace(form=players.Form({"number": number, "name": name}, tuple(error.faults)))
@@ -80,7 +82,7 @@ def name_player(
 ) -> Response:
     def save() -> _Done:
         if not (name.strip() or card.strip()):
-            raise InputError("name: fill this in. Only a manager erases a name")
+            raise InputError("name: " + say("fill this in. Only a manager erases a name"))
         console.pit.players.add([Listed(number, name, (card,))], frame.viewer)
         return "saved"
 
@@ -138,4 +140,4 @@ def _day(typed: str) -> date | None:
     try:
         return date.fromisoformat(typed) if typed else None
     except ValueError:
-        raise InputError("last_day: write a day, like 2026-06-15") from None
+        raise InputError("last_day: " + say("write a day, like 2026-06-15")) from None

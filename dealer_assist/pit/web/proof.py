@@ -11,6 +11,7 @@ from dealer_assist.pit.queries import QueryPool
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import require
 from drivers.threads import start_thread
+from dealer_assist.wording.phrases import Phrase
 
 
 class Prover:
@@ -40,7 +41,8 @@ class Prover:
             self._note_heads(done)
             self.verdict = self.latest = done
         except (ExplainedError, OSError) as error:
-            failure = {"state": "failed", "error": str(error), "mistyped": isinstance(error, InputError)}
+            text = Phrase.of(_lines, *error.faults) if isinstance(error, InputError) else str(error)
+            failure = {"state": "failed", "error": text, "mistyped": isinstance(error, InputError)}
             self.latest = begun.model_copy(update=failure)
 
     def _note_heads(self, done: Proof) -> None:
@@ -50,3 +52,7 @@ class Prover:
             self.missed = max(furthest, before)
         elif furthest >= before:
             self.missed = None
+
+
+def _lines(*faults: str) -> str:
+    return "\n".join(faults)
