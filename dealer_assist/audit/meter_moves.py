@@ -16,7 +16,7 @@ from dealer_assist.journal.epochs import records_so_far
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.search.sparse_entries import METERS, sparse_entries
 from dealer_assist.table.format import events as e
-from dealer_assist.wording.formats import money, sentence
+from dealer_assist.wording.formats import written_percent, money, sentence
 from dealer_assist.wording.language import say
 from dealer_assist.wording.language import N_
 
@@ -90,7 +90,7 @@ def _of_claim(db: Database, table: str, move: e.MeterMoved) -> Facts:
 
 
 def shares_text(shares: Mapping[int, object]) -> str:
-    return sentence(", ".join(say("seat {seat} wins {share}", seat=seat, share=share) for seat, share in shares.items()))
+    return sentence(", ".join(say("seat {seat} wins {share}", seat=seat, share=written_percent(share)) for seat, share in shares.items()))
 
 
 def _cause(entries: list[Entry], claim: Entry) -> str:

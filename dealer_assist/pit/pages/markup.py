@@ -6,7 +6,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 from dealer_assist.wording.formats import number
-from dealer_assist.wording.language import Voice, speaking, voice
+from dealer_assist.wording.language import N_, Voice, speaking, voice
 
 
 @lru_cache(maxsize=4096)
@@ -37,7 +37,7 @@ def _in_voice(other: Voice, caller: Callable[[], str]) -> str:
         return caller()
 
 
-GLOBALS = {"say": _say, "say_in": _say_in, "say_counted": _say_counted, "in_voice": _in_voice}
+GLOBALS = {"say": _say, "say_in": _say_in, "say_counted": _say_counted, "N_": N_, "in_voice": _in_voice}
 FILTERS = {
     "bold": Markup("<b>{}</b>").format,
     "code": Markup("<code>{}</code>").format,

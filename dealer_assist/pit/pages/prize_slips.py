@@ -40,7 +40,6 @@ def page(
             slip=slip,
             story=story,
             round=story.summary,
-            hand=sentence(hand_name(slip.hand)) if slip.hand else "",
             count=counts[-1] if counts else None,
             ruling=next((step for step in later if isinstance(step.event, e.RoundResumed)), None),
             zone=story.settings.gaming_day.zone,

@@ -13,7 +13,7 @@ from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.search.tags import SearchFlag
 from dealer_assist.pit.pages import markup
 from dealer_assist.pit.pages.codes import code_name, device_name
-from dealer_assist.wording.hands import line_name
+from dealer_assist.wording.hands import hand_name, line_name
 from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import GUEST
@@ -131,8 +131,13 @@ def _templates() -> Environment:
     }
     templates.filters |= {
         "money": money,
-        "typed": lambda amount: format_amount(amount).removesuffix(".00"),
-        "cents": lambda amount: f"{amount // 100:,}.{amount % 100:02}",
+        "typed": formats.typed_money,
+        "meter_money": formats.meter_money,
+        "with_currency": lambda amount, currency: formats.money_with_currency(amount, currency, MINUS),
+        "unit": formats.currency_sign,
+        "share": formats.written_percent,
+        "day": formats.day_name,
+        "hand_name": hand_name,
         "signed": signed,
         "local": moment,
         "number": number,

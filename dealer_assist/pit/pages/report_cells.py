@@ -4,7 +4,7 @@ from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
 from dealer_assist.pit.pages.codes import code_name, device_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
-from dealer_assist.wording.formats import moment, number, sentence
+from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence
 from dealer_assist.wording.players import SITTING_STATES, player_title
 from dealer_assist.wording.language import say
 
@@ -28,8 +28,7 @@ def text_of(row: Row, column: Column, directory: Directory) -> str:
         case "amount":
             return money(value)
         case "percent" | "rate":
-            figure = number(value / 100, 1, MINUS)
-            return say("{percent}%", percent=figure) if column.kind == "percent" else figure
+            return (percentage if column.kind == "percent" else number)(value / 100, 1, MINUS)
         case "time":
             zone = directory.zone(str(row.cells["table"]))
             return moment(value, zone, "day_and_time" if column.key == "at_ms" else "day_and_minute")
@@ -50,6 +49,8 @@ def link_of(row: Row, column: Column) -> str | None:
 
 
 def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
+    if key == "day":
+        return day_name(value)
     if key == "game":
         return directory.game_title(value)
     if key == "state":

@@ -1,6 +1,8 @@
 // What every page shares.
 
 const LIMIT_MS = 15000;
+// The page carries the scripts' messages, in its own language.
+export const say = (name, fields = {}) => document.body.dataset[name].replace(/{(\w+)}/g, (_, field) => fields[field]);
 export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
 // Refusals come back as plain text. A sign-in that has ended leads to the sign-in page.
@@ -31,7 +33,7 @@ async function follow(target, url, part) {
       target.replaceChildren(...part(parse(await answer.text())).childNodes);
       if (!target.querySelector("[data-pending]")) return;
     } else {
-      toast(answer ? await answer.text() : "No connection. The page keeps trying.");
+      toast(answer ? await answer.text() : say("retrying"));
     }
     await pause(answer?.ok ? 1000 : 5000);
   }

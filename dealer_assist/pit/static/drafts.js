@@ -1,7 +1,7 @@
 // What is typed into a form outlives the page and the sign-in, until the table has taken it.
 // It stays in this tab, and comes back only for the same person.
 
-import { ask } from "./console.js";
+import { ask, say } from "./console.js";
 
 const { viewer, taken } = document.getElementById("drafts").dataset;
 
@@ -37,7 +37,7 @@ async function send(form) {
   const answer = await ask(form.action, options).catch(() => null);
   if (answer?.ok) location.assign(answer.url + (form.id === "note" ? "#notes" : ""));
   else if (answer?.status !== 401) {
-    form.querySelector("output").value = answer ? await answer.text() : "No answer. Send it again: it acts only once.";
+    form.querySelector("output").value = answer ? await answer.text() : say("sendAgain");
   }
 }
 
@@ -46,7 +46,7 @@ function count(field) {
   const show = () => {
     const longest = Number(field.dataset.longest);
     const over = [...field.value.trim()].length - longest;
-    const words = over > 0 ? `${over} characters too long. A note holds ${longest}: sign the rest as a second one.` : "";
+    const words = over > 0 ? say("tooLong", { over, longest }) : "";
     field.setCustomValidity(words);
     field.form.querySelector("output").value = words;
   };

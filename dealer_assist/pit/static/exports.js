@@ -1,6 +1,6 @@
 // Links that export a report.
 
-import { ask, toast } from "./console.js";
+import { ask, say, toast } from "./console.js";
 
 const EXPORT_LIMIT_MS = 300000;
 const form = document.querySelector("form.scope, form.period");
@@ -19,7 +19,7 @@ async function save(event) {
     Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   } catch {
-    toast("No connection. Nothing was exported.");
+    toast(say("notExported"));
   } finally {
     notice.hidden = true;
   }

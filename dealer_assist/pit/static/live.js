@@ -1,6 +1,6 @@
 // Keeps the Live page current. Only what has changed is replaced, so scrolling and focus stay put.
 
-import { ask, parse, pause, toast } from "./console.js";
+import { ask, parse, pause, say, toast } from "./console.js";
 
 const EVERY_MS = 1000;
 const LOST_AFTER_MS = 5000;
@@ -96,7 +96,7 @@ async function send(form, button) {
     const answer = await ask(button?.getAttribute("formaction") ?? form.action, options);
     return answer.status >= 400 && answer.status !== UNKNOWN ? await answer.text() : null;
   } catch {
-    return "No answer. See whether it was done before you try again.";
+    return say("lookFirst");
   }
 }
 

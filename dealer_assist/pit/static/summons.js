@@ -1,6 +1,6 @@
 // On every page: the count beside Live, and a bar for whatever is urgent and has not been seen in this tab.
 
-import { ask, parse, pause } from "./console.js";
+import { ask, parse, pause, say } from "./console.js";
 
 const EVERY_MS = 2000;
 const LOST_AFTER_TRIES = 3;
@@ -29,7 +29,7 @@ function show() {
   bar.hidden = !shown;
   bar.classList.remove("lost");
   if (shown && !shown.isEqualNode(line.firstChild)) line.replaceChildren(shown.cloneNode(true));
-  more.textContent = unseen.length > 1 ? `+${unseen.length - 1} more` : "";
+  more.textContent = unseen.length > 1 ? say("more", { count: unseen.length - 1 }) : "";
   document.title = shown ? `(${unseen.length}) ${shown.firstChild.textContent} · ${title}` : title;
   if (fresh) announce();
 }
@@ -53,7 +53,7 @@ function announce() {
 // Silence must not pass for a quiet floor. Live says so itself.
 function showLost() {
   if (document.getElementById("lost") || bar.matches(".lost")) return;
-  line.textContent = "No connection: calls from the tables do not show.";
+  line.textContent = say("noCalls");
   more.textContent = "";
   bar.classList.add("lost");
   bar.hidden = false;
