@@ -14,8 +14,8 @@ from dealer_assist.analysis.jobs import NICENESS
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.core.model import Model
 from dealer_assist.runtime.workers import Worker
-from drivers.threads import start_thread
 from dealer_assist.wording.language import say
+from drivers.threads import start_thread
 
 Status = Literal["ready", "computing", "needs_extra", "not_covered", "failed"]
 _REMEMBERED, _MOST_WAITING, _RETRY_S = 256, 8, 60

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from dealer_assist.core.model import Model, added
 from dealer_assist.games import Deal, Rules, SeatDeal
-from dealer_assist.games.game import Street
+from dealer_assist.games.game import Game, Street
 from dealer_assist.games.settlement import wrong_sizes
 from dealer_assist.poker import Card
+from dealer_assist.wording.language import say_in
+from dealer_assist.wording.games import game_text
 
 
 class SeatChoice(NamedTuple):
@@ -48,6 +50,12 @@ def choices_of(seat: SeatDeal, deal: Deal, rules: Rules) -> Iterator[SeatChoice]
         yield SeatChoice(street, own, board[: street.board_cards], house, others, times * bets_now)
         if bets_now:
             return
+
+
+def choice_label(game: Game, street: Street, times: int) -> str:
+    if times:
+        return f"{game_text(game.bet_on['play'].label)} {times}×"
+    return say_in("choice", "Fold") if street == game.streets[-1] else say_in("choice", "Check")
 
 
 def known(cards: tuple[Card | None, ...]) -> tuple[Card, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from dealer_assist.analysis.choices import SeatChoice, WeighedChoice, choices_of
+from dealer_assist.analysis.choices import SeatChoice, WeighedChoice, choice_label, choices_of
 from dealer_assist.games import Deal, Rules, SeatDeal
 from dealer_assist.games.game import Game, Street
 from dealer_assist.games.pay_tables import line_of
@@ -39,11 +39,11 @@ def weigh_decisions(
                     board=choice.board,
                     house=choice.house,
                     others=() if before_the_flop else choice.others,
-                    made=_label(game, street, choice.times),
-                    best=_label(game, street, best),
+                    made=choice_label(game, street, choice.times),
+                    best=choice_label(game, street, best),
                     cost=round(cost * seat.bets[game.ante]),
                     cost_antes=cost,
-                    values={_label(game, street, times): values[times] for times in sorted(values)},
+                    values={choice_label(game, street, times): values[times] for times in sorted(values)},
                 )
             )
     return decisions
@@ -74,9 +74,3 @@ def _given_up(seat: SeatDeal, choice: SeatChoice, deal: Deal, rules: Rules) -> f
             if bet.meter:
                 lost += share_of(rules, bet, line) * (deal.meter or bet.meter.seed)
     return float(lost / seat.bets[game.ante])
-
-
-def _label(game: Game, street: Street, times: int) -> str:
-    if times:
-        return f"{game.bet_on['play'].label} {times}×"
-    return "Fold" if street == game.streets[-1] else "Check"

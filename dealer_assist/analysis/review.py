@@ -1,20 +1,23 @@
 """An ended round's decisions beside the best ones."""
 
 from dealer_assist.analysis.background import Status, ask, why_missing
-from dealer_assist.analysis.choices import WeighedChoice, choices_of
+from dealer_assist.analysis.choices import WeighedChoice, choice_label, choices_of
+from dealer_assist.games.game import Game
 from dealer_assist.analysis.jobs import weigh_deal
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
 from dealer_assist.odds.coverage import counts_main_game
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.wording.formats import listing
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.language import speaking
+from dealer_assist.wording.games import game_text
+from dealer_assist.wording.language import PLAIN
 
 _MISSING: dict[Status, str] = {
-    "computing": N_("Best play is still being computed. The first time for a set of rules, that takes up to "
-"a minute."),
+    "computing": N_(
+        "Best play is still being computed. The first time for a set of rules, that takes up to a minute."
+    ),
     "needs_extra": N_("Best play needs {extra}, which is not installed."),
     "not_covered": N_("Best play is not computed for a game that is dealt or bet like this one."),
     "failed": N_("Best play could not be computed. The log says why, and it is tried again after a minute."),
@@ -45,5 +48,16 @@ def review(record: EndedRound, rules: Rules, wait_s: float = 0) -> Review:
         note += " " + say_counted(
             "Seat {seats} cannot be weighed: the cards are unknown, or a bet stood by a ruling.",
             "Seats {seats} cannot be weighed: the cards are unknown, or a bet stood by a ruling.",
-            len(skipped), seats=listing(skipped))
-    return Review(status=status, note=note, decisions=decisions)
+            len(skipped),
+            seats=listing(skipped),
+        )
+    return Review(status=status, note=note, decisions=tuple(_in_voice(each, game) for each in decisions))
+
+
+def _in_voice(choice: WeighedChoice, game: Game) -> WeighedChoice:
+    """A deal is weighed once, in English, for all its readers."""
+    every = [(street, times) for street in game.streets for times in (0, *street.multiples)]
+    with speaking(PLAIN):
+        named = {choice_label(game, *each): each for each in every}
+    made, best = (choice_label(game, *named[label]) for label in (choice.made, choice.best))
+    return choice.model_copy(update={"street": game_text(choice.street), "made": made, "best": best})

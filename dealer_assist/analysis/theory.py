@@ -21,22 +21,24 @@ from dealer_assist.odds.band import Scatter, Staking
 from dealer_assist.odds.coverage import counts_main_game
 from dealer_assist.odds.results import MainGame
 from dealer_assist.odds.wagers import Wager, staked_on, wagers_of
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 FEWEST_ROUNDS = 20  # For a band.
-_NOTE = (
-    N_("Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win "
-"within the band 19 times in 20; there is none below {fewest} rounds. Mistakes by "
-"players raise the win.")
+_NOTE = N_(
+    "Theoretical win assumes best play, with no rounding or cap. Luck alone keeps the win "
+    "within the band 19 times in 20; there is none below {fewest} rounds. Mistakes by "
+    "players raise the win."
 )
 THEORY_MISSING: dict[Status, str] = {
-    "computing": N_("Theoretical win is still being computed. The first time for a set of rules, that takes "
-"up to a minute."),
+    "computing": N_(
+        "Theoretical win is still being computed. The first time for a set of rules, that takes "
+        "up to a minute."
+    ),
     "needs_extra": N_("Theoretical win needs {extra}, which is not installed."),
     "not_covered": N_("Theoretical win is not computed for a game that is dealt or bet like this one."),
-    "failed": N_("Theoretical win could not be computed. The log says why, and it is tried again after a "
-"minute."),
+    "failed": N_(
+        "Theoretical win could not be computed. The log says why, and it is tried again after a minute."
+    ),
 }
 _METER_NOTE = N_("Like the win, it is the tray's: what goes to a jackpot's meter is not taken off.")
 

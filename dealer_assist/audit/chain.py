@@ -11,11 +11,9 @@ from dealer_assist.journal.entries import GENESIS, Entry, Head, entries_after, t
 from dealer_assist.journal.epochs import cut_short, later_epochs
 from dealer_assist.journal.marks import has_collected
 from dealer_assist.journal.reading import numbered_entries
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.phrases import phrase
-from dealer_assist.wording.phrases import Phrase
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import say, say_counted
+from dealer_assist.wording.phrases import Phrase, phrase
 
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
 
@@ -49,15 +47,21 @@ class Chain:
             return Break("changed", at, phrase("was changed: it does not match its hash"))
         if written not in (at, expected) and not (following and following.previous == entry.hash):
             self._shift = None
-            return Break("reordered", at, phrase("was moved: it was written as entry {written}", written=written))
+            return Break(
+                "reordered", at, phrase("was moved: it was written as entry {written}", written=written)
+            )
 
         self._hash, self._written, self._shift = entry.hash, written, at - written
         if written > expected:
             return Break("removed", expected, Phrase.of(_removed_with, written - expected - 1))
         if written < expected or shift not in (None, self._shift):
-            return Break("reordered", at, phrase("was moved: it was written as entry {written}", written=written))
+            return Break(
+                "reordered", at, phrase("was moved: it was written as entry {written}", written=written)
+            )
         if previous not in (None, entry.previous):
-            return Break("changed", max(at - 1, 1), phrase("was changed and hashed anew: the chain does not close"))
+            return Break(
+                "changed", max(at - 1, 1), phrase("was changed and hashed anew: the chain does not close")
+            )
         return None
 
 
@@ -90,14 +94,21 @@ def old_epoch_faults(db: Database) -> Iterator[Fault]:
             for entry in entries_after(db, table_id, Head(began.after_epoch, began.after_sequence), 1):
                 if entry.epoch < first.epoch and entry.epoch not in spared:
                     yield fault_at(
-                        entry, "inserted", phrase("was added after the table went on in epoch {epoch}", epoch=first.epoch)
+                        entry,
+                        "inserted",
+                        phrase("was added after the table went on in epoch {epoch}", epoch=first.epoch),
                     )
 
 
 def _removed_with(more: int) -> str:
     if not more:
         return say("was removed")
-    return say_counted("was removed, with the {count} after it", "was removed, with the {count} after it", more, count=number(more))
+    return say_counted(
+        "was removed, with the {count} after it",
+        "was removed, with the {count} after it",
+        more,
+        count=number(more),
+    )
 
 
 def _written_as(entry: Entry, expected: int) -> int | None:

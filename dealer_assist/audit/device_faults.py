@@ -17,8 +17,7 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import DEVICE_FAULT
 from dealer_assist.journal.search.sparse_entries import MISREADS, sparse_entries
 from dealer_assist.table.format.events import CardsDealt, CardsTurned, RoundStopped
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _NEXT_ROUND_MS = 5 * 60_000
 _COLUMNS = WHEN + columns(

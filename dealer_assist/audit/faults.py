@@ -5,7 +5,6 @@ from typing import Literal
 from dealer_assist.core.model import Model
 from dealer_assist.journal.entries import Entry
 from dealer_assist.wording.phrases import Phrased
-from dealer_assist.wording.formats import number
 
 ChainFault = Literal["changed", "removed", "inserted", "reordered"]
 FaultKind = Literal[

@@ -51,8 +51,11 @@ def keys_in(text: str, required: bool = False) -> list[str]:
     if broken or (required and not keys):
         pasted = [*broken, text][0].strip()[:100]
         raise InputError(
-            phrase("{pasted} is not a key: copy the line Table key from a closing report, with its six "
-"groups of four", pasted=repr(pasted))
+            phrase(
+                "{pasted} is not a key: copy the line Table key from a closing report, with its six "
+                "groups of four",
+                pasted=repr(pasted),
+            )
         )
     return keys
 
@@ -82,8 +85,13 @@ def entry_for(db: Database, head: Head) -> Entry | None:
         likeness = SequenceMatcher(None, head.hash, str(entry.hash)[: len(head.hash)]).ratio()
         if likeness >= _SLIP_LIKENESS and entry.hash == entry.digest():
             raise InputError(
-                phrase("{head} differs by a digit or two from {other_head} of table {table_id}: compare it with "
-"the copy that you kept", head=head, other_head=entry.head, table_id=entry.table_id)
+                phrase(
+                    "{head} differs by a digit or two from {other_head} of table {table_id}: compare it with "
+                    "the copy that you kept",
+                    head=head,
+                    other_head=entry.head,
+                    table_id=entry.table_id,
+                )
             )
     return entry_hashed(db, head.hash)
 
@@ -92,8 +100,12 @@ def why_missing(db: Database, kept: KeptHead) -> tuple[str | None, str]:
     """The table that it is about, and what follows from a head that no table has."""
     tables = {str(table).casefold(): str(table) for table in table_ids(db)}
     if kept.table and kept.table.casefold() not in tables:
-        return kept.table, phrase("the head {head} is not in this journal, which has no table {table}: check the name, and "
-"the file", head=kept.head, table=kept.table)
+        return kept.table, phrase(
+            "the head {head} is not in this journal, which has no table {table}: check the name, and "
+            "the file",
+            head=kept.head,
+            table=kept.table,
+        )
     missing = phrase("the head {head} is not in this journal: it was cut short or rewritten", head=kept.head)
     return kept.table and tables[kept.table.casefold()], missing
 
@@ -111,7 +123,8 @@ def _table_in(before: str) -> str | None:
 
 def _not_a_head(text: str) -> str:
     pasted = text.strip()[:100]
-    return (
-        phrase("{pasted} is not a head: copy the line Journal head from a closing report, with at least "
-"the first 16 digits of its hash", pasted=repr(pasted))
+    return phrase(
+        "{pasted} is not a head: copy the line Journal head from a closing report, with at least "
+        "the first 16 digits of its hash",
+        pasted=repr(pasted),
     )

@@ -14,8 +14,7 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED
 from dealer_assist.journal.search.sparse_entries import NOTES, acknowledgement, sparse_entries
 from dealer_assist.table.format.events import NoteAdded
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _NO_EXCEPTIONS = (BUY_IN, CLOSING, DEVICE_FAULT, DROP_COUNTED)
 _EXCEPTION_COLUMNS = WHEN + columns(
@@ -32,7 +31,10 @@ _EXCEPTION_COLUMNS = WHEN + columns(
     closed_by=(N_("Acknowledged by"), "text"),
 )
 _NOTE_COLUMNS = WHEN + columns(
-    round=(N_("Round"), "count"), kind=(N_("Kind"), "text"), detail=(N_("Note"), "text"), author=(N_("By"), "text")
+    round=(N_("Round"), "count"),
+    kind=(N_("Kind"), "text"),
+    detail=(N_("Note"), "text"),
+    author=(N_("By"), "text"),
 )
 
 

@@ -19,7 +19,10 @@ from dealer_assist.journal.search.sparse_entries import NEWEST_FIRST, WITHIN
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
 from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import voice
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.reasons import reason_text
+from dealer_assist.wording.language import PLAIN
 
 Facts = dict[str, Any]  # A row in the making: its cells, and what is needed to find more of them.
 
@@ -82,14 +85,16 @@ def tally(scope: Scope, found: Iterable[Facts], **narrows: str) -> Tally:
 
 def detail(db: Database, incident: Facts) -> str:
     """The search tables hold people's own words. The program's are made from the entry's facts."""
-    if incident["detail"] or (entry := entry_numbered(db, incident["id"])) is None:
-        return str(incident["detail"])
+    stored = reason_text(str(incident["detail"]))
+    may_be_ours = incident["subject"] and voice() != PLAIN  # Format 1 stored alerts and faults in English.
+    if (stored and not may_be_ours) or (entry := entry_numbered(db, incident["id"])) is None:
+        return stored
 
     def rules() -> Rules:
         configured = configuration_at(db, entry.table_id, entry.epoch, entry.sequence)
         return configured.rules.live() if configured else Table().rules
 
     try:
-        return detail_of(event_in(entry), rules)
+        return detail_of(event_in(entry), rules) or stored
     except StorageError as damage:  # One damaged entry must not close the report.
         return str(damage)

@@ -21,8 +21,7 @@ from dealer_assist.table.readings import MeterReported
 from dealer_assist.table.refusals import Refusal
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import money
-from dealer_assist.wording.phrases import phrase
-from dealer_assist.wording.phrases import Phrase
+from dealer_assist.wording.phrases import Phrase, phrase
 
 _Way = list[e.Event]  # The entries of one booking that are still to come.
 _NOT_BY_THE_RULES = phrase("the meter's entry is not what its rules make of the entries before it")
@@ -68,9 +67,16 @@ class MeterBooks:
                     continue
             if prize != answer.amount:
                 text = (
-                    phrase("it has the meter at {amount}, but the floor booked {other_amount}", amount=Phrase.of(money, answer.amount), other_amount=Phrase.of(money, prize))
+                    phrase(
+                        "it has the meter at {amount}, but the floor booked {other_amount}",
+                        amount=Phrase.of(money, answer.amount),
+                        other_amount=Phrase.of(money, prize),
+                    )
                     if prize
-                    else phrase("it has the meter at {amount}, but the floor has booked no such prize", amount=Phrase.of(money, answer.amount))
+                    else phrase(
+                        "it has the meter at {amount}, but the floor has booked no such prize",
+                        amount=Phrase.of(money, answer.amount),
+                    )
                 )
                 yield fault_at(entry, "meter", text)
 
@@ -123,9 +129,17 @@ class MeterBooks:
                 return
             if all(ways) and (report.chain == chain or report.fork):
                 place = f"{report.entry.epoch}:{report.entry.sequence}"
-                yield phrase("entry {place} of table {table} was passed over, and never reached the meter", place=place, table=move.table)
+                yield phrase(
+                    "entry {place} of table {table} was passed over, and never reached the meter",
+                    place=place,
+                    table=move.table,
+                )
         place = f"{source.epoch}:{source.sequence}"
-        yield phrase("it books entry {place} of table {table} again, or one that is not in this journal", place=place, table=move.table)
+        yield phrase(
+            "it books entry {place} of table {table} again, or one that is not in this journal",
+            place=place,
+            table=move.table,
+        )
 
 
 def count_unbooked(db: Database, table: str, desk: Table) -> int:

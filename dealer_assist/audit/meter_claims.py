@@ -61,7 +61,9 @@ def revision_faults(
 
     change = _owed(record, rules).less(_owed(before, rules))
     if [(each.terms, each.change) for each in stakes] != [(terms, change)] * any(change):
-        yield phrase("the meter did not get what revision {revision} changes of its stakes", revision=record.revision)
+        yield phrase(
+            "the meter did not get what revision {revision} changes of its stakes", revision=record.revision
+        )
     old, new = (shares_won(each.result, rules) if each.result else {} for each in (before, record))
     due = [(terms, list(new.items()), before.claim, before.deal.meter)] * (new != old)
     if [(each.terms, list(each.shares.items()), each.replaces, each.at_most) for each in claims] != due:
@@ -76,7 +78,10 @@ def revision_faults(
     if event.by_meter:
         is_same = record.model_dump(exclude=_BY_METER) == before.model_dump(exclude=_BY_METER)
         if not (answers and is_same and set(before.flags) <= set(record.flags)):
-            yield phrase("revision {revision} claims to bring only the meter's amount, and does otherwise", revision=record.revision)
+            yield phrase(
+                "revision {revision} claims to bring only the meter's amount, and does otherwise",
+                revision=record.revision,
+            )
 
 
 def _is_won(claim: e.MeterClaimed, table: Table) -> bool:

@@ -20,8 +20,7 @@ from dealer_assist.journal.search.meters import (
 )
 from dealer_assist.table.format.meters import MeterTerms
 from dealer_assist.table.meter.terms import meter_terms
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 # What lies between an opening and a closing. What leaves is negative, so that they add up.
 LINES = {
@@ -52,10 +51,10 @@ _COLUMNS = (
     *columns(currency=(N_("Currency"), "text")),
     *_FIGURES,
 )
-_NOTE = (
-    N_("A row adds up from its opening to its closing. The liability is the meter and its "
-"reserve together. Stakes are net of voids and corrections. A day on which a meter did "
-"not move has no row.")
+_NOTE = N_(
+    "A row adds up from its opening to its closing. The liability is the meter and its "
+    "reserve together. Stakes are net of voids and corrections. A day on which a meter did "
+    "not move has no row."
 )
 
 
@@ -122,8 +121,9 @@ def kept_elsewhere(db: Database) -> str:
     tables = list(table_ids(db))
     if DESK in tables or not any(terms.shared for table in tables for terms in _played_for(db, table)):
         return ""
-    return say("The floor keeps this table's shared meter. See its report, and adjust it, on the "
-"floor's console.")
+    return say(
+        "The floor keeps this table's shared meter. See its report, and adjust it, on the floor's console."
+    )
 
 
 def _played_for(db: Database, table: str) -> Iterator[MeterTerms]:

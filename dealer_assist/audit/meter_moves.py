@@ -16,9 +16,9 @@ from dealer_assist.journal.epochs import records_so_far
 from dealer_assist.journal.reading import event_in
 from dealer_assist.journal.search.sparse_entries import METERS, sparse_entries
 from dealer_assist.table.format import events as e
-from dealer_assist.wording.formats import written_percent, money, sentence
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.formats import money, sentence, written_percent
+from dealer_assist.wording.language import N_, say
+from dealer_assist.wording.reasons import reason_text
 
 _COLUMNS = WHEN + columns(
     round=(N_("Round"), "count"),
@@ -82,7 +82,11 @@ def _of_claim(db: Database, table: str, move: e.MeterMoved) -> Facts:
             cause, signer = _cause(entries, entry), entry.approver or entry.author
             if goes_back:
                 return facts | {"detail": cause or say("A card was typed again"), "signer": signer}
-            won = say("{shares}, on a meter of {amount}", shares=shares_text(claim.shares), amount=money(move.stood_at))
+            won = say(
+                "{shares}, on a meter of {amount}",
+                shares=shares_text(claim.shares),
+                amount=money(move.stood_at),
+            )
             if ended:
                 return facts | {"detail": f"{won}. {cause}", "signer": signer}
             return facts | {"detail": won, "signer": _signer_at_table(db, entry, claim)}
@@ -90,7 +94,12 @@ def _of_claim(db: Database, table: str, move: e.MeterMoved) -> Facts:
 
 
 def shares_text(shares: Mapping[int, object]) -> str:
-    return sentence(", ".join(say("seat {seat} wins {share}", seat=seat, share=written_percent(share)) for seat, share in shares.items()))
+    return sentence(
+        ", ".join(
+            say("seat {seat} wins {share}", seat=seat, share=written_percent(share))
+            for seat, share in shares.items()
+        )
+    )
 
 
 def _cause(entries: list[Entry], claim: Entry) -> str:
@@ -99,11 +108,11 @@ def _cause(entries: list[Entry], claim: Entry) -> str:
         if (entry.epoch, entry.at_ms, entry.request) == (claim.epoch, claim.at_ms, claim.request):
             match event_in(entry):
                 case e.RoundEnded(record=record) if record.status == "void" and entry > claim:
-                    return say("Round void: {reason}", reason=record.reason)
+                    return say("Round void: {reason}", reason=reason_text(record.reason))
                 case e.RoundCorrected(record=record, corrects=True) if entry > claim:
-                    return say("Round corrected: {reason}", reason=record.reason)
+                    return say("Round corrected: {reason}", reason=reason_text(record.reason))
                 case e.CardsCorrected(reason=reason) | e.BetsCorrected(reason=reason):
-                    return say("Corrected: {reason}", reason=reason)
+                    return say("Corrected: {reason}", reason=reason_text(reason))
     return ""
 
 

@@ -16,4 +16,6 @@ def schema_faults(db: Database) -> Iterator[Fault]:
 
 
 def registry_faults(db: Database) -> Iterator[Fault]:
-    return (Fault(kind="registry", message=Phrase.of(difference_text, each)) for each in registry_differences(db))
+    return (
+        Fault(kind="registry", message=Phrase.of(difference_text, each)) for each in registry_differences(db)
+    )

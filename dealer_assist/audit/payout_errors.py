@@ -14,6 +14,7 @@ from dealer_assist.journal.epochs import round_so_far
 from dealer_assist.journal.reading import event_in
 from dealer_assist.table.format import events as e
 from dealer_assist.wording.language import N_
+from dealer_assist.wording.reasons import reason_text
 
 # An override stores its reason as words alone. This one of the kiosk's says that the payout was wrong indeed.
 LET_STAND = N_("The player has left")
@@ -36,7 +37,7 @@ def slips(db: Database, scope: Scope) -> Iterator[Facts]:
         yield alert | {
             "slip": detail(db, alert),
             "outcome": outcome,
-            "detail": reason,
+            "detail": reason_text(reason),
             "errors": int(counts),
             "error_value": abs(alert["amount"] or 0) * counts,
             "overruled": int(not counts),

@@ -14,12 +14,12 @@ from dealer_assist.journal.entries import entry_numbered
 from dealer_assist.journal.reading import record_in
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.tables import CAP
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
-from dealer_assist.wording.formats import money
+from dealer_assist.wording.language import N_, say
 
 _ROUND = WHEN + columns(round=(N_("Round"), "count"))
-_MONEY = columns(currency=(N_("Currency"), "text"), wagered=(N_("Wagered"), "amount"), win=(N_("Win"), "amount"))
+_MONEY = columns(
+    currency=(N_("Currency"), "text"), wagered=(N_("Wagered"), "amount"), win=(N_("Win"), "amount")
+)
 _ROUND_COLUMNS = (
     *_ROUND,
     *columns(game=(N_("Game"), "text"), dealer=(N_("Dealer id"), "text"), status=(N_("Status"), "text")),
@@ -64,9 +64,10 @@ def wagers(db: Database, scope: Scope) -> Contents:
 def payout_errors(db: Database, scope: Scope) -> Contents:
     sums = Sums(db, scope)
     sums.add(slips(db, scope), [column.key for column in ERROR_COLUMNS])
-    note = (
-        say("An alert is overruled where the seat's result was then corrected, or a supervisor "
-"overrode the readers. It stays an error if the reason was “{reason}”.", reason=say(LET_STAND))
+    note = say(
+        "An alert is overruled where the seat's result was then corrected, or a supervisor "
+        "overrode the readers. It stays an error if the reason was “{reason}”.",
+        reason=say(LET_STAND),
     )
     rows = (row_of(slip, _SLIP_COLUMNS) for slip in slips(db, scope))
     return Contents(_SLIP_COLUMNS, rows, sums.contents(ERROR_COLUMNS).totals, note=note)

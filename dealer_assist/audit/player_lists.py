@@ -23,42 +23,43 @@ from dealer_assist.journal.search.papers import legible, reversals
 from dealer_assist.journal.search.ratings import Whose, numbers_of, sittings_in
 from dealer_assist.table.format.events import BoughtIn
 from dealer_assist.table.settings import Settings
+from dealer_assist.wording.language import N_, say
 
-RATINGS_NOTE = (
-    "Result is the player's, with any prize from a meter. Theoretical win is the house's under best play, "
-    "less what the stakes add to a meter. Time leaves out pauses."
+RATINGS_NOTE = N_(
+    "Result is the player's, with any prize from a meter. Theoretical win is the house's "
+    "under best play, less what the stakes add to a meter. Time leaves out pauses."
 )
 _SITTING_COLUMNS = columns(
-    at_ms=("Sat down", "time"),
-    day=("Gaming day", "text"),
-    table=("Table", "text"),
-    player=("Player", "text"),
-    state=("State", "text"),
-    played=("Hours", "rate"),
-    rounds=("Rounds", "count"),
-    average_ante=("Average Ante", "amount"),
-    wagered=("Wagered", "amount"),
-    buy_ins=("Buy-ins", "amount"),
-    net=("Result", "amount"),
-    theoretical=("Theoretical win", "amount"),
-    currency=("Currency", "text"),
+    at_ms=(N_("Sat down"), "time"),
+    day=(N_("Gaming day"), "text"),
+    table=(N_("Table"), "text"),
+    player=(N_("Player"), "text"),
+    state=(N_("State"), "text"),
+    played=(N_("Hours"), "rate"),
+    rounds=(N_("Rounds"), "count"),
+    average_ante=(N_("Average Ante"), "amount"),
+    wagered=(N_("Wagered"), "amount"),
+    buy_ins=(N_("Buy-ins"), "amount"),
+    net=(N_("Result"), "amount"),
+    theoretical=(N_("Theoretical win"), "amount"),
+    currency=(N_("Currency"), "text"),
 )
-_COST = columns(cost=("Cost of decisions", "amount"))
+_COST = columns(cost=(N_("Cost of decisions"), "amount"))
 _CASH_COLUMNS = WHEN + columns(
-    seat=("Seat", "count"),
-    player=("Player", "text"),
-    cash=("Buy-in", "amount"),
-    so_far=("That day so far", "amount"),
-    threshold=("Threshold", "amount"),
-    currency=("Currency", "text"),
-    status=("Status", "text"),
-    author=("By", "text"),
-    approver=("Approved by", "text"),
+    seat=(N_("Seat"), "count"),
+    player=(N_("Player"), "text"),
+    cash=(N_("Buy-in"), "amount"),
+    so_far=(N_("That day so far"), "amount"),
+    threshold=(N_("Threshold"), "amount"),
+    currency=(N_("Currency"), "text"),
+    status=(N_("Status"), "text"),
+    author=(N_("By"), "text"),
+    approver=(N_("Approved by"), "text"),
 )
-_CASH_NOTE = (
-    "Every buy-in of a player whose buy-ins reached the threshold on that gaming day, over the "
-    "tables of this journal, and each that reached it alone. A reversed one is listed, and not added. "
-    "Cash for an unrated seat cannot be added up."
+_CASH_NOTE = N_(
+    "Every buy-in of a player whose buy-ins reached the threshold on that gaming day, over "
+    "the tables of this journal, and each that reached it alone. A reversed one is listed, "
+    "and not added. Cash for an unrated seat cannot be added up."
 )
 
 
@@ -88,7 +89,7 @@ def sittings(db: Database, scope: Scope) -> Contents:
                 yield _row(facts | _figures(rating), heads, rounds)
 
     return Contents(
-        heads, rows(), totals, note=" ".join((RATINGS_NOTE, *ratings.notes)), pending=ratings.pending
+        heads, rows(), totals, note=" ".join((say(RATINGS_NOTE), *ratings.notes)), pending=ratings.pending
     )
 
 
@@ -145,4 +146,4 @@ def large_cash(db: Database, scope: Scope) -> Contents:
 
     days = groupby(incidents(db, scope.model_copy(update={"table": None}), [BUY_IN]), itemgetter("day"))
     rows = (row_of(each, _CASH_COLUMNS) for _, found in days for each in of_day(list(found)))
-    return Contents(_CASH_COLUMNS, rows, note=_CASH_NOTE)
+    return Contents(_CASH_COLUMNS, rows, note=say(_CASH_NOTE))

@@ -29,8 +29,9 @@ _COST_MISSING: dict[Status, str] = {
     "computing": N_("The cost of decisions is still being worked out, round by round."),
     "needs_extra": N_("The cost of decisions needs {extra}, which is not installed."),
     "not_covered": N_("The cost of decisions is not computed for a game that is dealt or bet like this one."),
-    "failed": N_("The cost of decisions could not be computed. The log says why, and it is tried again "
-"after a minute."),
+    "failed": N_(
+        "The cost of decisions could not be computed. The log says why, and it is tried again after a minute."
+    ),
 }
 
 

@@ -69,14 +69,18 @@ class Replay:
                         for kind, message in judge(before, entry, event):
                             yield fault_at(entry, kind, message)
                 except Exception as error:  # A forged row can hold anything.
-                    cause = phrase("it is no valid event") if isinstance(error, ValueError) else str(error)[:200]
+                    cause = (
+                        phrase("it is no valid event") if isinstance(error, ValueError) else str(error)[:200]
+                    )
                     yield fault_at(entry, "unreadable", phrase("cannot be replayed: {cause}", cause=cause))
                 if entry.hash in self._branches:
                     self._branches[entry.hash] = self._table
                 state, head = self._checkpoint
                 if entry.hash == head.hash and entry.head == head and self._table != state:
                     yield fault_at(
-                        entry, "checkpoint", phrase("its checkpoint is not the state that the entries lead to")
+                        entry,
+                        "checkpoint",
+                        phrase("its checkpoint is not the state that the entries lead to"),
                     )
                 self.entries += 1
                 if self.entries % _ENTRIES_PER_PROGRESS == 0:
@@ -104,13 +108,17 @@ class Replay:
                     entry, "removed", phrase("its epoch goes on from an entry that is not in this journal")
                 )
             if forked and not has_collected(self._db):
-                yield fault_at(entry, "removed", phrase("entries before it were set aside, which only a floor does"))
+                yield fault_at(
+                    entry, "removed", phrase("entries before it were set aside, which only a floor does")
+                )
             self.set_aside[entry.table_id] += len(forked)
             for record in (record_in(each) for each in forked if each.kind in _RECORDS):
                 self._forked_records[record.number, record.revision] = record
             hashes = [*(each.previous for each in forked), entry.previous]
             if [each.digest() for each in forked] != hashes[1:]:
-                yield fault_at(entry, "changed", phrase("an entry that was set aside before this one was changed"))
+                yield fault_at(
+                    entry, "changed", phrase("an entry that was set aside before this one was changed")
+                )
 
     def _way_to(self, hash_: str) -> tuple[str, list[Entry]]:
         """A hash of the journal, and the entries from there to this one that a floor set aside as a fork."""
@@ -157,14 +165,21 @@ class Replay:
         reports, self._reports = self._reports, []
         for entry, event in reports:
             place = f"{entry.epoch}:{entry.sequence}"
-            yield phrase("entry {place} changes the meter's part in round {round}, which has no such revision", place=place, round=event.round)
+            yield phrase(
+                "entry {place} changes the meter's part in round {round}, which has no such revision",
+                place=place,
+                round=event.round,
+            )
 
     def _floor_faults(self) -> Iterator[Fault]:
         try:
             yield from self.books.answer_faults(self._desk)
             self.unbooked.update({each: count_unbooked(self._db, each, self._desk) for each in self._sharing})
         except Exception as error:  # As above.
-            yield Fault(kind="meter", message=phrase("the shared meters cannot be checked: {error}", error=str(error)[:200]))
+            yield Fault(
+                kind="meter",
+                message=phrase("the shared meters cannot be checked: {error}", error=str(error)[:200]),
+            )
 
     def _rules_faults(self, before: Table, entry: Entry, event: e.TableConfigured) -> _Found:
         if event.fingerprint != event.rules.live().fingerprint:

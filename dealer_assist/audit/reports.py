@@ -16,8 +16,7 @@ from dealer_assist.audit.report_model import Column, Contents, Report, ReportNam
 from dealer_assist.audit.theory_columns import wait_for_theory, with_theory, with_theory_by_round
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.search.names import Names
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _PLAY = ("shift", "dealer", "game", "currency")
 
@@ -79,7 +78,9 @@ def report(
     made, limit = contents(db, name, scope, theory), None if name in _SUMMARIES else limit
     key, most = sort.removeprefix("-"), None if limit is None else limit + 1
     if sort and all(column.key != key for column in made.columns):
-        raise InputError(say("{report} has no column {key} to sort by.", report=say(TITLES[name]), key=repr(key[:40])))
+        raise InputError(
+            say("{report} has no column {key} to sort by.", report=say(TITLES[name]), key=repr(key[:40]))
+        )
     rows = sorted_rows(made.rows, key, key != sort, most) if sort else list(islice(made.rows, most))
     cut = made._replace(rows=rows[:limit])
     scope = as_reported(name, scope)
@@ -90,7 +91,9 @@ def contents(db: Database, name: ReportName, scope: Scope, theory: bool = True) 
     """With every row. `theory` adds the theoretical win, as far as it is known by now."""
     definition = _REPORTS[name]
     for field in scope.narrowing.keys() - definition.narrows:
-        raise InputError(say("{report} cannot be narrowed by {field}.", report=say(definition.title), field=field))
+        raise InputError(
+            say("{report} cannot be narrowed by {field}.", report=say(definition.title), field=field)
+        )
     made = definition.make(db, as_reported(name, scope))
     if theory and definition.theory:
         made = definition.theory(db, scope, made)

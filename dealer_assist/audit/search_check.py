@@ -9,10 +9,9 @@ from dealer_assist.audit.faults import Fault
 from dealer_assist.journal.database import MIGRATIONS
 from dealer_assist.journal.reading import numbered_entries
 from dealer_assist.journal.search.tables import LATER_TABLES, SEARCH_TABLES, UNINDEXED_KINDS, index_entry
-from dealer_assist.wording.formats import counted
+from dealer_assist.wording.formats import number
 from dealer_assist.wording.language import say_counted
 from dealer_assist.wording.phrases import Phrase
-from dealer_assist.wording.formats import number
 
 _KEY_COLUMNS = 4
 
@@ -58,11 +57,17 @@ def _surplus(count: int, **fields: str) -> str:
     return say_counted(
         "the search table {table} has {count} row that the entries do not give, first: {example}",
         "the search table {table} has {count} rows that the entries do not give, first: {example}",
-        count, count=number(count), **fields)
+        count,
+        count=number(count),
+        **fields,
+    )
 
 
 def _missing(count: int, **fields: str) -> str:
     return say_counted(
         "the search table {table} has {count} row missing, first: {example}",
         "the search table {table} has {count} rows missing, first: {example}",
-        count, count=number(count), **fields)
+        count,
+        count=number(count),
+        **fields,
+    )

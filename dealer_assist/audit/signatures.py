@@ -19,8 +19,7 @@ from dealer_assist.journal.signatures import SIGNED_KINDS, is_genuine, key_at
 from dealer_assist.table.format.causes import NewKey
 from dealer_assist.table.format.events import AlertAcknowledged, AlertRaised, HeadSigned, TableClosed
 from dealer_assist.table.format.signing import fingerprint_of
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 from dealer_assist.wording.phrases import phrase
 
 _KINDS = (*SIGNED_KINDS, HeadSigned.KIND, AlertRaised.KIND, AlertAcknowledged.KIND)
@@ -108,7 +107,11 @@ class Signatures:
                 KeyUse(table=str(entry.table_id), key=new, first=place, last=place, replaces=replaced)
             )
             if old and new not in self._announced and self._changes_key(entry):
-                yield fault_at(entry, "key", phrase("the key {new} takes the place of {old} without an alert", new=new, old=old))
+                yield fault_at(
+                    entry,
+                    "key",
+                    phrase("the key {new} takes the place of {old} without an alert", new=new, old=old),
+                )
         self._last = entry.epoch, entry.sequence
 
     def _changes_key(self, entry: Entry) -> bool:
@@ -149,9 +152,10 @@ def own_key_faults(db: Database, journal: Path, given: Container[str]) -> Iterat
                 continue
             signer = key_at(db, last)
             if not (file.find(signer) or (signer and fingerprint_of(signer) in given)):
-                message = (
-                    phrase("its own key, {key}, did not sign it last: its signatures were stripped or made anew, or "
-"it was restored from before that key, or its config now names another folder for its key", key=fingerprint_of(own.public))
+                message = phrase(
+                    "its own key, {key}, did not sign it last: its signatures were stripped or made anew, or "
+                    "it was restored from before that key, or its config now names another folder for its key",
+                    key=fingerprint_of(own.public),
                 )
                 yield Fault(kind="key", message=message, table=str(table))
 
@@ -161,18 +165,25 @@ def key_faults(uses: Sequence[KeyUse], given: Iterable[str]) -> Iterator[Fault]:
     known = {use.key for use in uses}
     for key in given:
         if key not in known:
-            message = phrase("the key {key} has signed nothing here: its signatures were stripped or made anew", key=key)
+            message = phrase(
+                "the key {key} has signed nothing here: its signatures were stripped or made anew", key=key
+            )
             for alike in get_close_matches(key, known, 1, 0.9):
-                message = phrase("the key {key} differs by a digit or two from {alike}: compare it with your copy", key=key, alike=alike)
+                message = phrase(
+                    "the key {key} differs by a digit or two from {alike}: compare it with your copy",
+                    key=key,
+                    alike=alike,
+                )
             yield Fault(kind="key", message=message)
     vouched: set[str] = set()
     for use in uses:
         if use.given:
             vouched.add(use.table)
         elif use.table in vouched:
-            message = (
-                phrase("from here on it is signed by {key}, which was not given. If a closing report that you "
-"trust shows this key, give it too", key=use.key)
+            message = phrase(
+                "from here on it is signed by {key}, which was not given. If a closing report that you "
+                "trust shows this key, give it too",
+                key=use.key,
             )
             yield Fault(
                 kind="key", message=message, table=use.table, epoch=use.first[0], sequence=use.first[1]
@@ -187,9 +198,9 @@ def stranger_faults(
     if vouched and not has_collected(db):
         for table, head in heads.items():
             if table not in vouched and f"{table}:{head}" not in held:
-                message = (
-                    phrase("no key that was given has signed its entries. If the table once had this id, give its "
-"key or its last head too")
+                message = phrase(
+                    "no key that was given has signed its entries. If the table once had this id, give its "
+                    "key or its last head too"
                 )
                 yield Fault(kind="key", message=message, table=table)
 

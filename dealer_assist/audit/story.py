@@ -35,9 +35,7 @@ from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Round, Table
 from dealer_assist.view.events import event_document
 from dealer_assist.wording.language import N_
-from dealer_assist.wording.phrases import phrase
-from dealer_assist.wording.phrases import Phrased
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.phrases import Phrased, phrase
 
 
 class Step(Model):
@@ -75,7 +73,7 @@ class Story(Model):
     clean_start: Annotated[bool, Field(exclude=True)]
     # A floor keeps what its table forgot in a restore: the round itself, or other ways that it went on.
     lost_in_restore: bool = False
-    lost_branches: tuple[N_("Story"), ...] = ()
+    lost_branches: tuple["Story", ...] = ()
 
 
 class Resettlement(Model):
@@ -181,7 +179,9 @@ def _with_meter(db: Database, table: Table, entry: Entry, meter: Meter) -> Table
 def settle_again(story: Story) -> Resettlement:
     """Checks this round alone. Only `verify` shows that its entries belong in the journal."""
     faults: list[str] = [
-        phrase("entry {epoch}:{sequence} does not fit the hash chain", epoch=step.epoch, sequence=step.sequence)
+        phrase(
+            "entry {epoch}:{sequence} does not fit the hash chain", epoch=step.epoch, sequence=step.sequence
+        )
         for step in (*story.steps, *story.afterwards)
         if not step.intact
     ]
@@ -202,7 +202,7 @@ def settle_again(story: Story) -> Resettlement:
             if story.revisions[1:]:
                 latest = settle(story.revisions[-1].deal, story.rules, meter_may_follow=True)
         except InputError as error:
-            faults.append(phrase("it cannot be settled: {faults}", faults='; '.join(error.faults)))
+            faults.append(phrase("it cannot be settled: {faults}", faults="; ".join(error.faults)))
     return Resettlement(agrees=not faults, faults=tuple(dict.fromkeys(faults)), played=played, latest=latest)
 
 

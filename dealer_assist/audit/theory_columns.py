@@ -13,8 +13,7 @@ from dealer_assist.audit.report_model import Contents, Row, Scope, columns, inse
 from dealer_assist.journal.database import StorageError
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.tables import CAP
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 THEORY_COLUMNS = columns(
     theoretical=(N_("Theoretical win"), "amount", "rounds"),
@@ -71,7 +70,9 @@ def _theory(db: Database, round_ids: tuple[int, ...], bet: str | None) -> Theory
     try:
         return theoretical_win(db, round_ids, bet)
     except _DAMAGE:  # The report must still open, to say that the proof has failed.
-        return Theory(status="failed", note=say("Theoretical win is missing where the journal is damaged: see Proof."))
+        return Theory(
+            status="failed", note=say("Theoretical win is missing where the journal is damaged: see Proof.")
+        )
 
 
 def _by_round(db: Database, scope: Scope, rows: Iterable[Row]) -> Iterator[Row]:

@@ -13,8 +13,7 @@ from dealer_assist.core.text import natural
 from dealer_assist.journal.search.filters import RoundFilter, matching
 from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.shifts import shift_hours
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _HOUR_MS = 3_600_000
 _KEY_COLUMNS = {
@@ -29,7 +28,9 @@ _KEY_COLUMNS = {
         currency=(N_("Currency"), "text"),
     )
 }
-_HOURS_COLUMNS = columns(opened_ms=(N_("Opened"), "time"), closed_ms=(N_("Closed"), "time"), hours=(N_("Hours"), "rate"))
+_HOURS_COLUMNS = columns(
+    opened_ms=(N_("Opened"), "time"), closed_ms=(N_("Closed"), "time"), hours=(N_("Hours"), "rate")
+)
 # A count of rounds has no list behind it: the row's `rounds` and `links` find them.
 _ROUND_COLUMNS = columns(
     rounds=(N_("Rounds"), "count"),
@@ -59,7 +60,11 @@ _DEALER_COLUMNS = (
     *columns(rounds=(N_("Rounds"), "count")),
     *_PACE,
     *ERROR_COLUMNS,
-    *columns(voids=(N_("Void"), "count"), by_hand=(N_("Entered by hand"), "count"), corrected=(N_("Corrected"), "count")),
+    *columns(
+        voids=(N_("Void"), "count"),
+        by_hand=(N_("Entered by hand"), "count"),
+        corrected=(N_("Corrected"), "count"),
+    ),
 )
 FIGURES = {column.key: column for column in (*_BET_COLUMNS, *_MONEY_COLUMNS, *_DEALER_COLUMNS)}
 _FLAG_BEHIND = {

@@ -14,8 +14,7 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.incidents import BUY_IN, BUY_IN_REVERSED, CLOSING
 from dealer_assist.journal.search.shifts import drop_counts
 from dealer_assist.table.format.events import TableClosed
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _SHIFT = WHEN + columns(shift=(N_("Shift"), "count"))
 _BUY_IN_COLUMNS = _SHIFT + columns(
@@ -52,7 +51,9 @@ _DROP_COLUMNS = _SHIFT + columns(
 def buy_ins(db: Database, scope: Scope) -> Contents:
     found = incidents(db, scope, [BUY_IN, BUY_IN_REVERSED])
     rows = (row_of(each | {"drop": each["amount"], "round": None}, _BUY_IN_COLUMNS) for each in found)
-    return Contents(_BUY_IN_COLUMNS, rows, money_totals(db, scope).totals, note=say("Hold is the win ÷ the drop."))
+    return Contents(
+        _BUY_IN_COLUMNS, rows, money_totals(db, scope).totals, note=say("Hold is the win ÷ the drop.")
+    )
 
 
 def closings(db: Database, scope: Scope) -> Contents:

@@ -34,8 +34,8 @@ from dealer_assist.journal.checkpoints import orphaned_checkpoints
 from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
 from dealer_assist.journal.entries import count_entries
 from dealer_assist.runtime.workers import Progress, Worker
-from dealer_assist.wording.language import say
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import say
 from dealer_assist.wording.phrases import phrase
 
 _WORTH_A_PROCESS = 15_000  # Entries. Fewer are checked in the time that it takes to start.
@@ -68,15 +68,26 @@ class Summary(Model):
             *map(str, self.keys),
             *(say("Table {table} has no signature.", table=table) for table in sorted(unsigned)),
             *(
-                say("Table {table} went on from a fork. Its entries are set aside, and in no report: {count}.", table=table, count=number(count))
+                say(
+                    "Table {table} went on from a fork. Its entries are set aside, and in no report: {count}.",
+                    table=table,
+                    count=number(count),
+                )
                 for table, count in self.set_aside.items()
             ),
             *(
-                say("Entries of table {table} that the floor has yet to book on a meter: {count}.", table=table, count=number(count))
+                say(
+                    "Entries of table {table} that the floor has yet to book on a meter: {count}.",
+                    table=table,
+                    count=number(count),
+                )
                 for table, count in sorted(self.unbooked.items())
             ),
             *(
-                say("The floor lost entries of its own. Jackpots booked on the tables' word: {count}.", count=number(count))
+                say(
+                    "The floor lost entries of its own. Jackpots booked on the tables' word: {count}.",
+                    count=number(count),
+                )
                 for count in filter(None, [self.prizes_taken_over])
             ),
         ]
@@ -84,7 +95,11 @@ class Summary(Model):
 
 def _checkpoint_faults(db: Database) -> Iterator[Fault]:
     for table, epoch, sequence in orphaned_checkpoints(db):
-        message = phrase("its checkpoint was made at entry {epoch}:{sequence}, which is gone", epoch=epoch, sequence=sequence)
+        message = phrase(
+            "its checkpoint was made at entry {epoch}:{sequence}, which is gone",
+            epoch=epoch,
+            sequence=sequence,
+        )
         yield Fault(kind="checkpoint", table=str(table), message=message)
 
 
@@ -145,7 +160,12 @@ def verify(
     except StorageError as error:
         if not is_damage(error):
             raise
-        found(Fault(kind="file", message=phrase("the file is too damaged to be checked: {error}", error=str(error.__cause__))))
+        found(
+            Fault(
+                kind="file",
+                message=phrase("the file is too damaged to be checked: {error}", error=str(error.__cause__)),
+            )
+        )
         return Summary(entries=0, rounds=0, faults=faults + 1, heads={})
     return Summary(
         entries=replay.entries,
@@ -195,7 +215,12 @@ def _head_faults(db: Database, kept: list[KeptHead], held: list[str]) -> Iterato
             elif (name := f"{entry.table_id}:{entry.head}") not in held:
                 held.append(name)
         except sqlite3.Error as error:  # The entries before the damage must still be checked.
-            yield Fault(kind="file", message=phrase("the head {head} could not be looked for: {error}", head=each.head, error=str(error)))
+            yield Fault(
+                kind="file",
+                message=phrase(
+                    "the head {head} could not be looked for: {error}", head=each.head, error=str(error)
+                ),
+            )
 
 
 def _check(db: Database, faults: Path) -> list[KeyUse]:

@@ -22,6 +22,7 @@ from dealer_assist.pit.web.errors import answer_people
 from dealer_assist.pit.web.gate import RequestGate
 from dealer_assist.pit.web.json_api import json_app
 from dealer_assist.pit.web.pasted import PastedText
+from dealer_assist.pit.web.voices import BrowsersVoice
 from dealer_assist.runtime.listener import listening
 
 
@@ -36,6 +37,7 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app.mount("/pit", json_app(console))
     app.add_middleware(PastedText)
     app.add_middleware(RequestGate, hosts=config.allowed_hosts)
+    app.add_middleware(BrowsersVoice, house=pit.staff.voice)
     return app
 
 

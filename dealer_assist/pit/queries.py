@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from dealer_assist.core.errors import ExplainedError
 from dealer_assist.runtime.workers import Progress, Worker, WorkFailed, WorkStopped
+from dealer_assist.wording.language import Voice, say, speaking, voice
 from drivers.threads import after
-from dealer_assist.wording.language import say
 
 MAX_WORKERS = 3
 # Each waiting query holds a thread of the pool that also answers the kiosk.
@@ -40,7 +40,8 @@ class QueryPool:
             raise Unanswered(say("The console is busy with other queries. Try again in a moment."))
         try:
             with self._turns, self._borrowed(timed=progress is None) as worker:
-                return worker.run(query, *arguments, progress=progress)
+                answer: _Result = worker.run(_in_voice, voice(), query, *arguments, progress=progress)
+                return answer
         except WorkStopped:
             raise Unanswered(say("The query was stopped. If it covered many days, ask for fewer.")) from None
         except WorkFailed:
@@ -77,3 +78,11 @@ class QueryPool:
             resting = self._idle.pop(worker, None)
         if resting:
             worker.close()
+
+
+def _in_voice(
+    readers: Voice, query: Callable[..., _Result], *arguments: object, **options: object
+) -> _Result:
+    """A worker serves one reader after another."""
+    with speaking(readers):
+        return query(*arguments, **options)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import WrapValidator
 
-from dealer_assist.wording.language import Voice, say, speaking
+from dealer_assist.wording.language import PLAIN, say, speaking
 
 
 class Phrase(str):
@@ -16,7 +16,7 @@ class Phrase(str):
     @classmethod
     def of(cls, words: Callable[..., str], /, *arguments: object, **fields: object) -> Self:
         """What `words` gives. Its arguments may be phrases too."""
-        with speaking(Voice()):
+        with speaking(PLAIN):
             made = cls(words(*arguments, **fields))
         made.call = words, arguments, fields
         return made

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from dealer_assist.pit.pages import documents, prize_slips, reports, rounds
-from dealer_assist.pit.pages.rendering import Frame
+from dealer_assist.pit.pages.rendering import Frame, Printing
 from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.pit.web.attention import Attention
@@ -21,6 +21,8 @@ from tests.support.jackpot_nights import EngineAt, correct_cards, write_cut_off,
 from tests.support.jackpots import NOTHING, ROYAL, SEED, STRAIGHT_FLUSH, jackpot_rules, play, show_down
 from tests.support.pit import LAYOUT_FAULTS, chromium, served, sign_in, visitor
 from tests.support.tables import AUDITOR, MANAGER, NOON_MS, PIN, SUPERVISOR, Engine, hand_table_config
+from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import PLAIN
 
 FRAME = Frame(MANAGER, writable=True)
 
@@ -47,7 +49,7 @@ def round_text(path, number):
 
 
 def slip_text(path, number, seat):
-    return text(prize_slips.page(path, FRAME, "T1", number, None, seat, "", ""))
+    return text(prize_slips.page(path, FRAME, Printing(PLAIN), "T1", number, None, seat, "", ""))
 
 
 @pytest.mark.parametrize(

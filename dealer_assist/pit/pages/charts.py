@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.language import N_
+
+from dealer_assist.wording.language import N_, say, say_counted
 
 _MOST_COLUMNS, _MOST_ROWS = 92, 12
 
@@ -46,7 +45,12 @@ def chart(title: str, figures: Sequence[Figure], over_time: bool) -> Chart:
     if len(shown) < len(figures):
         title = say(cut, title=title, count=len(usual))
     if marked:
-        title = say_counted("{title}, and {count} more outside the band", "{title}, and {count} more outside the band", len(marked), title=title)
+        title = say_counted(
+            "{title}, and {count} more outside the band",
+            "{title}, and {count} more outside the band",
+            len(marked),
+            title=title,
+        )
     values = [0, *(value for figure in shown for value in (figure.value, *(figure.expected or ())))]
     low, span = min(values), max(values) - min(values) or 1
 

@@ -15,8 +15,8 @@ from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.registries.chips import parse_uid
 from dealer_assist.registries.reach import SHARED_CHANGES, Reach, reach_of
 from dealer_assist.registries.weak_chips import weak_chips
-from dealer_assist.wording.registries import weakness_text
 from dealer_assist.wording.language import say
+from dealer_assist.wording.registries import weakness_text
 
 _LISTED_CHIPS, _LISTED_CHANGES = 200, 50
 

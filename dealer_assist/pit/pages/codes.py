@@ -177,7 +177,3 @@ NAMES = {
 def code_name(code: str) -> str:
     """One that this release does not know, or a house's own, is shown as it stands."""
     return say(NAMES[code]) if code in NAMES else sentence(code.replace("_", " "))
-
-
-def device_name(name: str) -> str:
-    return code_name(name.lower()) if name.lower() in NAMES else name

@@ -17,6 +17,8 @@ from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.journal.search.names import Names
 from dealer_assist.journal.search.rounds import all_rules, latest_rules
 from dealer_assist.table.settings import GamingDay
+from dealer_assist.wording.games import game_text
+from dealer_assist.wording.games import label_of
 
 # Before the first round, one that has been opened: the floor's desk never is.
 _LAST_TABLE = """SELECT coalesce((SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1),
@@ -53,22 +55,22 @@ class Directory:
 
     def game_title(self, name: str) -> str:
         game = self._game(name)
-        return game.title if game else name
+        return game_text(game.title) if game else name
 
     def bet_label(self, game_name: str, bet: str) -> str | None:
         game = self._game(game_name)
         if game and bet in game.bet_named:
-            return game.bet_named[bet].label
+            return game_text(game.bet_named[bet].label)
         # Tables of one game can differ in their side bets.
         others = (rules for rules in self._rules if rules.game == game_name)
-        return next((rules.label(bet) for rules in others if bet in rules.definition.bet_named), None)
+        return next((label_of(rules, bet) for rules in others if bet in rules.definition.bet_named), None)
 
     def bets(self) -> dict[str, str]:
         """Each that a table has offered, with all that it is called."""
         labels: dict[str, dict[str, None]] = {}
         for rules in self._rules:
             for bet in rules.definition.bets:
-                labels.setdefault(bet.name, {})[rules.label(bet.name)] = None
+                labels.setdefault(bet.name, {})[label_of(rules, bet.name)] = None
         return dict(
             sorted(((bet, " / ".join(sorted(each))) for bet, each in labels.items()), key=itemgetter(1))
         )

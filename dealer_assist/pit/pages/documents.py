@@ -14,7 +14,6 @@ from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.pit.pages.rounds import ended_story, review_of
 from dealer_assist.pit.queries import Unanswered
 from dealer_assist.wording.language import say
-from dealer_assist.wording.formats import number
 
 
 def choices(journal: Path) -> str:

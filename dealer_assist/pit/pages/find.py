@@ -25,8 +25,7 @@ from dealer_assist.registries.chips import parse_uid
 from dealer_assist.view.cards import card_views
 from dealer_assist.wording.formats import moment, sentence
 from dealer_assist.wording.hands import hand_name, line_name
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 # By what the search reads: each in full, and on its button.
 _PERIODS = {
@@ -81,7 +80,9 @@ def page(journal: Path, frame: Frame, query: list[tuple[str, str]]) -> tuple[str
             frame,
             typed=_shown(typed, search, zone),
             label=_label,
-            faults=[say("{field}: {fault}", field=_label(name), fault=words) for name, words in faults.items()],
+            faults=[
+                say("{field}: {fault}", field=_label(name), fault=words) for name, words in faults.items()
+            ],
             faulty=faults,
             wanted=wanted,
             span=wanted and _span(wanted, zone),

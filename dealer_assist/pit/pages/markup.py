@@ -1,4 +1,4 @@
-"""Messages in templates. A message is plain text: markup comes in through its fields, and all else is escaped."""
+"""Messages in templates. Each is plain text: markup comes in by its fields, and all else is escaped."""
 
 from collections.abc import Callable
 from functools import lru_cache

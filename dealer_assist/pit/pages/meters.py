@@ -14,8 +14,7 @@ from dealer_assist.pit.pages.rendering import Frame, money, render
 from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.pit.typed.amounts import read_change
 from dealer_assist.table.commands import MAX_TEXT
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _ALWAYS_SHOWN = ("stakes", "prize")
 _FIELDS = {"amount": N_("Meter"), "reserve": N_("Reserve")}
@@ -32,7 +31,9 @@ def statements(db: Database, scope: Scope) -> Iterator[Statement]:
     for book in books(db, scope):
         whole, (keeper, terms) = book.whole, book.meter
         lines = [
-            (say(LINES[line]), sums) for line, sums in whole.lines.items() if any(sums) or line in _ALWAYS_SHOWN
+            (say(LINES[line]), sums)
+            for line, sums in whole.lines.items()
+            if any(sums) or line in _ALWAYS_SHOWN
         ]
         yield Statement(book.meter, whole, lines, level_at(db, keeper, terms.id))
 

@@ -7,12 +7,11 @@ from dealer_assist.pit.pages.rendering import money
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import TIP_BOX
 from dealer_assist.table.format.stacks import PayoutCheck
-from dealer_assist.wording.formats import moment, sentence
+from dealer_assist.wording.formats import moment
+from dealer_assist.wording.language import N_, say, say_in
 from dealer_assist.wording.terms import answer_text
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_in
-from dealer_assist.wording.language import N_
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.reasons import reason_text
 
 _HOUR_MS = 3_600_000
 # Of an alert, or of a request.
@@ -62,11 +61,23 @@ class Outcomes:
     def _of_debts(self, owed: Mapping[int, int], later: list[Step]) -> Iterator[str]:
         for seat, amount in owed.items():
             if amount:
-                yield say("{debt}: {outcome}.", debt=owed_text(seat, amount), outcome=self._of_debt(seat, amount, later))
+                yield say(
+                    "{debt}: {outcome}.",
+                    debt=owed_text(seat, amount),
+                    outcome=self._of_debt(seat, amount, later),
+                )
 
     def _of_debt(self, seat: int, amount: int, later: list[Step]) -> str:
         def with_others(state: str, total: int) -> str:
-            return state if total == amount else say("{state} (with this round's other differences, {amount})", state=state, amount=money(abs(total)))
+            return (
+                state
+                if total == amount
+                else say(
+                    "{state} (with this round's other differences, {amount})",
+                    state=state,
+                    amount=money(abs(total)),
+                )
+            )
 
         number, total = self._story.summary.number, amount
         for step in later:
@@ -74,7 +85,7 @@ class Outcomes:
                 case e.DebtSettled(debt=debt) if (debt.round, debt.seat) == (number, seat):
                     done = say_in("debt", "written off") if step.event.written_off else _paid(debt.amount)
                     done = f"{with_others(done, debt.amount)}, {self._signed(step)}"
-                    why = step.event.reason
+                    why = reason_text(step.event.reason)
                     return say("{outcome}: {reason}", outcome=done, reason=why) if why else done
                 case e.DifferencesPaid(owed=paid) if seat in paid:
                     return f"{with_others(_paid(paid[seat]), paid[seat])}, {self._signed(step)}"
@@ -84,7 +95,9 @@ class Outcomes:
                     if not total:
                         return say("set off against another difference, {signed}", signed=self._signed(step))
             if step in self._story.forgotten:
-                return say("never recorded as paid. It left the dealer's screen {when}", when=self._when(step))
+                return say(
+                    "never recorded as paid. It left the dealer's screen {when}", when=self._when(step)
+                )
         return with_others(say("still owed"), total)
 
     def _of_check(self, check: PayoutCheck, later: list[Step]) -> str:
@@ -94,13 +107,24 @@ class Outcomes:
                     if not check.wrong:
                         return say("The readers saw it right {when}.", when=self._when(step))
                     name = step.table.dealer.name if step.table.dealer else say("the dealer")
-                    return say("Mended by {name}: the readers saw it right {when}.", name=name, when=self._when(step))
+                    return say(
+                        "Mended by {name}: the readers saw it right {when}.", name=name, when=self._when(step)
+                    )
                 case e.PayoutOverridden(check=overridden) if overridden.seat == check.seat:
-                    return say("Overridden {signed}: {reason}", signed=self._by_signer(step), reason=step.event.reason)
+                    return say(
+                        "Overridden {signed}: {reason}",
+                        signed=self._by_signer(step),
+                        reason=reason_text(step.event.reason),
+                    )
                 case e.SeatsConfirmed() if check.seat in step.event.nets and not self._voids(step):
                     if step.event.owed:
-                        return say("Recorded as unpaid {signed}. The readers never saw it right.", signed=self._signed(step))
-                    return say("Confirmed {signed}. The readers never saw it right.", signed=self._signed(step))
+                        return say(
+                            "Recorded as unpaid {signed}. The readers never saw it right.",
+                            signed=self._signed(step),
+                        )
+                    return say(
+                        "Confirmed {signed}. The readers never saw it right.", signed=self._signed(step)
+                    )
                 case e.RoundEnded(record=record) if record.status == "void":
                     return say("The round was voided {signed}.", signed=self._by_signer(step))
                 case e.SeatsSettled(result=result) | e.RoundSettled(result=result):
@@ -121,7 +145,10 @@ class Outcomes:
     def _of_alert(self, id: int, later: list[Step]) -> str:
         for step in later:
             if isinstance(step.event, e.AlertAcknowledged) and step.event.id == id:
-                return say(_ENDS["withdrawn" if step.event.withdrawn else "acknowledged"], signed=self._by_signer(step))
+                return say(
+                    _ENDS["withdrawn" if step.event.withdrawn else "acknowledged"],
+                    signed=self._by_signer(step),
+                )
         return say("Not acknowledged yet.")
 
     def _of_request(self, ask: e.ApprovalAsked, later: list[Step]) -> str:
@@ -147,17 +174,30 @@ class Outcomes:
     def _signed(self, step: Step) -> str:
         if step.author and step.approver and step.author != step.approver:
             author, approver = self._name_of(step.author), self._name_of(step.approver)
-            return say("by {author}, approved by {approver}, {when}", author=author, approver=approver, when=self._when(step))
+            return say(
+                "by {author}, approved by {approver}, {when}",
+                author=author,
+                approver=approver,
+                when=self._when(step),
+            )
         return self._by_signer(step)
 
     def _by_signer(self, step: Step) -> str:
         """For what is the pit's own act, also where the dealer tapped for it."""
         signer = step.approver or step.author
-        return say("by {name} {when}", name=self._name_of(signer), when=self._when(step)) if signer else self._when(step)
+        return (
+            say("by {name} {when}", name=self._name_of(signer), when=self._when(step))
+            if signer
+            else self._when(step)
+        )
 
     def _when(self, step: Step) -> str:
         time = time_in(self._story, step.at_ms)
-        return say("at {time}", time=time) if _is_close(self._story, step.at_ms) else say_in("with a date", "at {time}", time=time)
+        return (
+            say("at {time}", time=time)
+            if _is_close(self._story, step.at_ms)
+            else say_in("with a date", "at {time}", time=time)
+        )
 
 
 def time_in(story: Story, at_ms: int) -> str:

@@ -23,6 +23,7 @@ from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.pages.report_periods import Choice, is_backwards, presets, with_days
 from dealer_assist.registries.players import parse_number
 from dealer_assist.registries.reach import reach_of
+from dealer_assist.wording.language import say
 from dealer_assist.wording.players import SITTING_STATES
 
 LISTED_PLAYERS, LISTED_SITTINGS = 100, 20
@@ -80,7 +81,7 @@ def list_page(journal: Path, asked: Asked, words: str = "", only_barred: bool = 
             seated=open_sittings(db),
             words_sought=words,
             only_barred=only_barred,
-            notes=[RATINGS_NOTE, *ratings.notes],
+            notes=[say(RATINGS_NOTE), *ratings.notes],
             pending=ratings.pending and not (words or asked.form.faults),
         )
 
@@ -97,7 +98,7 @@ def page(journal: Path, asked: Asked, number: str, skip: int = 0, done: str = ""
         sittings = list(sittings_in(db, whose, newest_first=True, skip=skip, limit=LISTED_SITTINGS + 1))
         totals = list(ratings.by(whose).values())
         rows = [
-            (sitting, SITTING_STATES[status_of(sitting)], rating)
+            (sitting, say(SITTING_STATES[status_of(sitting)]), rating)
             for sitting in sittings[:LISTED_SITTINGS]
             for rating in ratings.of(sitting, whose)
         ]
@@ -111,7 +112,7 @@ def page(journal: Path, asked: Asked, number: str, skip: int = 0, done: str = ""
             rows=rows,
             newer=max(skip - LISTED_SITTINGS, 0) if skip else None,
             older=skip + LISTED_SITTINGS if len(sittings) > LISTED_SITTINGS else None,
-            notes=[RATINGS_NOTE, *ratings.notes],
+            notes=[say(RATINGS_NOTE), *ratings.notes],
             pending=ratings.pending,
             reach=reach_of(db, "players", asked.kept_at_floor) if done else None,
             done=done,

@@ -8,22 +8,27 @@ from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dealer_assist.core.money import format_amount
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.search.tags import SearchFlag
 from dealer_assist.pit.pages import markup
-from dealer_assist.pit.pages.codes import code_name, device_name
-from dealer_assist.wording.hands import hand_name, line_name
+from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
 from dealer_assist.wording.formats import moment, number, sentence
-from dealer_assist.wording.players import player_title
-from dealer_assist.wording.language import N_
-from dealer_assist.wording.language import voice
+from dealer_assist.wording.hands import hand_name, line_name
+from dealer_assist.wording.language import N_, Voice, voice
 from dealer_assist.wording.phrases import spoken
+from dealer_assist.wording.players import player_title
+from dealer_assist.wording.games import game_text
+from dealer_assist.wording.games import label_of
+from dealer_assist.wording.reasons import reason_text
+from dealer_assist.wording.conventions import spreadsheet
+from dealer_assist.wording.devices import device_name
+from dealer_assist.wording.catalogues import languages
+from dealer_assist.wording.catalogues import language_name
 
 MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {
@@ -52,6 +57,7 @@ class Frame(NamedTuple):
 
     viewer: Person
     writable: bool
+    language: str | None = None  # The one that they have chosen.
 
     @property
     def supervises(self) -> bool:
@@ -60,6 +66,18 @@ class Frame(NamedTuple):
     @property
     def manages(self) -> bool:
         return self.writable and self.viewer.at_least("manager")
+
+
+class OtherVoice(NamedTuple):
+    url: str
+    is_own: bool  # The reader's, or else the table's.
+
+
+class Printing(NamedTuple):
+    """How a slip or a closing report is worded, and the way to its other wording."""
+
+    paper_voice: Voice
+    other_voice: OtherVoice | None = None
 
 
 def render(template: str, frame: Frame | None, **values: object) -> str:
@@ -124,7 +142,9 @@ def _templates() -> Environment:
         "GUEST": GUEST,
         "place_name": place_name,
         "FLAGS": FLAGS,
-        "code_name": code_name,
+        "label_of": label_of,
+        "spreadsheet": spreadsheet,
+        "languages": lambda: {each: language_name(each) for each in languages()},
         "voice": voice,
         **markup.GLOBALS,
         "once": lambda: uuid.uuid4().hex,
@@ -146,6 +166,8 @@ def _templates() -> Environment:
         "code_name": code_name,
         "device_name": device_name,
         "sentence": sentence,
+        "game_text": game_text,
+        "reason": reason_text,
         "spoken": spoken,
         "line_name": line_name,
         **markup.FILTERS,

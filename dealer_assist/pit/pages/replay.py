@@ -160,7 +160,11 @@ def _title(lines: list[Line]) -> str:
         checks = [line.step.event.check for line in lines if isinstance(line.step.event, e.PayoutChecked)]
         if any(check.wrong for check in checks):
             return say("Wrong payout caught")
-        return say("Payouts checked") if all(c.verdict == "right" for c in checks) else say("Payout not verified")
+        return (
+            say("Payouts checked")
+            if all(c.verdict == "right" for c in checks)
+            else say("Payout not verified")
+        )
     if deferred := [line for line in lines if getattr(line.step.event, "owed", None) is True]:
         return deferred[0].told.title
     ends = (line for line in lines if isinstance(line.step.event, _RECORDS) and line.told.irregular)

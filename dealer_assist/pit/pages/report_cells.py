@@ -1,12 +1,13 @@
 """A report's cells in words, and where each leads."""
 
 from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
-from dealer_assist.pit.pages.codes import code_name, device_name
+from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
 from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence
-from dealer_assist.wording.players import SITTING_STATES, player_title
 from dealer_assist.wording.language import say
+from dealer_assist.wording.players import SITTING_STATES, player_title
+from dealer_assist.wording.devices import device_name
 
 _CODES = ("kind", "alert", "status", "action", "slip", "outcome")
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
@@ -76,5 +77,9 @@ def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
         elif key == "shift":
             texts.append(say("Shift {shift}", shift=value))
         elif key != "epoch" or value != 1:
-            texts.append(_worded(row, key, value, directory) if isinstance(value, str) else say("Epoch {epoch}", epoch=value))
+            texts.append(
+                _worded(row, key, value, directory)
+                if isinstance(value, str)
+                else say("Epoch {epoch}", epoch=value)
+            )
     return texts

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from dealer_assist.audit.report_model import Report, Row
 from dealer_assist.core.text import natural
 from dealer_assist.pit.pages.charts import Chart, Figure, chart
+from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.report_cells import link_of, report_url, text_of
 from dealer_assist.wording.formats import number
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
-from dealer_assist.pit.pages.codes import code_name
+from dealer_assist.wording.language import N_, say
 
 
 class _Charted(NamedTuple):
@@ -31,7 +30,12 @@ _CHARTS = {
     "closings": _Charted(("table", "shift"), ("amount",)),
     "drop": _Charted(("table", "shift"), ("recorded", "difference")),
 }
-_TALLIES = {"kind": N_("By kind"), "table": N_("By table"), "device": N_("By device"), "detail": N_("By fault")}
+_TALLIES = {
+    "kind": N_("By kind"),
+    "table": N_("By table"),
+    "device": N_("By device"),
+    "detail": N_("By fault"),
+}
 
 
 class Labels:
@@ -85,7 +89,9 @@ def _of_figures(whole: Report, charted: _Charted, directory: Directory) -> Itera
         unit = f", {currency}" * (column[key].kind == "amount" or len(currencies) > 1)
         title = say(column[key].label) + unit
         if figures:
-            yield chart(title if whole.complete else say("{title} in the rows below", title=title), figures, over_time)
+            yield chart(
+                title if whole.complete else say("{title} in the rows below", title=title), figures, over_time
+            )
 
 
 def _beside_its_band(figure: Figure, row: Row) -> Figure:

@@ -1,4 +1,4 @@
-"""A report as a file to take away: CSV for programs, and a workbook for spreadsheets."""
+"""A report as a file to take away: CSV for programs, and a workbook or a locale's CSV for spreadsheets."""
 
 import tempfile
 import time
@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 
 from dealer_assist.analysis.theory import TheoryMissing
 from dealer_assist.audit.report_model import Column, ColumnKind, Contents, ReportName, Row, Scope
 from dealer_assist.audit.reports import TITLES, as_reported, await_figures, contents
 from dealer_assist.core.errors import InputError
+from dealer_assist.files.csv_output import Percentage
 from dealer_assist.files.workbooks import Heading, Sheet, Value, write_workbook
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.pit.pages.directory import Directory
@@ -19,8 +21,8 @@ from dealer_assist.pit.pages.report_cells import narrowing_words, text_of
 from dealer_assist.pit.pages.report_periods import Choice, is_backwards
 from dealer_assist.pit.queries import Unanswered
 from dealer_assist.wording.formats import moment
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_in
+from dealer_assist.wording.language import PLAIN, say, say_in, speaking
+from dealer_assist.wording.conventions import spreadsheet
 
 _THEORY_WAIT_S = 80  # A query may take two minutes in all.
 _FORMATS: dict[ColumnKind, str] = {
@@ -48,7 +50,7 @@ _RELEASED = {
 }
 
 
-def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "") -> None:
+def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "", for_people: bool = False) -> None:
     """With every row, in the type of file that the target's name ends in."""
     with open_for_reading(journal) as db:
         directory = Directory(db)
@@ -59,20 +61,28 @@ def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning:
         try:
             await_figures(db, name, scope, _THEORY_WAIT_S)
         except TheoryMissing as missing:
-            raise Unanswered(say("Nothing was exported. {missing} Try again in a minute.", missing=missing)) from None
-        made = contents(db, name, scope)
+            raise Unanswered(
+                say("Nothing was exported. {missing} Try again in a minute.", missing=missing)
+            ) from None
         if target.suffix == ".xlsx":
+            made = contents(db, name, scope)
             title = say(TITLES[name])
             about = Sheet(
-                say("About"), [Heading(say("Report")), Heading(title)], _about(scope, made, directory, warning)
+                say("About"),
+                [Heading(say("Report")), Heading(title)],
+                _about(scope, made, directory, warning),
             )
             rows = _sheet(title, made, directory)
             with _scratch_in(target.parent):
                 write_workbook(target, [about, rows] if warning else [rows, about])
+        elif for_people and (locale := spreadsheet()):
+            sheet = _sheet(say(TITLES[name]), contents(db, name, scope), directory)
+            with target.open("w", encoding="utf-8-sig", newline="") as out:
+                locale.write(out, chain([[each.label for each in sheet.headings]], sheet.rows))
         else:
             # The byte order mark makes a spreadsheet read names as UTF-8.
-            with target.open("w", encoding="utf-8-sig", newline="") as out:
-                _released_columns_first(name, made).write_csv(out)
+            with target.open("w", encoding="utf-8-sig", newline="") as out, speaking(PLAIN):
+                _released_columns_first(name, contents(db, name, scope)).write_csv(out)
 
 
 def _released_columns_first(name: ReportName, made: Contents) -> Contents:
@@ -112,7 +122,7 @@ def _typed(row: Row, column: Column, directory: Directory) -> Value:
     if column.kind == "time":
         zone = directory.zone(str(row.cells["table"]))
         return datetime.fromtimestamp(cell // 1000, zone).replace(tzinfo=None)
-    return Decimal(cell).scaleb(-4 if column.kind == "percent" else -2)
+    return Percentage(Decimal(cell).scaleb(-4)) if column.kind == "percent" else Decimal(cell).scaleb(-2)
 
 
 def _about(scope: Scope, made: Contents, directory: Directory, warning: str) -> Iterator[tuple[str, str]]:

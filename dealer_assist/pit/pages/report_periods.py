@@ -9,9 +9,7 @@ from dealer_assist.core.errors import InputError
 from dealer_assist.core.model import Model
 from dealer_assist.journal.search.days import Recorded
 from dealer_assist.table.settings import GamingDay
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_in
-from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.language import say, say_counted, say_in
 
 _WEEK, _MONTH = 7, 30
 _INSTANT = timedelta(milliseconds=1)
@@ -71,7 +69,9 @@ def hours_of(scope: Scope, clock: GamingDay) -> tuple[str, str]:
 def presets(recorded: Recorded, today: date) -> dict[str, tuple[date, date]]:
     """By label, the first and last day. A journal that has lain still also offers its last day."""
     yesterday, end = today - timedelta(1), max(today, recorded.last)
-    last_day = {say("Last day"): (recorded.last_busy,) * 2} if recorded.last_busy not in (today, yesterday) else {}
+    last_day = (
+        {say("Last day"): (recorded.last_busy,) * 2} if recorded.last_busy not in (today, yesterday) else {}
+    )
     return {
         say("Today"): (today, today),
         say("Yesterday"): (yesterday, yesterday),

@@ -7,9 +7,7 @@ from dealer_assist.audit.report_model import Report
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.report_charts import Labels
 from dealer_assist.wording.formats import listing, number
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say, say_counted
 
 # By report: so many of its rows.
 _COUNTED: dict[str, Callable[[int], str]] = {
@@ -29,13 +27,17 @@ _ALONE = {
 # For a single row, and among several.
 _BELOW = (
     N_("The win is lower than luck readily explains: {names}. Look into it."),
-    N_("The win is lower than luck readily explains, even allowing for {rows} compared: "
-"{names}. Look into it."),
+    N_(
+        "The win is lower than luck readily explains, even allowing for {rows} compared: "
+        "{names}. Look into it."
+    ),
 )
 _ABOVE = (
     N_("The win is higher than luck readily explains: {names}. Mistakes by players do that."),
-    N_("The win is higher than luck readily explains, even allowing for {rows} compared: "
-"{names}. Mistakes by players do that."),
+    N_(
+        "The win is higher than luck readily explains, even allowing for {rows} compared: "
+        "{names}. Mistakes by players do that."
+    ),
 )
 _MOST_NAMED = 8
 
@@ -59,7 +61,11 @@ def finding_of(whole: Report, directory: Directory) -> Finding | None:
             if row.cells["verdict"] in verdicts
         ]
         more = len(names) - _MOST_NAMED
-        return listing(names[:_MOST_NAMED] + [say("{count} more", count=number(more))] * (more > 0)) if names else ""
+        return (
+            listing(names[:_MOST_NAMED] + [say("{count} more", count=number(more))] * (more > 0))
+            if names
+            else ""
+        )
 
     below, above, unsure = named("far_below"), named("far_above"), named("low", "high")
     outside = sum(row.cells["verdict"] != "within" for row in judged)
@@ -72,13 +78,25 @@ def finding_of(whole: Report, directory: Directory) -> Finding | None:
     if unsure:
         sentences.append(_by_chance(among, names=unsure, rows=rows))
     if whole.name == "bets" and outside:
-        sentences.append(say("Players who depart from best play also move the win from one main bet to another."))
+        sentences.append(
+            say("Players who depart from best play also move the win from one main bet to another.")
+        )
     if unjudged := sum(row.cells["theoretical"] is not None for row in whole.rows) - among:
         sentences.append(say("Too few rounds for a verdict: {rows}.", rows=counted(unjudged)))
     if not outside:
-        headline = say(_ALONE[whole.name]) if among == 1 else say("Each of {rows} lies within its 95% band.", rows=rows)
+        headline = (
+            say(_ALONE[whole.name])
+            if among == 1
+            else say("Each of {rows} lies within its 95% band.", rows=rows)
+        )
         return Finding("good", headline, " ".join(sentences))
-    headline = say_counted("{count} of {rows} lies outside its 95% band.", "{count} of {rows} lie outside their 95% bands.", outside, count=number(outside), rows=rows)
+    headline = say_counted(
+        "{count} of {rows} lies outside its 95% band.",
+        "{count} of {rows} lie outside their 95% bands.",
+        outside,
+        count=number(outside),
+        rows=rows,
+    )
     return Finding("bad" if below else "", headline, " ".join(sentences))
 
 

@@ -24,8 +24,7 @@ from dealer_assist.pit.pages.report_cells import link_of, narrowing_words, repor
 from dealer_assist.pit.pages.report_charts import charts_of
 from dealer_assist.pit.pages.report_periods import Choice, hours_of, is_backwards, presets, with_days
 from dealer_assist.pit.pages.report_verdict import finding_of
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say
 
 _LISTED_ROWS = 500
 _BEHIND_FIGURES = ("rounds", "wagers", "buy-ins", "payout-errors", "meter-moves")  # They have no tab.
@@ -66,7 +65,9 @@ class Heading(NamedTuple):
     order: str  # As `aria-sort` has it.
 
 
-def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning: str = "") -> str:
+def page(
+    journal: Path, frame: Frame, name: ReportName, choice: Choice, warning: str = "", unproven: bool = False
+) -> str:
     with open_for_reading(journal) as db:
         db.execute("BEGIN")  # So that the totals are those of the rows, while the tables deal on.
         directory = Directory(db)
@@ -104,6 +105,7 @@ def page(journal: Path, frame: Frame, name: ReportName, choice: Choice, warning:
             frame,
             report=whole,
             warning=warning,
+            unproven=unproven,
             sort=choice.sort,
             tabs={each: say(title) for each, title in TITLES.items() if each not in _BEHIND_FIGURES},
             report_url=report_url,

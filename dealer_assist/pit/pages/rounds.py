@@ -21,7 +21,6 @@ from dealer_assist.table.format import events as e
 from dealer_assist.view.felt import ended_felt
 from dealer_assist.view.game import game_view
 from dealer_assist.wording.language import say
-from dealer_assist.wording.formats import number
 
 _REVIEW_WAIT_S = 0.2  # Short, since it holds a worker. The page asks again.
 
@@ -34,7 +33,11 @@ def ended_story(db: Database, table_id: str, number: int, epoch: int | None) -> 
     story = story_of(db, table_id, number, epoch)
     if story is None:
         raise NotInJournal(
-            say("Table {table} has no ended round {round}. A round opens here once it ends.", table=table_id[:40], round=number)
+            say(
+                "Table {table} has no ended round {round}. A round opens here once it ends.",
+                table=table_id[:40],
+                round=number,
+            )
         )
     return story
 

@@ -13,7 +13,7 @@ from dealer_assist.journal.search.contexts import context_at
 from dealer_assist.journal.search.shifts import drop_counts, shift_entries
 from dealer_assist.journal.signatures import signed_report
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.rendering import Frame, render
+from dealer_assist.pit.pages.rendering import Frame, Printing, render
 from dealer_assist.pit.pages.rounds import NotInJournal
 from dealer_assist.table.books import books_after
 from dealer_assist.table.format import events as e
@@ -21,7 +21,6 @@ from dealer_assist.table.format.records import Paper
 from dealer_assist.table.state import Table
 from dealer_assist.wording import books
 from dealer_assist.wording.language import say
-from dealer_assist.wording.formats import number
 
 
 class Filed(NamedTuple):
@@ -31,7 +30,15 @@ class Filed(NamedTuple):
     reason: str = ""
 
 
-def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "", warning: str = "") -> str:
+def page(
+    journal: Path,
+    frame: Frame,
+    printing: Printing,
+    table_id: str,
+    shift: int,
+    sent: str = "",
+    warning: str = "",
+) -> str:
     """`sent` is the request id of a drop count, which reaches a floor's journal after the table's."""
     with open_for_reading(journal) as db:
         entries, counts = _entries(db, table_id, shift), drop_counts(db, table_id, shift)
@@ -41,6 +48,7 @@ def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "",
             "shift.html",
             frame,
             **_heading(db, entries[0], shift),
+            **printing._asdict(),
             closing=entries[-1],
             report=signed_report(db, entries[-1], closed.report)
             if isinstance(closed, e.TableClosed)
@@ -53,13 +61,20 @@ def page(journal: Path, frame: Frame, table_id: str, shift: int, sent: str = "",
         )
 
 
-def slip(journal: Path, frame: Frame, table_id: str, shift: int, number: int, warning: str = "") -> str:
+def slip(
+    journal: Path, frame: Frame, printing: Printing, table_id: str, shift: int, number: int, warning: str = ""
+) -> str:
     with open_for_reading(journal) as db:
         entries = _entries(db, table_id, shift)
         for filed in _papers(entries):
             if filed.paper.number == number and filed.paper.count:
                 return render(
-                    "slip.html", frame, **_heading(db, entries[0], shift), filed=filed, warning=warning
+                    "slip.html",
+                    frame,
+                    **_heading(db, entries[0], shift),
+                    **printing._asdict(),
+                    filed=filed,
+                    warning=warning,
                 )
     raise NotInJournal(say("Entry {number} of that shift is no fill or credit.", number=number))
 

@@ -9,14 +9,16 @@ from dealer_assist.pit.source import OrderView, Tile
 from dealer_assist.table.format.people import Person
 from dealer_assist.view.alerts import URGENT
 from dealer_assist.wording.formats import seats_name
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import N_, say
 
 _LISTED_ALERTS = 100
 # A player waits at the cage, or the cage may be about to pay what no longer holds.
 _CALLS = ("supervisor_called", "jackpot_won", "jackpot_withdrawn")
-_OUTCOMES = {"unknown": N_("Not known yet: {order}"), "done": N_("Carried out: {order}"), "not_done": N_("Not carried out: {order}")}
+_OUTCOMES = {
+    "unknown": N_("Not known yet: {order}"),
+    "done": N_("Carried out: {order}"),
+    "not_done": N_("Not carried out: {order}"),
+}
 
 # Most pressing first. Up to "ask", somebody stands waiting.
 Kind = Literal["order", "call", "ask", "urgent", "routine"]
@@ -102,10 +104,16 @@ def _matters(tile: Tile) -> Iterator[Matter]:
         if winners := [
             s.seat for s in tile.view.felt.seats if s.seat in signers and s.payout and s.payout.jackpot
         ]:
-            text = say("Jackpot at {seats}: the cards stay out until a manager has signed", seats=seats_name(winners))
+            text = say(
+                "Jackpot at {seats}: the cards stay out until a manager has signed", seats=seats_name(winners)
+            )
             yield Matter("call", f"jackpot-{tile.table}-{tile.view.round}", tile, text)
         if signers := {seat: signer for seat, signer in signers.items() if seat not in winners}:
-            text = say("Do not pay: a manager must sign for {seats}", seats=seats_name(signers)) if "manager" in signers.values() else say("Do not pay: a supervisor must sign for {seats}", seats=seats_name(signers))
+            text = (
+                say("Do not pay: a manager must sign for {seats}", seats=seats_name(signers))
+                if "manager" in signers.values()
+                else say("Do not pay: a supervisor must sign for {seats}", seats=seats_name(signers))
+            )
             yield Matter("call", f"sign-{tile.table}-{tile.view.round}", tile, text)
     for ask in tile.asks:
         yield Matter("ask", f"ask-{tile.table}-{ask.id}", tile, ask.title or ask.text, ask.at_ms, ask=ask)

@@ -19,8 +19,7 @@ from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.source import Pit, Tile
 from dealer_assist.pit.web.attention import Attention, Matter, is_pressing
 from dealer_assist.wording.formats import moment
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
+from dealer_assist.wording.language import say, say_counted
 
 _FRESH_S, _PACE_FRESH_S = 0.5, 15
 _ROOMY_TABLES = 4  # Up to so many, each tile shows its whole felt.

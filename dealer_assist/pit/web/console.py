@@ -14,6 +14,7 @@ from dealer_assist.pit.web.proof import Prover
 from dealer_assist.table import commands as c
 from dealer_assist.table.format.people import Person, Role
 from dealer_assist.table.refusals import Forbidden
+from dealer_assist.wording.language import Voice, voice
 
 _Result = TypeVar("_Result")
 
@@ -22,8 +23,17 @@ class Console:
     def __init__(self, pit: Pit) -> None:
         self.pit = pit
         self._queries = QueryPool()
-        self.board = Board(pit)
+        self._boards: dict[Voice, Board] = {}
         self.prover = Prover(pit.journal, self._queries)
+
+    @property
+    def board(self) -> Board:
+        """That of the present voice, since it keeps what it has worded."""
+        return self._boards.get(voice()) or self._boards.setdefault(voice(), Board(self.pit))
+
+    def refresh(self) -> None:
+        for board in tuple(self._boards.values()):
+            board.refresh()
 
     def query(self, function: Callable[..., _Result], *arguments: object) -> _Result:
         """`function(journal, *arguments)`, in a worker."""
@@ -36,7 +46,7 @@ class Console:
 
     def command(self, table_id: str, command: c.Command, author: Person, id: str | None) -> None:
         self.pit.command(table_id, command, author, id or uuid.uuid4().hex)
-        self.board.refresh()
+        self.refresh()
 
 
 def require_role(frame: Frame, role: Role) -> Frame:

@@ -17,10 +17,9 @@ from dealer_assist.pit.typed.faults import labelled, worded
 from dealer_assist.pit.web.sessions import go_to
 from dealer_assist.runtime.http_errors import answer_errors
 from dealer_assist.table.refusals import Forbidden, NeedsApproval, OutcomeUnknown, Refusal, SignedOut
-from dealer_assist.wording.refusals import refusal_text
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import N_
+from dealer_assist.wording.language import N_, say, speaking, voice
 from dealer_assist.wording.phrases import spoken
+from dealer_assist.wording.refusals import refusal_text
 
 _TITLES = {
     403: N_("Not allowed"),
@@ -61,6 +60,11 @@ def _refused(status: int, message: str, code: str = "refused") -> Response:
 
 
 def _page(request: Request, error: Exception) -> Response:
+    with speaking(getattr(request.state, "voice", voice())):
+        return _worded(request, error)
+
+
+def _worded(request: Request, error: Exception) -> Response:
     status, message = _explain(error)
     if "x-pit-script" in request.headers:
         return PlainTextResponse(message, status)

@@ -48,7 +48,7 @@ def acknowledge(
 @router.post("/live/dismiss")
 def dismiss(frame: Supervisor, console: TheConsole, table: _Text, order: _Text) -> Response:
     console.pit.dismiss(table, order)
-    console.board.refresh()
+    console.refresh()
     return go_to("/")
 
 

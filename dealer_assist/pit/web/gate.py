@@ -11,8 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dealer_assist.pit.web.errors import turned_away
 from dealer_assist.wording.language import say
-from dealer_assist.wording.phrases import phrase
-from dealer_assist.wording.phrases import spoken
+from dealer_assist.wording.phrases import phrase, spoken
 
 MAX_URL_BYTES = 4096
 MAX_REQUEST_BYTES = 64 * 1024

@@ -20,11 +20,9 @@ from dealer_assist.pit.web.sessions import Supervisor
 from dealer_assist.registries.chip_lists import BLOCK_REASON, ChipList, read_chips
 from dealer_assist.registries.chips import BATCH_CHIPS
 from dealer_assist.table.format.stacks import Chip
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.language import N_
-from dealer_assist.wording.phrases import spoken
 from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import N_, say, say_counted
+from dealer_assist.wording.phrases import spoken
 
 router = APIRouter()
 
@@ -73,7 +71,11 @@ def import_chips(
         return HTMLResponse(_page(frame, typed, faults=[spoken(LIST_TOO_LONG)]), 413)
     try:
         if bool(chosen) == bool(pasted.strip()):
-            raise InputError(say("Choose a file, or paste the rows, but not both.") if chosen else say("Choose a file, or paste the rows."))
+            raise InputError(
+                say("Choose a file, or paste the rows, but not both.")
+                if chosen
+                else say("Choose a file, or paste the rows.")
+            )
         # In a worker, since a workbook is slow to read and the dealer must not wait for it.
         chips, notes = console.query(_read, saved, typed)
         shown = sha256(saved.data + repr(notes).encode()).hexdigest()
@@ -102,11 +104,24 @@ def _enrol(console: Console, frame: Frame, chips: list[Chip]) -> str:
         try:
             new += registry.enrol({chip.uid: chip.value for chip in batch}, frame.viewer)
         except InputError as error:
-            raise InputError(*error.faults, say_counted("Stopped, with {count} new chip enrolled.", "Stopped, with {count} new chips enrolled.", new, count=number(new))) from None
+            raise InputError(
+                *error.faults,
+                say_counted(
+                    "Stopped, with {count} new chip enrolled.",
+                    "Stopped, with {count} new chips enrolled.",
+                    new,
+                    count=number(new),
+                ),
+            ) from None
         if uids := [chip.uid for chip in batch if chip.status == "blocked"]:
             blocked += registry.block(uids, BLOCK_REASON, frame.viewer)
     known = len(chips) - new
-    return say("Enrolled: {new}. Known already: {known}. Newly blocked: {blocked}.", new=number(new), known=number(known), blocked=number(blocked))
+    return say(
+        "Enrolled: {new}. Known already: {known}. Newly blocked: {blocked}.",
+        new=number(new),
+        known=number(known),
+        blocked=number(blocked),
+    )
 
 
 def _counts(chips: list[Chip]) -> list[tuple[int, int, int]]:

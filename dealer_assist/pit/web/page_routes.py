@@ -10,6 +10,7 @@ from dealer_assist.pit.pages import find, meters, prize_slips, proof, rounds
 from dealer_assist.pit.pages.rendering import render
 from dealer_assist.pit.web.console import TheConsole
 from dealer_assist.pit.web.sessions import Manager, Reader, go_to
+from dealer_assist.pit.web.voices import printing_for
 from dealer_assist.pit.web.warnings import warning_for
 
 router = APIRouter()
@@ -68,6 +69,7 @@ def dispute_sheet(
 
 @router.get("/rounds/{table}/{number}/slips/{seat}")
 def prize_slip(
+    request: Request,
     frame: Reader,
     console: TheConsole,
     table: str,
@@ -76,8 +78,10 @@ def prize_slip(
     epoch: int | None = None,
     no: str = "",
 ) -> Response:
-    warning = warning_for(console, table)
-    return HTMLResponse(console.query(prize_slips.page, frame, table, number, epoch, seat, no, warning))
+    warning, printing = warning_for(console, table), printing_for(request, console, table)
+    return HTMLResponse(
+        console.query(prize_slips.page, frame, printing, table, number, epoch, seat, no, warning)
+    )
 
 
 @router.get("/meters/{keeper}/{meter}")

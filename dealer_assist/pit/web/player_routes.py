@@ -19,7 +19,6 @@ from dealer_assist.pit.web.warnings import warning_for
 from dealer_assist.registries.players import Listed, parse_number
 from dealer_assist.table.format.sittings import Bar
 from dealer_assist.wording.language import say
-from dealer_assist.wording.formats import number
 
 router = APIRouter(prefix="/players")
 
@@ -57,7 +56,10 @@ def add(
     try:
         with open_for_reading(console.pit.journal) as db:  # A mistyped number must not rename somebody.
             if names_for(db, [own := parse_number(number)], frame.viewer):
-                raise InputError("number: " + say("player {number} is registered already. Change a name on their page", number=own))
+                raise InputError(
+                    "number: "
+                    + say("player {number} is registered already. Change a name on their page", number=own)
+                )
         console.pit.players.add([Listed(own, name)], frame.viewer)
     except InputError as error:
         refused = asked._replace(form=players.Form({"number": number, "name": name}, tuple(error.faults)))

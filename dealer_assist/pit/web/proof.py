@@ -10,8 +10,8 @@ from dealer_assist.pit.pages.proof import Proof, check_journal
 from dealer_assist.pit.queries import QueryPool
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import require
-from drivers.threads import start_thread
 from dealer_assist.wording.phrases import Phrase
+from drivers.threads import start_thread
 
 
 class Prover:

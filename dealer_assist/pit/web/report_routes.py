@@ -14,6 +14,7 @@ from dealer_assist.pit.pages import report_files, reports, shifts
 from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.web.console import Console, TheConsole
 from dealer_assist.pit.web.sessions import Reader
+from dealer_assist.pit.web.voices import printing_for
 from dealer_assist.pit.web.warnings import proof_warning, warning_for
 
 router = APIRouter()
@@ -26,20 +27,32 @@ _MEDIA_TYPES = {
 
 
 @router.get("/shifts/{table}/{shift}")
-def shift_page(frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = "") -> Response:
-    return HTMLResponse(console.query(shifts.page, frame, table, shift, sent, warning_for(console, table)))
+def shift_page(
+    request: Request, frame: Reader, console: TheConsole, table: str, shift: _Counted, sent: str = ""
+) -> Response:
+    printing = printing_for(request, console, table)
+    return HTMLResponse(
+        console.query(shifts.page, frame, printing, table, shift, sent, warning_for(console, table))
+    )
 
 
 @router.get("/shifts/{table}/{shift}/slips/{number}")
-def slip(frame: Reader, console: TheConsole, table: str, shift: _Counted, number: int) -> Response:
-    return HTMLResponse(console.query(shifts.slip, frame, table, shift, number, proof_warning(console)))
+def slip(
+    request: Request, frame: Reader, console: TheConsole, table: str, shift: _Counted, number: int
+) -> Response:
+    printing = printing_for(request, console, table)
+    return HTMLResponse(
+        console.query(shifts.slip, frame, printing, table, shift, number, proof_warning(console))
+    )
 
 
 @router.get("/reports/{name}")
 def report_page(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
     choice = Choice.of(request.query_params)
     warning = warning_for(console, choice.scope.table)
-    return HTMLResponse(console.query(reports.page, frame, name, choice, warning))
+    return HTMLResponse(
+        console.query(reports.page, frame, name, choice, warning, bool(proof_warning(console)))
+    )
 
 
 @router.get("/reports/{name}/csv")
@@ -52,15 +65,21 @@ def report_workbook(request: Request, frame: Reader, console: TheConsole, name: 
     return download(console, name, Choice.of(request.query_params), "xlsx")
 
 
+@router.get("/reports/{name}/spreadsheet")
+def report_for_spreadsheet(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+    """CSV in the reader's language, as a spreadsheet of their locale opens it."""
+    return download(console, name, Choice.of(request.query_params), "csv", for_people=True)
+
+
 def download(
-    console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"]
+    console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"], for_people: bool = False
 ) -> Response:
     """By way of a file, so that a long list never lies in the service's memory."""
     warning = warning_for(console, choice.scope.table)
     folder = TemporaryDirectory(prefix="dealer-assist-")
     path = Path(folder.name, f"report.{file_type}")
     try:
-        console.query(report_files.save, name, choice, path, warning)
+        console.query(report_files.save, name, choice, path, warning, for_people)
     except BaseException:
         folder.cleanup()
         raise

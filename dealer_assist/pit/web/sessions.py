@@ -6,11 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import URL
 
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.pit.web.console import TheConsole, require_role
 from dealer_assist.registries.http.attempts import KNOWN_FOR_S, authenticated, source_of
 from dealer_assist.table.refusals import Refusal
+from dealer_assist.wording.language import speak, voice
 from dealer_assist.wording.refusals import refusal_text
 
 router = APIRouter()
@@ -27,8 +29,15 @@ def _token(request: Request) -> str:
     return request.cookies.get(_cookie(request)["key"], "")
 
 
-def _reader(request: Request, console: TheConsole) -> Frame:
-    request.state.frame = frame = console.frame_for(console.pit.staff.person_for(_token(request)))
+def _known(request: Request, console: TheConsole) -> Frame:
+    person = console.pit.staff.person_for(_token(request))
+    return console.frame_for(person)._replace(language=console.pit.staff.language_of(person.id))
+
+
+async def _reader(request: Request, frame: Annotated[Frame, Depends(_known)]) -> Frame:
+    """On the request's own task, so that its route is in the reader's language."""
+    speak(voice()._replace(language=frame.language or voice().language))
+    request.state.frame, request.state.voice = frame, voice()
     return frame
 
 
@@ -89,3 +98,11 @@ def sign_out(request: Request, console: TheConsole) -> Response:
     response = go_to("/sign-in")
     response.delete_cookie(**_cookie(request))
     return response
+
+
+@router.post("/language")
+def choose_language(request: Request, frame: Reader, console: TheConsole, language: Annotated[str, Form()]) -> Response:
+    """Every reader's own to choose. It leads back to the page that it was chosen on."""
+    console.pit.staff.choose_language(frame.viewer, None if language == "auto" else language)
+    page = URL(request.headers.get("referer", "/"))
+    return go_to(page.path + f"?{page.query}" * bool(page.query))

@@ -3,10 +3,8 @@
 from dealer_assist.core.text import natural
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.pit.web.console import Console
-from dealer_assist.wording.formats import listing
-from dealer_assist.wording.language import say
-from dealer_assist.wording.language import say_counted
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.formats import listing, number
+from dealer_assist.wording.language import say, say_counted
 
 _NAMED_TABLES = 8
 
@@ -22,9 +20,13 @@ def proof_warning(console: Console) -> str:
         return say_counted(
             "The proof has failed: it found {count} fault in this journal. These figures may be false.",
             "The proof has failed: it found {count} faults in this journal. These figures may be false.",
-            summary.faults, count=number(summary.faults))
+            summary.faults,
+            count=number(summary.faults),
+        )
     if console.prover.missed:
-        return say("The proof has failed: it missed a head that no check has found since. Entries may be lost.")
+        return say(
+            "The proof has failed: it missed a head that no check has found since. Entries may be lost."
+        )
     if latest.state == "failed" and not latest.mistyped:
         return say("The last proof could not run to its end, so these figures are unchecked.")
     return ""
@@ -37,5 +39,9 @@ def _link_warning(console: Console, table: str | None) -> str:
     late = sorted(set(late) - {DESK}, key=natural)
     if not late:
         return ""
-    names = listing(late) if len(late) <= _NAMED_TABLES else say_counted("{count} table", "{count} tables", len(late))
+    names = (
+        listing(late)
+        if len(late) <= _NAMED_TABLES
+        else say_counted("{count} table", "{count} tables", len(late))
+    )
     return say("The floor is not up to date with {names}: later entries may be missing here.", names=names)
