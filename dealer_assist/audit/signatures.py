@@ -154,7 +154,8 @@ def own_key_faults(db: Database, journal: Path, given: Container[str]) -> Iterat
             if not (file.find(signer) or (signer and fingerprint_of(signer) in given)):
                 message = phrase(
                     "its own key, {key}, did not sign it last: its signatures were stripped or made anew, or "
-                    "it was restored from before that key, or its config now names another folder for its key",
+                    "it was restored from before that key, or its config now names another folder "
+                    "for its key",
                     key=fingerprint_of(own.public),
                 )
                 yield Fault(kind="key", message=message, table=str(table))

@@ -69,7 +69,8 @@ class Summary(Model):
             *(say("Table {table} has no signature.", table=table) for table in sorted(unsigned)),
             *(
                 say(
-                    "Table {table} went on from a fork. Its entries are set aside, and in no report: {count}.",
+                    "Table {table} went on from a fork. "
+                    "Its entries are set aside, and in no report: {count}.",
                     table=table,
                     count=number(count),
                 )
