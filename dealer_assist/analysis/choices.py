@@ -8,8 +8,8 @@ from dealer_assist.games import Deal, Rules, SeatDeal
 from dealer_assist.games.game import Game, Street
 from dealer_assist.games.settlement import wrong_sizes
 from dealer_assist.poker import Card
-from dealer_assist.wording.language import say_in
 from dealer_assist.wording.games import game_text
+from dealer_assist.wording.language import say_in
 
 
 class SeatChoice(NamedTuple):

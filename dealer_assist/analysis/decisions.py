@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from dealer_assist.analysis.choices import SeatChoice, WeighedChoice, choice_label, choices_of
 from dealer_assist.games import Deal, Rules, SeatDeal
-from dealer_assist.games.game import Game, Street
 from dealer_assist.games.pay_tables import line_of
 from dealer_assist.odds.coverage import is_like_stud
 from dealer_assist.odds.lone_decision import choice_values

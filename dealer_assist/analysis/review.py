@@ -2,17 +2,15 @@
 
 from dealer_assist.analysis.background import Status, ask, why_missing
 from dealer_assist.analysis.choices import WeighedChoice, choice_label, choices_of
-from dealer_assist.games.game import Game
 from dealer_assist.analysis.jobs import weigh_deal
 from dealer_assist.core.model import Model
 from dealer_assist.games import Rules
+from dealer_assist.games.game import Game
 from dealer_assist.odds.coverage import counts_main_game
 from dealer_assist.table.format.records import EndedRound
 from dealer_assist.wording.formats import listing
-from dealer_assist.wording.language import N_, say, say_counted
-from dealer_assist.wording.language import speaking
 from dealer_assist.wording.games import game_text
-from dealer_assist.wording.language import PLAIN
+from dealer_assist.wording.language import N_, PLAIN, say, say_counted, speaking
 
 _MISSING: dict[Status, str] = {
     "computing": N_(

@@ -18,11 +18,8 @@ from dealer_assist.journal.search.rounds import RoundKey
 from dealer_assist.journal.search.sparse_entries import NEWEST_FIRST, WITHIN
 from dealer_assist.table.state import Table
 from dealer_assist.view.events import detail_of
-from dealer_assist.wording.language import N_
-from dealer_assist.wording.language import voice
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.language import N_, PLAIN, voice
 from dealer_assist.wording.reasons import reason_text
-from dealer_assist.wording.language import PLAIN
 
 Facts = dict[str, Any]  # A row in the making: its cells, and what is needed to find more of them.
 

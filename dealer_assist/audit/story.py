@@ -34,7 +34,6 @@ from dealer_assist.table.format.records import EndedRound, Tray
 from dealer_assist.table.settings import Settings
 from dealer_assist.table.state import Round, Table
 from dealer_assist.view.events import event_document
-from dealer_assist.wording.language import N_
 from dealer_assist.wording.phrases import Phrased, phrase
 
 

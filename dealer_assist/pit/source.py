@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Protocol, Self
-
-from pydantic import Field
+from typing import Any, Literal, Protocol, Self
 
 from dealer_assist import api
 from dealer_assist.registries.players import Listed
@@ -127,11 +125,7 @@ class TablePit:
         self.players = service.players
 
     def tiles(self) -> list[Tile]:
-        return [
-            Tile.of(
-                self._service.view(), seen_ms=self._service.runner.now_ms()
-            )
-        ]
+        return [Tile.of(self._service.view(), seen_ms=self._service.runner.now_ms())]
 
     def command(self, table_id: str, command: Command, author: Person, id: str) -> None:
         require(table_id == self._service.config.id, "other_table")

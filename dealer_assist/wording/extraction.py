@@ -28,7 +28,13 @@ AREAS = {
     "pit": ("dealer_assist/pit/", "dealer_assist/audit/", "dealer_assist/analysis/"),
     "table": ("dealer_assist/",),
 }
-_KEYWORDS: dict[str, Any] = {"say": (1,), "N_": (1,), "phrase": (1,), "say_counted": (1, 2), "say_in": ((1, "c"), 2)}
+_KEYWORDS: dict[str, Any] = {
+    "say": (1,),
+    "N_": (1,),
+    "phrase": (1,),
+    "say_counted": (1, 2),
+    "say_in": ((1, "c"), 2),
+}
 _KEYWORDS["N_in"] = _KEYWORDS["say_in"]
 _CALL = re.compile(rf"\b({'|'.join(_KEYWORDS)})\(".encode())
 

@@ -35,7 +35,9 @@ def routes(table):
 def admitted(method, path, writable):
     if "/staff" in path or path.startswith("/meters/") or path.endswith(("/lift", "/erase")):
         return {"manager"} if writable else set()
-    if path == "/chips/import" or (method == "POST" and not path.endswith(("/proof", "/players/find", "/language"))):
+    if path == "/chips/import" or (
+        method == "POST" and not path.endswith(("/proof", "/players/find", "/language"))
+    ):
         return {"supervisor", "manager"} if writable else set()
     return {"auditor", "supervisor", "manager"}
 

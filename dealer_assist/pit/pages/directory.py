@@ -17,8 +17,7 @@ from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.journal.search.names import Names
 from dealer_assist.journal.search.rounds import all_rules, latest_rules
 from dealer_assist.table.settings import GamingDay
-from dealer_assist.wording.games import game_text
-from dealer_assist.wording.games import label_of
+from dealer_assist.wording.games import game_text, label_of
 
 # Before the first round, one that has been opened: the floor's desk never is.
 _LAST_TABLE = """SELECT coalesce((SELECT table_id FROM rounds ORDER BY id DESC LIMIT 1),

@@ -19,16 +19,15 @@ from dealer_assist.view.events import detail_of
 from dealer_assist.wording.alerts import alert_text
 from dealer_assist.wording.books import chips_text, paper_title
 from dealer_assist.wording.cards import card_sign, holder_name, place_name
+from dealer_assist.wording.devices import device_name
 from dealer_assist.wording.formats import listing, seats_name, sentence
+from dealer_assist.wording.games import game_text, label_of
 from dealer_assist.wording.hands import house_text
 from dealer_assist.wording.language import N_, say, say_counted
 from dealer_assist.wording.players import SITTING_STATES, player_title
 from dealer_assist.wording.problems import at_seat, problem_text, trouble_text
-from dealer_assist.wording.terms import answer_text, ask_text, change_text, payout_text
-from dealer_assist.wording.games import game_text
-from dealer_assist.wording.games import label_of
 from dealer_assist.wording.reasons import reason_text
-from dealer_assist.wording.devices import device_name
+from dealer_assist.wording.terms import answer_text, ask_text, change_text, payout_text
 
 _OUTCOMES = {
     "approved": N_("Approval given"),
@@ -82,7 +81,10 @@ def tell(event: e.Event, before: Table, table: Table, hindsight: Hindsight) -> T
         or _of_cards(event, table, hindsight)
         or _of_the_end(event, table)
         or _of_oversight(event, table, hindsight)
-        or Told(code_name(event.KIND), detail_of(event, lambda: table.rules) or reason_text(getattr(event, "reason", "")))
+        or Told(
+            code_name(event.KIND),
+            detail_of(event, lambda: table.rules) or reason_text(getattr(event, "reason", "")),
+        )
     )
 
 
@@ -297,7 +299,9 @@ def _of_cards(event: e.Event, table: Table, hindsight: Hindsight) -> Told | None
             return Told(say("Typed card taken back"), detail, irregular=True)
         case e.CardExposed():
             return Told(
-                say("Card exposed"), f"{_holder(event.holder)}. {sentence(reason_text(event.reason))}", irregular=True
+                say("Card exposed"),
+                f"{_holder(event.holder)}. {sentence(reason_text(event.reason))}",
+                irregular=True,
             )
         case e.StubCounted():
             detail = say("{cards} counted, {expected} expected.", cards=event.cards, expected=event.expected)

@@ -9,9 +9,8 @@ from dealer_assist.table.format.records import TIP_BOX
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.wording.formats import moment
 from dealer_assist.wording.language import N_, say, say_in
-from dealer_assist.wording.terms import answer_text
-from dealer_assist.wording.formats import number
 from dealer_assist.wording.reasons import reason_text
+from dealer_assist.wording.terms import answer_text
 
 _HOUR_MS = 3_600_000
 # Of an alert, or of a request.

@@ -17,18 +17,16 @@ from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
+from dealer_assist.wording.catalogues import language_name, languages
+from dealer_assist.wording.conventions import spreadsheet
+from dealer_assist.wording.devices import device_name
 from dealer_assist.wording.formats import moment, number, sentence
+from dealer_assist.wording.games import game_text, label_of
 from dealer_assist.wording.hands import hand_name, line_name
 from dealer_assist.wording.language import N_, Voice, voice
 from dealer_assist.wording.phrases import spoken
 from dealer_assist.wording.players import player_title
-from dealer_assist.wording.games import game_text
-from dealer_assist.wording.games import label_of
 from dealer_assist.wording.reasons import reason_text
-from dealer_assist.wording.conventions import spreadsheet
-from dealer_assist.wording.devices import device_name
-from dealer_assist.wording.catalogues import languages
-from dealer_assist.wording.catalogues import language_name
 
 MINUS = "−"
 FLAGS: dict[SearchFlag, str] = {

@@ -4,10 +4,10 @@ from dealer_assist.audit.report_model import Column, ReportName, Row, Scope
 from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
-from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence
-from dealer_assist.wording.language import say
-from dealer_assist.wording.players import SITTING_STATES, player_title
 from dealer_assist.wording.devices import device_name
+from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence
+from dealer_assist.wording.language import say, say_in
+from dealer_assist.wording.players import SITTING_STATES, player_title
 
 _CODES = ("kind", "alert", "status", "action", "slip", "outcome")
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
@@ -17,6 +17,11 @@ _ON_THE_SHIFTS_PAGE = ("shift", "hours", "amount", "counted", "difference", "tip
 
 def report_url(name: ReportName | str, scope: Scope, part: str = "", **query: object) -> str:
     return url(f"/reports/{name}{part}", **scope.query(), **query)
+
+
+def heading_of(column: Column) -> str:
+    """A meter's opening is not a tray's."""
+    return say_in("of a meter", "Opening") if column.key == "opening" else say(column.label)
 
 
 def text_of(row: Row, column: Column, directory: Directory) -> str:

@@ -17,12 +17,12 @@ from dealer_assist.files.csv_output import Percentage
 from dealer_assist.files.workbooks import Heading, Sheet, Value, write_workbook
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.pit.pages.directory import Directory
-from dealer_assist.pit.pages.report_cells import narrowing_words, text_of
+from dealer_assist.pit.pages.report_cells import heading_of, narrowing_words, text_of
 from dealer_assist.pit.pages.report_periods import Choice, is_backwards
 from dealer_assist.pit.queries import Unanswered
+from dealer_assist.wording.conventions import spreadsheet
 from dealer_assist.wording.formats import moment
 from dealer_assist.wording.language import PLAIN, say, say_in, speaking
-from dealer_assist.wording.conventions import spreadsheet
 
 _THEORY_WAIT_S = 80  # A query may take two minutes in all.
 _FORMATS: dict[ColumnKind, str] = {
@@ -50,7 +50,9 @@ _RELEASED = {
 }
 
 
-def save(journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "", for_people: bool = False) -> None:
+def save(
+    journal: Path, name: ReportName, choice: Choice, target: Path, warning: str = "", for_people: bool = False
+) -> None:
     """With every row, in the type of file that the target's name ends in."""
     with open_for_reading(journal) as db:
         directory = Directory(db)
@@ -109,7 +111,7 @@ def _sheet(title: str, made: Contents, directory: Directory) -> Sheet:
         cells = [_typed(row, column, directory) for column in made.columns]
         return [*cells, str(directory.zone(str(row.cells["table"])))] if timed else cells
 
-    headings = [Heading(say(column.label), _FORMATS[column.kind]) for column in made.columns]
+    headings = [Heading(heading_of(column), _FORMATS[column.kind]) for column in made.columns]
     return Sheet(title, headings + [Heading(say("Time zone"))] * bool(timed), map(values, made.rows))
 
 

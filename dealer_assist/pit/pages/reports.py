@@ -20,7 +20,7 @@ from dealer_assist.journal.search.rounds import summary_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.meters import statements
 from dealer_assist.pit.pages.rendering import Frame, render, round_url
-from dealer_assist.pit.pages.report_cells import link_of, narrowing_words, report_url, text_of
+from dealer_assist.pit.pages.report_cells import heading_of, link_of, narrowing_words, report_url, text_of
 from dealer_assist.pit.pages.report_charts import charts_of
 from dealer_assist.pit.pages.report_periods import Choice, hours_of, is_backwards, presets, with_days
 from dealer_assist.pit.pages.report_verdict import finding_of
@@ -161,7 +161,9 @@ def _heading(column: Column, whole: Report, sort: str) -> Heading:
         first, second = second, first
     order = {column.key: "ascending", f"-{column.key}": "descending"}.get(sort, "")
     link = report_url(whole.name, whole.scope, sort=second if sort == first else first)
-    return Heading(column, say(_OF_NAMES.get(column.key, column.label)), link, order)
+    return Heading(
+        column, say(_OF_NAMES[column.key]) if column.key in _OF_NAMES else heading_of(column), link, order
+    )
 
 
 def _round_link(db: Database, row: Row) -> str | None:

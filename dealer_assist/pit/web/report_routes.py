@@ -66,13 +66,19 @@ def report_workbook(request: Request, frame: Reader, console: TheConsole, name: 
 
 
 @router.get("/reports/{name}/spreadsheet")
-def report_for_spreadsheet(request: Request, frame: Reader, console: TheConsole, name: ReportName) -> Response:
+def report_for_spreadsheet(
+    request: Request, frame: Reader, console: TheConsole, name: ReportName
+) -> Response:
     """CSV in the reader's language, as a spreadsheet of their locale opens it."""
     return download(console, name, Choice.of(request.query_params), "csv", for_people=True)
 
 
 def download(
-    console: Console, name: ReportName, choice: Choice, file_type: Literal["csv", "xlsx"], for_people: bool = False
+    console: Console,
+    name: ReportName,
+    choice: Choice,
+    file_type: Literal["csv", "xlsx"],
+    for_people: bool = False,
 ) -> Response:
     """By way of a file, so that a long list never lies in the service's memory."""
     warning = warning_for(console, choice.scope.table)

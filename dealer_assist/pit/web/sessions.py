@@ -101,7 +101,9 @@ def sign_out(request: Request, console: TheConsole) -> Response:
 
 
 @router.post("/language")
-def choose_language(request: Request, frame: Reader, console: TheConsole, language: Annotated[str, Form()]) -> Response:
+def choose_language(
+    request: Request, frame: Reader, console: TheConsole, language: Annotated[str, Form()]
+) -> Response:
     """Every reader's own to choose. It leads back to the page that it was chosen on."""
     console.pit.staff.choose_language(frame.viewer, None if language == "auto" else language)
     page = URL(request.headers.get("referer", "/"))
