@@ -75,6 +75,7 @@ def written_by_people(journal):
     with closing(sqlite3.connect(journal)) as db:
         query = """SELECT atom FROM journal, json_tree(body) WHERE type = 'text' AND key IN
             ('reason', 'text', 'note', 'name', 'author', 'cashier', 'runner', 'side_bet_label', 'device', 'fault')
+            UNION SELECT body ->> '$.alert.detail' FROM journal WHERE body LIKE '%supervisor_called%'
             UNION SELECT name FROM staff UNION SELECT author FROM journal UNION SELECT approver FROM journal"""
         texts = {text for (text,) in db.execute(query) if text}
     return sorted(texts | {"Zoé d'Arc", "Demande", "Perdu <b>"}, key=len, reverse=True)

@@ -5,7 +5,7 @@ from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
 from dealer_assist.wording.devices import device_name
-from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence
+from dealer_assist.wording.formats import day_name, moment, number, percentage, written_percent, sentence
 from dealer_assist.wording.language import say, say_in
 from dealer_assist.wording.players import SITTING_STATES, player_title
 
@@ -59,6 +59,8 @@ def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
         return day_name(value)
     if key == "game":
         return directory.game_title(value)
+    if key == "odds":
+        return _odds(value)
     if key == "state":
         return say(SITTING_STATES[value])
     if key == "bet":
@@ -69,6 +71,16 @@ def _worded(row: Row, key: str, value: str, directory: Directory) -> str:
         return code_name(value)
     coded = key == "detail" and (row.cells.get("kind") in _CODED_DETAILS or "device" in row.cells)
     return code_name(value) if coded and value.isidentifier() else value
+
+
+def _odds(cell: str) -> str:
+    """As `odds_cell` gives them to programs."""
+    match cell.split():
+        case [win, "to", stake]:
+            return say_in("odds", "{win} to {stake}", win=win, stake=stake)
+        case [times, "for", "1"]:
+            return say("{times} for 1", times=times)
+    return written_percent(cell)
 
 
 def narrowing_words(scope: Scope, directory: Directory) -> list[str]:
