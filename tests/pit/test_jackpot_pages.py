@@ -16,6 +16,7 @@ from dealer_assist.pit.pages.report_periods import Choice
 from dealer_assist.pit.source import TablePit, Tile
 from dealer_assist.pit.web.attention import Attention
 from dealer_assist.service.table_service import TableService
+from dealer_assist.table import commands as c
 from dealer_assist.wording.language import PLAIN
 from tests.support.jackpot_nights import EngineAt, correct_cards, write_cut_off, write_nights
 from tests.support.jackpots import NOTHING, ROYAL, SEED, STRAIGHT_FLUSH, jackpot_rules, play, show_down

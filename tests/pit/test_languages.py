@@ -94,7 +94,7 @@ def stray_words(html, own):
 
 def walk(browser, console, paths):
     """What is wrong on each page for a manager who reads the pseudo-language, on a tablet and on a phone."""
-    page = browser.new_page(base_url=console.url)
+    page = browser.new_page(base_url=console.url, locale="en-GB")
     page.set_default_timeout(180_000)
     page.goto("/sign-in?then=/chips")
     sign_in(page, MANAGER)

@@ -23,7 +23,7 @@ class _Texts(HTMLParser):
 
     def handle_data(self, text):
         if self._within not in ("code", "textarea"):  # Ids, hashes, commands, and what was typed.
-            self.flow.append(text)
+            self.flow.append(text.removeprefix("‹ ").removesuffix(" ›"))  # The arrows of buttons.
 
 
 def text_of(html):
@@ -34,7 +34,7 @@ def text_of(html):
 
 
 def unmarked(html):
-    text = re.sub("‹ (?=‹|[0-9])|(?<=[›0-9]) ›(?= *\n|  )", " ", text_of(html))  # The arrows of buttons.
+    text = text_of(html)
     while _MARKED.search(text):
         text = _MARKED.sub(" ", text)
     return text

@@ -5,7 +5,7 @@ from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
 from dealer_assist.wording.devices import device_name
-from dealer_assist.wording.formats import day_name, moment, number, percentage, written_percent, sentence
+from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence, written_percent
 from dealer_assist.wording.language import say, say_in
 from dealer_assist.wording.players import SITTING_STATES, player_title
 
