@@ -74,6 +74,12 @@ def money_with_currency(
     return sign + before + digits + after
 
 
+def estimate(amount: int, currency: str) -> int:
+    """An average or an expectation, to the nearest unit of its currency. Never for money that has moved."""
+    unit = smallest_unit(currency)
+    return (amount + unit // 2) // unit * unit
+
+
 def currency_sign(currency: str) -> str:
     """For a heading over bare amounts: "EUR" in plain English, or "€"."""
     return currency_frame(currency, written.name)[0] if (written := conventions()) else currency

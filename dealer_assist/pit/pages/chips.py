@@ -9,7 +9,9 @@ from sqlite_utils import Database
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.entries import head_of
 from dealer_assist.journal.registry_changes import Change, changes_of, keeper_of, registry_changes
+from dealer_assist.journal.search.contexts import configuration_at
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render
 from dealer_assist.registries.chips import parse_uid
@@ -49,6 +51,8 @@ def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
         query = f"SELECT * FROM chips WHERE blocked ORDER BY changed_ms DESC LIMIT {_LISTED_CHIPS}"
         blocked = list(db.query(query))
         changes = list(registry_changes(db, keeper_of(db), "chips", SHARED_CHANGES, uid)) if chip else []
+        keeper = keeper_of(db)  # A floor's desk has no settings, and draws the customary chips.
+        configured = configuration_at(db, keeper, *head_of(db, keeper)[:2]) if chip else None
         return render(
             "chips.html",
             frame,
@@ -56,6 +60,7 @@ def page(journal: Path, frame: Frame, typed: Typed, kept_at_floor: bool) -> str:
             mistyped=mistyped,
             uid=uid,
             chip=chip,
+            looks=configured.settings.chips if configured else (),
             alike=list(_enrolled_alike(db, uid)) if uid and not chip else [],
             history=_history(changes, uid or "", directory)[:_LISTED_CHANGES],
             weak={each.uid: (each, weakness_text(each.rating)) for each in weak_chips(db)},

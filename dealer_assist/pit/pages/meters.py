@@ -60,7 +60,7 @@ def _read(typed: Mapping[str, str], now: Level, kept: KeptMeter) -> tuple[Level,
     amounts, faults = {}, []
     for name, label in _FIELDS.items():
         try:
-            amounts[name] = read_change(typed.get(name, "").strip() or "0")
+            amounts[name] = read_change(typed.get(name, "").strip() or "0", kept.terms.currency)
         except ValueError as error:
             faults.append(say("{field}: {fault}", field=say(label), fault=error))
     change, seed = Level(**amounts), kept.terms.rules.seed

@@ -173,7 +173,9 @@ def _templates() -> Environment:
         "card_name": card_name,
         "card_sign": card_sign,
         "options": _options,
+        "estimate": formats.estimate,
         "chip_label": _chip_label,
+        "is_light": lambda colour: min(bytes.fromhex(colour[1:])) > 170,
         "chip_colour": lambda value: max(units for units in _CHIP_COLOURS if units * 100 <= max(value, 0)),
     }
     return templates

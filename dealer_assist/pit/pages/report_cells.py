@@ -5,11 +5,20 @@ from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import MINUS, money, player_url, shift_url, url
 from dealer_assist.wording.devices import device_name
-from dealer_assist.wording.formats import day_name, moment, number, percentage, sentence, written_percent
+from dealer_assist.wording.formats import (
+    day_name,
+    estimate,
+    moment,
+    number,
+    percentage,
+    sentence,
+    written_percent,
+)
 from dealer_assist.wording.language import say, say_in
 from dealer_assist.wording.players import SITTING_STATES, player_title
 
 _CODES = ("kind", "alert", "status", "action", "slip", "outcome")
+_ESTIMATES = ("theoretical", "low", "high", "average_ante", "cost")
 _CODED_DETAILS = ("wrong_payout", "round_stopped")  # Other kinds of exception hold somebody's own words.
 # A closing's figures are explained on its shift's page.
 _ON_THE_SHIFTS_PAGE = ("shift", "hours", "amount", "counted", "difference", "tips", "counts")
@@ -32,7 +41,8 @@ def text_of(row: Row, column: Column, directory: Directory) -> str:
         return _worded(row, column.key, value, directory)
     match column.kind:
         case "amount":
-            return money(value)
+            is_estimate = column.key in _ESTIMATES
+            return money(estimate(value, str(row.cells.get("currency"))) if is_estimate else value)
         case "percent" | "rate":
             return (percentage if column.kind == "percent" else number)(value / 100, 1, MINUS)
         case "time":
