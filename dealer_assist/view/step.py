@@ -215,7 +215,9 @@ def _question(table: Table, bets: OpenBets, doubt: Problem, step: NextStep) -> N
         text = text if amount else say("No {bet}", bet=label)
         return action(c.Tap, key=f"answer:{amount}", label=text, folds=folds, answer=amount)
 
-    cue = say("Seat {seat}: is the {bet} {amount}?", seat=doubt.seat, bet=label, amount=money([*amounts][0]))
+    cue = say(
+        "Seat {seat}: is the {bet} {amount}?", seat=doubt.seat, bet=label, amount=money(next(iter(amounts)))
+    )
     other = say("Look at the spot. For any other amount, tap the seat.")
     more = [say("Another question follows.")] if len(unasked(table)) > 1 else []
     prompt = _attention(cue, f"{problem_text(doubt, table.rules)}.", " ".join((other, *more)))

@@ -74,9 +74,10 @@ def written_by_people(journal):
     """Every name, reason and note in it, the longest first."""
     with closing(sqlite3.connect(journal)) as db:
         query = """SELECT atom FROM journal, json_tree(body) WHERE type = 'text' AND key IN
-            ('reason', 'text', 'note', 'name', 'author', 'cashier', 'runner', 'side_bet_label', 'device', 'fault')
+            ('reason', 'text', 'note', 'name', 'author', 'cashier', 'runner', 'side_bet_label', 'fault')
             UNION SELECT body ->> '$.alert.detail' FROM journal WHERE body LIKE '%supervisor_called%'
-            UNION SELECT name FROM staff UNION SELECT author FROM journal UNION SELECT approver FROM journal"""
+            UNION SELECT name FROM staff
+            UNION SELECT author FROM journal UNION SELECT approver FROM journal"""
         texts = {text for (text,) in db.execute(query) if text}
     return sorted(texts | {"Zoé d'Arc", "Demande", "Perdu <b>"}, key=len, reverse=True)
 

@@ -3,6 +3,7 @@
 import html
 import re
 from datetime import UTC, datetime
+from html import unescape
 
 import pytest
 from hypothesis import given
@@ -232,7 +233,7 @@ def test_those_names_are_the_pages_own(session):
     shown = re.findall(r'<label[^>]*>([^<]+)<\w+ name="(\w+)"', pages)
     for name in LABELS.keys() - {"amounts"}:
         labels = [label for label, field in shown if field == name]
-        assert labels and all(label.startswith(LABELS[name]) for label in labels), name
+        assert labels and all(unescape(label).startswith(LABELS[name]) for label in labels), name
 
 
 def test_a_mistyped_address_is_no_page(session):

@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -18,7 +18,7 @@ from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
 from dealer_assist.wording.cards import card_name, card_sign, place_name
 from dealer_assist.wording.catalogues import language_name, languages
-from dealer_assist.wording.conventions import spreadsheet
+from dealer_assist.wording.conventions import conventions
 from dealer_assist.wording.devices import device_name
 from dealer_assist.wording.formats import moment, number, sentence
 from dealer_assist.wording.games import game_text, label_of
@@ -141,7 +141,7 @@ def _templates() -> Environment:
         "place_name": place_name,
         "FLAGS": FLAGS,
         "label_of": label_of,
-        "spreadsheet": spreadsheet,
+        "localised": lambda: conventions() is not None,
         "languages": lambda: {each: language_name(each) for each in languages()},
         "voice": voice,
         **markup.GLOBALS,
@@ -151,7 +151,7 @@ def _templates() -> Environment:
         "money": money,
         "typed": formats.typed_money,
         "meter_money": formats.meter_money,
-        "with_currency": lambda amount, currency: formats.money_with_currency(amount, currency, MINUS),
+        "with_currency": partial(formats.money_with_currency, minus=MINUS),
         "unit": formats.currency_sign,
         "share": formats.written_percent,
         "day": formats.day_name,

@@ -10,7 +10,7 @@ from dealer_assist.pit.pages.charts import Chart, Figure, chart
 from dealer_assist.pit.pages.codes import code_name
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.report_cells import link_of, report_url, text_of
-from dealer_assist.wording.formats import number
+from dealer_assist.wording.formats import currency_sign, number
 from dealer_assist.wording.language import N_, say
 
 
@@ -86,7 +86,7 @@ def _of_figures(whole: Report, charted: _Charted, directory: Directory) -> Itera
     for currency, key in product(currencies, charted.figures):
         rows = (row for row in in_order if row.cells["currency"] == currency)
         figures = [figure(row, key, value) for row in rows if isinstance(value := row.cells[key], int)]
-        unit = f", {currency}" * (column[key].kind == "amount" or len(currencies) > 1)
+        unit = f", {currency_sign(str(currency))}" * (column[key].kind == "amount" or len(currencies) > 1)
         title = say(column[key].label) + unit
         if figures:
             yield chart(

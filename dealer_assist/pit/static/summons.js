@@ -9,6 +9,13 @@ const badge = document.getElementById("waiting");
 const bar = document.getElementById("summons");
 const [line, more, button] = bar.children;
 const title = document.title;
+
+// The bar sticks below the menu, which has two rows where its words are long.
+const menu = document.querySelector(".top");
+new ResizeObserver(() => {
+  const staying = menu.offsetHeight + parseFloat(getComputedStyle(menu).top);
+  document.documentElement.style.setProperty("--menu", `${staying}px`);
+}).observe(menu);
 let urgent = [];
 let viewer = "";
 let sound;
