@@ -18,6 +18,8 @@ PLAYER = Input(kind="text", label=N_("Player's number"), path=("player",))
 TOUCH = N_("Type it, or touch your badge")
 
 _TYPABLE = {"amount": r"\d{0,9}(\.\d{0,3})?", "number": r"\d{0,6}", "text": r".{0,256}"}
+# Also 12€50, and AZERTY's comma and point with Shift amiss. Left out, they would make it 1250.
+_DECIMAL_SIGN = re.compile(r",|(?<=[0-9])[€?;]")
 
 
 def label_of(field: Input) -> str:
@@ -139,7 +141,7 @@ class Form:
         if self.current == ID and self.holder:  # Somebody gives an id instead.
             text, self.holder = "" if text == self.holder[:-1] else text, ""
         kind, below_zero = self.current.kind, False
-        text = text.replace(",", ".") if kind == "amount" else text
+        text = _DECIMAL_SIGN.sub(".", text) if kind == "amount" else text
         if self.current.signed:  # The sign's key turns it round, before the digits or after them.
             below_zero, text = text.count("-") % 2 == 1, text.replace("-", "")
         if not re.fullmatch(_TYPABLE.get(kind, ""), text, re.ASCII):

@@ -1,10 +1,10 @@
 """Cards and their places."""
 
 from dealer_assist.games.layout import CardLayout
-from dealer_assist.wording.catalogues import ENGLISH
+from dealer_assist.wording.catalogues import CLOSES, ENGLISH, OPENS
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.games import game_text
-from dealer_assist.wording.language import N_, say, voice
+from dealer_assist.wording.language import N_, say, say_in, voice
 
 SUIT_NAMES = {"c": N_("clubs"), "d": N_("diamonds"), "h": N_("hearts"), "s": N_("spades")}
 # In a sentence, and as a heading.
@@ -28,6 +28,11 @@ _NTH_CARD = (
 def card_index(card: str) -> str:
     """As the house's deck prints it, whatever the language. A rank alone will do."""
     return dict(zip("TAKQJ", ("10", *voice().indices), strict=False)).get(card[0], card[0])
+
+
+def suit_letters() -> str:
+    """Those that are typed for spades, hearts, diamonds and clubs."""
+    return say_in("keys for spades, hearts, diamonds and clubs", "SHDC").strip(f"{OPENS}·{CLOSES}")
 
 
 def card_code(card: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+from dealer_assist.wording.cards import suit_letters
 from dealer_assist.wording.catalogues import CLOSES, OPENS
 from dealer_assist.wording.formats import decimal_sign
 from dealer_assist.wording.language import say, say_in
@@ -95,8 +96,7 @@ def deck(rect: Rect, title: str, rank: str | None, taken: Collection[str]) -> li
         key: PickRank(each) for each in RANKS for key in ("T01" if each == "T" else rank_label(each))
     }
     if rank:
-        letters = bare(say_in("keys for spades, hearts, diamonds and clubs", "SHDC"))
-        for key, suit in zip(letters, SUITS, strict=False):
+        for key, suit in zip(suit_letters(), SUITS, strict=False):
             keys[key] = rank + suit not in taken and PickCard(rank + suit)
         title = say("{place}: {rank} of …", place=title, rank=rank_label(rank))
     marks: list[Mark] = [

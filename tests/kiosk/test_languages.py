@@ -175,7 +175,15 @@ def test_a_line_never_breaks_within_an_amount(qapp):
 
 @pytest.mark.parametrize(
     ("keys", "decimals", "shown", "amount"),
-    [("7.5", True, "7,5", 7_50), ("7,5", True, "7,5", 7_50), ("12,50", False, "12,50", None)],
+    [
+        ("7.5", True, "7,5", 7_50),
+        ("7,5", True, "7,5", 7_50),
+        ("12,50", False, "12,50", None),
+        ("12€50", True, "12,50", 12_50),
+        ("12?50", True, "12,50", 12_50),
+        ("12;50", True, "12,50", 12_50),
+        ("€1 250,50 €", True, "1250,50", 1250_50),
+    ],
 )
 def test_an_amount_is_typed_as_the_locale_writes_it(keys, decimals, shown, amount):
     form = Form((field := Input(kind="amount", label="", path=("a",)),), decimals=decimals)

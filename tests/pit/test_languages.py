@@ -257,6 +257,28 @@ def test_two_readers_share_a_table_and_each_reads_their_own(french):
         assert "Perdu &lt;b&gt;" in (chip := local.get(f"/chips?uid={UID}").text) and "Perdu <b>" not in chip
 
 
+def test_a_corrected_card_is_typed_as_at_the_kiosk(french, monkeypatch):
+    sent = []
+    monkeypatch.setattr(TablePit, "command", lambda pit, table, command, *_, **__: sent.append(command))
+
+    def correct(session, *cards, page=None):
+        page = page or session.get("/rounds/T1/1").text
+        form = dict(re.findall(r'name="(suits)" value="(\w+)"', page))
+        form |= {f"card:board.{number}": card for number, card in enumerate(cards, 1)}
+        answer = session.post("/rounds/T1/1/correct", data=form | {"reason": "x"})
+        return list(sent.pop().cards.values()) if sent else answer.text
+
+    with visitor(french.url, SUPERVISOR) as session:
+        assert correct(session, "10c", "Ak", "rp", "DT", "V♥") == ["Th", "Ad", "Ks", "Qc", "Jh"]
+        assert "n’est pas une carte" in correct(session, "As")
+        page = session.get("/rounds/T1/1").text
+        shown = re.findall(r'name="card:[^"]+" value="([^"]+)"', page)
+        assert shown and all(re.fullmatch("(10|[2-9ARDV])[♠♥♦♣]", card) for card in shown)
+        session.headers.update(IN_ENGLISH)
+        assert correct(session, "10c", "Kh", "Dd") == ["Tc", "Kh", "Qd"]
+        assert correct(session, "10c", page=page) == ["Th"]  # From a tab that is still in French.
+
+
 def test_a_paper_is_in_its_tables_language_unless_the_reader_asks(french):
     with visitor(french.url, AUDITOR) as session:
         session.headers.update(IN_ENGLISH)

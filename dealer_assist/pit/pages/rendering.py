@@ -16,7 +16,7 @@ from dealer_assist.pit.typed.faults import labelled
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import GUEST
 from dealer_assist.wording import formats
-from dealer_assist.wording.cards import card_name, card_sign, place_name
+from dealer_assist.wording.cards import card_code, card_name, card_sign, place_name, suit_letters
 from dealer_assist.wording.catalogues import language_name, languages
 from dealer_assist.wording.conventions import conventions
 from dealer_assist.wording.devices import device_name
@@ -144,6 +144,7 @@ def _templates() -> Environment:
         "localised": lambda: conventions() is not None,
         "languages": lambda: {each: language_name(each) for each in languages()},
         "voice": voice,
+        "suit_letters": suit_letters,
         **markup.GLOBALS,
         "once": lambda: uuid.uuid4().hex,
     }
@@ -170,6 +171,7 @@ def _templates() -> Environment:
         "line_name": line_name,
         **markup.FILTERS,
         "labelled": labelled,
+        "card_code": card_code,
         "card_name": card_name,
         "card_sign": card_sign,
         "options": _options,

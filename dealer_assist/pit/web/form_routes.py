@@ -7,9 +7,12 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from dealer_assist.core.errors import InputError
 from dealer_assist.pit.pages.rendering import round_url, shift_url
 from dealer_assist.pit.typed.amounts import read_amount
+from dealer_assist.pit.typed.cards import read_card
 from dealer_assist.pit.web.console import TheConsole
 from dealer_assist.pit.web.sessions import Manager, Supervisor, go_to
 from dealer_assist.table import commands as c
+from dealer_assist.wording.cards import holder_name
+from dealer_assist.wording.language import say_in
 
 router = APIRouter()
 
@@ -31,6 +34,14 @@ def _amount(text: str) -> int:
         return read_amount(text)
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def _card(place: str, text: str, suits: str) -> str:
+    try:
+        return read_card(text, suits)
+    except ValueError as error:
+        holder = holder_name(place, heading=True)
+        raise InputError(say_in("field", "{name}: {fault}", name=holder, fault=error)) from None
 
 
 @router.post("/live/acknowledge")
@@ -97,10 +108,12 @@ def correct_round(
     fields: Annotated[dict[str, str], Depends(_changed_fields)],
     reason: _Text,
     seat: Annotated[int | None, Form()] = None,
+    suits: _Text = "SHDC",
     once: Once = None,
 ) -> Response:
     cards = {name[5:]: text for name, text in fields.items() if name.startswith("card:") and text}
     cards = {place.replace("seat.", f"seat{seat}."): text for place, text in cards.items()}  # One left out.
+    cards = {place: _card(place, text, suits) for place, text in cards.items()}
     amounts = {name[4:]: _amount(text or "0") for name, text in fields.items() if name.startswith("bet:")}
     correction = c.CorrectRound(round=number, cards=cards, seat=seat, amounts=amounts, reason=reason)
     console.command(table, correction, frame.viewer, once)
