@@ -21,7 +21,7 @@ from dealer_assist.table.settings import Limits
 from dealer_assist.table.state import Table
 from dealer_assist.view.inputs import action, amount, bet_amounts
 from dealer_assist.wording.formats import money
-from dealer_assist.wording.games import label_of
+from dealer_assist.wording.games import game_text, label_of
 from dealer_assist.wording.language import N_, remembered, say
 from dealer_assist.wording.reasons import NOBODY_PLAYS, SEAT_NOT_ENTERED
 from dealer_assist.wording.terms import payout_text
@@ -58,7 +58,7 @@ def signature_due(table: Table, seat: int | None = None) -> api.Action | None:
     if together[1:]:
         label = say("Signature for {count} seats", count=len(together))
         if all(each.from_meter == 0 for each in together) and (bet := table.game.meter_bet) and bet.extra:
-            label = say("Signature for {extra}", extra=bet.extra.label)
+            label = say("Signature for {extra}", extra=game_text(bet.extra.label))
     return action(
         c.SignPayout, key=payout.seat, label=label, approver=role, explanation=check, seat=payout.seat
     )
