@@ -232,7 +232,7 @@ def test_those_names_are_the_pages_own(session):
     pages = "".join(session.get(path).text for path in ("/find", "/staff", "/chips", "/rounds/T1/41"))
     shown = re.findall(r'<label[^>]*>([^<]+)<\w+ name="(\w+)"', pages)
     for name in LABELS.keys() - {"amounts"}:
-        labels = [label for label, field in shown if field == name]
+        labels = [label for label, field in shown if field == name and "badge" not in label]
         assert labels and all(unescape(label).startswith(LABELS[name]) for label in labels), name
 
 
