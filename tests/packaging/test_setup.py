@@ -120,6 +120,12 @@ def test_a_new_table_may_begin_from_a_countrys_preset(config):
     assert "exists already" in set_up(config, "--preset", "france").stderr
 
 
+def test_a_countrys_preset_takes_a_currency_without_decimals(config):
+    done = set_up(config, "--preset", "france", "--currency", "XPF", "--no-start")
+    assert done.returncode == 0, done.stderr
+    assert sorted(load_config(config).settings.denominations)[:3] == [1_00, 5_00, 10_00]
+
+
 def test_a_second_run_changes_only_what_it_is_told_to_in_a_file_that_was_edited_by_hand(config):
     set_up(config)
     edited = (

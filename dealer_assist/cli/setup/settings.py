@@ -6,12 +6,12 @@ from pathlib import Path
 
 from dealer_assist.cli.setup.questions import Questions, listed, one_of
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.money import smallest_unit
+from dealer_assist.core.money import parse_amount, smallest_unit
 from dealer_assist.files.floor_section import table_id_fault
 from dealer_assist.files.rules import load_rules, presets
 from dealer_assist.install.draft import Draft
 from dealer_assist.install.joining import Joining, read_joining
-from dealer_assist.table.settings import GamingDay, Limits, Settings, TableLimit, usual_chips
+from dealer_assist.table.settings import GamingDay, Limits, Settings, TableLimit
 from dealer_assist.wording.catalogues import ENGLISH, languages
 from dealer_assist.wording.choices import VoiceKeys
 from dealer_assist.wording.formats import listing, unpayable
@@ -116,8 +116,11 @@ def choose_house(
     usual = draft.get("currency", Settings().currency)
     draft.set("currency", questions.ask("Currency", _currency, usual, "--currency", currency))
     code = draft.get("currency")
-    if draft.get("denominations") == [_written(value) for value in Settings().denominations]:
-        draft.set("denominations", [_written(value) for value in usual_chips(code)])
+    chips = draft.get("denominations", [])
+    if draft.is_new or chips == [
+        _written(value) for value in Settings().denominations
+    ]:  # Not the house's own.
+        draft.set("denominations", [chip for chip in chips if not parse_amount(chip) % smallest_unit(code)])
     usual = draft.get("gaming_day.time_zone", GamingDay().time_zone)
     usual = _computers_zone() if draft.is_new and usual == GamingDay().time_zone else usual
     draft.set("gaming_day.time_zone", questions.ask("Time zone", _zone, usual, "--time-zone", zone))
