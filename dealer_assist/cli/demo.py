@@ -64,7 +64,7 @@ def demo(
             return
 
         with get_console().status("Setting the table, with a day of play behind it") as status:
-            floor = start(demo_floor(folder, voice.language)) if tables > 1 else None
+            floor = start(demo_floor(folder, voice)) if tables > 1 else None
             table = start(set_table(table_id=table_id(1), floor=floor.link) if floor else set_table())
             url = pit_url = start(running(table.service))
             if floor:

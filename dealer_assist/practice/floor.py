@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dealer_assist.app.desk import Desk, collecting
@@ -21,7 +21,7 @@ from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.patrons import REGULARS, Patrons
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table.format.people import Person
-from dealer_assist.wording.catalogues import ENGLISH
+from dealer_assist.wording.language import PLAIN, Voice
 
 _PAST_ROUNDS = 30
 _LIVE_BEAT_S = 1.5
@@ -62,7 +62,7 @@ class DemoFloor:
         table = _Neighbour(
             journal, rules, readers=False, table_id=table_id(number), seed=seed + number, real_time=True
         )
-        table.config = on_floor(table.config, self.link)
+        table.config = replace(on_floor(table.config, self.link), voice=self.desk.config.voice)
         person = Person(id=f"sim-dealer-{number}", name=f"Simulated Dealer {number}", role="dealer")
         regulars = [f"{number}{each}" for each in REGULARS]  # Or they would sit at two tables at once.
         write_history(table.config, _PAST_ROUNDS, seed + number, dealers=(person,), regulars=regulars)
@@ -87,10 +87,14 @@ class DemoFloor:
 
 
 @contextmanager
-def demo_floor(folder: Path, language: str = ENGLISH) -> Iterator[DemoFloor]:
+def demo_floor(folder: Path, voice: Voice = PLAIN) -> Iterator[DemoFloor]:
     with LocalBroker(folder / "broker") as broker:
         config = FloorConfig(
-            journal=folder / "floor.db", port=0, floor=FloorLink(servers=(broker.url,)), language=language
+            journal=folder / "floor.db",
+            port=0,
+            floor=FloorLink(servers=(broker.url,)),
+            language=voice.language,
+            card_indices=voice.indices,
         )
         with Desk(config) as desk:
             open_accounts(desk.staff)

@@ -14,7 +14,7 @@ import pytest
 from dealer_assist.app.serving import running
 from dealer_assist.core.errors import InputError
 from dealer_assist.games import default_rules
-from dealer_assist.practice.demo import demo_table
+from dealer_assist.practice.demo import demo_table, demo_voice
 from dealer_assist.practice.floor import demo_floor
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.table.format.people import Person
@@ -99,7 +99,7 @@ def test_without_windows_it_serves_the_accounts_that_it_shows_until_ctrl_c(start
 
 def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path):
     with (
-        demo_floor(tmp_path) as floor,
+        demo_floor(tmp_path, demo_voice("fr")) as floor,
         demo_table(tmp_path / "demo.db", "ultimate", floor=floor.link, past_rounds=0, all_bets=True) as table,
         running(table.service),
         floor.neighbour(2, seed=1, all_bets=True),
@@ -117,6 +117,9 @@ def test_a_floor_holds_every_tables_rounds_and_gives_them_its_accounts(tmp_path)
         eventually(lambda: games() == {"demo": ("ultimate", False), "demo-02": ("casino-holdem", True)})
         # It has played no round, so only its neighbour's stakes can have raised its meter.
         eventually(lambda: (table.service.view().meter.amount or 0) > 50_000_00)
+        # The console and the other tables have the kiosk's language and indices.
+        [neighbour] = (tile.view for tile in floor.desk.tiles() if tile.table == "demo-02")
+        assert floor.desk.staff.voice == neighbour.table_voice == demo_voice("fr")
     assert run("verify", "--db", tmp_path / "floor.db").returncode == 0
 
 
