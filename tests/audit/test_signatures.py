@@ -27,7 +27,7 @@ from dealer_assist.table.format.events import HeadSigned
 from dealer_assist.view.alerts import alert_views
 from tests.support.commands import json_lines, run
 from tests.support.journals import edited, entries_of, faults_in, forging, rewrite
-from tests.support.released import kept_journal
+from tests.support.released import JOURNALS, kept_journal
 from tests.support.tables import (
     DEALER,
     NOON_MS,
@@ -324,8 +324,9 @@ def test_a_second_process_finds_the_same(journal, paper, monkeypatch):
     assert {fault.kind for fault in apart} >= {"changed", "signature", "search_table"}
 
 
-def test_the_kinds_that_verify_does_not_index_change_no_row(floor):
-    passed_over = [entry for entry in entries_of(floor) if entry.kind in UNINDEXED_KINDS]
+def test_the_kinds_that_verify_does_not_index_change_no_row(tmp_path):
+    kept = entries_of(kept_journal(JOURNALS[-1], tmp_path))
+    passed_over = [entry for entry in kept if entry.kind in UNINDEXED_KINDS]
     assert {entry.kind for entry in passed_over} == set(UNINDEXED_KINDS)
     for entry in passed_over:
         index_entry(None, 0, entry, entry.event())  # Any row would need the database.

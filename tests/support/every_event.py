@@ -266,6 +266,8 @@ def _jackpots(t):
     players.lift("1001", "Upheld", MANAGER)
     t.do(c.MoveSitting(seat=4, to=1))
     t.do(c.PauseSitting(seat=1))
+    for amount in (1_500_00, 1_600_00):  # Large cash, once they are added up.
+        t.do(c.BuyIn(amount=amount, seat=1))
     t.do(c.BuyIn(amount=200_00, seat=1))
     won = jackpots.play(t, {1: jackpots.ROYAL, 2: jackpots.STRAIGHT_FLUSH, 3: "Ah Ad"})
     t.approved(c.CorrectRound(round=won.number, cards={"seat1.2": "Kd"}, reason="Misread"), MANAGER)
@@ -284,6 +286,19 @@ def _jackpots(t):
     t.do(c.Confirm())
     t.chips = {}
     t.approved(c.CloseTable(count=OPENING_COUNT), MANAGER)
+
+
+def _another_country(t):
+    """A currency without decimals, the house's own chips, and France's controls."""
+    settings = Settings(
+        currency="XPF",
+        denominations=(5, 25, 100),
+        chips=({"value": 5, "colour": "#aa2233", "label": "5F"},),
+        controls={"opening_min_antes": 5000, "fill_equals_opening": True, "ante_max_times_min": [40]},
+    )
+    rules = jackpots.jackpot_rules(payouts={"smallest_chip": 5})
+    t.read(r.Configure(offer=r.Offer(rules=rules), settings=settings))
+    t.set_up()
 
 
 def _stop_in_mid_round(t):
@@ -307,6 +322,7 @@ def live_through_everything(folder):
         _badges(t)
         _closing(t)
         _jackpots(t)
+        _another_country(t)
     path, copy = t.service.store.path, folder / "copy.db"
     back_up(path, copy)
     restore(copy, path, None, t.at_ms)
@@ -316,10 +332,15 @@ def live_through_everything(folder):
     return path
 
 
+def _counted(cells):
+    """Without a rating's theoretical win, which is there only once it has been worked out."""
+    return {key: value for key, value in cells.items() if key != "theoretical"}
+
+
 def _said_of(path):
     with open_for_reading(path) as db:
         reports = {
-            name: [row.cells for row in report(db, name, Scope(), theory=False).rows]
+            name: [_counted(row.cells) for row in report(db, name, Scope(), theory=False).rows]
             for name in get_args(ReportName)
         }
         alerts = {"T1": [alert.text for alert in alert_views(recover(db, "T1")[0])]}
