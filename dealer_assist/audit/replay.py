@@ -133,6 +133,9 @@ class Replay:
         self.rounds += entry.kind == e.RoundEnded.KIND
         for fault in round_faults(before, event):
             yield "round", fault
+        # Not among a round's own faults, since a sitting may have begun long before it.
+        if isinstance(event, e.RoundEnded) and event.record.players != before.round.players:
+            yield "round", phrase("the record names other players than those who were seated")
         if isinstance(event, e.RoundEnded) and (before.game.meter_bet or event.record.claim):
             yield from (
                 ("meter", fault) for fault in (*self._loose_ends(), *ending_faults(before, event.record))

@@ -70,8 +70,6 @@ def round_faults(table: Table, event: e.Event) -> Iterator[str]:
                 yield phrase("the record names other rules than those in force")
             if record.deal != table.deal:
                 yield phrase("the record's cards or bets are not those that were turned and locked")
-            if record.players != table.round.players:
-                yield phrase("the record names other players than those who were seated")
             if record.status != ("settled" if record.result else "void"):
                 yield phrase("the record's result does not fit its status, {status}", status=record.status)
             if record.result and record.result != table.round.result:
