@@ -43,7 +43,8 @@ def test_from_seating_to_export(table):
         play_at(service, "Jh 5d 2c")  # Best play folds this.
         page.locator("#tile-T1").get_by_role("link", name=NAME).click()
         figures = page.locator(".figures b")
-        expect(figures.last).not_to_have_text("…", timeout=180_000)
+        expect(figures.last).to_be_visible()
+        expect(figures.filter(has_text="…")).to_have_count(0, timeout=180_000)
         assert figures.all_inner_texts()[1:] == ["2", "10", "50", "200", "0", "1.40", "1.42"]
 
         with page.expect_download() as download:
