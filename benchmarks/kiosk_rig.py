@@ -44,7 +44,9 @@ class Rig:
         """Bets and cards are entered up to the next tap or the showdown. Gives a card left to pick."""
         self._service.send(to_showdown)
         view, card = self._service.recv()
-        self.until(lambda: not self.window.busy and self.view == view)
+        self.until(
+            lambda: not self.window.busy and (self.view.version, self.view.felt) == (view.version, view.felt)
+        )
         return str(card) if card else None
 
     def tap(self, name: str) -> None:
