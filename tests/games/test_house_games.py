@@ -61,7 +61,8 @@ def test_a_game_with_no_side_bet_and_no_board(qtbot, tmp_path):
         assert [each.label for each in limits.inputs] == ["Ante minimum", "Ante maximum"]
         page, sheet, found, live = in_the_pit(service, "/rounds/T1/1", "/rounds/T1/1/sheet", "/find", "/")
     assert "Flush, queen high" in page and "ace-king or better" in page and "Board" not in sheet
-    assert "Plain Stud" in found and "Raise" in page and "Play is not watched for patterns in this game" in live
+    assert "Plain Stud" in found and "Raise" in page
+    assert "Play is not watched for patterns in this game" in live
 
 
 def test_a_game_with_three_side_bets_and_a_ranking_of_its_own(qtbot, tmp_path):
