@@ -1,10 +1,10 @@
 """How English and French lists say that a chip or an account is in use or not. All are `plain`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.files.spreadsheets import Column, plain, quoted, spaced
+from dealer_assist.files.spreadsheets import Column, Listing, Row, plain, quoted, spaced
 from dealer_assist.wording.language import N_, say
 
 
@@ -53,6 +53,38 @@ def could_bar(heading: str, cell: str) -> bool:
     is_ticked = cell.lower() not in ("1", "o", "y") and yes_or_no(cell)
     says_barred = speaks_of_barring(cell) or (speaks_of_barring(heading) and yes_or_no(cell) is not False)
     return bool(is_ticked or says_barred or _OF_STATUS.search(spaced(heading)))
+
+
+class HiddenStatus:
+    """What could bar a listed person, outside the columns that are read. `words` are of this kind of list."""
+
+    def __init__(
+        self, listing: Listing, labels: Iterable[tuple[str, str]], words: re.Pattern[str], advice: str
+    ) -> None:
+        self._words, self._advice = words, advice
+        self.unread = {
+            at: each.heading for at, each in enumerate(listing.columns) if not (each.gives or each.ignored)
+        }
+        self._barring = [each for each in labels if speaks_of_barring(each[1]) or self._says_so(each[1])]
+
+    def require_none(self, row: Row, has_own: bool) -> None:
+        """No cell is shown, since such a list holds private matters."""
+        if self._barring and not has_own:
+            place, label = self._barring[0]
+            raise ValueError(f"{quoted(label)} ({place}) could be everybody's status: give each their own")
+        for at, heading in self.unread.items():
+            if (cell := row.written[at]) and (
+                could_bar(heading, cell)
+                or self._says_so(cell)
+                or (self._says_so(heading) and yes_or_no(cell) is not False)
+            ):
+                raise ValueError(
+                    f"the cell under {quoted(heading)} could be {self._advice}. "
+                    f"If it does not matter, use --ignore-column {quoted(heading)}"
+                )
+
+    def _says_so(self, text: str) -> bool:
+        return bool(self._words.search(spaced(text)))
 
 
 def require_idle_bracket(column: Column, idle: Collection[str] = ()) -> None:

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from dealer_assist.files.cells import load
 from dealer_assist.files.documents import reading
-from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted, spaced
+from dealer_assist.files.spreadsheets import Choices, Listing, ListKind, Row, plain, quoted
 from dealer_assist.registries.chips import refuse
 from dealer_assist.registries.list_words import (
     IN_USE,
-    could_bar,
+    HiddenStatus,
     require_idle_bracket,
-    speaks_of_barring,
-    yes_or_no,
 )
 from dealer_assist.registries.players import Listed, checked
 from dealer_assist.table.format.sittings import Bar
@@ -59,16 +57,14 @@ def read_players(path: Path, choices: Choices | None = None) -> PlayerList:
         listing = Listing(load(path, _PLAYERS.max_bytes), _PLAYERS, choices)
         if "status" in listing.given:
             require_idle_bracket(listing.columns[listing.given["status"]])
-        unread = {
-            at: each.heading for at, each in enumerate(listing.columns) if not (each.gives or each.ignored)
-        }
         labels = [*listing.labels(), *(("the header", each.unit) for each in listing.columns if each.gives)]
-        barring = [(place, text) for place, text in labels if speaks_of_barring(text) or _excludes(text)]
+        advice = "a bar: say that in a column Status, as barred or self-excluded"
+        hidden = HiddenStatus(listing, labels, _OF_EXCLUSION, advice)
         for row in listing.rows():
             try:
                 listed = _player(row)
                 if not listed.bar:
-                    _require_no_sign_of_a_bar(row, unread, barring)
+                    hidden.require_none(row, bool(row.cells["status"]))
                 line, first = players.get(listed.number, (row.line, listed))
                 if first._replace(cards=()) != listed._replace(cards=()):
                     raise ValueError(f"player {listed.number} is given otherwise on line {line}")
@@ -112,24 +108,3 @@ def _day(cell: str) -> date | None:
         return date.fromisoformat(re.sub(r"[ T]00:00(:00)?$", "", cell))
     except ValueError:
         raise ValueError(f"{quoted(cell)} is not a day: write it as text, as in 2030-12-31") from None
-
-
-def _require_no_sign_of_a_bar(row: Row, unread: dict[int, str], barring: list[tuple[str, str]]) -> None:
-    """No cell is shown, since such a list holds private matters."""
-    if barring and not row.cells["status"]:
-        place, label = barring[0]
-        raise ValueError(f"{quoted(label)} ({place}) could be everybody's status: give each their own")
-    for at, heading in unread.items():
-        if (cell := row.written[at]) and (
-            could_bar(heading, cell)
-            or _excludes(cell)
-            or (_excludes(heading) and yes_or_no(cell) is not False)
-        ):
-            raise ValueError(
-                f"the cell under {quoted(heading)} could be a bar: say that in a column Status, as barred "
-                f"or self-excluded. If it does not matter, use --ignore-column {quoted(heading)}"
-            )
-
-
-def _excludes(text: str) -> bool:
-    return bool(_OF_EXCLUSION.search(spaced(text)))

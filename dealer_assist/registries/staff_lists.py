@@ -12,9 +12,8 @@ from dealer_assist.registries.chips import refuse
 from dealer_assist.registries.list_words import (
     BARRED,
     IN_USE,
-    could_bar,
+    HiddenStatus,
     require_idle_bracket,
-    speaks_of_barring,
     yes_or_no,
 )
 from dealer_assist.registries.staff import STAFF_ID, require_id_and_name
@@ -72,23 +71,19 @@ def read_staff(path: Path, choices: Choices | None = None) -> StaffList:
         listing = Listing(load(path, _STAFF.max_bytes), _STAFF, choices)
         for gives in listing.given.keys() & {"status", "active", "disabled"}:
             require_idle_bracket(listing.columns[listing.given[gives]])
-        unread = {
-            at: each.heading for at, each in enumerate(listing.columns) if not (each.gives or each.ignored)
-        }
-        of_pins = [at for at, heading in unread.items() if _OF_PIN.search(spaced(heading))]
         labels = listing.labels() + [
             ("the header", each.unit) for each in listing.columns if each.gives in _STAFF.required
         ]
-        barring = [
-            (place, text) for place, text in labels if speaks_of_barring(text) or _speaks_of_leaving(text)
-        ]
+        advice = "a status: say that in a column Status, as active or disabled"
+        hidden = HiddenStatus(listing, labels, _OF_LEAVING, advice)
+        of_pins = {at: heading for at, heading in hidden.unread.items() if _OF_PIN.search(spaced(heading))}
         for row in listing.rows():
-            if filled := [unread[at] for at in of_pins if row.written[at]]:
+            if filled := [heading for at, heading in of_pins.items() if row.written[at]]:
                 raise InputError(f"PINs do not belong in a list: delete the column {quoted(filled[0])}")
             try:
                 listed = Listed(row.line, _person(row), _is_active(row, "active" in listing.given))
                 if listed.active:
-                    _require_no_sign_of_leaving(row, unread, barring)
+                    hidden.require_none(row, bool(row.cells["status"] or row.cells["active"]))
                 first = people.setdefault(listed.person.id, listed)
                 if first[1:] != listed[1:]:
                     raise ValueError(f"the id {first.person.id} is given otherwise on line {first.line}")
@@ -117,24 +112,3 @@ def _is_active(row: Row, is_flagged: bool) -> bool:
     if (disabled := row.cells["disabled"]) and yes_or_no(disabled) is None:
         raise ValueError(f"{quoted(disabled)} does not say whether the account is disabled: write yes or no")
     return plain(status) not in _GONE and yes_or_no(flag) is not False and not yes_or_no(disabled)
-
-
-def _require_no_sign_of_leaving(row: Row, unread: dict[int, str], barring: list[tuple[str, str]]) -> None:
-    """No cell is shown, since a personnel file holds private matters."""
-    if barring and not (row.cells["status"] or row.cells["active"]):
-        place, label = barring[0]
-        raise ValueError(f"{quoted(label)} ({place}) could be everybody's status: give each their own")
-    for at, heading in unread.items():
-        if (cell := row.written[at]) and (
-            could_bar(heading, cell)
-            or _speaks_of_leaving(cell)
-            or (_speaks_of_leaving(heading) and yes_or_no(cell) is not False)
-        ):
-            raise ValueError(
-                f"the cell under {quoted(heading)} could be a status: say that in a column Status, as active "
-                f"or disabled. If it does not matter, use --ignore-column {quoted(heading)}"
-            )
-
-
-def _speaks_of_leaving(text: str) -> bool:
-    return bool(_OF_LEAVING.search(spaced(text)))

@@ -8,7 +8,7 @@ from pydantic import Field, SecretStr
 from dealer_assist import api
 from dealer_assist.core.errors import InputError
 from dealer_assist.registries.badges import Badge
-from dealer_assist.registries.http.callers import Accounts, Caller
+from dealer_assist.registries.http.callers import Accounts, at_least
 from dealer_assist.registries.http.staff_routes import Manager
 from dealer_assist.registries.reach import Reach
 from dealer_assist.table.format.people import Person
@@ -39,13 +39,7 @@ class ChosenBadge(api.Message):
     reason: str
 
 
-async def _supervisor(caller: Caller) -> Person:
-    if not caller.at_least("supervisor"):
-        raise Forbidden("badges_for_supervisors")
-    return caller
-
-
-_Supervisor = Annotated[Person, Depends(_supervisor)]
+_Supervisor = Annotated[Person, Depends(at_least("supervisor", lambda: Forbidden("badges_for_supervisors")))]
 
 
 @router.get("")

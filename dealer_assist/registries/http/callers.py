@@ -1,5 +1,6 @@
 """Who is calling. An app that uses these keeps its `Staff` in `app.state.staff`, beside its `door`."""
 
+from collections.abc import Awaitable, Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -8,8 +9,9 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from dealer_assist import api
 from dealer_assist.registries.http.attempts import KNOWN_FOR_S, authenticated, source_of
 from dealer_assist.registries.staff import Staff
-from dealer_assist.table.format.people import Person
+from dealer_assist.table.format.people import Person, Role
 from dealer_assist.table.format.registries import BadgeUse, PinSource
+from dealer_assist.table.refusals import Forbidden
 from dealer_assist.view.projection import staff_member
 from dealer_assist.wording.language import Voice, speak
 
@@ -42,6 +44,19 @@ async def _caller(request: Request, known: Annotated[tuple[Person, Voice], Depen
 
 
 Caller = Annotated[Person, Depends(_caller)]
+
+
+def at_least(
+    role: Role, refusal: Callable[[], Forbidden] | None = None
+) -> Callable[[Person], Awaitable[Person]]:
+    """As a dependency, it refuses before the body is read."""
+
+    async def check(caller: Caller) -> Person:
+        if not caller.at_least(role):
+            raise refusal() if refusal else Forbidden("role_only", role=role)
+        return caller
+
+    return check
 
 
 router = APIRouter(prefix="/api", tags=["sign-in"])

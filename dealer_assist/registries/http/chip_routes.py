@@ -7,7 +7,7 @@ from pydantic import Field
 
 from dealer_assist import api
 from dealer_assist.registries.chips import BATCH_CHIPS, ChipRegistry
-from dealer_assist.registries.http.callers import Caller
+from dealer_assist.registries.http.callers import at_least
 from dealer_assist.registries.reach import Reach
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.table.format.people import Person
@@ -30,13 +30,7 @@ class ChangedChips(api.Message):
     changed: int
 
 
-async def _supervisor(caller: Caller) -> Person:
-    if not caller.at_least("supervisor"):
-        raise Forbidden("chips_for_supervisors")
-    return caller
-
-
-Supervisor = Annotated[Person, Depends(_supervisor)]
+Supervisor = Annotated[Person, Depends(at_least("supervisor", lambda: Forbidden("chips_for_supervisors")))]
 
 
 def chip_routes(registry: ChipRegistry, runner: Runner) -> APIRouter:

@@ -1,6 +1,5 @@
 """Supervisors keep the players. Only they and managers get names and reasons."""
 
-from collections.abc import Callable
 from datetime import date
 from typing import Annotated
 
@@ -9,10 +8,10 @@ from pydantic import Field
 
 from dealer_assist import api
 from dealer_assist.journal.players import Player
-from dealer_assist.registries.http.callers import Caller
+from dealer_assist.registries.http.callers import Caller, at_least
 from dealer_assist.registries.players import BATCH_PLAYERS, Listed, PlayerRegistry
 from dealer_assist.registries.reach import Reach
-from dealer_assist.table.format.people import Person, Role
+from dealer_assist.table.format.people import Person
 from dealer_assist.table.format.sittings import Bar
 from dealer_assist.table.refusals import Forbidden
 
@@ -74,20 +73,9 @@ def _reader(caller: Caller) -> Person:
     return caller
 
 
-def _at_least(role: Role) -> Callable[[Person], Person]:
-    """Asked before the body is read, as on the other registries' routes."""
-
-    def check(caller: Caller) -> Person:
-        if not caller.at_least(role):
-            raise Forbidden("role_only", role=role)
-        return caller
-
-    return check
-
-
 _Reader = Annotated[Person, Depends(_reader)]
-_Supervisor = Annotated[Person, Depends(_at_least("supervisor"))]
-_Manager = Annotated[Person, Depends(_at_least("manager"))]
+_Supervisor = Annotated[Person, Depends(at_least("supervisor"))]
+_Manager = Annotated[Person, Depends(at_least("manager"))]
 
 
 def player_routes(registry: PlayerRegistry) -> APIRouter:

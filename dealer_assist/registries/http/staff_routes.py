@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends
 from pydantic import SecretStr
 
 from dealer_assist import api
-from dealer_assist.registries.http.callers import Accounts, Caller
+from dealer_assist.registries.http.callers import Accounts, at_least
 from dealer_assist.registries.reach import Reach
 from dealer_assist.table.format.people import Person
 from dealer_assist.table.refusals import Forbidden
@@ -32,13 +32,7 @@ class NewSecret(api.Message):
     secret: SecretStr
 
 
-async def _manager(caller: Caller) -> Person:
-    if caller.role != "manager":
-        raise Forbidden("accounts_for_managers")
-    return caller
-
-
-Manager = Annotated[Person, Depends(_manager)]
+Manager = Annotated[Person, Depends(at_least("manager", lambda: Forbidden("accounts_for_managers")))]
 
 
 @router.get("")
