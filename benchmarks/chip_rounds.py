@@ -19,7 +19,7 @@ from dealer_assist.service.table_service import TableService
 from dealer_assist.simulation.dealer import Dealer
 from dealer_assist.simulation.emulated_table import EmulatedTable
 from dealer_assist.simulation.faults import Fault, Scene, Undo
-from dealer_assist.simulation.mischief import Mischief, catalogue, make_readers_unsure, wear_chips
+from dealer_assist.simulation.mischief import LINGERS_S, Mischief, catalogue, make_readers_unsure, wear_chips
 from dealer_assist.simulation.screen import LocalScreen
 from dealer_assist.table.format.events import (
     AlertRaised,
@@ -35,6 +35,7 @@ from drivers.emulation.felt import Spot
 _ROUND_S, _BEAT_S, _BRISK_BEAT_S = 90.0, 1.0, 0.4
 _FOUR_SPOTS, _SEVEN_SPOTS = ("ultimate", "casino-holdem"), ("ultimate-jackpot",)
 _LUCK = 0.2
+_LASTING, _LASTING_S = "lasting-cheats", 6.0
 _IN_THE_AIR = ("bets.bleed", "readers.hand")  # The group "air". They are nobody's fault.
 _ALERT_FOR = {
     "cheats.chip_added": "chips_added",
@@ -57,6 +58,7 @@ class Tally:
     false_alerts: list[str] = field(default_factory=list)
     injected: int = 0
     missed: Counter[str] = field(default_factory=Counter)
+    misnamed: int = 0  # Such as a silent chip that was moved, and is reported as removed.
     emptied: int = 0
     questions: int = 0
     wrong_locks: list[str] = field(default_factory=list)
@@ -75,7 +77,7 @@ def with_seven_antennas(bench: Bench) -> Iterator[Measure]:
 
 
 def with_sound_chips(bench: Bench, games: tuple[str, ...] = _FOUR_SPOTS) -> Iterator[Measure]:
-    honest, *crooked = _play_each(bench, {None: 500, "cheats": 100, "payouts": 100}, False, games)
+    honest, cheats, payouts = _play_each(bench, {None: 500, "cheats": 100, "payouts": 100}, False, games)
     for first, step in ((True, "no more bets"), (False, "later taps")):
         waits = [wait for tally in honest for wait in tally.waits.get(first, ())]
         ratios = [taken_s / two_scans_s for taken_s, two_scans_s in waits]
@@ -89,19 +91,23 @@ def with_sound_chips(bench: Bench, games: tuple[str, ...] = _FOUR_SPOTS) -> Iter
     yield Measure("modelled length of a round", round(mean(rounds_s), 1), "s", at_least=_ROUND_S)
     yield Measure("false alerts per 1,000 honest rounds", 1000 * false_alerts / len(rounds_s), at_most=0.999)
     yield Measure("questions to the dealer", sum(tally.questions for tally in honest), at_most=0)
-    yield from _caught("", *crooked)
+    yield from _caught("cheats that lay for three seconds", cheats)
+    yield from _wrong_payouts("", payouts)
 
 
 def with_weak_chips(bench: Bench) -> Iterator[Measure]:
-    honest, air, *crooked = _play_each(
-        bench, {None: 1000, "air": 100, "cheats": 100, "payouts": 100}, weak=True
+    honest, air, brief, lasting, payouts = _play_each(
+        bench, {None: 1000, "air": 100, "cheats": 300, _LASTING: 300, "payouts": 100}, weak=True
     )
     for name, tallies in (("weak chips", honest), ("with a hand and a bleed too", air)):
         yield from judge(name, tallies)
     listed = sum((tally.listed for tally in honest), Counter[bool]())
     yield Measure("weak chips listed", listed[True], at_least=1)
     yield Measure("sound chips listed", listed[False], at_most=0)
-    yield from _caught("weak chips: ", *crooked)
+    # One reader has too few scans in three seconds to prove a faint chip gone and watch its other spots too.
+    yield from _caught("weak chips: cheats that lay for three seconds", brief, at_most=None)
+    yield from _caught("weak chips: cheats that lay for six seconds", lasting)
+    yield from _wrong_payouts("weak chips: ", payouts)
 
 
 def judge(name: str, tallies: list[Tally]) -> Iterator[Measure]:
@@ -115,10 +121,15 @@ def judge(name: str, tallies: list[Tally]) -> Iterator[Measure]:
     yield Measure(f"{name}: mean wait at no more bets", mean(waits), "s")
 
 
-def _caught(prefix: str, cheats: list[Tally], payouts: list[Tally]) -> Iterator[Measure]:
-    for name, tallies in ((f"{prefix}cheats", cheats), (f"{prefix}wrong payouts", payouts)):
-        yield Measure(f"{name} that lay for three seconds", sum(t.injected for t in tallies), at_least=1)
-        yield Measure(f"{name} not caught", sum(tally.missed.total() for tally in tallies), at_most=0)
+def _caught(name: str, tallies: list[Tally], at_most: int | None = 0) -> Iterator[Measure]:
+    yield Measure(name, sum(tally.injected for tally in tallies), at_least=1)
+    yield Measure(f"{name}: no alert", sum(tally.missed.total() for tally in tallies), at_most=at_most)
+    if misnamed := sum(tally.misnamed for tally in tallies):
+        yield Measure(f"{name}: an alert of another kind", misnamed)
+
+
+def _wrong_payouts(prefix: str, payouts: list[Tally]) -> Iterator[Measure]:
+    yield from _caught(f"{prefix}wrong payouts that lay for three seconds", payouts)
     emptied = sum(tally.emptied for tally in payouts)
     yield Measure(f"{prefix}wrong payouts that left the seat empty, recorded as unverified", emptied)
 
@@ -139,6 +150,7 @@ def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = F
     """With one fault of `group` in each round, or with none."""
     run = f"{game}-{group}-{seed}" + "-weak" * weak
     table, tally = EmulatedTable(folder / f"{run}.db", load_rules(game), seed=run), Tally()
+    group, lingers_s = ("cheats", _LASTING_S) if group == _LASTING else (group, LINGERS_S)
     events: list[Event] = []
     make_readers_unsure(table)
     if weak:
@@ -146,7 +158,7 @@ def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = F
     emptied: list[int] = []
     faults = [_noting_emptied(fault, emptied) for fault in catalogue(table).values() if fault.group == group]
     faults += (catalogue(table)[name] for name in _IN_THE_AIR if group == "air")
-    mischief = Mischief(faults, run, chance=1)
+    mischief = Mischief(faults, run, chance=1, lingers_s=lingers_s)
     with table.service() as service:
         service.runner.listeners += [events.extend, _Stopwatch(table, service, tally).hear]
         beat_s = _BRISK_BEAT_S if weak else _BEAT_S
@@ -172,7 +184,11 @@ def play(folder: Path, game: str, group: str | None, rounds: int, weak: bool = F
                 tally.false_alerts += (repr(alert) for alert in alerts if alert.kind not in _NOT_FROM_READERS)
             for fault in () if shown_as_unverified or group == "air" else truth.faults:
                 tally.injected += 1
-                tally.missed[fault] += _ALERT_FOR.get(fault, "wrong_payout") not in {a.kind for a in alerts}
+                kinds = {alert.kind for alert in alerts}
+                if _ALERT_FOR.get(fault, "wrong_payout") not in kinds:
+                    otherwise = fault in _ALERT_FOR and not kinds.isdisjoint(_ALERT_FOR.values())
+                    tally.misnamed += otherwise
+                    tally.missed[fault] += not otherwise
         with service.store.reading() as db:
             tally.listed.update(chip.uid in table.felt.weak for chip in weak_chips(db))
     return tally

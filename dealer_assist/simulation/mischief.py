@@ -39,7 +39,14 @@ def wear_chips(table: EmulatedTable) -> None:
 class Mischief:
     """At most one of `faults` from each group in a round: with `chance`, or at rates far above real life."""
 
-    def __init__(self, faults: Sequence[Fault] = (), seed: object = 0, chance: float | None = None) -> None:
+    def __init__(
+        self,
+        faults: Sequence[Fault] = (),
+        seed: object = 0,
+        chance: float | None = None,
+        lingers_s: float = LINGERS_S,
+    ) -> None:
+        self._lingers_s = lingers_s
         self._random = Random(f"mischief/{seed}")
         self._groups = [
             (usual if chance is None else chance, members)
@@ -81,7 +88,7 @@ class Mischief:
             self._planned.remove((fault, moment))
             self.struck.append(fault.name)
             if fault.group in ("cheats", "payouts"):
-                table.wait(LINGERS_S)
+                table.wait(self._lingers_s)
             if fault.group == "cheats":
                 undo()
             elif fault.group != "payouts":  # The dealer mends a payout only when the screen asks.

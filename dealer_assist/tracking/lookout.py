@@ -98,7 +98,7 @@ class Lookout:
         if self._tracker.needs_a_look(spot):
             # A tall stack is slow to scan and nearly always has a chip missed. It must not starve the rest.
             return max(_IN_DOUBT * _SHORT_STACK // max(len(state.uids), _SHORT_STACK), _IN_HAND)
-        if not state.calm or self._may_hide_a_chip(spot):
+        if not state.calm or self._tracker.may_have_moved(spot) or self._may_hide_a_chip(spot):
             return _WATCHED
         paying = self._payouts and spot.seat in self._payouts.in_hand
         if paying or spot in self._tampering.suspects:

@@ -82,7 +82,7 @@ class TamperWatch:
             return
         states, play = self._picture.tracker.states, Spot(spot.seat, "play")
         finding = self._finding(spot, stack) if stack else None
-        suspicion, changed_s = self.suspects.get(spot), states[spot].changed.at_s
+        suspicion = self.suspects.get(spot)
         if finding is None:
             # Chips that were away for a while and came back unchanged were not being changed.
             restored = stack is not None and _uids(stack) == _uids(self._lock_on(stack, spot))
@@ -92,9 +92,10 @@ class TamperWatch:
                 self._untouched[spot] = stack
             self._reported.pop(spot, None)
         elif finding != self._reported.get(spot):
-            suspicion = self.suspects.setdefault(spot, _Suspicion(changed_s))
+            suspicion = self.suspects.setdefault(spot, _Suspicion(self._changed_s(spot)))
             # A Play bet that is being taken back makes a fold of its seat.
-            if not states[spot].calm or (play in self._open and play in states and not states[play].calm):
+            may_fold = play in self._open and play in states and not states[play].calm
+            if may_fold or not (states[spot].calm or self._holds_too_much(spot, stack)):
                 return
             short = stack and stack.amount < self._lock_on(stack, spot).amount and _is_a_loss(finding)
             suspicion.unless_back = states[spot].may_return if short else set()
@@ -104,6 +105,21 @@ class TamperWatch:
             yield finding
             self._reported[spot] = finding
         self.suspects.pop(spot, None)
+
+    def _changed_s(self, spot: Spot) -> float:
+        """A moved chip passes for a cross-read at first, so its time runs from when its own spot lost it."""
+        tracker = self._picture.tracker
+        homes = {self._locked_at.get(uid, spot) for uid in tracker.states[spot].uids - tracker.clones}
+        left = (home for home in homes if (home, spot) not in tracker.bleeds and not self._may_go(home))
+        return min(tracker.states[each].changed.at_s for each in (spot, *left) if each in tracker.states)
+
+    def _holds_too_much(self, spot: Spot, stack: Stack | None) -> bool:
+        """Even if its silent weak chips have gone."""
+        state = self._picture.tracker.states[spot]
+        if not (stack and state.steady):
+            return False
+        answering = (chip for chip in stack.chips if not state.traces[chip.uid].misses)
+        return value_of(answering) > self._lock_on(stack, spot).amount
 
     def _counting_on(self, spot: Spot, lock: Stack) -> list[Chip]:
         """Weak chips that would have left the picture by now, were they sound."""

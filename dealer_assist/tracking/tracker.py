@@ -194,6 +194,15 @@ class Tracker:
         silent = (t for t in (*state.traces.values(), *state.absent.values()) if t.misses and not t.is_stray)
         return any(t.may_return and self.now_s - t.first_miss_s >= t.habits.patience_s for t in silent)
 
+    def may_have_moved(self, spot: Spot) -> bool:
+        """A locked chip shows here and on a second spot. Scans of both tell a move from a cross-read."""
+        for uid in self.states[spot].traces:
+            if len(claims := self._claims[uid]) == 1 or (home := self._homes.get(uid)) not in claims:
+                continue
+            if claims[home].misses or not all(trace.sure for trace in claims.values()):
+                return True
+        return False
+
     def rivals(self, spot: Spot) -> Iterator[Spot]:
         """The other spots that see one of this spot's chips."""
         return (other for uid in self.states[spot].traces for other in self._claims[uid] if other != spot)
@@ -259,7 +268,7 @@ class Tracker:
         owners = [rival for rival in claims.values() if rival.sure and not rival.misses]
         if owners:
             trace.contest = (*trace.contest, True)[-_CONTEST_SCANS:]
-        if owners and not trace.sure:  # A cross-read.
+        if owners and not trace.sure and (trace.near or not trace.echo):  # A cross-read.
             for owner in () if trace.echo else owners:
                 owner.since = self.mark()  # Or else one miss on the chip's own spot would give it away.
             self._drop(spot, uid)

@@ -52,6 +52,20 @@ def test_a_cheat_among_tall_stacks_is_caught_although_it_is_undone_after_three_s
     assert table.alerts() == [("chips_removed", seat, "ante", 25)]
 
 
+def test_a_chip_moved_for_three_seconds_is_caught_although_its_old_spot_cross_reads_it(chip_table):
+    table = chip_table(rates={"missed_read": 0.02, "cross_read": 0.03})
+    table.deal(1, 5)
+    chip, side = table.felt.chips_on(ANTE)[:1], Spot(1, "side")
+    for turn in range(20):
+        table.felt.put(side, table.felt.take(ANTE, chip))
+        table.wait(3)
+        table.felt.put(ANTE, table.felt.take(side, chip))
+        table.wait(3 + turn / 10)
+        assert ("chips_moved", 1, "bonus", 5) in table.alerts()
+        for alert in table.table.alerts:
+            table.do(c.Acknowledge(alert=alert))
+
+
 def test_a_swap_for_an_unknown_chip_is_flagged_twice_over(table):
     table.deal(1)
     swap(table, [STRANGER])

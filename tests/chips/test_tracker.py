@@ -5,6 +5,7 @@ from random import Random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dealer_assist.table.format.registries import ChipRating
 from dealer_assist.tracking.tracker import Scan, Spot, Tracker
 
 ANTE, BLIND, FAR = PLACES = Spot(1, "ante"), Spot(1, "blind"), Spot(5, "ante")
@@ -31,6 +32,16 @@ def test_a_chip_that_came_from_afar_and_drops_out_at_once_is_waited_for():
     see(tracker, ANTE, "")
     assert tracker.states[FAR].uids == {"a"}
     assert (see(tracker, FAR, "", 5), tracker.states[FAR].may_return) == ("", {"a"})
+
+
+def test_a_clone_that_is_missed_in_every_other_scan_is_no_cross_read():
+    tracker = Tracker(PLACES, {"a": ChipRating(reads=40, gaps=20, dropouts=0, dropout_ms=0, faint=True)})
+    see(tracker, ANTE, "a", 3)
+    for _ in range(4):
+        see(tracker, FAR, "a")
+        see(tracker, FAR, "")
+        see(tracker, ANTE, "a")
+    assert tracker.clones == {"a"}
 
 
 def test_a_partial_scan_adds_chips_but_never_removes_one():

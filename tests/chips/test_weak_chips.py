@@ -344,3 +344,14 @@ def test_a_chip_that_was_glimpsed_but_never_counted_is_asked_about(table):
         assert table.wait(2, until=lambda: uid not in traces)
     table.tap()
     assert table.service.view().prompt.cue == "Seat 7: is the Bonus 5?"
+
+
+def test_a_faint_chip_that_is_swapped_for_a_higher_one_is_reported_before_it_is_known_to_be_gone(table):
+    uid = weak_bonus(table, Faint(0.6))
+    table.wait(30)
+    table.tap()
+    assert table.locked() == WITH_BONUS
+    table.felt.take(BONUS, [uid])
+    table.bet(7, side=25)
+    table.wait(2.2)
+    assert table.alerts() == [("chips_added", 7, "bonus", 25)]
