@@ -1,6 +1,6 @@
 """What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -65,7 +65,8 @@ class Chain:
         return None
 
 
-def chain_faults(db: Database) -> Iterator[Fault]:
+def chained_entries(db: Database, found: Callable[[Fault], object]) -> Iterator[Entry]:
+    """Every entry, once its link has been checked. So the journal is read once, for this and the replay."""
     links, place, last_id = Chain(None), None, 0
     for current, after in pairwise(chain(numbered_entries(db), [None])):
         assert current
@@ -75,14 +76,15 @@ def chain_faults(db: Database) -> Iterator[Fault]:
         try:
             broken = links.check(entry, after[1] if after and after[1][:2] == place else None)
             if not broken and entry_id < last_id:
-                yield fault_at(entry, "reordered", phrase("was stored before the entry that it follows"))
+                found(fault_at(entry, "reordered", phrase("was stored before the entry that it follows")))
         except TypeError:
             broken = Break("changed", entry.sequence, phrase("was changed: a column holds the wrong type"))
         last_id = 0 if broken else entry_id
         if broken:
-            if broken.sequence != entry.sequence:
-                entry = entry._replace(sequence=broken.sequence, round=None)
-            yield fault_at(entry, broken.kind, broken.message)
+            elsewhere = entry._replace(sequence=broken.sequence, round=None)
+            at = entry if broken.sequence == entry.sequence else elsewhere
+            found(fault_at(at, broken.kind, broken.message))
+        yield entry
 
 
 def old_epoch_faults(db: Database) -> Iterator[Fault]:

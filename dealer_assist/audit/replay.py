@@ -19,7 +19,7 @@ from dealer_assist.journal.entries import GENESIS, Entry, Head, hash_at
 from dealer_assist.journal.epochs import branch_hashes, records_so_far
 from dealer_assist.journal.lookups import rules_named
 from dealer_assist.journal.marks import has_collected
-from dealer_assist.journal.reading import all_entries, event_in, record_in
+from dealer_assist.journal.reading import event_in, event_or_none, read_ahead, record_in
 from dealer_assist.journal.set_aside import branch_to
 from dealer_assist.table.apply import apply
 from dealer_assist.table.format import events as e
@@ -57,13 +57,15 @@ class Replay:
             **{kind.KIND: self._meter_faults for kind in e.MeterEvent.__subclasses__()},
         }
 
-    def faults(self, progress: Callable[[int], object]) -> Iterator[Fault]:
-        for (table_id, _), entries in groupby(all_entries(self._db), itemgetter(0, 1)):
-            for index, entry in enumerate(entries):
+    def faults(self, every: Iterator[Entry], progress: Callable[[int], object]) -> Iterator[Fault]:
+        for (table_id, _), entries in groupby(read_ahead(every), itemgetter(0, 1)):
+            for index, (entry, read) in enumerate(
+                read_ahead((each, event_or_none(each)) for each in entries)
+            ):
                 try:
                     if not index:
                         yield from self._begin_epoch(entry)
-                    event, before = entry.event(), self._table
+                    event, before = read or entry.event(), self._table  # Read again, for the error.
                     self._table = apply(before, event)
                     if judge := self._judges.get(entry.kind):
                         for kind, message in judge(before, entry, event):

@@ -31,8 +31,7 @@ _REVISED = (
 
 def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
     round_ = table.round
-    places = {drawn: slot.place for drawn, slot in zip(round_.drawn, table.plan, strict=False)}
-    dealt = round_.drawn + round_.discarded
+    slots, dealt = dict(zip(round_.drawn, table.plan, strict=False)), round_.drawn + round_.discarded
     for reveal in event.reveals:
         commitment, place = reveal.commitment, reveal.place
         if commitment_to(reveal.card, reveal.salt) != commitment:
@@ -47,7 +46,7 @@ def reveal_faults(table: Table, event: e.CardsTurned) -> Iterator[str]:
                 if place
                 else phrase("an unused card was never dealt")
             )
-        elif place is not None and place != places.get(commitment):
+        elif place is not None and not (commitment in slots and slots[commitment].place == place):
             yield phrase("the card at {place} was dealt to another place", place=place)
 
 

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from sqlite_utils import Database
 
-from dealer_assist.audit.chain import chain_faults, old_epoch_faults
+from dealer_assist.audit.chain import chained_entries, old_epoch_faults
 from dealer_assist.audit.faults import Fault
 from dealer_assist.audit.heads import KeptHead, entry_for, kept_in, why_missing
 from dealer_assist.audit.outside_changes import registry_faults, schema_faults
@@ -140,7 +140,7 @@ def verify(
     try:
         # Faults wait in files, since there can be any number of them.
         with TemporaryDirectory(prefix="dealer-assist-") as folder, _snapshot(path) as db:
-            replayed, others = Path(folder, "replayed"), Path(folder, "others")
+            links, others, replayed = files = [Path(folder, name) for name in ("links", "others", "replayed")]
             replay, total = Replay(db), _size(db)
             missing = list(_head_faults(db, kept, held))  # First, so that a slip in one is told at once.
             missing += _survived(own_key_faults(db, path, given))
@@ -151,9 +151,12 @@ def verify(
                     thread = second_core.enter_context(ThreadPoolExecutor(1))
                     worker = second_core.enter_context(Worker(niceness=0))
                     rest = partial(thread.submit(worker.run, _check_apart, path, others).result)
-                _save(_survived(replay.faults(lambda done: progress and progress(done, total))), replayed)
+                with links.open("wb") as file:
+                    entries = chained_entries(db, partial(pickle.dump, file=file))
+                    told = replay.faults(entries, lambda done: progress and progress(done, total))
+                    _save(_survived(told), replayed)
                 uses = rest()
-            tell(heapq.merge(_saved(others), _saved(replayed), key=_PLACE))
+            tell(heapq.merge(*map(_saved, files), key=_PLACE))
             tell(missing)
             keys = tuple(use.model_copy(update={"given": use.key in given}) for use in uses)
             tell(key_faults(keys, given))
@@ -225,10 +228,10 @@ def _head_faults(db: Database, kept: list[KeptHead], held: list[str]) -> Iterato
 
 
 def _check(db: Database, faults: Path) -> list[KeyUse]:
-    """All but the replay."""
+    """All but the chains and the replay."""
     uses: list[KeyUse] = []
-    by_entry = heapq.merge(_survived(chain_faults(db)), _survived(signature_faults(db, uses)), key=_PLACE)
-    _save(chain(by_entry, (fault for check in CHECKS for fault in _survived(check(db)))), faults)
+    others = (fault for check in CHECKS for fault in _survived(check(db)))
+    _save(chain(_survived(signature_faults(db, uses)), others), faults)
     return uses
 
 

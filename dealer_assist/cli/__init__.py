@@ -54,7 +54,8 @@ def _start_quickly() -> None:
         return
 
     def as_usual(phase: str, details: object) -> None:
-        gc.set_threshold(*usual)
+        if gc.get_threshold()[0] == _OBJECTS_AT_START:  # Unless the command has chosen its own.
+            gc.set_threshold(*usual)
         gc.callbacks.remove(as_usual)
 
     gc.set_threshold(_OBJECTS_AT_START)

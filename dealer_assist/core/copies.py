@@ -8,9 +8,9 @@ if TYPE_CHECKING:  # So that the names and types of the changes are checked.
 else:
 
     def replace(original, /, **changes):
-        values, fields = original.__dict__ | changes, original.__dataclass_fields__
-        if len(values) != len(fields):  # A copy must not inherit cached properties.
-            values = {name: values[name] for name in fields}
+        values, fields = original.__dict__ | changes, len(original.__dataclass_fields__)
+        while len(values) > fields:  # Cached properties come after the fields, and must not be inherited.
+            values.popitem()
         copy = object.__new__(type(original))
         object.__setattr__(copy, "__dict__", values)
         return copy

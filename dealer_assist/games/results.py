@@ -78,7 +78,7 @@ class SeatResult(Model):
     @property
     def paid(self) -> int:
         """What leaves the tray."""
-        return sum(bet.paid for bet in self.bets) - self.cap_deduction
+        return sum([bet.paid for bet in self.bets]) - self.cap_deduction
 
     @property
     def taken(self) -> int:

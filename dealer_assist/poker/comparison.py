@@ -1,5 +1,6 @@
 """Which of two hands is higher, and what decides it."""
 
+from functools import cache
 from typing import Literal
 
 from dealer_assist.core.model import Model
@@ -20,6 +21,9 @@ class Comparison(Model):
     position: int | None = None  # Of the deciding card in both hands.
 
 
+_comparison = cache(Comparison)  # There are only a few, and they are frozen.
+
+
 def compare(hand: Hand, other: Hand) -> Comparison:
     """How `hand` stands against `other`, which is of the same ranking.
 
@@ -28,12 +32,12 @@ def compare(hand: Hand, other: Hand) -> Comparison:
     Comparison(standing='higher', decided_by='kicker', position=2)
     """
     if hand.kind != other.kind:
-        return Comparison(standing="higher" if hand.level > other.level else "lower", decided_by="kind")
+        return _comparison(standing="higher" if hand.level > other.level else "lower", decided_by="kind")
     for position, (mine, theirs) in enumerate(zip(hand.ranks, other.ranks, strict=True)):
         if mine != theirs:
-            return Comparison(
+            return _comparison(
                 standing="higher" if mine > theirs else "lower",
                 decided_by="kicker" if position >= _FIRST_KICKER.get(hand.kind, 5) else "rank",
                 position=position,
             )
-    return Comparison(standing="tie")
+    return _comparison(standing="tie")

@@ -1,6 +1,7 @@
 """Every transition. It decides nothing and reads no secret, so a journal replays to the live state."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from dealer_assist.core.copies import replace
 from dealer_assist.games.layout import seat_at
@@ -18,8 +19,9 @@ MAX_OPEN_ASKS = 10
 
 def apply(table: Table, event: e.Event) -> Table:
     now = _round_after(table.round, event) if isinstance(event, e.RoundEvent) else table.round
-    passive = event.PASSIVE or _gives_a_round(event)
-    table = replace(table, round=now, version=table.version + (not passive))
+    passive = event.PASSIVE or (isinstance(event, e.RoundCorrected) and event.for_rating)
+    if not passive or now is not table.round:
+        table = replace(table, round=now, version=table.version + (not passive))
     table = books_after(_table_after(table, event), event)
     if table.round.may_be_a_slip and not _leaves_a_slip_alone(event):
         table = replace(table, round=replace(table.round, may_be_a_slip=False))
@@ -29,10 +31,6 @@ def apply(table: Table, event: e.Event) -> Table:
     new_shift = isinstance(event, e.TableOpened | e.TableClosed)
     asks = {id: ask for id, ask in table.asks.items() if ask.terms or not (ask.lapses or new_shift)}
     return replace(table, asks=asks)
-
-
-def _gives_a_round(event: e.Event) -> bool:
-    return isinstance(event, e.RoundCorrected) and event.for_rating
 
 
 def _leaves_a_slip_alone(event: e.Event) -> bool:
@@ -51,16 +49,39 @@ def _leaves_a_slip_alone(event: e.Event) -> bool:
 
 def _round_after(now: Round, event: e.RoundEvent) -> Round:
     match event:
+        # Those of every round come first, since each case that is tried slows a replay.
+        case e.CardsDealt():
+            return replace(
+                now,
+                drawn=now.drawn + event.commitments,
+                packets=(*now.packets, len(event.commitments)),
+                doubts=now.doubts + (event.commitments if event.doubtful else ()),
+            )
+        case e.CardsTurned():
+            cards = {reveal.place: reveal.card for reveal in event.reveals if reveal.place and reveal.card}
+            revealed = now.revealed.union(reveal.commitment for reveal in event.reveals)
+            return replace(now, cards=cards | now.cards, revealed=revealed)
         case e.StepClosing(by_card=True):
             return replace(now, closing=True, folds_shown=(), closed_by_card=True, cutoff=event.cutoff)
         case e.StepClosing():
             # A tap that answers nothing begins anew: the bets may have changed while the step was held.
             answers = (*now.answers, event.answer) if event.answer else ()
             return replace(now, closing=True, folds_shown=event.folds, answers=answers)
-        case e.StepHeld():
-            return replace(now, closing=False, held_for=event.problems)
         case e.BetsLocked():
             return _open(_lock(now, now.locked + event.stacks), now.stage + 1)
+        case e.PayoutChecked():
+            return replace(now, checks=now.checks | {event.check.seat: event.check})
+        case e.RoundSettled():
+            now = _without_old_checks(now, event.result)
+            return _judged_again(replace(now, result=event.result, early=None), event.result)
+        case e.SeatsConfirmed():
+            confirmed = replace(now, confirmed=now.confirmed | event.nets, prizes=_prizes_after(now, event))
+            return _flag(confirmed, "unverified") if event.unverified else confirmed
+        case e.RoundEnded():
+            return now
+
+        case e.StepHeld():
+            return replace(now, closing=False, held_for=event.problems)
         case e.BetsEntered():
             return replace(now, entered=_merge(() if event.replace_all else now.entered, event.stacks))
         case e.BetAccepted():
@@ -93,13 +114,6 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
                 before, drawn_at_reopening=out, locked=locked, entered=entered, shown_before={}, set_aside=()
             )
 
-        case e.CardsDealt():
-            return replace(
-                now,
-                drawn=now.drawn + event.commitments,
-                packets=(*now.packets, len(event.commitments)),
-                doubts=now.doubts + (event.commitments if event.doubtful else ()),
-            )
         case e.DoubtAnswered(was_card=True):
             return replace(now, doubts=now.doubts[1:])
         case e.DoubtAnswered():
@@ -107,10 +121,6 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             return replace(now, doubts=now.doubts[1:], drawn=drawn, discarded=now.discarded + now.doubts[:1])
         case e.DeckUnloaded():
             return replace(now, unloaded=True)
-        case e.CardsTurned():
-            cards = {reveal.place: reveal.card for reveal in event.reveals if reveal.place and reveal.card}
-            revealed = now.revealed.union(reveal.commitment for reveal in event.reveals)
-            return replace(now, cards=cards | now.cards, revealed=revealed)
         case e.CardEntered():
             typed, just = (_to_the_end(places, event.place) for places in (now.typed, now.just_entered))
             cards = now.cards | {event.place: event.card}
@@ -136,25 +146,17 @@ def _round_after(now: Round, event: e.RoundEvent) -> Round:
             earlier = tuple(s for s in (now.early.seats if now.early else ()) if s.seat not in result.nets)
             seats, now = earlier + result.seats, _without_old_checks(now, result)
             return _judged_again(replace(now, early=result.model_copy(update={"seats": seats})), result)
-        case e.RoundSettled():
-            now = _without_old_checks(now, event.result)
-            return _judged_again(replace(now, result=event.result, early=None), event.result)
         case e.PayoutSigned():
             return replace(now, signed=now.signed | {event.payout.seat: event.payout})
-        case e.PayoutChecked():
-            return replace(now, checks=now.checks | {event.check.seat: event.check})
         case e.PayoutOverridden():
             return _flag(replace(now, overridden=now.overridden | {event.check.seat}), "override")
-        case e.SeatsConfirmed():
-            confirmed = replace(now, confirmed=now.confirmed | event.nets, prizes=_prizes_after(now, event))
-            return _flag(confirmed, "unverified") if event.unverified else confirmed
     return now
 
 
 def _table_after(table: Table, event: e.Event) -> Table:
     match event:
         case e.CardsDealt():
-            return replace(table, last_token=event.token)
+            return table if event.token == table.last_token else replace(table, last_token=event.token)
         case e.BetsLocked() if table.round.stage == 1:
             return replace(with_players(table), last_bets=_to_repeat(table), last_record=None, owed={})
         case e.BetsCorrected():
@@ -243,8 +245,13 @@ def _prizes_after(now: Round, event: e.SeatsConfirmed) -> dict[int, int | None]:
 
 
 def _to_repeat(table: Table) -> tuple[Stack, ...]:
-    first_bets = (stack for stack in table.round.locked if stack.bet != table.game.play)
-    return tuple(Stack(seat=s.seat, bet=s.bet, amount=s.amount, by_hand=True) for s in first_bets)
+    play = table.game.play
+    return tuple([_by_hand(s.seat, s.bet, s.amount) for s in table.round.locked if s.bet != play])
+
+
+@lru_cache(maxsize=1024)
+def _by_hand(seat: int, bet: str, amount: int) -> Stack:
+    return Stack(seat=seat, bet=bet, amount=amount, by_hand=True)
 
 
 def _open(now: Round, stage: int) -> Round:
@@ -264,10 +271,13 @@ def _open(now: Round, stage: int) -> Round:
 
 
 def _lock(now: Round, stacks: tuple[Stack, ...]) -> Round:
-    now = replace(now, locked=stacks)
-    if any(stack.by_hand for stack in stacks):
-        now = _flag(now, "by_hand")
-    return _flag(now, "accepted_bet") if any(stack.accepted for stack in stacks) else now
+    flags = now.flags
+    for stack in stacks:
+        if stack.by_hand:
+            flags |= {"by_hand"}
+        if stack.accepted:
+            flags |= {"accepted_bet"}
+    return replace(now, locked=stacks, flags=flags)
 
 
 def _unsettle(now: Round) -> Round:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Literal
 
 from dealer_assist.core.copies import cached_property
-from dealer_assist.games import Deal, Result, Rules, SeatDeal
+from dealer_assist.games import Deal, Result, Rules
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.games.deal_plan import Slot, deal_plan
 from dealer_assist.games.game import Game, Street
@@ -188,7 +188,7 @@ class Table:
     @property
     def own_meter(self) -> Meter | None:
         """The one that it plays for, unless the floor keeps that."""
-        return self.meters.get(terms.id) if (terms := self.meter_terms) else None
+        return self.meters.get(terms.id) if self.meters and (terms := self.meter_terms) else None
 
     @property
     def jackpot_seats(self) -> tuple[int, ...]:
@@ -350,18 +350,18 @@ class Table:
         """The turned cards and the locked bets."""
         round_, card, layout = self.round, self.round.cards.get, self.game.layout
         own = None if round_.claim else self.own_meter
-        seats = tuple(
-            SeatDeal(
-                seat=seat,
-                cards=tuple(map(card, layout.seat_places(seat))),
-                bets=round_.bets(seat),
-                accepted=tuple(stack.bet for stack in round_.locked if stack.seat == seat and stack.accepted),
-            )
+        seats = [
+            {
+                "seat": seat,
+                "cards": tuple(map(card, layout.seat_places(seat))),
+                "bets": round_.bets(seat),
+                "accepted": [stack.bet for stack in round_.locked if stack.accepted and stack.seat == seat],
+            }
             for seat in round_.seats
-        )
+        ]
         return Deal(
             board=tuple(map(card, layout.board_places)),
             house=tuple(map(card, layout.house_places)),
-            seats=seats,
+            seats=seats,  # One validation is quicker than one for each seat.
             meter=own.amount if own else round_.meter,
         )

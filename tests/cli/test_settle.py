@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from pathlib import Path
 
 from tests.support.commands import json_lines, run
@@ -64,3 +66,16 @@ def test_rules_are_listed_shown_and_checked(tmp_path):
 def test_a_round_of_a_houses_game_asks_for_its_rules():
     done = run("settle", stdin=LINES[3].replace('"ultimate"', '"triple"'))
     assert "its rules with --rules FILE, or its journal with --db PATH" in " ".join(done.stderr.split())
+
+
+def test_a_quick_start_does_not_undo_the_collectors_threshold_that_a_command_has_chosen():
+    program = """import gc
+from dealer_assist.cli import _start_quickly
+usual = gc.get_threshold()
+for chosen in (None, 50_000):
+    _start_quickly()
+    if chosen:
+        gc.set_threshold(chosen)
+    gc.collect()
+    assert gc.get_threshold()[0] == (chosen or usual[0])"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

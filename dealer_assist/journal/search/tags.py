@@ -35,7 +35,7 @@ def payout_tags(amount: int) -> list[str]:
 
 def whole_payout(seat: SeatResult) -> int:
     """From the tray and the meter."""
-    return seat.paid + seat.gain - seat.net
+    return seat.paid + sum([bet.from_meter or 0 for bet in seat.bets])
 
 
 def hands_of(seat: SeatResult) -> list[Hand]:
@@ -56,11 +56,11 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
         yield from ((tag("amount", stake), dealt.seat) for stake in dealt.bets.values())
     for seat in record.result.seats if record.result else ():
         yield from ((tag("hand", hand.kind), seat.seat) for hand in hands_of(seat))
-        amounts = {seat.paid, whole_payout(seat)}
+        amounts = {seat.paid, whole := whole_payout(seat)}
         for bet in seat.bets:
-            amounts |= {bet.net, bet.paid, bet.paid - bet.extra, bet.extra, bet.from_meter or 0}
+            amounts |= {bet.net, paid := bet.paid, paid - bet.extra, bet.extra, bet.from_meter or 0}
         yield from ((tag("amount", amount), seat.seat) for amount in amounts if amount > 0)
-        yield from ((each, seat.seat) for each in payout_tags(whole_payout(seat)))
+        yield from ((each, seat.seat) for each in payout_tags(whole))
 
 
 def player_tags(record: EndedRound) -> Iterator[Tagged]:

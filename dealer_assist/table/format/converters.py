@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.table.format.causes import TroubleKind
@@ -27,7 +27,9 @@ def read_event(kind: str, version: int, body: str) -> Event:
     if known is None or not 0 < version <= known.VERSION:
         raise ValueError(f"unknown event {kind!r}, version {version}")
     if version == known.VERSION:
-        return _recurring(known, body) if len(body) < _SHORT else known.model_validate_json(body)
+        if len(body) < _SHORT:
+            return _recurring(known, body)
+        return cast(Event, known.__pydantic_validator__.validate_json(body))  # Spares `verify` a call.
     for old in range(version, known.VERSION):
         try:
             body = json.dumps(_CONVERTERS[kind, old](json.loads(body)))
