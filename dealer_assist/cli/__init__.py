@@ -4,7 +4,9 @@ import atexit
 import gc
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NoReturn
 
 _OBJECTS_AT_START = 150_000
@@ -35,6 +37,8 @@ def _run(arguments: list[str]) -> None:
 
 
 def _settle_at_once(file: str) -> NoReturn:
+    # Even with plugins turned off, this would load importlib.metadata and much of email: a tenth of the time.
+    _stand_in("pydantic.plugin._loader", get_plugins=tuple)
     from dealer_assist.cli.settling import settle_file
 
     try:
@@ -45,6 +49,21 @@ def _settle_at_once(file: str) -> NoReturn:
     except KeyboardInterrupt:
         sys.exit(130)
     sys.exit(0)
+
+
+def _stand_in(name: str, **known: object) -> None:
+    """For a module, until more of it is needed than is `known`."""
+
+    def load(attribute: str) -> object:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        if sys.modules.get(name) is module:
+            del sys.modules[name]
+        return getattr(import_module(name), attribute)
+
+    module = ModuleType(name)
+    vars(module).update(known, __getattr__=load)
+    sys.modules.setdefault(name, module)
 
 
 def _start_quickly() -> None:

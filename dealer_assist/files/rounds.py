@@ -11,8 +11,8 @@ from dealer_assist.core.errors import InputError, faults_of
 from dealer_assist.core.keywords import AnyCase, keyword
 from dealer_assist.core.model import Model
 from dealer_assist.core.money import WrittenAmount, unit_faults
-from dealer_assist.games import GAMES, Deal, Result, Rules, SeatDeal, default_rules, settle
-from dealer_assist.games.catalogue import game_named
+from dealer_assist.games import Deal, Result, Rules, SeatDeal, default_rules, settle
+from dealer_assist.games.catalogue import SHIPPED, game_named
 from dealer_assist.games.currencies import in_currency
 from dealer_assist.games.results import Cards
 from dealer_assist.poker import parse_card, parse_cards
@@ -154,7 +154,7 @@ def _rules_for(written: _Round, given: Sequence[Rules], look_up: RulesLookUp | N
             "or its journal with --db PATH"
         ) from None
     at_hand = [rules for rules in given if rules.game == game]
-    if not given and game in GAMES:
+    if not given and game in SHIPPED:
         at_hand = [default_rules(game)]
     if written.rules is not None:
         for rules in list(at_hand):

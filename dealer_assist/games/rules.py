@@ -13,7 +13,7 @@ from dealer_assist.core.keywords import AnyCase, plain_keys
 from dealer_assist.core.model import CachingModel, Model
 from dealer_assist.core.money import Odds, Rounding, WrittenAmount
 from dealer_assist.games.bets import Bet
-from dealer_assist.games.catalogue import GAMES, game_named, released_games
+from dealer_assist.games.catalogue import SHIPPED, game_named, released_games
 from dealer_assist.games.definitions import MAX_LABEL, composed, parse_game
 from dealer_assist.games.game import FIRST_SIDE_SPOT, Game
 from dealer_assist.games.pay_tables import PAIR_OF_ACES, in_stakes, line_faults
@@ -189,7 +189,7 @@ def _game_in(given: dict[str, Any]) -> Game:
     if "definition" in given:
         return _defined_beside(written, given.pop("definition"))
     if written is None:
-        raise InputError(f"game: is required: choose {' or '.join(GAMES)}")
+        raise InputError(f"game: is required: choose {' or '.join(SHIPPED)}")
     if isinstance(written, dict):
         return parse_game(written)
     try:

@@ -79,3 +79,20 @@ for chosen in (None, 50_000):
     gc.collect()
     assert gc.get_threshold()[0] == (chosen or usual[0])"""
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_one_round_is_settled_without_what_is_slow_to_load():
+    program = """import sys, contextlib
+from dealer_assist.cli import main
+with contextlib.suppress(SystemExit):
+    main()
+from dealer_assist.games.catalogue import shipped_game
+print(shipped_game.cache_info().currsize, *{"typer", "babel", "importlib.metadata"} & set(sys.modules))
+from pydantic.plugin._loader import PYDANTIC_ENTRY_POINT_GROUP as group
+print(group)"""
+    command = [sys.executable, "-c", program, "settle", "--json"]
+    result, *rest = subprocess.check_output(command, input=LINES[0], text=True).splitlines()
+    assert (json_lines(result), rest) == (
+        json_lines(run("settle", CASES, "--json").stdout)[:1],
+        ["1", "pydantic"],
+    )
