@@ -59,6 +59,15 @@ def test_what_is_no_amount_or_could_be_two(written):
         parse_amount(written)
 
 
+@pytest.mark.parametrize(
+    ("text", "why"), [("1,000", "ambiguous"), ("ten", "unreadable"), ("9" * 13, "too_large")]
+)
+def test_a_refused_amount_has_a_code_for_other_languages(text, why):
+    with pytest.raises(ValueError) as caught:
+        parse_amount(text)
+    assert caught.value.why == why
+
+
 @given(st.integers(0, MAX_AMOUNT))
 def test_a_formatted_amount_reads_back(amount):
     assert parse_amount(format_amount(amount)) == amount

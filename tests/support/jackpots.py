@@ -37,3 +37,14 @@ def play(engine, hands):
     show_down(engine, hands)
     finish(engine)
     return engine.table.last_record
+
+
+def enter_showdown(engine, seats):
+    for seat in seats:
+        engine.bet(seat, ante=5, blind=5, jackpot=5)
+    engine.tap()
+    for seat in seats:
+        engine.bet(seat, play=20)
+    for cards in (BOARD[:8], BOARD[9:], HOUSE):
+        engine.tap()
+        engine.enter(cards)

@@ -17,6 +17,7 @@ from tests.support.jackpots import (
     SEED,
     STRAIGHT,
     STRAIGHT_FLUSH,
+    enter_showdown,
     finish,
     jackpot_rules,
     play,
@@ -176,17 +177,6 @@ def test_the_pit_hears_of_the_money_left_when_a_table_joins_a_floor(engine):
     assert [(a.kind, a.amount) for a in engine.table.alerts.values()] == [("meter_left", 1_25)]
 
 
-def enter_showdown(engine, seats):
-    for seat in seats:
-        engine.bet(seat, ante=5, blind=5, jackpot=5)
-    engine.tap()
-    for seat in seats:
-        engine.bet(seat, play=20)
-    for cards in (BOARD[:8], BOARD[9:], HOUSE):
-        engine.tap()
-        engine.enter(cards)
-
-
 def test_by_hand_a_seat_that_was_paid_gets_its_envy_when_a_later_seat_wins(by_hand):
     enter_showdown(by_hand, (1, 2))
     by_hand.enter(NOTHING)
@@ -232,6 +222,50 @@ def test_a_table_that_is_cut_off_deals_on_and_gets_the_amount_later(linked):
     record, _ = linked.past_round(1)
     assert (record.prizes, "corrected" in record.flags, linked.table.tray) == ({1: 6_100_00}, False, tray)
     assert jackpot_alerts(linked) == [("jackpot_won", 1, 6_100_00)]
+    assert [event.by_meter for event in linked.events if isinstance(event, e.RoundCorrected)] == [True]
+
+
+def test_a_prize_that_comes_late_flags_its_round_for_tax():
+    linked = Engine(jackpot_rules(), shared_meter=True, controls={"tax_minimum": 6_000})
+    assert play(linked, {1: STRAIGHT_FLUSH}).flags == ("alert", "jackpot", "large_payout", "unverified")
+    answer(linked, 61_000_00)
+    assert linked.past_round(1)[0].flags == ("alert", "jackpot", "large_payout", "tax", "unverified")
+
+
+@pytest.mark.parametrize(("tax_odds", "forms"), [(30, [145_00]), (31, [])])
+def test_a_collected_bets_odds_for_tax_are_its_prize_for_one(tax_odds, forms):
+    engine = Engine(jackpot_rules(), controls={"tax_minimum": 100, "tax_odds": tax_odds})
+    play(engine, {1: STRAIGHT})
+    assert tax_forms(engine) == forms
+
+
+def test_a_void_returns_the_collected_stakes_of_the_seats_that_were_not_settled(engine):
+    assert play(engine, {1: NOTHING}).to_return == {}
+    show_down(engine, {1: NOTHING, 2: ALSO_NOTHING})
+    engine.approved(c.CorrectBets(seat=2, amounts={"hole_cards": 10_00}, reason="Missed"))
+    engine.do(c.Confirm(seat=1))
+    engine.approved(c.VoidRound(reason="Misdeal"))
+    assert engine.table.last_record.to_return == {2: 5_00}
+
+
+@pytest.mark.parametrize(
+    ("shared", "was", "card", "line"),
+    [
+        (False, ROYAL, "Kd", "Seat 1's prize from the meter: 50,001 → 0"),
+        (False, "As Kd", "Ks", "Seat 1's prize from the meter: 0 → 50,001"),
+        (True, "As Kd", "Ks", "Seat 1's prize from the meter: 0 → amount to come"),
+    ],
+)
+def test_a_correction_names_the_prize_that_it_changes(shared, was, card, line):
+    engine = Engine(jackpot_rules(), shared_meter=shared)
+    play(engine, {1: was})
+    assert line in engine.needs(c.CorrectRound(round=1, cards={"seat1.2": card}, reason="Misread"))[1]
+
+
+def test_a_correction_that_leaves_a_prize_alone_does_not_name_it(engine):
+    play(engine, {1: ROYAL})
+    lines = engine.needs(c.CorrectRound(round=1, seat=1, amounts={"bonus": 5_00}, reason="Missed"))[1]
+    assert lines and not any("meter" in line for line in lines)
 
 
 def test_an_answer_to_a_withdrawn_claim_changes_nothing(linked):
@@ -307,6 +341,7 @@ def test_a_correction_withdraws_the_tax_forms_of_envy_too(engine):
     assert tax_forms(engine) == [52_497_00, 4_995_00]
     correct(engine, 1, 1, ALSO_NOTHING)
     assert tax_forms(engine) == []
+    assert all(event.withdrawn for event in engine.events if isinstance(event, e.AlertAcknowledged))
 
 
 def test_one_signature_takes_a_jackpot_and_its_envy(engine):

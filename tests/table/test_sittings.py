@@ -196,3 +196,21 @@ def test_seating_and_giving_rounds_spoil_no_tap_request_or_take_back(engine):
     engine.do(c.GiveRounds(seat=1, from_round=1), MANAGER)
     engine.do(c.TakeBackStop(), version=version)
     assert (players(engine, 1), list(engine.table.asks)) == ({1: "7"}, [asked])
+
+
+def test_a_seat_that_a_correction_removes_is_nobodys_round(engine):
+    seat(engine, 1, "7")
+    seat(engine, 2, "8")
+    play(engine, TWO)
+    nothing = dict.fromkeys(("ante", "blind", "play", "jackpot"), 0)
+    engine.approved(c.CorrectRound(round=1, seat=2, amounts=nothing, reason="Nobody played"), MANAGER)
+    assert players(engine, 1) == {1: "7"}
+
+
+def test_cash_without_a_seat_is_nobodys_and_a_players_alert_names_their_seat(engine):
+    seat(engine, 1, "7")
+    for number in (0, 1, 1):
+        engine.approved(c.BuyIn(seat=number, amount=2_000_00))
+    assert [(a.kind, a.seat, a.amount) for a in engine.table.alerts.values()] == [
+        ("cash_adds_up", 1, 4_000_00)
+    ]
