@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 
 from dealer_assist.analysis.cache import EXTRA, NOT_COVERED, has_extra, kept_main_game, main_game, side_bet
 from dealer_assist.core.errors import ExplainedError, InputError
@@ -27,27 +27,28 @@ def favours_player(rules: Rules) -> tuple[str, ...]:
     never pays more. Any other is named unless its edge is known to be the house's.
     """
     main_of = cache(_main_game)
-    named = _unproven_main_parts(rules)
+    named = list(_unproven_main_parts(rules))
     if named and (main := main_of(rules)) and main.edge >= 0:
         named = []
     for bet in rules.definition.side_bets:
-        if not _is_proven(rules, bet):
+        if not _is_proven(rules, bet.name):
             side = side_bet(rules, bet, main_of)
             if side is None or house_edge(bet, side, MOST_OTHERS) < 0:
                 named.append(bet.name)
     return tuple(named)
 
 
-def _unproven_main_parts(rules: Rules) -> list[str]:
+@lru_cache(maxsize=64)
+def _unproven_main_parts(rules: Rules) -> tuple[str, ...]:
     """Those that pay more than the game's default, unless a preset pays as much."""
     bets, named = main_bets(rules.definition), None
     for proven in _shipped_like(rules.definition):
         same = proven.definition.bet_on
         richer = [name for bet in bets for name in richer_parts(rules, bet, proven, same[bet.spot])]
         if not richer:
-            return []
+            return ()
         named = named or richer
-    return named or [bet.name for bet in bets]
+    return tuple(named or (bet.name for bet in bets))
 
 
 def _shipped_like(game: Game) -> Iterator[Rules]:
@@ -63,8 +64,10 @@ def _main_part(game: Game) -> tuple[object, ...]:
     return game.layout.house_open, game.house_needs, streets, {bet.role for bet in main_bets(game)}
 
 
-def _is_proven(rules: Rules, bet: Bet) -> bool:
+@lru_cache(maxsize=64)
+def _is_proven(rules: Rules, name: str) -> bool:
     """A bet with a meter has more terms than its pay table, and is quickly counted."""
+    bet = rules.definition.bet_named[name]
     for default in () if bet.meter else shipped_with_the_same_cards(rules.definition):
         with suppress(InputError):  # No such bet is shipped for that game.
             own = bet.name in default.definition.bet_named

@@ -26,10 +26,10 @@ def running(service: TableService) -> Iterator[str]:
     """Gives the API's address."""
     live = LiveView(service)
     config = service.config
-    app = registries_app("Dealer Assist table", service.runner, service.staff, service.chips, service.players)
-    app.include_router(table_routes(service, live))
-    app.include_router(badge_routes(service))
-    app.include_router(display_routes(live))
+    own = table_routes(service, live), badge_routes(service), display_routes(live)
+    app = registries_app(
+        "Dealer Assist table", service.runner, service.staff, service.chips, service.players, *own
+    )
     with ExitStack() as started:
         url = started.enter_context(serving(app, TablePit(service), config.port, config.pit))
         started.callback(live.close)

@@ -1,9 +1,11 @@
 """What each chip is worth, and whether it may play."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from sqlite_utils import Database
 
@@ -44,6 +46,15 @@ def parse_uid(text: str) -> str:
     raise InputError(say(message, text=quoted(text), stray=stray and quoted(stray[0]), count=len(uid)))
 
 
+class _Row(NamedTuple):
+    value: int
+    blocked: bool
+    reason: str
+
+
+_UNKNOWN = _Row(0, False, "")
+
+
 class ChipRegistry:
     def __init__(self, runner: Runner, kept_at_floor: bool = False) -> None:
         self._runner = runner
@@ -66,12 +77,14 @@ class ChipRegistry:
         self._require_ownership()
         chips = {parse_uid(uid): value for uid, value in values.items()}
         with self._runner.lock:
-            known = {uid: self._stored(uid) for uid in chips}
-            refuse([fault for uid, value in chips.items() if (fault := _value_fault(known[uid], value))])
+            with self._store.reading() as db:
+                known = _rows_of(db, chips)
+            faults = (_value_fault(uid, value, known.get(uid, _UNKNOWN)) for uid, value in chips.items())
+            refuse(list(filter(None, faults)))
             self._require_payable(chips.values())
-            new = [uid for uid, value in chips.items() if known[uid].value != value]
+            new = [uid for uid, value in chips.items() if known.get(uid, _UNKNOWN).value != value]
             for start in range(0, len(new), BATCH_CHIPS):
-                self._enrol({uid: chips[uid] for uid in new[start : start + BATCH_CHIPS]}, by)
+                self._enrol({uid: chips[uid] for uid in new[start : start + BATCH_CHIPS]}, known, by)
         return len(new)
 
     def block(self, uids: Iterable[str], reason: str, by: Person) -> int:
@@ -115,8 +128,9 @@ class ChipRegistry:
             return Chip(uid=uid, status="unknown")
         return Chip(uid=uid, value=row[0], status="blocked" if row[1] else "valid")
 
-    def _enrol(self, chips: Mapping[str, int], by: Person | None) -> None:
-        rows = [(uid, value, self._runner.now_ms()) for uid, value in chips.items()]
+    def _enrol(self, chips: Mapping[str, int], known: Mapping[str, _Row], by: Person | None) -> None:
+        now_ms = self._runner.now_ms()
+        rows = [(uid, value, now_ms) for uid, value in chips.items()]
         insert = """INSERT INTO chips (uid, value, changed_ms) VALUES (?, ?, ?) ON CONFLICT DO
             UPDATE SET value = excluded.value, changed_ms = max(excluded.changed_ms, changed_ms + 1)"""
         # The record gives each chip's value: the UIDs are in the order of the counts.
@@ -124,8 +138,8 @@ class ChipRegistry:
         with speaking(PLAIN):
             detail = ", ".join(f"{count} × {money(value)}" for value, count in counts)
         uids = sorted(chips, key=chips.__getitem__)
-        with self._store.reading() as db:
-            states = chips_states((chips[uid], *_standing(db, uid)) for uid in uids)
+        # A new value changes neither whether a chip is blocked, nor why.
+        states = chips_states((chips[uid], *known.get(uid, _UNKNOWN)[1:]) for uid in uids)
         event = RegistryChanged(
             registry="chips", change="enrolled", subjects=tuple(uids), detail=detail, chips=states
         )
@@ -156,18 +170,18 @@ class ChipRegistry:
             self.forget()  # A commit that reported failure may have reached the disk.
 
 
-def _standing(db: Database, uid: str) -> tuple[bool, str]:
-    """Whether it is blocked, and the reason. A new value changes neither."""
-    row = db.execute("SELECT blocked, reason FROM chips WHERE uid = ?", (uid,)).fetchone()
-    return (bool(row[0]), row[1]) if row else (False, "")
+def _rows_of(db: Database, uids: Iterable[str]) -> dict[str, _Row]:
+    query = "SELECT uid, value, blocked, reason FROM chips WHERE uid IN (SELECT value FROM json_each(?))"
+    rows = db.execute(query, (json.dumps(list(uids)),))
+    return {uid: _Row(value, bool(blocked), reason) for uid, value, blocked, reason in rows}
 
 
-def _value_fault(chip: Chip, value: int) -> str | None:
+def _value_fault(uid: str, value: int, was: _Row) -> str | None:
     if not 0 < value <= MAX_AMOUNT:
-        return say("{uid}: a chip cannot be worth {value}", uid=chip.uid, value=money(value))
-    if chip.status == "valid" and chip.value != value:
+        return say("{uid}: a chip cannot be worth {value}", uid=uid, value=money(value))
+    if was.value not in (0, value) and not was.blocked:
         message = N_("{uid}: is enrolled as {old}, not {new}: to change that, block it first")
-        return say(message, uid=chip.uid, old=money(chip.value), new=money(value))
+        return say(message, uid=uid, old=money(was.value), new=money(value))
     return None
 
 

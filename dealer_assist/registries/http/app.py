@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
@@ -34,9 +34,9 @@ def _in_voice(app: ASGIApp, voice: Voice) -> ASGIApp:
 
 
 def registries_app(
-    title: str, runner: Runner, staff: Staff, chips: ChipRegistry, players: PlayerRegistry
+    title: str, runner: Runner, staff: Staff, chips: ChipRegistry, players: PlayerRegistry, *own: APIRouter
 ) -> FastAPI:
-    """Sign-in, accounts, badges, chips and players."""
+    """Sign-in, accounts, badges, chips and players, beside the `own` routes."""
     # FastAPI's own documentation pages load scripts from the internet, so only the schema is served.
     app = FastAPI(
         title=title,
@@ -51,6 +51,7 @@ def registries_app(
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_REQUEST_BYTES)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
     for router in (
+        *own,  # Routes are tried in turn, and the dealer waits for these.
         callers.router,
         language_routes.router,
         staff_routes.router,
