@@ -28,10 +28,11 @@ test: lint
 quick: .venv/has-tools
 	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(QUICK) $(ARGS)
 
+# A test that takes 15 s has met an endless loop, for which mutmut would wait four minutes.
 mutants: .venv/has-tools
 	$(INSTALL) '.[mutants]'
 	rm -rf mutants
-	$(BIN)/mutmut run
+	PYTHONPATH=$(CURDIR)/.ci PYTEST_PLUGINS=likely_killers PYTEST_TIMEOUT=15 $(BIN)/mutmut run
 	$(BIN)/python .ci/mutation_score.py
 
 lint: .venv/has-tools
