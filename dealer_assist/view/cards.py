@@ -1,6 +1,7 @@
 """Turned cards, with those that play and the one that decides."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from dealer_assist import api
@@ -13,7 +14,7 @@ from dealer_assist.poker.rankings import RANKINGS
 from dealer_assist.table.state import Table
 from dealer_assist.wording.formats import sentence
 from dealer_assist.wording.hands import hand_name, top_two
-from dealer_assist.wording.language import say
+from dealer_assist.wording.language import remembered, say
 
 # By place: the card, or why there is none to show. A place that is left out is empty.
 Lying = Mapping[str, Card | Literal["face_down", "unknown"] | None]
@@ -34,23 +35,20 @@ def lying_on(table: Table) -> Lying:
 def card_views(
     places: Iterable[str], lying: Lying, hand: Hand | None = None, deciding: Card | None = None
 ) -> tuple[api.CardView, ...]:
-    views = []
-    for place in places:
-        match lying.get(place):
-            case None:
-                views.append(api.CardView(place=place, state="absent"))
-            case "face_down":
-                views.append(api.CardView(place=place, state="face_down"))
-            case "unknown":
-                views.append(api.CardView(place=place, state="unknown"))
-            case card:
-                plays = hand is not None and card in hand.cards
-                views.append(
-                    api.CardView(
-                        place=place, state="face_up", card=card, plays=plays, decides=card == deciding
-                    )
-                )
-    return tuple(views)
+    playing = hand.cards if hand else ()
+    return tuple(
+        [_card_view(each, card := lying.get(each), card in playing, card == deciding) for each in places]
+    )
+
+
+@lru_cache(maxsize=4096)
+def _card_view(place: str, lying: str | None, plays: bool, decides: bool) -> api.CardView:
+    match lying:
+        case None:
+            return api.CardView(place=place, state="absent")
+        case "face_down" | "unknown":
+            return api.CardView(place=place, state=lying)
+    return api.CardView(place=place, state="face_up", card=lying, plays=plays, decides=decides)
 
 
 def hand_so_far(game: Game, places: Sequence[str], lying: Lying) -> Hand | None:
@@ -64,6 +62,7 @@ def hand_so_far(game: Game, places: Sequence[str], lying: Lying) -> Hand | None:
     return ranking.best(cards) if possible else None
 
 
+@remembered
 def hand_view(hand: Hand | None) -> api.HandView | None:
     return api.HandView(name=sentence(hand_name(hand)), cards=hand.cards) if hand else None
 

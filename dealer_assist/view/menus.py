@@ -50,9 +50,14 @@ def _places(kinds: tuple[type[c.Command], ...]) -> tuple[tuple[str, str], ...]:
 
 
 def _expose_card(table: Table) -> api.Action:
+    return _whose_card(table.round.seats, bool(table.game.layout.board))
+
+
+@remembered
+def _whose_card(seats: tuple[int, ...], has_a_board: bool) -> api.Action:
     holders = [api.Choice(label=say("House"), value="house")]
-    holders += [api.Choice(label=say("Board"), value="board")] if table.game.layout.board else []
-    holders += (api.Choice(label=say("Seat {seat}", seat=seat), value=seat) for seat in table.round.seats)
+    holders += [api.Choice(label=say("Board"), value="board")] if has_a_board else []
+    holders += (api.Choice(label=say("Seat {seat}", seat=seat), value=seat) for seat in seats)
     whose = api.Input(kind="choice", label=say("Whose card"), path=("holder",), choices=tuple(holders))
     return action(c.ExposeCard, whose)
 

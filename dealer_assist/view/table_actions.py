@@ -53,7 +53,7 @@ def correct_cards(table: Table) -> api.Action:
 
 def void_round(table: Table) -> api.Action:
     trouble = table.round.trouble
-    return action(c.VoidRound, reasons=[TROUBLES[trouble]] if trouble else ())
+    return action(c.VoidRound, reasons=[TROUBLES[trouble]]) if trouble else plain_action(c.VoidRound)
 
 
 def ways_on(table: Table) -> Iterator[api.Action]:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QEventPoint,
     QKeyEvent,
@@ -81,6 +81,8 @@ class Stage(QWidget):
             else:
                 widget = self._widgets[tile.name] = self._spare.pop() if self._spare else _TileWidget(self)
                 widget.begin(tile)
+        # Qt would paint a widget that has just been shown a turn later, and all that lies under it again.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateLater)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.scale = min(self.width() / _NARROWEST, self.height() / _HEIGHT)
@@ -136,8 +138,9 @@ class Stage(QWidget):
                 self.chosen.emit(tile.intent)
 
     def _show_pressed(self) -> None:
+        pressed = self._fingers.pressed
         for name, widget in self._widgets.items():
-            widget.setDown(name in self._fingers.pressed)
+            widget.setDown(name in pressed)
 
     def _touch(self, point: QEventPoint, event: QPointerEvent) -> Touch:
         spot = (self.mapFromGlobal(point.globalPosition()) - self.origin) / self.scale

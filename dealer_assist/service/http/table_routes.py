@@ -75,7 +75,7 @@ def table_routes(service: TableService, live: LiveView) -> APIRouter:
         badge: BadgeUse | None,
         http: Request,
     ) -> Response:
-        options = request.model_dump(include={"id", "version", "ask_pit", "read_back", "seen"})
+        options = {name: getattr(request, name) for name in ("id", "version", "ask_pit", "read_back", "seen")}
         _once_checked(
             partial(
                 service.command, request.command, author=caller, approver=approver, badge=badge, **options

@@ -37,8 +37,9 @@ def open_beside(table: Table, seat: int) -> list[str]:
 
 def dealer_results(table: Table, seat: SeatResult) -> list[tuple[Stack, int]]:
     """Each with its gain."""
-    own = (stack for stack in table.round.dealer_bets if stack.seat == seat.seat)
-    return [(stack, _net(stack, seat, table.rules)) for stack in own]
+    return [
+        (each, _net(each, seat, table.rules)) for each in table.round.dealer_bets if each.seat == seat.seat
+    ]
 
 
 def tip_box_adjustments(table: Table, number: int, result: Result, rules: Rules) -> Iterator[Debt]:

@@ -1,7 +1,7 @@
 """From the result on screen to the ended round."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from dealer_assist.core.money import MoneyError
 from dealer_assist.games.results import Result, SeatResult
@@ -22,6 +22,8 @@ from dealer_assist.table.settings import Controls
 from dealer_assist.table.shift.debts import book_debts
 from dealer_assist.table.state import Table
 
+_payout = lru_cache(maxsize=64)(Payout)  # One view asks for each seat's seven times.
+
 
 def payout_flags(result: Result, controls: Controls) -> set[Flag]:
     flags: set[Flag] = {"large_payout"} if any(controls.signer_of(s.paid) for s in result.seats) else set()
@@ -32,16 +34,15 @@ def payout_flags(result: Result, controls: Controls) -> set[Flag]:
 
 def payout_of(table: Table, seat: SeatResult) -> Payout:
     """What confirming the seat releases."""
-    before = table.round.confirmed.get(seat.seat)
-    return Payout(
+    before, jackpot = table.round.confirmed.get(seat.seat), table.game.meter_bet and seat.jackpot
+    difference = None if before is None else seat.net - before
+    return _payout(
         seat=seat.seat,
         paid=seat.paid,
-        for_dealer=sum(max(net, 0) for _, net in dealer_results(table, seat)),
-        difference=None if before is None else seat.net - before,
-        from_meter=seat.jackpot.from_meter if seat.jackpot else 0,
-        late_extra=_late_extra(table, seat, seat.net - before)
-        if before is not None and before != seat.net
-        else "",
+        for_dealer=sum([max(net, 0) for _, net in dealer_results(table, seat)]),
+        difference=difference,
+        from_meter=jackpot.from_meter if jackpot else 0,
+        late_extra=_late_extra(table, seat, difference) if difference else "",
     )
 
 
@@ -110,9 +111,8 @@ def only_large_wins_remain(table: Table) -> bool:
 
 
 def unconfirmed_seats(table: Table, only: int | None = None) -> list[SeatResult]:
-    round_ = table.round
-    results = (seat for seat in (round_.shown.seats if round_.shown else ()) if only in (None, seat.seat))
-    return [seat for seat in results if seat.seat in table.unconfirmed]
+    shown, due = table.round.shown, table.unconfirmed
+    return [seat for seat in (shown.seats if shown else ()) if only in (None, seat.seat) and seat.seat in due]
 
 
 def holds_round(table: Table, seat: int) -> bool:
