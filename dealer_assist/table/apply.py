@@ -15,6 +15,7 @@ from dealer_assist.table.sittings.apply import sittings_after, still_active, wit
 from dealer_assist.table.state import Ending, Judged, Round, Table
 
 MAX_OPEN_ASKS = 10
+_NEW_ROUND = Round()  # A copy is quicker than the constructor.
 
 
 def apply(table: Table, event: e.Event) -> Table:
@@ -165,14 +166,14 @@ def _table_after(table: Table, event: e.Event) -> Table:
             return replace(
                 table,
                 endings=tuple(ending for ending in table.endings if ending.round >= event.record.number),
-                round=Round(number=event.record.number + 1),
+                round=replace(_NEW_ROUND, number=event.record.number + 1),
                 sittings=still_active(table, event),
                 last_record=event.record,
                 owed=_added(table.owed, event.owed),
                 rounds_since_stub_count=0 if table.round.stub_counted else table.rounds_since_stub_count + 1,
                 deck_is_bad=table.deck_is_bad or table.round.deck_in_doubt,
             )
-        case e.RoundEvent():  # Most events, so the cases below are spared.
+        case e.RoundEvent() | e.HeadSigned():  # Most events, so the cases below are spared.
             return table
 
         case e.MeterEvent():

@@ -9,7 +9,7 @@ import pytest
 
 from dealer_assist.core.errors import InputError
 from dealer_assist.files.rules import load_rules
-from dealer_assist.games import default_rules, parse_rules
+from dealer_assist.games import Deal, SeatDeal, default_rules, parse_rules, settle
 from dealer_assist.table.meter.terms import meter_terms
 from tests.support.commands import run
 from tests.support.jackpots import jackpot_rules
@@ -149,3 +149,20 @@ def test_the_manuals_own_side_bet_settles(tmp_path):
     seats = [{"seat": 1, "cards": "9h 4h", "bets": {"ante": 5, "blind": 5, "match": 2, "bad_beat": 2}}]
     [seat] = json.loads(settled(tmp_path, "--json", rules=rules, seats=seats).stdout)["seats"]
     assert (seat["net"]["match"], seat["bets"]["match"]["reason"]) == ("4.00", "suited")
+
+
+@pytest.mark.parametrize(
+    ("seat", "house", "net", "loser"),
+    [
+        ("9h 9d", "Kh Kd", 50 * 5_00, "9"),  # The seat's full house loses.
+        ("Kh Kd", "9h 9d", 50 * 5_00, "9"),  # The house's does.
+        ("Kh Kd", "Ah 3d", -5_00, "4"),
+        ("Kh 4d", "Kd 4h", -5_00, "4"),  # A tie has no loser.
+    ],
+)
+def test_bad_beat_is_paid_on_whichever_hand_loses(seat, house, net, loser):
+    bets = {"ante": 5_00, "blind": 5_00, "play": 20_00, "bad_beat": 5_00}
+    seats = [SeatDeal(seat=1, cards=seat.split(), bets=bets)]
+    deal = Deal(board="Ks 9c 4s 4c 2d".split(), house=house.split(), seats=seats)
+    bet = settle(deal, parse_rules({"game": "ultimate", "side_bets": ["bad_beat"]})).seats[0].bets[-1]
+    assert (bet.net, bet.hand.cards[0][0]) == (net, loser)
