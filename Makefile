@@ -1,9 +1,10 @@
 # Each target sets up what it needs. ARGS goes to the command: make demo ARGS="--game casino-holdem".
-PYTHON ?= python3
+# On Debian 12 its own Python, which the package runs on. Its library differs from later builds of 3.11.
+PYTHON ?= $(if $(filter %/python3.11,$(realpath /usr/bin/python3)),/usr/bin/python3,python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
-# One more than the cores, since some tests wait for a server or a clock.
-WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
+# More than the cores, since some tests wait for a server or a clock.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 2, 8))')
 QUICK := dealer_assist/games dealer_assist/poker tests/table tests/games tests/files tests/wording tests/cli \
 	tests/journal/test_format.py tests/released/test_journals.py \
 	--deselect tests/table/test_any_sequence.py --deselect tests/table/test_money_model.py \

@@ -1,6 +1,7 @@
 """The languages. Each is a folder of gettext catalogues under `locales`, and needs nothing else."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -36,17 +37,24 @@ def catalogue(language: str) -> NullTranslations:
         return _Pseudo()
     whole = NullTranslations()
     for path in sorted((LOCALES / language).glob("*.po")) if language in languages() else ():
-        whole.add_fallback(_compiled(path))
+        for part in _compiled(path):
+            whole.add_fallback(part)
     return whole
 
 
-def _compiled(path: Path) -> GNUTranslations:
-    from babel.messages import mofile, pofile  # An English command starts quicker without it.
+def _compiled(path: Path) -> Iterator[GNUTranslations]:
+    from babel.messages import Catalog, mofile, pofile  # An English command starts quicker without it.
 
     with path.open("rb") as source:
-        mofile.write_mo(compiled := BytesIO(), pofile.read_po(source))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+        messages, singulars = pofile.read_po(source), Catalog()
+    # Debian 12's Python does not look among the counted messages for one that is said without a count.
+    for each in messages:
+        if each.pluralizable and each.string and not each.fuzzy:
+            singulars.add(each.id[0], each.string[0], context=each.context)
+    for part in (messages, singulars):
+        mofile.write_mo(compiled := BytesIO(), part)
+        compiled.seek(0)
+        yield GNUTranslations(compiled)
 
 
 class _Pseudo(NullTranslations):
