@@ -1,7 +1,7 @@
 """What was done to a table's hash chain: which entries were changed, removed, inserted or reordered."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
-from itertools import chain, pairwise
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -16,6 +16,7 @@ from dealer_assist.wording.language import say, say_counted
 from dealer_assist.wording.phrases import Phrase, phrase
 
 _FARTHEST_MOVE = 40  # An entry that was moved farther than this is reported as changed.
+_Numbered = tuple[int, Entry]
 
 
 class Break(NamedTuple):
@@ -68,8 +69,7 @@ class Chain:
 def chained_entries(db: Database, found: Callable[[Fault], object]) -> Iterator[Entry]:
     """Every entry, once its link has been checked. So the journal is read once, for this and the replay."""
     links, place, last_id = Chain(None), None, 0
-    for current, after in pairwise(chain(numbered_entries(db), [None])):
-        assert current
+    for current, after in _with_the_next(numbered_entries(db)):
         entry_id, entry = current
         if entry[:2] != place:
             links, place, last_id = Chain(GENESIS if entry.epoch == 1 else None), entry[:2], 0
@@ -85,6 +85,19 @@ def chained_entries(db: Database, found: Callable[[Fault], object]) -> Iterator[
             at = entry if broken.sequence == entry.sequence else elsewhere
             found(fault_at(at, broken.kind, broken.message))
         yield entry
+
+
+def _with_the_next(rows: Iterator[_Numbered]) -> Iterator[tuple[_Numbered, _Numbered | None]]:
+    """The last that can be read comes too, ahead of the error."""
+    current = next(rows, None)
+    while current:
+        try:
+            after = next(rows, None)
+        except sqlite3.Error:
+            yield current, None
+            raise
+        yield current, after
+        current = after
 
 
 def old_epoch_faults(db: Database) -> Iterator[Fault]:

@@ -21,6 +21,7 @@ _PINCH_S = 3.0
 class _Suspicion:
     since_s: float
     alert: RaiseAlert | None = None
+    too_much_s: float = 0.0
     unless_back: set[str] = field(default_factory=set)  # It rests on chips that may only have dropped out.
     beside: set[str] | None = None  # The seat's other chips. Once they move, the dealer may have taken those.
 
@@ -95,7 +96,10 @@ class TamperWatch:
             suspicion = self.suspects.setdefault(spot, _Suspicion(self._changed_s(spot)))
             # A Play bet that is being taken back makes a fold of its seat.
             may_fold = play in self._open and play in states and not states[play].calm
-            if may_fold or not (states[spot].calm or self._holds_too_much(spot, stack)):
+            # Its time runs apart, since the doubt may have begun with a weak chip's dropout.
+            too_much = self._holds_too_much(spot, stack)
+            suspicion.too_much_s = (suspicion.too_much_s or now_s) if too_much else 0
+            if may_fold or not (states[spot].calm or (too_much and now_s - suspicion.too_much_s >= _GRACE_S)):
                 return
             short = stack and stack.amount < self._lock_on(stack, spot).amount and _is_a_loss(finding)
             suspicion.unless_back = states[spot].may_return if short else set()
@@ -107,11 +111,14 @@ class TamperWatch:
         self.suspects.pop(spot, None)
 
     def _changed_s(self, spot: Spot) -> float:
-        """A moved chip passes for a cross-read at first, so its time runs from when its own spot lost it."""
-        tracker = self._picture.tracker
-        homes = {self._locked_at.get(uid, spot) for uid in tracker.states[spot].uids - tracker.clones}
-        left = (home for home in homes if (home, spot) not in tracker.bleeds and not self._may_go(home))
-        return min(tracker.states[each].changed.at_s for each in (spot, *left) if each in tracker.states)
+        """A moved chip passes for a cross-read at first. Its time runs once it showed here and not at home."""
+        tracker, state = self._picture.tracker, self._picture.tracker.states[spot]
+        times = [state.changed.at_s]
+        for uid in state.uids - tracker.clones:
+            home = self._locked_at.get(uid, spot)
+            if home in tracker.states and (home, spot) not in tracker.bleeds and not self._may_go(home):
+                times.append(max(tracker.states[home].changed.at_s, state.traces[uid].came_s))
+        return min(times)
 
     def _holds_too_much(self, spot: Spot, stack: Stack | None) -> bool:
         """Even if its silent weak chips have gone."""

@@ -55,6 +55,7 @@ class Trace:
     hits: int = 0  # In a row, and since a rival appeared.
     contest: tuple[bool, ...] = ()  # The last scans since then: True for a miss.
     seen: int = 0  # The moment of the last hit.
+    came_s: float = 0.0
     seen_s: float = 0.0
     unseen_s: float = 0.0  # From hit to hit, when it last came back.
     misses: int = 0  # In a row.
@@ -228,7 +229,7 @@ class Tracker:
         trace = state.absent.pop(uid, None)
         if trace is None or claims:
             trace = Trace(self.reliability.of(uid), 0)
-        trace.since, trace.contest = self.mark(), ()
+        trace.since, trace.came_s, trace.contest = self.mark(), self.now_s, ()
         trace.unseen_s = self.now_s - trace.seen_s if trace.seen_s else 0
         if owners := {other: rival for other, rival in claims.items() if rival.sure and not rival.is_stray}:
             trace.near = min(abs(other.seat - spot.seat) for other in owners) < _CLONE_SEATS

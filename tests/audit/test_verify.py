@@ -6,14 +6,16 @@ from dataclasses import replace
 import pytest
 
 from dealer_assist.audit.story import settle_again, story_of
+from dealer_assist.audit.verification import verify
 from dealer_assist.audit.witness import witnessed_heads
 from dealer_assist.core.errors import InputError
 from dealer_assist.journal.backups import restore
 from dealer_assist.journal.checkpoints import load_checkpoint, save_checkpoint
-from dealer_assist.journal.database import open_for_reading
+from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.entries import Entry
 from dealer_assist.journal.search.tables import LATER_TABLES, SEARCH_TABLES
 from dealer_assist.journal.store import Store
+from dealer_assist.journal.write_ahead_log import PAGE
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
 from tests.support.commands import json_lines, run
@@ -251,6 +253,19 @@ def test_a_damaged_file(journal):
     data[len(data) // 2 : len(data) // 2 + 9000] = random.Random(1).randbytes(9000)
     journal.write_bytes(data)
     assert "file" in {fault.kind for fault in faults_in(journal)}
+
+
+def test_every_entry_before_a_damaged_page_is_replayed(journal):
+    with open_for_reading(journal) as db:
+        query = "SELECT pageno FROM dbstat WHERE name = 'journal' AND pagetype = 'leaf' ORDER BY path"
+        pages = db.execute(query).fetchall()
+    with journal.open("r+b") as file:
+        file.seek((pages[len(pages) // 2][0] - 1) * PAGE)
+        file.write(b"\xff" * PAGE)
+    readable = []
+    with pytest.raises(StorageError), open_for_reading(journal) as db:
+        readable.extend(db.execute("SELECT body FROM journal ORDER BY table_id, epoch, sequence"))
+    assert verify(journal, lambda fault: None).entries == len(readable) > 0
 
 
 def test_a_file_that_was_cut_short(journal):

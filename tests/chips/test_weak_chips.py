@@ -355,3 +355,31 @@ def test_a_faint_chip_that_is_swapped_for_a_higher_one_is_reported_before_it_is_
     table.bet(7, side=25)
     table.wait(2.2)
     assert table.alerts() == [("chips_added", 7, "bonus", 25)]
+
+
+def test_a_change_that_is_made_during_a_dropout_has_its_whole_second(table):
+    table.bet(7, ante=10, blind=10, side=10)
+    uid, _ = old = table.felt.chips_on(BONUS)
+    for missed, seconds in ((0, 2), (1, 1.5), (0, 2)):
+        table.felt.weak[uid] = Faint(missed)
+        table.wait(seconds)
+    table.tap()
+    table.felt.weak[uid] = SILENT
+    table.wait(1)
+    table.felt.put(BONUS, table.hands.tray.take({5_00: 2}))
+    table.wait(0.5)
+    table.felt.take(BONUS, old)
+    table.wait(6)
+    assert table.alerts() == []
+
+
+def test_a_stack_that_is_carried_over_another_spot_to_be_changed_is_not_moved(table):
+    table.deal(7)
+    old = table.felt.take(ANTE)
+    table.wait(0.4)
+    table.felt.put(BONUS, old)
+    table.wait(0.9)
+    table.felt.take(BONUS, old)
+    table.felt.put(ANTE, table.hands.tray.take({5_00: 2}))
+    table.wait(5)
+    assert table.alerts() == []
