@@ -21,9 +21,9 @@ _PINCH_S = 3.0
 class _Suspicion:
     since_s: float
     alert: RaiseAlert | None = None
-    too_much_s: float = 0.0
     unless_back: set[str] = field(default_factory=set)  # It rests on chips that may only have dropped out.
     beside: set[str] | None = None  # The seat's other chips. Once they move, the dealer may have taken those.
+    too_much_s: float = 0.0  # Since when the chips that answer have exceeded the lock.
 
 
 class TamperWatch:
@@ -111,7 +111,7 @@ class TamperWatch:
         self.suspects.pop(spot, None)
 
     def _changed_s(self, spot: Spot) -> float:
-        """A moved chip passes for a cross-read at first. Its time runs once it showed here and not at home."""
+        """A moved chip passes for a cross-read at first. Its time runs from when only this spot saw it."""
         tracker, state = self._picture.tracker, self._picture.tracker.states[spot]
         times = [state.changed.at_s]
         for uid in state.uids - tracker.clones:
@@ -191,6 +191,8 @@ class TamperWatch:
         new = [chip for chip in stack.chips if chip.uid not in before]
         gone = [chip for chip in lock.chips if chip.uid not in now]
         if moved := [chip for chip in new if self._is_from_another_bet(chip.uid, spot)]:
+            if self._are_stacked_to_go(new, spot):
+                return None
             source = self._locks[self._locked_at[moved[0].uid]]
             cause = MovedFrom(seat=source.seat, bet=source.bet)
             return self._alert("chips_moved", stack, value_of(moved), cause)
@@ -218,6 +220,12 @@ class TamperWatch:
         if new and gone and stack.amount == lock.amount:
             return Observe(event=ChipsChanged(stack=lock.model_copy(update={"chips": stack.chips})))
         return None
+
+    def _are_stacked_to_go(self, chips: list[Chip], spot: Spot) -> bool:
+        """A fold's lost bets, on one of its main bets."""
+        spots = (spot, *(self._locked_at.get(chip.uid) for chip in chips))
+        lost = all(each and each.seat == spot.seat and self._may_go(each) for each in spots)
+        return lost and self._table.game.bet_on[spot.name].role != "side"
 
     def _is_from_another_bet(self, uid: str, spot: Spot) -> bool:
         source = self._locked_at.get(uid, spot)

@@ -98,6 +98,17 @@ def test_a_folds_bets_may_go_at_the_last_street_but_its_bonus_stays(table):
     assert table.alerts() == [("chips_removed", 1, "bonus", 5)]
 
 
+def test_a_folds_bets_may_be_stacked_to_be_taken_but_the_seat_cannot_then_play(table):
+    table.deal(1)
+    table.to_last_street()
+    table.move((1, "ante"), (1, "blind"), 2)
+    table.wait(4)
+    assert table.alerts() == []
+    table.bet(1, play=10)
+    table.wait(4)
+    assert table.alerts() == [("chips_moved", 1, "blind", 10)]
+
+
 def test_a_seat_that_took_its_bets_back_cannot_then_play(table):
     table.deal(1)
     table.to_last_street()

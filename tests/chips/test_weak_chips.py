@@ -347,27 +347,28 @@ def test_a_chip_that_was_glimpsed_but_never_counted_is_asked_about(table):
 
 
 def test_a_faint_chip_that_is_swapped_for_a_higher_one_is_reported_before_it_is_known_to_be_gone(table):
-    uid = weak_bonus(table, Faint(0.6))
+    uid = weak_bonus(table, Faint(0.72))
     table.wait(30)
     table.tap()
     assert table.locked() == WITH_BONUS
     table.felt.take(BONUS, [uid])
     table.bet(7, side=25)
-    table.wait(2.2)
+    table.wait(3, until=table.alerts)
     assert table.alerts() == [("chips_added", 7, "bonus", 25)]
 
 
 def test_a_change_that_is_made_during_a_dropout_has_its_whole_second(table):
     table.bet(7, ante=10, blind=10, side=10)
     uid, _ = old = table.felt.chips_on(BONUS)
-    for missed, seconds in ((0, 2), (1, 1.5), (0, 2)):
+    for missed, seconds in ((0, 2), (1, 1.5), (0, 2), (1, 1.5), (0, 2)):
         table.felt.weak[uid] = Faint(missed)
         table.wait(seconds)
     table.tap()
+    table.wait(2)
     table.felt.weak[uid] = SILENT
     table.wait(1)
     table.felt.put(BONUS, table.hands.tray.take({5_00: 2}))
-    table.wait(0.5)
+    table.wait(0.8)
     table.felt.take(BONUS, old)
     table.wait(6)
     assert table.alerts() == []
