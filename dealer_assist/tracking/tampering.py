@@ -133,6 +133,10 @@ class TamperWatch:
         tracker = self._picture.tracker
         traces = tracker.states[spot].traces if spot in tracker.states else {}
         silent = {uid for uid, trace in traces.items() if trace.misses >= tracker.reliability.misses_to_gone}
+        stack = self._picture.stacks.get(spot)
+        rest = (chip for chip in (stack.chips if stack else ()) if chip.uid not in silent)
+        if value_of(chip for chip in rest if chip.status == "valid") == lock.amount:
+            return []  # They went in a change.
         return [chip for chip in lock.chips if chip.uid in silent and not self._may_go(spot)]
 
     def _was_away(self, spot: Spot, suspicion: _Suspicion) -> bool:

@@ -50,7 +50,7 @@ class Trace:
     near: bool = False  # That spot is near enough for a cross-read.
     hearsay: bool = False  # When it was last seen, the chip counted on another spot.
     score: int = 0
-    sightings: int = 0
+    came_back: bool = False  # After a miss. A chip that only passes over the spot does not.
     sure: bool = False
     hits: int = 0  # In a row, and since a rival appeared.
     contest: tuple[bool, ...] = ()  # The last scans since then: True for a miss.
@@ -76,7 +76,7 @@ class Trace:
     @property
     def seems_weak(self) -> bool:
         """A faint chip may be seen again and again, yet never often enough to count or to be rated."""
-        return self.habits.suspect or (not self.sure and self.sightings >= _SURE_SCORE)
+        return self.habits.suspect or (self.came_back and not self.sure)
 
     @property
     def may_be_chance(self) -> bool:
@@ -250,9 +250,10 @@ class Tracker:
             self.reliability.note_read(
                 uid, trace.habits, 0 if trace.covered else trace.misses, trace.silent_s
             )
+        trace.came_back |= bool(trace.misses)
         trace.score, trace.hits, trace.seen = trace.score + 1, trace.hits + 1, moment
         trace.seen_s, trace.misses, trace.silent_s, trace.covered = self.now_s, 0, 0.0, False
-        trace.late_misses, trace.sightings = 0, trace.sightings + 1
+        trace.late_misses = 0
         trace.hearsay = trace.echo or (not trace.sure and any(rival.sure for rival in claims.values()))
         if not trace.sure and trace.score >= _SURE_SCORE:
             trace.sure = True

@@ -44,6 +44,16 @@ def test_a_clone_that_is_missed_in_every_other_scan_is_no_cross_read():
     assert tracker.clones == {"a"}
 
 
+def test_a_chip_that_shows_twice_with_a_gap_seems_weak_but_one_that_passes_does_not():
+    tracker = Tracker(PLACES)
+    for uids in ("ab", "b", "", "a", "", "", "", "", ""):
+        see(tracker, ANTE, uids)
+    assert {uid: trace.seems_weak for uid, trace in tracker.states[ANTE].absent.items()} == {
+        "a": True,
+        "b": False,
+    }
+
+
 def test_a_partial_scan_adds_chips_but_never_removes_one():
     tracker = Tracker(PLACES)
     see(tracker, ANTE, "a", 3)
