@@ -387,8 +387,8 @@ def test_a_stack_that_is_carried_over_another_spot_to_be_changed_is_not_moved(ta
 
 
 def test_a_weak_chip_that_goes_in_a_change_just_before_the_result_is_not_missed(table):
-    uid = weak_bonus(table, Faint(0.72))
-    table.wait(30)
+    uid = weak_bonus(table, Faint())
+    table.wait(8)
     table.tap()
     table.enter_cards()
     table.bet(7, play=40)
@@ -396,8 +396,8 @@ def test_a_weak_chip_that_goes_in_a_change_just_before_the_result_is_not_missed(
     table.to_last_street()
     table.tap()
     table.felt.take(BONUS, [uid])
-    table.felt.put(BONUS, table.hands.tray.take({1_00: 5}))
-    table.wait(1.2)
+    table.felt.put(BONUS, table.hands.tray.take({5_00: 1}))
+    table.wait(1.4)
     table.enter_cards()
     table.wait(8)
     assert table.alerts() == []
