@@ -91,7 +91,7 @@ def with_sound_chips(bench: Bench, games: tuple[str, ...] = _FOUR_SPOTS) -> Iter
     yield Measure("modelled length of a round", round(mean(rounds_s), 1), "s", at_least=_ROUND_S)
     yield Measure("false alerts per 1,000 honest rounds", 1000 * false_alerts / len(rounds_s), at_most=0.999)
     yield Measure("questions to the dealer", sum(tally.questions for tally in honest), at_most=0)
-    yield from _caught("cheats that lay for three seconds", cheats)
+    yield from _caught("cheats that lay for three seconds", cheats, misnamed_at_most=0)
     yield from _wrong_payouts("", payouts)
 
 
@@ -121,11 +121,13 @@ def judge(name: str, tallies: list[Tally]) -> Iterator[Measure]:
     yield Measure(f"{name}: mean wait at no more bets", mean(waits), "s")
 
 
-def _caught(name: str, tallies: list[Tally], at_most: int | None = 0) -> Iterator[Measure]:
+def _caught(
+    name: str, tallies: list[Tally], at_most: int | None = 0, misnamed_at_most: int | None = None
+) -> Iterator[Measure]:
     yield Measure(name, sum(tally.injected for tally in tallies), at_least=1)
     yield Measure(f"{name}: no alert", sum(tally.missed.total() for tally in tallies), at_most=at_most)
     if misnamed := sum(tally.misnamed for tally in tallies):
-        yield Measure(f"{name}: an alert of another kind", misnamed)
+        yield Measure(f"{name}: an alert of another kind", misnamed, at_most=misnamed_at_most)
 
 
 def _wrong_payouts(prefix: str, payouts: list[Tally]) -> Iterator[Measure]:
