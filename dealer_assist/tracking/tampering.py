@@ -93,7 +93,7 @@ class TamperWatch:
                 self._untouched[spot] = stack
             self._reported.pop(spot, None)
         elif finding != self._reported.get(spot):
-            suspicion = self.suspects.setdefault(spot, _Suspicion(self._changed_s(spot)))
+            suspicion = self.suspects[spot] = suspicion or _Suspicion(self._changed_s(spot))
             # A Play bet that is being taken back makes a fold of its seat.
             may_fold = play in self._open and play in states and not states[play].calm
             # Its time runs apart, since the doubt may have begun with a weak chip's dropout.

@@ -271,8 +271,8 @@ def test_an_answer_that_the_readers_contradict_holds_the_step_once(table):
     assert table.locked() == WITH_BONUS
 
 
-def test_a_weak_chip_that_is_pinched_just_before_the_result_is_reported(table):
-    weak_bonus(table, Faint())
+def faint_bonus_at_the_showdown(table):
+    uid = weak_bonus(table, Faint())
     table.wait(8)
     table.tap()
     table.enter_cards()
@@ -280,6 +280,11 @@ def test_a_weak_chip_that_is_pinched_just_before_the_result_is_reported(table):
     table.wait(2)
     table.to_last_street()
     table.tap()
+    return uid
+
+
+def test_a_weak_chip_that_is_pinched_just_before_the_result_is_reported(table):
+    faint_bonus_at_the_showdown(table)
     table.take(7, "side")
     table.wait(1.4)
     table.enter_cards()
@@ -387,14 +392,7 @@ def test_a_stack_that_is_carried_over_another_spot_to_be_changed_is_not_moved(ta
 
 
 def test_a_weak_chip_that_goes_in_a_change_just_before_the_result_is_not_missed(table):
-    uid = weak_bonus(table, Faint())
-    table.wait(8)
-    table.tap()
-    table.enter_cards()
-    table.bet(7, play=40)
-    table.wait(2)
-    table.to_last_street()
-    table.tap()
+    uid = faint_bonus_at_the_showdown(table)
     table.felt.take(BONUS, [uid])
     table.felt.put(BONUS, table.hands.tray.take({5_00: 1}))
     table.wait(1.4)

@@ -15,6 +15,7 @@ from tests.support.jackpots import (
     ROYAL,
     STRAIGHT,
     STRAIGHT_FLUSH,
+    enter_showdown,
     finish,
     jackpot_rules,
     show_down,
@@ -40,14 +41,7 @@ def payout(engine, seat):
 def by_hand(seats):
     """Up to the first seat's cards."""
     engine = Engine(jackpot_rules(), card_source="hand")
-    for seat in seats:
-        engine.bet(seat, ante=5, blind=5, jackpot=5)
-    engine.tap()
-    for seat in seats:
-        engine.bet(seat, play=20)
-    for cards in (BOARD[:8], BOARD[9:], HOUSE):
-        engine.tap()
-        engine.enter(cards)
+    enter_showdown(engine, seats)
     return engine
 
 
