@@ -81,6 +81,11 @@ class SeatResult(Model):
         return sum([bet.paid for bet in self.bets]) - self.cap_deduction
 
     @property
+    def whole_payout(self) -> int:
+        """From the tray and the meter."""
+        return sum([bet.paid + (bet.from_meter or 0) for bet in self.bets]) - self.cap_deduction
+
+    @property
     def taken(self) -> int:
         return sum(bet.taken for bet in self.bets)
 

@@ -20,7 +20,6 @@ from dealer_assist.journal.search.tags import (
     player_tags,
     record_tags,
     tag,
-    whole_payout,
 )
 from dealer_assist.table.format import events as e
 from dealer_assist.table.format.records import EndedRound
@@ -155,7 +154,7 @@ def _record_columns(entry_id: int, record: EndedRound) -> dict[str, object]:
         "best_hand": best and best.kind,
         "wagered": sum(bet.stake for seat in seats for bet in seat.bets),
         "win": -sum(seat.net for seat in seats),
-        "largest_payout": max(map(whole_payout, seats), default=0),
+        "largest_payout": max((seat.whole_payout for seat in seats), default=0),
     }
 
 

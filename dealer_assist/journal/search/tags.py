@@ -33,11 +33,6 @@ def payout_tags(amount: int) -> list[str]:
     return [tag("payout", bits) for bits in range(_SMALLEST_MAGNITUDE, amount.bit_length() + 1)]
 
 
-def whole_payout(seat: SeatResult) -> int:
-    """From the tray and the meter."""
-    return seat.paid + sum([bet.from_meter or 0 for bet in seat.bets])
-
-
 def hands_of(seat: SeatResult) -> list[Hand]:
     """Its own, and one that won a bet with a meter. No other bet's: older journals lack such tags."""
     won = (bet.hand for bet in seat.bets if bet.prize)
@@ -56,7 +51,7 @@ def record_tags(record: EndedRound, table_id: str) -> Iterator[Tagged]:
         yield from ((tag("amount", stake), dealt.seat) for stake in dealt.bets.values())
     for seat in record.result.seats if record.result else ():
         yield from ((tag("hand", hand.kind), seat.seat) for hand in hands_of(seat))
-        amounts = {seat.paid, whole := whole_payout(seat)}
+        amounts = {seat.paid, whole := seat.whole_payout}
         for bet in seat.bets:
             amounts |= {bet.net, paid := bet.paid, paid - bet.extra, bet.extra, bet.from_meter or 0}
         yield from ((tag("amount", amount), seat.seat) for amount in amounts if amount > 0)

@@ -14,7 +14,7 @@ from dealer_assist.games.results import SeatResult
 from dealer_assist.journal.database import StorageError, open_for_reading
 from dealer_assist.journal.search.filters import RoundFilter
 from dealer_assist.journal.search.rounds import RoundSummary, choices, find_rounds, latest_record
-from dealer_assist.journal.search.tags import chip_tag, hands_of, whole_payout
+from dealer_assist.journal.search.tags import chip_tag, hands_of
 from dealer_assist.pit.pages.directory import Directory
 from dealer_assist.pit.pages.rendering import Frame, render, url
 from dealer_assist.pit.typed.faults import label
@@ -176,7 +176,7 @@ def _sought_seats(db: Database, summary: RoundSummary, wanted: RoundFilter) -> l
                     card_views(places, record.deal.by_place),
                     sentence(hand_name(hand)) if hand else say("Folded") if result else say("Bets returned"),
                     sum(dealt.bets.values()),
-                    whole_payout(result) if result else 0,
+                    result.whole_payout if result else 0,
                     result.gain if result else 0,
                     bool(result and result.jackpot and result.jackpot.from_meter is None),
                 )

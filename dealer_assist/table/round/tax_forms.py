@@ -14,7 +14,7 @@ def taxable(seat: SeatResult, controls: Controls) -> int:
     """The seat's winnings that go on a tax form. Under a cap, no more than is paid."""
     long_odds = (bet for bet in seat.bets if _is_long_odds(bet, controls))
     won = sum(bet.gain for bet in long_odds if bet.gain >= controls.tax_minimum)
-    won = min(won, seat.paid + seat.gain - seat.net)
+    won = min(won, seat.whole_payout)
     return won if won >= controls.tax_minimum else 0
 
 
