@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import orjson
 from sqlite_utils import Database
 
 from dealer_assist.table.format.converters import read_event
@@ -13,7 +14,6 @@ from dealer_assist.table.format.events import Event
 
 GENESIS = "0" * 64
 _END = 2**62
-_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Head(NamedTuple):
@@ -49,11 +49,21 @@ class Entry(NamedTuple):
 
     def digest(self) -> str:
         """What `hash` should be: SHA-256 of all other fields as a compact ASCII JSON array."""
-        return hashlib.sha256(_compact(self[:-1]).encode()).hexdigest()
+        return hashlib.sha256(_compact(self[:-1])).hexdigest()
 
     def event(self) -> Event:
         """Raises `ValueError` for an entry that this release cannot read."""
         return read_event(self.kind, self.version, self.body)
+
+
+def _compact(fields: tuple[object, ...]) -> bytes:
+    """The format is what `json` writes. orjson takes a quarter of the time, and agrees up to the tilde."""
+    try:
+        if (text := orjson.dumps(fields)).isascii() and b"\x7f" not in text:
+            return text
+    except orjson.JSONEncodeError:  # A lone surrogate, or a number past 64 bits.
+        pass
+    return json.dumps(fields, separators=(",", ":")).encode()
 
 
 COLUMNS = ", ".join(Entry._fields)

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from nacl.signing import SigningKey
 
 from dealer_assist.journal.copies import flush, give_to_service, put_in_place, rescue_of
 from dealer_assist.journal.database import StorageError, open_for_reading
@@ -20,12 +20,12 @@ _SECRET_BYTES, _NONCE_BYTES = 32, 12
 
 class Key:
     def __init__(self, secret: bytes) -> None:
-        self._signer = Ed25519PrivateKey.from_private_bytes(hmac.digest(secret, b"signing", "sha256"))
+        self._signer = SigningKey(hmac.digest(secret, b"signing", "sha256"))
         self._cipher = ChaCha20Poly1305(hmac.digest(secret, b"cards", "sha256"))
-        self.public = self._signer.public_key().public_bytes_raw().hex()
+        self.public = bytes(self._signer.verify_key).hex()
 
     def sign(self, message: bytes) -> str:
-        return self._signer.sign(message).hex()
+        return self._signer.sign(message).signature.hex()
 
     def encrypt(self, clear: bytes) -> bytes:
         # Random, since a restore uses every number again, and each card is published in the end.

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 from sqlite_utils import Database
 
 from dealer_assist.journal.entries import Entry, select_entries
@@ -25,8 +24,9 @@ def message_for(entry: Entry, key: str) -> bytes:
 
 def is_genuine(entry: Entry, event: HeadSigned) -> bool:
     if event.closing in ("", f"{entry.epoch}:{entry.sequence - 1}:{entry.previous}"):
-        with suppress(InvalidSignature, ValueError):
-            _public(event.key).verify(bytes.fromhex(event.signature), message_for(entry, event.key))
+        with suppress(BadSignatureError, ValueError):
+            key = VerifyKey(bytes.fromhex(event.key))
+            key.verify(message_for(entry, event.key), bytes.fromhex(event.signature))
             return True
     return False
 
@@ -68,8 +68,3 @@ def _key_in(signatures: Iterable[Entry]) -> str:
         with suppress(ValueError):  # A damaged one names no key, and must not keep a table from starting.
             return HeadSigned.model_validate_json(entry.body).key
     return ""
-
-
-@lru_cache(maxsize=64)
-def _public(key: str) -> Ed25519PublicKey:
-    return Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))

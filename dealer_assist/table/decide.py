@@ -74,7 +74,6 @@ def _carry_out(decision: Decision, proposal: Proposal, request: Request) -> None
     elif signer is None:
         decision.table, decision.approver = outcome.table, None
         decision.events += outcome.events
-        decision.sealed |= outcome.sealed
     elif request.ask_pit and decision.approver is None:
         ask_the_pit(decision, proposal, signer)
     else:
@@ -110,4 +109,3 @@ def _sign(
         decision.emit(e.ApprovalAnswered(id=ask.id, approved=True, by=decision.approver))
     for event in proposal.outcome.events:
         decision.emit(event)
-    decision.sealed |= proposal.outcome.sealed

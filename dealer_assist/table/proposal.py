@@ -29,7 +29,7 @@ def propose(decision: Decision, command: Command, by: Person | None) -> Proposal
     if why := row.obstacle(table):
         raise Refusal(why)
     require_payable(decision, command)
-    trial = replace(decision, author=author, events=[], sealed={}, granted=None)
+    trial = replace(decision, author=author, events=[], granted=None)
     row.handler(trial, command)
     terms = terms_of(decision, trial)
     return Proposal(command, author, trial, terms, signer_for(table, command, author, terms))

@@ -350,12 +350,13 @@ class Table:
         """The turned cards and the locked bets."""
         round_, card, layout = self.round, self.round.cards.get, self.game.layout
         own = None if round_.claim else self.own_meter
+        accepted = [stack for stack in round_.locked if stack.accepted]
         seats = [
             {
                 "seat": seat,
                 "cards": tuple(map(card, layout.seat_places(seat))),
                 "bets": round_.bets(seat),
-                "accepted": [stack.bet for stack in round_.locked if stack.accepted and stack.seat == seat],
+                "accepted": accepted and [stack.bet for stack in accepted if stack.seat == seat],
             }
             for seat in round_.seats
         ]

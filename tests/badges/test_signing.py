@@ -252,8 +252,9 @@ def test_what_moves_money_follows_from_rows_and_terms():
     engine.tap()
     assert verdict(c.VoidRound(reason="Misdeal"))
     assert verdict(c.CardsByHand())
-    with pytest.raises(NeedsApproval, match="pin_needed"):
+    with pytest.raises(NeedsApproval, match="pin_needed") as needed:
         engine.do(c.VoidRound(reason="Misdeal"), approver=SUPERVISOR, badge=BadgeUse(id="T1-1", alone=True))
+    assert (needed.value.approver, needed.value.why) == ("supervisor", "pin_needed")
 
 
 def test_a_round_and_a_closing_that_were_signed_by_badge_say_so_and_verify():

@@ -228,3 +228,11 @@ def test_aa_gives_the_flop_hand_as_its_reason():
 def test_small_words():
     assert [listing(words) for words in ([1], [1, 2], [1, 2, 5])] == ["1", "1 and 2", "1, 2 and 5"]
     assert printable("Zoë\x1b[2J\n") == "Zoë [2J "
+
+
+def test_a_fault_names_no_ante_for_a_fixed_stake_and_no_count_for_a_missing_board():
+    rules = parse_rules({"game": "caribbean-stud", "side_bets": ["jackpot"]})
+    seat = SeatDeal(seat=1, cards="As Ks Qs Js Ts".split(), bets={"ante": 5_00, "jackpot": 1})
+    with pytest.raises(InputError) as refused:
+        settle(Deal(board=["2c"], house="4d 9c Qd Jh 6h".split(), seats=[seat]), rules)
+    assert refused.value.faults == ("board: this game has none", "seat 1: jackpot is 0.01, but must be 5")

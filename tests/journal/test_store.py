@@ -1,8 +1,11 @@
 import hashlib
+import json
 import sqlite3
 from contextlib import closing
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import StorageError, open_for_reading
@@ -30,6 +33,17 @@ def test_the_hash_is_as_documented():
         + '"]'
     )
     assert entry.digest() == hashlib.sha256(text.encode()).hexdigest()
+
+
+@given(st.text(st.characters(max_codepoint=130)) | st.text(st.characters()), st.none() | st.integers())
+@example("".join(map(chr, range(127))), 2**63)
+@example("\x7f", None)
+@example("\ud800", 1)
+@example("", 2**64)
+def test_the_hash_is_the_same_whichever_library_writes_the_array(text, number):
+    entry = Entry("T1", 1, 2, 3, "2026-06-15", number, "note_added", 1, text, None, None, text, "0" * 64)
+    documented = json.dumps(entry[:-1], separators=(",", ":"))
+    assert entry.digest() == hashlib.sha256(documented.encode()).hexdigest()
 
 
 @pytest.mark.parametrize(

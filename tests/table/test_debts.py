@@ -185,6 +185,16 @@ def test_a_correction_does_not_refund_what_was_written_off():
     assert engine.table.tray.expected == OPENING + 60_00
 
 
+def test_a_write_off_is_not_set_against_another_round_or_a_further_debt():
+    engine = settled(LOSS)
+    engine.approved(ante_of(110))
+    engine.approved(c.WriteOff(round=1, seat=1, reason="The player has left"))
+    play_again(engine, LOSS)
+    engine.approved(ante_of(5, round=2))
+    engine.approved(ante_of(130))
+    assert engine.debts == {(2, 1): 5_00, (1, 1): -20_00}
+
+
 def test_an_older_rounds_difference_comes_with_a_warning():
     engine = settled()
     play_again(engine)

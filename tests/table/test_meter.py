@@ -5,8 +5,8 @@ import pytest
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.format import events as e
-from dealer_assist.table.format.stacks import PayoutCheck
-from dealer_assist.table.refusals import Refusal
+from dealer_assist.table.format.stacks import PayoutCheck, Stack
+from dealer_assist.table.refusals import NeedsApproval, Refusal
 from dealer_assist.table.round.paying import seen_unpaid
 from tests.support.jackpots import (
     ALSO_NOTHING,
@@ -387,3 +387,17 @@ def test_a_void_takes_nothing_back_from_a_winner_who_was_seen_paid_only_the_coll
     assert any("take it back" in line for line in engine.needs(void)[1])
     engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="right"),)))
     assert not any("take it back" in line for line in engine.needs(void)[1])
+
+
+def test_one_signature_for_several_seats_shows_each_ones_hand(engine):
+    show_down(engine, {1: NOTHING, 2: ROYAL, 3: ALSO_NOTHING})
+    with pytest.raises(NeedsApproval) as needed:
+        engine.do(c.SignPayout(seat=1))
+    assert needed.value.shown.terms.showdown.result.nets.keys() == {1, 2, 3}
+
+
+def test_a_seat_lies_untouched_though_its_collected_stake_is_gone(engine):
+    show_down(engine, {1: NOTHING})
+    [seat] = engine.table.round.result.seats
+    felt = [Stack(seat=1, bet=bet.bet, amount=bet.stake * (bet.bet != "jackpot")) for bet in seat.bets]
+    assert seen_unpaid(engine.table, felt, [PayoutCheck(seat=1, verdict="unverified")]) == (1,)

@@ -1,10 +1,13 @@
 """A signature is for an amount that the signer sees, and the threshold follows the money."""
 
+from datetime import timedelta
+
 import pytest
 
 from dealer_assist.games import default_rules, parse_rules
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
+from dealer_assist.table.changes import net_changes
 from dealer_assist.table.decide import decide
 from dealer_assist.table.decision import Context, Request
 from dealer_assist.table.format.records import Alert
@@ -285,3 +288,33 @@ def test_the_readers_verdicts_count_once_and_only_while_a_seat_is_being_paid():
     assert engine.approved(c.Confirm(), MANAGER)[0].unverified == (2,)
     with refused(Refusal, "not possible at this step"):
         see(1, "right")
+
+
+def test_following_the_clock_back_names_both_days():
+    engine = Engine()
+    today = engine.table.day
+    engine.at_ms -= 23 * 3_600_000
+    with pytest.raises(NeedsApproval) as needed:
+        engine.do(c.FollowClock())
+    [change] = needed.value.shown.terms.changes
+    assert (change.what, change.before, change.after) == ("day", str(today), str(today - timedelta(1)))
+
+
+def test_a_seat_that_a_correction_adds_or_removes_is_compared_with_nothing():
+    result = two_seats().table.round.result
+    for old, new, shown in ((result, result.only({1}), (50_00, 0)), (result.only({1}), result, (0, 50_00))):
+        assert [(each.seat, each.before, each.after) for each in net_changes(old, new)] == [(2, *shown)]
+    assert [*net_changes(result, None), *net_changes(None, result)] == []
+
+
+def test_a_seat_that_the_readers_could_not_judge_has_not_been_seen_paid():
+    engine = two_seats()
+    engine.approved(c.SignPayout(seat=1), MANAGER)
+    void = engine.needs(VOID)
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="unverified"),)))
+    assert engine.needs(VOID) == void
+    engine = two_seats()
+    engine.do(c.Confirm(seat=2))
+    defer = engine.needs(c.DeferWins(reason="Nobody came"))
+    engine.read(r.PayoutsSeen(checks=(PayoutCheck(seat=1, verdict="unverified"),)))
+    assert engine.needs(c.DeferWins(reason="Nobody came")) == defer

@@ -3,11 +3,13 @@
 import pytest
 
 from dealer_assist.games import default_rules, parse_rules
+from dealer_assist.journal.entries import latest_entries
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
 from dealer_assist.table.decide import decide
 from dealer_assist.table.decision import Context, Request
 from dealer_assist.table.format.events import CountDiffered
+from dealer_assist.table.format.signing import fingerprint_of
 from dealer_assist.table.refusals import ReadBack, Refusal
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.books import paper_items
@@ -374,3 +376,41 @@ def test_a_bet_for_the_dealer_is_rounded_up_where_the_players_is():
     assert engine.table.round.dealer_bets[0].by_hand
     engine.do(c.Confirm())
     assert engine.table.tray.dealer_bets == 8_00
+
+
+def test_a_papers_news_ends_as_bets_lock_and_as_the_round_or_the_shift_ends():
+    engine, buy_in = Engine(), c.BuyIn(amount=5_00)
+    engine.bet(1, ante=10, blind=10)
+    for step in (engine.tap, lambda: engine.approved(c.VoidRound(reason="Misdeal"))):
+        engine.do(buy_in)
+        assert engine.table.last_paper
+        step()
+        assert engine.table.last_paper is None
+    engine.chips.clear()
+    engine.do(buy_in)
+    engine.approved(CLOSE, MANAGER)
+    assert (engine.table.last_paper, engine.table.stock) == (None, {})
+
+
+def test_a_count_that_differed_stays_with_its_shift():
+    engine = Engine()
+    with pytest.raises(ReadBack) as asked:
+        engine.do(c.CloseTable(count={5_00: 1}), read_back=True)
+    assert (asked.value.why, asked.value.shown.rules) == ("count_again", engine.table.rules)
+    engine.read(r.Observe(event=CountDiffered(variance=5_00 - OPENING)))
+    for earlier in ((5_00 - OPENING,), ()):
+        engine.approved(CLOSE)
+        assert engine.table.last_closing.earlier_variances == earlier
+        engine.approved(OPEN)
+
+
+def test_the_last_closing_names_the_key_that_signed_it():
+    engine = Engine()
+    engine.approved(CLOSE)
+    closing = engine.table.last_closing
+    with engine.recorder.store.reading() as db:
+        [signature] = latest_entries(db, "T1", 1)
+    assert (closing.key, closing.head) == (fingerprint_of(signature.event().key), signature.event().closing)
+    engine.approved(OPEN)
+    play_again(engine)
+    assert engine.table.last_closing == closing
