@@ -1,6 +1,10 @@
-"""The standard `replace` and `cached_property`, without the constructor and the lock that slow a replay."""
+"""The standard `replace` and caches, without the constructor, the lock and the hashing that slow a replay."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
+
+_Arguments = TypeVarTuple("_Arguments")
+_Result = TypeVar("_Result")
 
 if TYPE_CHECKING:  # So that the names and types of the changes are checked.
     from dataclasses import replace as replace
@@ -24,3 +28,17 @@ else:
                 return self
             value = instance.__dict__[self._compute.__name__] = self._compute(instance)
             return value
+
+
+def keeping_the_last(compute: Callable[[*_Arguments], _Result]) -> Callable[[*_Arguments], _Result]:
+    """As `lru_cache(1)`, but it compares the arguments, which nobody may change afterwards."""
+    last: tuple[object, _Result] | None = None
+
+    def call(*arguments: *_Arguments) -> _Result:
+        nonlocal last
+        kept = last  # Another thread may replace it.
+        if kept is None or kept[0] != arguments:
+            kept = last = arguments, compute(*arguments)
+        return kept[1]
+
+    return call

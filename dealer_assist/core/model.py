@@ -1,7 +1,7 @@
 """The base of every value that is stored or sent."""
 
 from collections.abc import Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -29,4 +29,6 @@ class CachingModel(Model):
 
 def added(default: _Value) -> _Value:
     """A field that came after its type was released. It is left out while it holds its default."""
+    if isinstance(default, dict):  # Or pydantic would make a deep copy each time.
+        return cast(_Value, Field(default_factory=default.copy, exclude_if=lambda value: value == default))
     return Field(default=default, exclude_if=lambda value: value == default)

@@ -76,11 +76,11 @@ class Game(CachingModel):
     def main_bets(self) -> Mapping[str, Callable[[Situation], Verdict]]:
         return {bet.name: bet.verdict for bet in self.bets if bet.role != "side"}
 
-    @property
+    @cached_property
     def ante(self) -> str:
         return self.bet_on["ante"].name
 
-    @property
+    @cached_property
     def play(self) -> str:
         return self.bet_on["play"].name
 

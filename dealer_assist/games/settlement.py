@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from dealer_assist.core.errors import InputError
@@ -135,35 +136,51 @@ def _settle_seat(seat: SeatDeal, deal: Deal, house: Hand, qualifies: bool, rules
 
 
 def _settle_bet(bet: Bet, at: _AtShowdown, rules: Rules) -> BetResult:
-    stake, other, tie = at.seat.bets[bet.name], None, False
+    other, tie = None, False
     if at.hand and bet.looks_at == "loser":
         standing = compare(at.hand, at.house).standing
         other, tie = at.house if standing == "higher" else at.hand, standing == "tie"
     elif at.hand and not rules.definition.shares_the_seats_hand(bet):
         other = _hand_for(bet, _known(at.seat.cards), at.deal)
     line = line_of(other or at.hand, _known(at.deal.house)) if at.hand else None
-    action, because, prize = judge(bet, at.outcome, at.qualifies, line, rules)
-    if tie and because != "fold":
+    extras = tuple(_extra_odds(bet, at, rules)) if bet.extra else ()
+    result = _in_money(rules, bet.name, at.seat.bets[bet.name], at.outcome, at.qualifies, line, tie, extras)
+    return result.model_copy(update={"hand": other}) if other else result
+
+
+@lru_cache(maxsize=4096)  # A table sees the same few stakes end in the same few ways, and results are frozen.
+def _in_money(
+    rules: Rules,
+    name: str,
+    stake: int,
+    outcome: Outcome,
+    qualifies: bool,
+    line: str | None,
+    hands_tie: bool,
+    extras: tuple[Odds, ...],
+) -> BetResult:
+    bet, payouts = rules.definition.bet_named[name], rules.payouts
+    action, because, prize = judge(bet, outcome, qualifies, line, rules)
+    if hands_tie and because != "fold":
         action, because, prize = "take", "tie", None
     net, rounding = (-stake if action == "take" or bet.meter else 0), 0
     if isinstance(prize, Odds):
-        net, rounding = winnings(stake, prize, rules.payouts.smallest_chip, rules.payouts.rounding)
+        net, rounding = winnings(stake, prize, payouts.smallest_chip, payouts.rounding)
     elif isinstance(prize, ForOne):
         net += stake * prize.times
     extra = 0
-    for odds in _extra_odds(bet, at, rules) if bet.extra and because != "fold" else ():
-        more, rounded = winnings(stake, odds, rules.payouts.smallest_chip, rules.payouts.rounding)
+    for odds in extras if because != "fold" else ():
+        more, rounded = winnings(stake, odds, payouts.smallest_chip, payouts.rounding)
         extra, rounding = extra + more, rounding + rounded
-    named = line and prize and bet.ranking == "two_card" and listed_line(rules.pays[bet.name], line)
+    named = line and prize and bet.ranking == "two_card" and listed_line(rules.pays[name], line)
     return BetResult(
-        bet=bet.name,
+        bet=name,
         stake=stake,
         action=action,
         because=because,
         odds=prize if isinstance(prize, Odds) else None,
         net=net + extra,
         rounding=rounding,
-        hand=other,
         line=named or "",
         extra=extra,
         collected=bool(bet.meter),

@@ -1,16 +1,17 @@
 """The table between two events, and what follows from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from typing import Literal
 
-from dealer_assist.core.copies import cached_property
+from dealer_assist.core.copies import cached_property, keeping_the_last
 from dealer_assist.games import Deal, Result, Rules
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.games.deal_plan import Slot, deal_plan
 from dealer_assist.games.game import Game, Street
-from dealer_assist.games.layout import SEATS, seat_at
+from dealer_assist.games.layout import SEATS, CardLayout, seat_at
 from dealer_assist.games.meters import Contribution
 from dealer_assist.games.rules import rules_for
 from dealer_assist.games.settlement import cards_matter
@@ -117,10 +118,7 @@ class Round:
 
     @cached_property
     def _bets(self) -> dict[int, dict[str, int]]:
-        bets: dict[int, dict[str, int]] = {}
-        for stack in (each for each in self.locked if each.amount):
-            bets.setdefault(stack.seat, {})[stack.bet] = stack.amount
-        return bets
+        return _bets_in(self.locked)
 
 
 @dataclass(frozen=True, slots=True)
@@ -348,21 +346,35 @@ class Table:
     @property
     def deal(self) -> Deal:
         """The turned cards and the locked bets."""
-        round_, card, layout = self.round, self.round.cards.get, self.game.layout
+        round_ = self.round
         own = None if round_.claim else self.own_meter
-        accepted = [stack for stack in round_.locked if stack.accepted]
-        seats = [
-            {
-                "seat": seat,
-                "cards": tuple(map(card, layout.seat_places(seat))),
-                "bets": round_.bets(seat),
-                "accepted": accepted and [stack.bet for stack in accepted if stack.seat == seat],
-            }
-            for seat in round_.seats
-        ]
-        return Deal(
-            board=tuple(map(card, layout.board_places)),
-            house=tuple(map(card, layout.house_places)),
-            seats=seats,  # One validation is quicker than one for each seat.
-            meter=own.amount if own else round_.meter,
-        )
+        return _deal(round_.cards, round_.locked, self.game.layout, own.amount if own else round_.meter)
+
+
+def _bets_in(locked: Iterable[Stack]) -> dict[int, dict[str, int]]:
+    """By seat."""
+    bets: dict[int, dict[str, int]] = {}
+    for stack in locked:
+        if stack.amount:
+            bets.setdefault(stack.seat, {})[stack.bet] = stack.amount
+    return bets
+
+
+@keeping_the_last  # Several steps of a round ask for the same.
+def _deal(cards: dict[str, Card], locked: tuple[Stack, ...], layout: CardLayout, meter: int | None) -> Deal:
+    bets, accepted = _bets_in(locked), [stack for stack in locked if stack.accepted]
+    seats = [
+        {
+            "seat": seat,
+            "cards": tuple(map(cards.get, layout.seat_places(seat))),
+            "bets": bets.get(seat, {}),
+            "accepted": [stack.bet for stack in accepted if stack.seat == seat],
+        }
+        for seat in sorted({stack.seat for stack in locked})
+    ]
+    return Deal(
+        board=tuple(map(cards.get, layout.board_places)),
+        house=tuple(map(cards.get, layout.house_places)),
+        seats=seats,  # One validation is quicker than one for each seat.
+        meter=meter,
+    )

@@ -236,3 +236,35 @@ def test_a_fault_names_no_ante_for_a_fixed_stake_and_no_count_for_a_missing_boar
     with pytest.raises(InputError) as refused:
         settle(Deal(board=["2c"], house="4d 9c Qd Jh 6h".split(), seats=[seat]), rules)
     assert refused.value.faults == ("board: this game has none", "seat 1: jackpot is 0.01, but must be 5")
+
+
+@pytest.mark.parametrize(("way", "extra", "rounding"), [("up", 8_50, 25), ("down", 8_00, -25)])
+def test_an_ante_bonus_at_uneven_odds_is_rounded_as_the_house_says(way, extra, rounding):
+    house = {
+        "pays": {"ante_bonus": {"straight": "3:2", "three_of_a_kind": 4, "straight_flush": 5}},
+        "payouts": {"rounding": way},
+    }
+    bets = {"ante": 5_50, "play": 5_50}
+    [seat] = settled("", "Kd 7c 2h", "9s 8d 7h", bets, "three-card-poker", **house).seats
+    [ante] = (bet for bet in seat.bets if bet.bet == "ante")
+    assert (ante.extra, ante.rounding, ante.net) == (extra, rounding, 5_50 + extra)
+
+
+def test_a_fold_comes_before_a_tie_and_only_a_bet_that_needs_them_names_a_line_or_a_prize():
+    bets = {"ante": 5_00, "blind": 5_00, "bad_beat": 5_00, "hole_cards": 5_00}
+    house = {"side_bets": ["bad_beat", "hole_cards"], "bets": {"bad_beat": {"on_fold": "take"}}}
+    deal = Deal(
+        board="Ks 9c 4s 4c 2d".split(),
+        house=["Qd", "Qc"],
+        seats=[SeatDeal(seat=1, cards=["Qh", "Qs"], bets=bets)],
+    )
+    [seat] = settle(deal, parse_rules({"game": "ultimate", **house})).seats
+    assert {bet.bet: (bet.because, bet.line, bet.prize) for bet in seat.bets} == {
+        "ante": ("fold", "", None),
+        "blind": ("fold", "", None),
+        "bad_beat": ("fold", "", None),
+        "hole_cards": ("pay_table", "pair_of_queens", None),
+    }
+    assert [
+        bet.line for bet in settled(*FLUSH, {"ante": 5_00, "blind": 5_00, "play": 5_00}).seats[0].bets
+    ] == [""] * 3

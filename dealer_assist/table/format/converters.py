@@ -6,8 +6,8 @@ Each converter knows one old version for good, its sentences included, and uses 
 import json
 import re
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, cast, get_args
+from functools import cache, lru_cache
+from typing import Any, get_args
 
 from dealer_assist.games.catalogue import released_games
 from dealer_assist.table.format.causes import TroubleKind
@@ -23,25 +23,31 @@ _LASTING_REQUESTS = (
 
 def read_event(kind: str, version: int, body: str) -> Event:
     """Raises `ValueError` for what this release cannot read."""
+    return _recurring(kind, version, body) if len(body) < _SHORT else _reader(kind, version)(body)
+
+
+@lru_cache(maxsize=1024)
+def _recurring(kind: str, version: int, body: str) -> Event:
+    """A third of a journal is the same few taps and checks. Events are frozen, so they can be shared."""
+    return _reader(kind, version)(body)
+
+
+@cache
+def _reader(kind: str, version: int) -> Callable[[str], Event]:
     known = EVENTS.get(kind)
     if known is None or not 0 < version <= known.VERSION:
         raise ValueError(f"unknown event {kind!r}, version {version}")
     if version == known.VERSION:
-        if len(body) < _SHORT:
-            return _recurring(known, body)
-        return cast(Event, known.__pydantic_validator__.validate_json(body))  # Spares `verify` a call.
-    for old in range(version, known.VERSION):
+        return known.__pydantic_validator__.validate_json  # Spares `verify` a call.
+
+    def converted(body: str) -> Event:
         try:
-            body = json.dumps(_CONVERTERS[kind, old](json.loads(body)))
+            newer = json.dumps(_CONVERTERS[kind, version](json.loads(body)))
         except (LookupError, TypeError, AttributeError, RecursionError):
-            raise ValueError(f"it is no event {kind!r} of version {old}") from None
-    return known.model_validate_json(body)
+            raise ValueError(f"it is no event {kind!r} of version {version}") from None
+        return _reader(kind, version + 1)(newer)
 
-
-@lru_cache(maxsize=1024)
-def _recurring(kind: type[Event], body: str) -> Event:
-    """A third of a journal is the same few taps and checks. Events are frozen, so they can be shared."""
-    return kind.model_validate_json(body)
+    return converted
 
 
 def _with_definition(body: _Body) -> _Body:
