@@ -73,7 +73,8 @@ def registry_differences(db: Database) -> Iterator[Difference]:
 def subjects_of(db: Database, registry: Registry) -> Iterator[Subject]:
     """In the order of their keys. The entries are replayed in a temporary file, so memory stays flat."""
     columns = COLUMNS[registry]
-    with closing(sqlite3.connect("")) as scratch:
+    # If it is not read to its end, whichever thread collects it closes the file.
+    with closing(sqlite3.connect("", check_same_thread=False)) as scratch:
         scratch.execute(f"CREATE TABLE record (key PRIMARY KEY, {', '.join(columns)}) WITHOUT ROWID")
         for event in intact_changes(db, registry, _CHANGES):
             _replay(scratch, event)

@@ -25,6 +25,7 @@ from dealer_assist.table.refusals import Refusal, require
 from dealer_assist.table.sittings.numbers import card_number
 from dealer_assist.wording.language import say
 
+_HASH_COST = 2, 19 * 1024  # Passes and KiB, as for a PIN. Stored hashes do not name it, so it cannot change.
 _CACHED_HASHES = 1024  # A chip that is not enrolled is asked about at every scan.
 _SELECT = """SELECT badges.id, holder, blocked, reason, badges.secret_hash, badges.changed_ms,
     coalesce(name, holder) FROM badges LEFT JOIN staff ON staff.id = holder"""
@@ -188,6 +189,5 @@ def _salts(badges: Sequence[Badge]) -> set[str]:
 
 
 def _hashed(plain: str, salt: str) -> str:
-    """As costly as a PIN's."""
-    digest = hash_secret_raw(plain.encode(), salt.encode(), 2, 19 * 1024, 1, 32, Type.ID)
+    digest = hash_secret_raw(plain.encode(), salt.encode(), *_HASH_COST, 1, 32, Type.ID)
     return f"{salt}${digest.hex()}"

@@ -123,10 +123,10 @@ class ChipRegistry:
 
     def _stored(self, uid: str) -> Chip:
         with self._store.reading() as db:
-            row = db.execute("SELECT value, blocked FROM chips WHERE uid = ?", (uid,)).fetchone()
+            row = _rows_of(db, [uid]).get(uid)
         if row is None:
             return Chip(uid=uid, status="unknown")
-        return Chip(uid=uid, value=row[0], status="blocked" if row[1] else "valid")
+        return Chip(uid=uid, value=row.value, status="blocked" if row.blocked else "valid")
 
     def _enrol(self, chips: Mapping[str, int], known: Mapping[str, _Row], by: Person | None) -> None:
         now_ms = self._runner.now_ms()

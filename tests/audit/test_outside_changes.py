@@ -199,14 +199,16 @@ def test_an_enabled_account_a_token_of_ones_own_and_statistics(journal):
     assert found_in(journal) == ["account 102 was altered (enabled)", "a sign-in as 101 was planted"]
 
 
-def test_a_replaced_pin_of_the_only_manager_leaves_a_way_in(journal, monkeypatch):
+def test_a_replaced_pin_of_the_only_manager_leaves_a_way_in(journal):
     forge(journal, f"{NEW_PIN}; UPDATE chips SET blocked = 1 WHERE uid = '{GOOD}'")
     said = run("repair", "--db", journal).stdout
     assert "Disabled until a manager sets a new PIN: 301" in said and f"to decide: {GOOD}" in said
     config = journal.with_name("table.toml")
     config.write_text('table = "T1"\njournal = "journal.db"\nrules = "ultimate"\nport = 0\n')
-    monkeypatch.setattr("dealer_assist.cli.staff.ask_secret", lambda *_, **__: PIN)
-    assert run("staff", "first-manager", "m2", "Second", "--config", config).returncode == 0
+    assert (
+        run("staff", "first-manager", "m2", "Second", "--config", config, stdin=f"{PIN}\n" * 2).returncode
+        == 0
+    )
     with start(journal) as service:
         service.staff.enable(MANAGER.id)
         with pytest.raises(SignedOut):

@@ -194,7 +194,7 @@ def test_an_upgrade_adds_indexes_that_are_used_and_changes_no_report(tmp_path):
     assert all(index in plans for index in ("journal_notes", "journal_misreads", "contexts_by_shift"))
 
 
-def test_damaged_entries_close_no_report_but_the_one_that_is_read_from_them(tmp_path):
+def test_damaged_entries_close_no_report_but_the_one_that_is_read_from_them(tmp_path, without_odds):
     path = kept_journal("format2/table", tmp_path)
     assert entries_of(path, "WHERE kind = 'note_added'")
     with forging(path) as connection:

@@ -12,8 +12,6 @@ from tests.support.card_tables import table_file
 from tests.support.commands import run
 from tests.support.tables import DEALER, MANAGER, PIN
 
-pytestmark = pytest.mark.filterwarnings("ignore::getpass.GetPassWarning")
-
 ZOE, LEO = (
     Person(id="a7", name="Zoé Roux", role="dealer"),
     Person(id="008", name="Léo Petit", role="supervisor"),

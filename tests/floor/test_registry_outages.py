@@ -105,13 +105,12 @@ def test_the_command_line_names_the_tables_with_the_collector_and_the_broker_dow
     monkeypatch.setattr(cli_reach, "PATIENCE_S", 0)
     config = tmp_path / "floor.toml"
     config.write_text(f'journal = "floor.db"\n[collector]\n[floor]\nservers = ["{broker.url}"]\n')
-    monkeypatch.setattr("dealer_assist.cli.client.ask_secret", lambda prompt: PIN)
-    as_manager = ("--config", config, "--as", MANAGER.id)
-    assert (
-        "Test Dealer (101) was disabled. Still works at T1."
-        in run("staff", "disable", DEALER.id, *as_manager).stdout
-    )
-    assert "Still plays at T1." in run("chips", "block", UID, "--reason", "Stolen", *as_manager).stdout
+
+    def as_manager(*arguments):
+        return run(*arguments, "--config", config, "--as", MANAGER.id, stdin=f"{PIN}\n").stdout
+
+    assert "Test Dealer (101) was disabled. Still works at T1." in as_manager("staff", "disable", DEALER.id)
+    assert "Still plays at T1." in as_manager("chips", "block", UID, "--reason", "Stolen")
     assert "Still plays at T1." in run("chips", "list", "--config", config).stdout
 
 

@@ -17,8 +17,6 @@ from drivers.emulation.wire import Wire
 from tests.support.commands import run
 from tests.support.setups import MANAGER, PINS, faults, set_up
 
-pytestmark = pytest.mark.filterwarnings("ignore::getpass.GetPassWarning")
-
 
 @pytest.fixture
 def healthy(config):

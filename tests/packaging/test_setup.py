@@ -19,7 +19,6 @@ from drivers.links.discovery import Port
 from tests.support.commands import run
 from tests.support.setups import MANAGER, PINS, answer, set_up
 
-pytestmark = pytest.mark.filterwarnings("ignore::getpass.GetPassWarning")
 CHIP = "E004015000000001"
 LEFT = {Spot(1, "ante"): (5,), Spot(1, "side"): (8, 2), Spot(1, "play"): (1,)}
 RIGHT = {Spot(2, "ante"): (3,), Spot(2, "side"): (2,), Spot(2, "play"): (1,)}

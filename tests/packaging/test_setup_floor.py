@@ -11,8 +11,6 @@ from dealer_assist.app.stations import load_station_config
 from dealer_assist.simulation.broker import LocalBroker
 from tests.support.setups import faults, set_up
 
-pytestmark = pytest.mark.filterwarnings("ignore::getpass.GetPassWarning")
-
 
 @pytest.fixture
 def floor(tmp_path, computer):

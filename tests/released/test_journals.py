@@ -18,6 +18,7 @@ from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.database import open_for_reading
 from dealer_assist.journal.recorder import Recorder
 from dealer_assist.journal.store import Store
+from dealer_assist.registries.badges import Badges
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
@@ -61,7 +62,7 @@ def test_it_exports_the_same(name, journal):
     )
 
 
-def test_its_reports_alerts_and_rounds_read_the_same(name, journal):
+def test_its_reports_alerts_and_rounds_read_the_same(name, journal, without_odds):
     said = said_of(name)
     with open_for_reading(journal) as db:
         rows = {each: report(db, each, Scope(), theory=False).rows for each in said["reports"]}
@@ -80,6 +81,13 @@ def test_its_reports_alerts_and_rounds_read_the_same(name, journal):
             assert [alert.text for alert in alert_views(recover(db, table)[0])] == texts
         for record in said["records"]:
             assert settle_again(story_of(db, record["table"], record["round"], record["epoch"])).agrees
+
+
+def test_a_kept_badge_is_still_known_by_its_number(tmp_path, badges_at_full_cost):
+    with Store(kept_journal("format5/table", tmp_path)) as store:
+        badges = Badges(Runner(Recorder(store, "T1"), lambda: NOON_MS))
+        lost, kept, stranger = map(badges.identify, ("0013110988", "0013110989", "0013110990"))
+    assert (lost.blocked, kept.blocked, kept.holder, stranger) == (True, False, SUPERVISOR.id, None)
 
 
 def test_the_first_format_is_kept_with_all_its_kinds_of_event(tmp_path):

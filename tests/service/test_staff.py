@@ -78,17 +78,22 @@ def test_the_file_holds_no_secret_or_token_and_the_journal_no_hash(service):
     assert {line.split()[2] for line in dump if "$argon2id$" in line} == {'"staff"'}
 
 
-def test_the_commands_change_an_account_and_the_managers_own_pin(tmp_path, monkeypatch):
+def test_the_commands_change_an_account_and_the_managers_own_pin(tmp_path):
     config = tmp_path / "table.toml"
     config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
-    for module in ("client", "staff"):
-        monkeypatch.setattr(f"dealer_assist.cli.{module}.ask_secret", lambda *_, **__: PIN)
-    run("staff", "first-manager", "m1", "Manager", "--config", config)
-    as_manager = ("--config", config, "--as", "m1")
-    assert run("staff", "change", "m1", "--name", "Renamed", *as_manager).stdout == "m1 is changed.\n"
-    own = run("staff", "set-pin", "m1", *as_manager)
-    assert (own.returncode, own.stderr) == (0, "") and "has a new PIN" in own.stdout
-    assert "Renamed" in run("staff", "list", *as_manager).stdout
+
+    def staff(*arguments):
+        return run("staff", *arguments, "--config", config, stdin=f"{PIN}\n" * 3)
+
+    staff("first-manager", "m1", "Manager")
+    assert staff("change", "m1", "--name", "Renamed", "--as", "m1").stdout == "m1 is changed.\n"
+    own = staff("set-pin", "m1", "--as", "m1")
+    assert (own.returncode, own.stderr) == (
+        0,
+        "PIN of m1:New PIN or password for m1:Repeat for confirmation:",
+    )
+    assert "has a new PIN" in own.stdout
+    assert "Renamed" in staff("list", "--as", "m1").stdout
 
 
 def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_up(tmp_path):
@@ -96,10 +101,11 @@ def test_the_commands_make_the_first_manager_and_work_with_the_service_down_or_u
     config.write_text('table = "T1"\njournal = "T1.db"\nrules = "ultimate"\nport = 0\n')
 
     def staff(*arguments, typed):
-        command = [Path(sys.executable).with_name("dealer-assist"), "staff", *arguments, "--config", config]
-        return subprocess.run(command, input=typed, text=True, capture_output=True, start_new_session=True)
+        return run("staff", *arguments, "--config", config, stdin=typed)
 
-    assert staff("first-manager", "m1", "Manager", typed="1357\n1357\n").returncode == 0
+    # As it is installed, and so at the full cost of a hash.
+    first = [Path(sys.executable).with_name("dealer-assist"), "staff", "first-manager", "m1", "Manager"]
+    subprocess.run([*first, "--config", config], input=b"1357\n1357\n", check=True, start_new_session=True)
     assert b"$argon2id$v=19$m=19456,t=2," in (tmp_path / "T1.db").read_bytes()
     assert staff("first-manager", "m2", "Second", typed="1357\n1357\n").returncode == 2
     added = staff("add", "D1", "[red]Dealer", "--role", "dealer", "--as", "m1", typed="1357\n2468\n2468\n")

@@ -18,7 +18,7 @@ from drivers.emulation.felt import Felt
 from drivers.emulation.protocol_wire import serial_url
 from drivers.emulation.usb_bus import UsbBus
 from drivers.emulation.wire import Wire
-from tests.support.tables import DEALER, SUPERVISOR
+from tests.support.tables import DEALER, SUPERVISOR, blank_journal
 
 LAYOUTS = ("honeywell", "shifted", "newland")
 ONE_WAY = ("shoe", "serial scanner", *LAYOUTS)
@@ -49,7 +49,9 @@ class CardTable:
         rules = default_rules(game).model_copy(update={"dealing": Dealing(**dealing)})
         controls = {"count_tray": False, "stub_count_rounds": 0}
         settings = Settings(card_source=cards.source, chip_readers=False, controls=controls)
-        self.config = TableConfig("T1", folder / "journal.db", {game: rules}, settings, cards, port=0)
+        self.config = TableConfig(
+            "T1", blank_journal(folder / "journal.db"), {game: rules}, settings, cards, port=0
+        )
         self.service = TableService(self.config, self.surroundings)
         self.do(c.TakeTable())
         self.hands.shuffle()

@@ -9,7 +9,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.refusals import StillChecking
 from dealer_assist.table.settings import Settings
 from drivers.emulation.felt import Spot
-from tests.support.tables import DEALER, SUPERVISOR
+from tests.support.tables import DEALER, SUPERVISOR, blank_journal
 
 STRANGER = "E0FFFFFFFFFFFF01"
 # The house has a pair of nines. Seats 1 and 3 beat it, seat 2 loses, and seat 4 ties.
@@ -23,7 +23,9 @@ class ChipTable:
     def __init__(self, folder, game="ultimate", *, seed=0, rates=None, house=HOUSE, **controls):
         settings = Settings(controls={"count_tray": False, "stub_count_rounds": 0} | controls)
         rules = default_rules(game) if isinstance(game, str) else game
-        self.emulated = EmulatedTable(folder / "journal.db", rules, "hand", seed=seed, settings=settings)
+        self.emulated = EmulatedTable(
+            blank_journal(folder / "journal.db"), rules, "hand", seed=seed, settings=settings
+        )
         self.hands, self.felt, self.wait = self.emulated.hands, self.emulated.felt, self.emulated.wait
         self.readers = list(self.emulated.readers.values())
         for reader in self.readers:

@@ -1,5 +1,6 @@
 """Runs `dealer-assist` as a user does."""
 
+import getpass
 import json
 import logging
 import subprocess
@@ -29,6 +30,7 @@ def run(*arguments, stdin=""):
                 sys, name, stack.enter_context((folder / name).open(mode, buffering=1, encoding="utf-8"))
             )
         patch.setattr(sys, "argv", ["dealer-assist", *map(str, arguments)])
+        patch.setattr(getpass, "getpass", lambda prompt: input())  # Even where there is a terminal.
         patch.setattr(logging.root, "handlers", [])  # Warnings go to standard error, as they do for a user.
         stack.callback(logging.disable, logging.NOTSET)
         rich.reconfigure()

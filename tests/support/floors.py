@@ -32,7 +32,7 @@ from dealer_assist.table import commands as c
 from dealer_assist.table.readings import Configure, Offer
 from dealer_assist.table.settings import Settings
 from dealer_assist.wording.alerts import alert_detail
-from tests.support.tables import DEALER, OPENING_COUNT, SUPERVISOR, hand_table_config
+from tests.support.tables import DEALER, OPENING_COUNT, SUPERVISOR, blank_journal, hand_table_config
 
 
 def eventually(condition, limit_s=120):
@@ -49,7 +49,7 @@ def _history(recorder, seed=0):
 
 
 def play(path, table, rounds, seed=0):
-    with Store(path) as store:
+    with Store(blank_journal(path)) as store:
         _history(Recorder(store, table), seed).play(rounds)
     return path
 

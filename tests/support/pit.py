@@ -17,7 +17,8 @@ from dealer_assist.simulation.history import ROUND_MS, History
 from dealer_assist.table.format.records import Alert
 from dealer_assist.table.readings import Configure, Offer, RaiseAlert
 from dealer_assist.table.settings import Settings
-from tests.support.tables import PIN
+from tests.support.http import NO_ROOTS
+from tests.support.tables import PIN, blank_journal
 
 ZONE = {"time_zone": "Asia/Tokyo"}
 LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text()
@@ -31,7 +32,7 @@ def write_history(path, rounds, table="T1", game="ultimate", mishaps=1.0):
     settings = Settings.model_validate({"gaming_day": ZONE})
     configure = Configure(offer=Offer(rules=default_rules(game)), settings=settings)
     start_ms = time.time_ns() // 1_000_000 - (rounds + 5) * ROUND_MS
-    with Store(path) as store:
+    with Store(blank_journal(path)) as store:
         history = History(Recorder(store, table), configure, start_ms=start_ms, mishaps=mishaps)
         history.play(rounds)
         history.close_table()
@@ -55,7 +56,7 @@ def served(pit, **options):
 @contextmanager
 def visitor(url, person=None, **options):
     """Sends what a browser on the console's own pages would, and for the JSON API a bearer token."""
-    headers = {"Origin": url}
+    headers, options = {"Origin": url}, {"verify": NO_ROOTS} | options
     with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=180, **options) as session:
         if person:
             credentials = {"id": person.id, "secret": PIN}

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import weakref
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from dealer_assist.games import default_rules
@@ -33,6 +34,21 @@ NOON_MS = 1_781_524_800_000  # 2026-06-15 12:00 UTC.
 OPENING_COUNT = {5_00: 200, 25_00: 200, 100_00: 100}
 
 
+@cache
+def _blank_bytes():
+    with tempfile.TemporaryDirectory() as folder:
+        Store(path := Path(folder, "journal.db")).close()
+        return path.read_bytes()
+
+
+def blank_journal(path):
+    """Copied, since the migrations take longer than most tests. A journal that is there already stays."""
+    if not path.exists():
+        path.touch(mode=0o600)
+        path.write_bytes(_blank_bytes())
+    return path
+
+
 class Engine:
     """An open table on a real journal, with perfect readers over `chips`: {(seat, bet): currency units}."""
 
@@ -48,7 +64,7 @@ class Engine:
 
     def _recorder(self):
         folder = tempfile.mkdtemp()
-        store = Store(Path(folder, "journal.db"))
+        store = Store(blank_journal(Path(folder, "journal.db")))
         weakref.finalize(self, lambda: (store.close(), shutil.rmtree(folder, ignore_errors=True)))
         with store.reading() as db:
             db.execute("PRAGMA synchronous = OFF")  # Nothing here outlives the test.
@@ -153,6 +169,7 @@ def staff_and_open(service):
 def hand_table(folder, game="ultimate", **settings):
     from dealer_assist.service.table_service import TableService
 
+    blank_journal(folder / "journal.db")
     with TableService(hand_table_config(folder, game, **settings)) as service:
         staff_and_open(service)
         yield service

@@ -1,4 +1,3 @@
-import getpass
 import shutil
 
 import pytest
@@ -7,12 +6,6 @@ from dealer_assist.app.table_config import load_config
 from dealer_assist.games.catalogue import PRESETS
 from dealer_assist.service.table_service import TableService
 from tests.support.tables import play_by_hand, staff_and_open
-
-
-@pytest.fixture(autouse=True)
-def pins_from_standard_input(monkeypatch):
-    """Even where the tests are run in a terminal."""
-    monkeypatch.setattr(getpass, "getpass", input)
 
 
 @pytest.fixture
