@@ -18,6 +18,13 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (-here[item.nodeid], -anywhere[item.nodeid]))
 
 
+def pytest_runtest_setup():
+    """A mutant is forked from a process that has settled bets already."""
+    from dealer_assist.games import settlement
+
+    settlement._remembered_money.cache_clear()
+
+
 def pytest_runtest_logreport(report):
     if report.failed and _function():
         with KILLS.open("a") as file:

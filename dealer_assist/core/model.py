@@ -1,6 +1,8 @@
 """The base of every value that is stored or sent."""
 
 from collections.abc import Mapping
+from functools import partial
+from operator import eq
 from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -29,6 +31,10 @@ class CachingModel(Model):
 
 def added(default: _Value) -> _Value:
     """A field that came after its type was released. It is left out while it holds its default."""
+    is_default = partial(eq, default)
     if isinstance(default, dict):  # Or pydantic would make a deep copy each time.
-        return cast(_Value, Field(default_factory=default.copy, exclude_if=lambda value: value == default))
-    return Field(default=default, exclude_if=lambda value: value == default)
+        shown: dict[str, Any] = {"default": default}
+        return cast(
+            _Value, Field(default_factory=default.copy, json_schema_extra=shown, exclude_if=is_default)
+        )
+    return Field(default=default, exclude_if=is_default)

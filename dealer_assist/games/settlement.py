@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.money import MoneyError, Odds, display_amount, winnings
+from dealer_assist.core.money import MoneyError, Odds, Rounding, display_amount, winnings
 from dealer_assist.games.bets import Bet, Outcome, Situation, Verdict
 from dealer_assist.games.game import Game
 from dealer_assist.games.layout import SEATS
@@ -143,36 +143,44 @@ def _settle_bet(bet: Bet, at: _AtShowdown, rules: Rules) -> BetResult:
     elif at.hand and not rules.definition.shares_the_seats_hand(bet):
         other = _hand_for(bet, _known(at.seat.cards), at.deal)
     line = line_of(other or at.hand, _known(at.deal.house)) if at.hand else None
-    extras = tuple(_extra_odds(bet, at, rules)) if bet.extra else ()
-    result = _in_money(rules, bet.name, at.seat.bets[bet.name], at.outcome, at.qualifies, line, tie, extras)
+    verdict = judge(bet, at.outcome, at.qualifies, line, rules)
+    in_play = verdict.because != "fold"
+    if tie and in_play:
+        verdict = Verdict("take", "tie")
+    named = line and verdict.odds and bet.ranking == "two_card" and listed_line(rules.pays[bet.name], line)
+    result = _remembered_money(
+        bet.name,
+        at.seat.bets[bet.name],
+        verdict,
+        named or "",
+        tuple(_extra_odds(bet, at, rules)) if bet.extra and in_play else (),
+        bool(bet.meter),
+        rules.payouts.smallest_chip,
+        rules.payouts.rounding,
+    )
     return result.model_copy(update={"hand": other}) if other else result
 
 
-@lru_cache(maxsize=4096)  # A table sees the same few stakes end in the same few ways, and results are frozen.
 def _in_money(
-    rules: Rules,
     name: str,
     stake: int,
-    outcome: Outcome,
-    qualifies: bool,
-    line: str | None,
-    hands_tie: bool,
+    verdict: Verdict,
+    line: str,
     extras: tuple[Odds, ...],
+    collected: bool,
+    smallest_chip: int,
+    way: Rounding,
 ) -> BetResult:
-    bet, payouts = rules.definition.bet_named[name], rules.payouts
-    action, because, prize = judge(bet, outcome, qualifies, line, rules)
-    if hands_tie and because != "fold":
-        action, because, prize = "take", "tie", None
-    net, rounding = (-stake if action == "take" or bet.meter else 0), 0
+    action, because, prize = verdict
+    net, rounding = (-stake if action == "take" or collected else 0), 0
     if isinstance(prize, Odds):
-        net, rounding = winnings(stake, prize, payouts.smallest_chip, payouts.rounding)
+        net, rounding = winnings(stake, prize, smallest_chip, way)
     elif isinstance(prize, ForOne):
         net += stake * prize.times
     extra = 0
-    for odds in extras if because != "fold" else ():
-        more, rounded = winnings(stake, odds, payouts.smallest_chip, payouts.rounding)
+    for odds in extras:
+        more, rounded = winnings(stake, odds, smallest_chip, way)
         extra, rounding = extra + more, rounding + rounded
-    named = line and prize and bet.ranking == "two_card" and listed_line(rules.pays[name], line)
     return BetResult(
         bet=name,
         stake=stake,
@@ -181,12 +189,16 @@ def _in_money(
         odds=prize if isinstance(prize, Odds) else None,
         net=net + extra,
         rounding=rounding,
-        line=named or "",
+        line=line,
         extra=extra,
-        collected=bool(bet.meter),
-        prize=prize if bet.meter else None,
+        collected=collected,
+        prize=prize if collected else None,
         from_meter=None if isinstance(prize, Share) else 0,
     )
+
+
+# The same few stakes end in the same few ways. It is no decorator, since mutmut would pass over the function.
+_remembered_money = lru_cache(4096)(_in_money)
 
 
 def _extra_odds(bet: Bet, at: _AtShowdown, rules: Rules) -> Iterator[Odds]:

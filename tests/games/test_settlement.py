@@ -4,7 +4,7 @@ import pytest
 from phevaluator import evaluate_cards
 
 from dealer_assist.core.errors import InputError
-from dealer_assist.core.money import MoneyError
+from dealer_assist.core.money import MoneyError, Odds
 from dealer_assist.games import GAMES, Deal, SeatDeal, default_rules, parse_rules, settle
 from dealer_assist.games.settlement import judge, wrong_sizes
 from dealer_assist.poker import DECK
@@ -18,6 +18,20 @@ def settled(board, house, cards, bets, game="ultimate", accepted=(), **settings)
     seat = SeatDeal(seat=1, cards=cards.split() or (None, None), bets=bets, accepted=accepted)
     deal = Deal(board=board.split(), house=house.split(), seats=[seat])
     return settle(deal, parse_rules({"game": game, **settings}))
+
+
+def test_a_changed_pay_table_pays_nobody_else():
+    seat = SeatDeal(seat=1, cards=FLUSH[2].split(), bets={"ante": 13_00, "blind": 13_00, "play": 13_00})
+    deal, changed = (
+        Deal(board=FLUSH[0].split(), house=FLUSH[1].split(), seats=[seat]),
+        parse_rules({"game": "ultimate"}),
+    )
+    assert changed == default_rules("ultimate")  # So its fingerprint is kept from here on.
+    changed.pays["blind"]["flush"] = Odds(2)
+    assert [settle(deal, rules).seats[0].bets[-1].net for rules in (changed, default_rules("ultimate"))] == [
+        26_00,
+        19_50,
+    ]
 
 
 def nets(*round_, **settings):

@@ -40,6 +40,8 @@ def test_the_hash_is_as_documented():
 @example("\x7f", None)
 @example("\ud800", 1)
 @example("", 2**64)
+@example("", float("inf"))
+@example("", 1e-7)
 def test_the_hash_is_the_same_whichever_library_writes_the_array(text, number):
     entry = Entry("T1", 1, 2, 3, "2026-06-15", number, "note_added", 1, text, None, None, text, "0" * 64)
     documented = json.dumps(entry[:-1], separators=(",", ":"))
