@@ -83,7 +83,7 @@ def entry_for(db: Database, head: Head) -> Entry | None:
             return entry
     for entry in at_its_place:
         likeness = SequenceMatcher(None, head.hash, str(entry.hash)[: len(head.hash)]).ratio()
-        if likeness >= _SLIP_LIKENESS and entry.hash == entry.digest():
+        if likeness >= _SLIP_LIKENESS and entry.is_intact:
             raise InputError(
                 phrase(
                     "{head} differs by a digit or two from {other_head} of table {table_id}: compare it with "

@@ -155,7 +155,7 @@ def own_key_faults(db: Database, journal: Path, given: Container[str]) -> Iterat
                 message = phrase(
                     "its own key, {key}, did not sign it last: its signatures were stripped or made anew, or "
                     "it was restored from before that key, or its config now names another folder "
-                    "for its key",
+                    "for its key, or the key's file is damaged",
                     key=fingerprint_of(own.public),
                 )
                 yield Fault(kind="key", message=message, table=str(table))

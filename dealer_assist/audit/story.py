@@ -247,4 +247,4 @@ def _owes(entry: Entry) -> bool:
 
 def _step(entry: Entry, event: e.Event, table: Table, chained: bool = True) -> Step:
     fields = {name: value for name, value in entry._asdict().items() if name in Step.model_fields}
-    return Step(**fields, event=event, intact=chained and entry.digest() == entry.hash, table=table)
+    return Step(**fields, event=event, intact=chained and entry.is_intact, table=table)

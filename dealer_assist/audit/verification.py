@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import chain
-from operator import attrgetter, methodcaller
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -190,7 +190,6 @@ def _snapshot(path: Path) -> Iterator[Database]:
         # Nearly all that is made dies with its batch, and looking for cycles in it costs a fifth of the time.
         undo.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(50_000)
-        db.conn.text_factory = methodcaller("decode", "utf-8", "replace")
         db.execute("PRAGMA temp_store = FILE")
         db.execute("PRAGMA temp.cache_size = -8000")  # Kilobytes, for the search tables that are made again.
         db.execute("BEGIN")

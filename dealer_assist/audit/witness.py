@@ -19,7 +19,8 @@ from dealer_assist.journal.entries import (
     table_ids,
 )
 from dealer_assist.journal.epochs import lineage
-from dealer_assist.journal.signatures import key_at
+from dealer_assist.journal.reading import refuse_altered
+from dealer_assist.journal.signatures import key_at, last_signatures
 from dealer_assist.table.format.signing import fingerprint_of
 
 
@@ -29,6 +30,8 @@ def witnessed_heads(path: Path, witness: Path) -> list[str]:
         ends = [(last, lineage(db, last)) for table in table_ids(db) for last in latest_entries(db, table, 1)]
     with open_for_reading(witness) as db:
         entries = [entry for last, epochs in ends for entry in _newest_shared(db, last, epochs)]
+        for entry in entries:  # Or its damage would be laid to the journal.
+            refuse_altered(witness, (entry, *islice(last_signatures(db, entry), 1)))
         keys = [fingerprint_of(key) for entry in entries if (key := key_at(db, entry))]
     if not entries:
         raise InputError(f"{witness}: holds no table of {path}, so it can witness nothing")

@@ -21,6 +21,11 @@ def main() -> None:
     except ExplainedError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+    except UnicodeEncodeError as error:
+        if error.reason != "surrogates not allowed":  # Which is how Python holds an argument's odd bytes.
+            raise
+        print("What was typed is not UTF-8. Check the terminal's encoding.", file=sys.stderr)
+        sys.exit(2)
 
 
 def _run(arguments: list[str]) -> None:

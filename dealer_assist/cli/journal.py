@@ -59,9 +59,13 @@ def verify(
     from dealer_assist.audit.faults import Fault
     from dealer_assist.audit.heads import keys_in
     from dealer_assist.audit.witness import rounds_given_up, witnessed_heads
+    from dealer_assist.journal.database import way_to_salvage
     from dealer_assist.wording.formats import counted, printable
 
+    kinds = set[str]()
+
     def tell(fault: Fault) -> None:
+        kinds.add(fault.kind)
         print(fault.model_dump_json() if as_json else printable(str(fault)))
 
     keys = [each for text in key or () for each in keys_in(text, required=True)]
@@ -79,6 +83,8 @@ def verify(
         print(json.dumps({"ok": not summary.faults, "given_up": given_up} | summary.model_dump()))
     elif summary.faults:
         typer.secho(f"{counted(summary.faults, 'fault')} in {checked}.", fg="red", bold=True)
+        if "file" in kinds:
+            print(printable(way_to_salvage(path)))
     else:
         for held in summary.held:
             print(printable(f"The journal holds {held}"))

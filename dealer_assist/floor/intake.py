@@ -117,7 +117,7 @@ class Intake:
         added: list[Entry] = []
         for entry in batch.entries:
             try:
-                if entry.table_id != table or entry.hash != entry.digest():
+                if entry.table_id != table or not entry.is_intact:
                     raise ValueError("not this table's entry")
                 if hash_at(db, table, entry.epoch, entry.sequence) == entry.hash:
                     continue

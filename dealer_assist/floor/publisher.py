@@ -59,7 +59,7 @@ class Publisher:
             return
         self._position = message.seq or 0
         last = batch.entries[-1] if (batch := parsed(Batch, message.data)) else None
-        if last and last.hash == last.digest() and self._agrees_with(last.head):
+        if last and last.is_intact and self._agrees_with(last.head):
             self.acknowledged = last.head
 
     def take(self, receipt: Receipt) -> None:

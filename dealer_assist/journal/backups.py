@@ -8,23 +8,32 @@ from pathlib import Path
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.copies import copy_pages, put_in_place, replace_journal, rescue_of, staging
 from dealer_assist.journal.database import JournalDamaged, StorageError, open_for_reading, storage_errors
-from dealer_assist.journal.entries import head_of, table_ids
+from dealer_assist.journal.entries import head_of, select_entries, table_ids
 from dealer_assist.journal.marks import is_floors
+from dealer_assist.journal.reading import refuse_altered
 from dealer_assist.journal.store import Store, lock_journal
 from dealer_assist.table.format.causes import Restored
 
 
-def back_up(path: Path, target: Path) -> None:
-    """The target appears whole or not at all, and only its owner can read it: it holds PIN hashes."""
+def back_up(path: Path, target: Path, as_found: bool = False) -> None:
+    """The target appears whole or not at all, and only its owner can read it: it holds PIN hashes.
+
+    A copy `as_found` may hold altered entries, so it must never take a backup's place.
+    """
     if target.exists():
         raise StorageError(f"{target}: exists already; a backup never overwrites")
     with _copy_beside(path, target) as copy:
+        if not as_found:
+            with open_for_reading(copy) as db:
+                refuse_altered(path, select_entries(db, ""))
         put_in_place(copy, target)
 
 
 def restore(backup: Path, path: Path, table_id: str | None, at_ms: int) -> list[Path]:
     """The table goes on from the backup in a new epoch. Says where what stood there is kept."""
-    table_id = _table_in(backup, table_id)
+    named, table_id = table_id, _table_in(backup, table_id)
+    if not named and (held := _tables_in(path)) and table_id not in held:
+        raise StorageError(f"{backup}: is of table {table_id}, but {path} is of {held[0]}. Check both names")
     with lock_journal(path), _copy_beside(backup, path) as copy:
         above = max(_epoch_in(file, table_id) for file in (path, rescue_of(path)))
         try:
@@ -64,6 +73,12 @@ def _table_in(backup: Path, wanted: str | None) -> str:
     if wanted is None and len(tables) > 1:
         raise StorageError(f"{backup}: holds several tables: name one by its --config")
     return wanted or tables[0]
+
+
+def _tables_in(path: Path) -> list[str]:
+    with suppress(StorageError), open_for_reading(path) as db:
+        return list(table_ids(db))
+    return []
 
 
 def _epoch_in(path: Path, table_id: str) -> int:

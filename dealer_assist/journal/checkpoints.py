@@ -55,7 +55,7 @@ def recover(db: Database, table_id: str) -> tuple[Table, Head]:
     table, head = load_checkpoint(db, table_id)
     for entry in entries_after(db, table_id, head):
         try:
-            if entry.previous != head.hash or entry.hash != entry.digest():
+            if entry.previous != head.hash or not entry.is_intact:
                 raise ValueError("it does not fit the hash chain")
             table, head = apply(table, entry.event()), entry.head
         except ValueError as error:

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
+from operator import methodcaller
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -26,8 +27,11 @@ class JournalDamaged(StorageError):
 
     def __str__(self) -> str:
         path, finding = self.args
-        way_on = f"With its service stopped, run: dealer-assist salvage --db {path}"
-        return f"{path}: is damaged: {finding}. {way_on}"
+        return f"{path}: is damaged: {finding}. {way_to_salvage(path)}"
+
+
+def way_to_salvage(path: Path) -> str:
+    return f"With its service stopped, run: dealer-assist salvage --db {path}"
 
 
 def _register(name: str, script: str) -> None:
@@ -127,6 +131,8 @@ def _spare_the_log(path: Path) -> None:
 def connect(path: Path, mode: str) -> Database:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_TIMEOUT_S, check_same_thread=False)
+    # A garbled byte then fails a hash or a comparison, which says where it lies.
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
     return Database(connection, execute_plugins=False)
 
 

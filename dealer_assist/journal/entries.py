@@ -51,15 +51,26 @@ class Entry(NamedTuple):
         """What `hash` should be: SHA-256 of all other fields as a compact ASCII JSON array."""
         return hashlib.sha256(_compact(self[:-1])).hexdigest()
 
+    @property
+    def is_intact(self) -> bool:
+        try:
+            return self.hash == self.digest()
+        except TypeError:  # A column holds bytes.
+            return False
+
     def event(self) -> Event:
         """Raises `ValueError` for an entry that this release cannot read."""
         return read_event(self.kind, self.version, self.body)
 
 
 def _compact(fields: tuple[object, ...]) -> bytes:
-    """The format is what `json` writes. orjson takes a quarter of the time, and agrees up to the tilde."""
+    """The format is what `json` writes. orjson takes a quarter of the time, and agrees up to the tilde.
+
+    It writes infinity as null, so it gets no float.
+    """
     try:
-        if (text := orjson.dumps(fields)).isascii() and b"\x7f" not in text:
+        text = orjson.dumps(fields)
+        if text.isascii() and b"\x7f" not in text and float not in map(type, fields):
             return text
     except orjson.JSONEncodeError:  # A lone surrogate, or a number past 64 bits.
         pass

@@ -1,12 +1,13 @@
 """Entries as events and records, where a damaged one must come out as a message."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from sqlite_utils import Database
 
-from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import COLUMNS, Entry, as_entry, select_entries
 from dealer_assist.table.format.events import Event, RoundCorrected, RoundEnded
 from dealer_assist.table.format.records import EndedRound
@@ -27,6 +28,14 @@ def numbered_entries(db: Database, but: Sequence[str] = ()) -> Iterator[tuple[in
     where = f"WHERE kind NOT IN ({', '.join('?' * len(but))})" if but else ""
     rows = db.execute(f"SELECT id, {COLUMNS} FROM journal {where} {_IN_ORDER}", but)
     return read_ahead((row[0], as_entry(row[1:])) for row in rows)
+
+
+def refuse_altered(path: Path, entries: Iterable[Entry]) -> None:
+    """SQLite has no checksums, so it finds no fault in a changed byte."""
+    for entry in entries:
+        if not entry.is_intact:
+            place = f"entry {entry.epoch}:{entry.sequence} of table {entry.table_id}"
+            raise JournalDamaged(path, f"{place} does not match its hash")
 
 
 def read_ahead(items: Iterator[_Item]) -> Iterator[_Item]:
@@ -59,7 +68,7 @@ def event_in(entry: Entry) -> Event:
 
 def intact_event_in(entry: Entry) -> Event:
     """For an entry that is relied on without being shown."""
-    if entry.digest() != entry.hash:
+    if not entry.is_intact:
         raise _damaged(entry)
     return event_in(entry)
 

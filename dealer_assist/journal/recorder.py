@@ -9,6 +9,7 @@ from sqlite_utils import Database
 from dealer_assist.games import Rules
 from dealer_assist.journal import lookups
 from dealer_assist.journal.checkpoints import is_orphaned, load_checkpoint, recover, save_checkpoint
+from dealer_assist.journal.database import StorageError, way_to_salvage
 from dealer_assist.journal.entries import Entry, Head, latest_entries
 from dealer_assist.journal.keys import Key, KeyFile
 from dealer_assist.journal.players import holder_of
@@ -45,7 +46,10 @@ class Recorder:
 
     def reload(self) -> None:
         with self.store.reading() as db:
-            self.table, self.head = recover(db, self.table_id)
+            try:
+                self.table, self.head = recover(db, self.table_id)
+            except StorageError as error:
+                raise StorageError(f"{error}. {way_to_salvage(self.store.path)}") from None
             usable = load_checkpoint(db, self.table_id)[1] != Head()
             self._checkpointed = usable or is_orphaned(db, self.table_id)
             last = next(latest_entries(db, self.table_id, 1), None)

@@ -1,6 +1,6 @@
 """The entry that ends the step of a round's end or a closing. By its `previous` it signs all before it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from nacl.exceptions import BadSignatureError
@@ -33,11 +33,14 @@ def is_genuine(entry: Entry, event: HeadSigned) -> bool:
 
 def key_at(db: Database, entry: Entry) -> str:
     """The public key of the last signature in this entry's past, or its own. Empty if there is none."""
+    return _key_in(last_signatures(db, entry))
+
+
+def last_signatures(db: Database, entry: Entry) -> Iterator[Entry]:
+    """One of each epoch in this entry's past, the newest first."""
     clauses = f"{_SIGNATURES} AND epoch = ? AND sequence <= ? ORDER BY sequence DESC LIMIT 1"
-    places = lineage(db, entry).items()
-    return _key_in(
-        found for place in places for found in select_entries(db, clauses, (entry.table_id, *place))
-    )
+    for place in lineage(db, entry).items():
+        yield from select_entries(db, clauses, (entry.table_id, *place))
 
 
 def last_key_before(db: Database, entry: Entry) -> str:

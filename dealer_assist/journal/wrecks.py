@@ -33,17 +33,23 @@ class Wreck:
     def __init__(self, path: Path, db: Database | None, older: bool = False) -> None:
         self.path, self._db, self._older = path, db, older
         self.torn: set[str] = set()  # The tables that could not be read whole.
+        self._reached: dict[str, Place] = {}  # By table: its last entry, with the garbled rows after it.
 
     def entries(self) -> Iterator[Entry]:
         """Those that match their hashes. One may come twice."""
+        last, garbled = None, 0
         try:
             for row in self._execute(f"SELECT {COLUMNS} FROM journal"):
                 if entry := _intact(row):
+                    last, garbled = entry, 0
                     yield entry
                 else:
+                    garbled += 1
                     self.torn.add("journal")
         except UNREADABLE:
             self.torn.add("journal")
+        if last and garbled and not self.is_floor():  # Theirs may be the table id that was garbled.
+            self._reached[last.table_id] = last.epoch, last.sequence + garbled
         if "journal" in self.torn and self.path.exists():
             with storage_errors(self.path):
                 yield from filter(None, map(_intact, carved_rows(self.path)))
@@ -72,6 +78,7 @@ class Wreck:
         """Where the table's entries ended, if that can be told. The index has pages of its own."""
         query = "SELECT epoch, sequence FROM journal WHERE table_id = ? ORDER BY 1 DESC, 2 DESC LIMIT 1"
         read = [(last_read.epoch, last_read.sequence)] if last_read else []
+        read += filter(None, [self._reached.get(table_id)])
         try:
             ends = self._execute(query, table_id).fetchall()
         except UNREADABLE:
@@ -128,5 +135,5 @@ def open_wreck(path: Path) -> Iterator[Wreck]:
 def _intact(row: Sequence[Any]) -> Entry | None:
     with suppress(TypeError):
         entry = Entry._make(row)
-        return entry if entry.hash == entry.digest() else None
+        return entry if entry.is_intact else None
     return None

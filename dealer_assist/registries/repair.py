@@ -107,7 +107,7 @@ def _mend_and_upgrade(evidence: Path, path: Path, db: Database) -> None:
         raise StorageError(
             f"{path}: its entries are gone, so there is nothing to repair it by: restore a backup"
         )
-    back_up(path, evidence)
+    back_up(path, evidence, as_found=True)
     db.execute("PRAGMA foreign_keys = OFF")
     db.execute("PRAGMA secure_delete = ON")  # A planted table may hold copies of cards.
     with db.atomic():

@@ -84,7 +84,7 @@ def make_backup(
             give_to_service(into, journal)
         _require_room(journal, into)
     with staging(target, folder=True) as draft:
-        back_up(journal, draft / _JOURNAL)
+        back_up(journal, draft / _JOURNAL, as_found=occasion == "upgrade")
         with open_for_reading(draft / _JOURNAL) as db:
             origin = hash_at(db, name, 1, 1) or ""
         contents = Contents(

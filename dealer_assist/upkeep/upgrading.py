@@ -146,7 +146,7 @@ def _later_event(db: Database, table_id: str) -> str | None:
     except StorageError:
         head = load_checkpoint(db, table_id)[1]
         for entry in entries_after(db, table_id, head):
-            if entry.previous != head.hash or entry.hash != entry.digest():
+            if entry.previous != head.hash or not entry.is_intact:
                 raise
             head = entry.head
         return f"The journal of {table_id} has whole entries that this release cannot read"
