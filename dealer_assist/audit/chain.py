@@ -35,7 +35,7 @@ class Chain:
 
     def check(self, entry: Entry, following: Entry | None) -> Break | None:
         at, expected = entry.sequence, self._written + 1
-        written = _written_as(entry, expected)
+        written = at if entry.digest() == entry.hash else _renumbered_from(entry, expected)
         bypassed = following and following.previous == self._hash and entry.previous != following.hash
         if bypassed and written in (None, at, expected):
             self._shift = None
@@ -126,9 +126,7 @@ def _removed_with(more: int) -> str:
     )
 
 
-def _written_as(entry: Entry, expected: int) -> int | None:
+def _renumbered_from(entry: Entry, expected: int) -> int | None:
     """The sequence number with which the entry matches its hash."""
-    if entry.digest() == entry.hash:
-        return entry.sequence
     nearby = (expected, *range(entry.sequence - _FARTHEST_MOVE, entry.sequence + _FARTHEST_MOVE + 1))
     return next((number for number in nearby if entry._replace(sequence=number).digest() == entry.hash), None)

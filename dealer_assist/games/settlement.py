@@ -225,13 +225,16 @@ def _deal_faults(deal: Deal, rules: Rules) -> Iterator[str]:
             yield f"{name}: " + (
                 f"needs {count} cards, not {len(_known(cards))}" if count else "this game has none"
             )
-    every_card = _known(deal.board + deal.house + tuple(card for seat in deal.seats for card in seat.cards))
-    yield from (f"duplicate card {card}" for card in _repeated(every_card))
+    held = [card for seat in deal.seats for card in seat.cards]
+    for card in _repeated(_known((*deal.board, *deal.house, *held))):
+        yield f"duplicate card {card}"
     if not deal.seats:
         yield "seats: a round needs at least one seat"
-    yield from (f"seat {number}: is given twice" for number in _repeated([seat.seat for seat in deal.seats]))
+    for number in _repeated([seat.seat for seat in deal.seats]):
+        yield f"seat {number}: is given twice"
     for seat in deal.seats:
-        yield from (f"seat {seat.seat}: {fault}" for fault in _seat_faults(seat, rules))
+        for fault in _seat_faults(seat, rules):
+            yield f"seat {seat.seat}: {fault}"
 
 
 def _repeated(values: Sequence[Hashable]) -> list[Hashable]:

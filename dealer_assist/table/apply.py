@@ -15,6 +15,8 @@ from dealer_assist.table.sittings.apply import sittings_after, still_active, wit
 from dealer_assist.table.state import Ending, Judged, Round, Table
 
 MAX_OPEN_ASKS = 10
+# Nearly half of a journal. They change neither the books nor the rest of the table.
+_OF_THE_ROUND_ALONE = e.CardsTurned, e.StepClosing, e.PayoutChecked, e.RoundSettled
 _NEW_ROUND = Round()  # A copy is quicker than the constructor.
 
 
@@ -23,7 +25,8 @@ def apply(table: Table, event: e.Event) -> Table:
     passive = event.PASSIVE or (isinstance(event, e.RoundCorrected) and event.for_rating)
     if not passive or now is not table.round:
         table = replace(table, round=now, version=table.version + (not passive))
-    table = books_after(_table_after(table, event), event)
+    if not isinstance(event, _OF_THE_ROUND_ALONE):
+        table = books_after(_table_after(table, event), event)
     if table.round.may_be_a_slip and not _leaves_a_slip_alone(event):
         table = replace(table, round=replace(table.round, may_be_a_slip=False))
     if passive or not table.asks:

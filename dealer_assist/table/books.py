@@ -12,9 +12,9 @@ TRAY_LINES: dict[PaperKind, str] = {"buy_in": "drop", "fill": "fills", "credit":
 def books_after(table: Table, event: e.Event) -> Table:
     match event:
         case e.BetsLocked():
-            return replace(table, last_paper=None)
+            return _past_the_paper(table)
         case e.RoundEnded():
-            return _in_tray(replace(table, last_paper=None), "players_net", sum(event.record.nets.values()))
+            return _in_tray(_past_the_paper(table), "players_net", sum(event.record.nets.values()))
         case e.SeatsConfirmed(owed=False):
             for payout in filter(None, map(table.round.signed.get, event.nets)):
                 table = _less_large_chips(table, payout.paid)
@@ -99,6 +99,10 @@ def _with(debts: tuple[Debt, ...], new: Debt) -> tuple[Debt, ...]:
 
 def _line_of(debt: Debt) -> str:
     return "dealer_bets" if debt.seat == TIP_BOX else "players_net"
+
+
+def _past_the_paper(table: Table) -> Table:
+    return table if table.last_paper is None else replace(table, last_paper=None)
 
 
 def _in_tray(table: Table, line: str, amount: int) -> Table:
