@@ -31,7 +31,7 @@ from dealer_assist.audit.signatures import (
 from dealer_assist.core.model import Model, added
 from dealer_assist.files.floor_section import DESK
 from dealer_assist.journal.checkpoints import orphaned_checkpoints
-from dealer_assist.journal.database import StorageError, is_damage, open_for_reading
+from dealer_assist.journal.database import StorageError, is_damage, lenient_text, open_for_reading
 from dealer_assist.journal.entries import count_entries
 from dealer_assist.runtime.workers import Progress, Worker
 from dealer_assist.wording.formats import number
@@ -190,6 +190,7 @@ def _snapshot(path: Path) -> Iterator[Database]:
         # Nearly all that is made dies with its batch, and looking for cycles in it costs a fifth of the time.
         undo.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(50_000)
+        db.conn.text_factory = lenient_text
         db.execute("PRAGMA temp_store = FILE")
         db.execute("PRAGMA temp.cache_size = -8000")  # Kilobytes, for the search tables that are made again.
         db.execute("BEGIN")

@@ -7,7 +7,13 @@ from pathlib import Path
 
 from dealer_assist.journal.checkpoints import recover
 from dealer_assist.journal.copies import copy_pages, put_in_place, replace_journal, rescue_of, staging
-from dealer_assist.journal.database import JournalDamaged, StorageError, open_for_reading, storage_errors
+from dealer_assist.journal.database import (
+    JournalDamaged,
+    StorageError,
+    lenient_text,
+    open_for_reading,
+    storage_errors,
+)
 from dealer_assist.journal.entries import head_of, select_entries, table_ids
 from dealer_assist.journal.marks import is_floors
 from dealer_assist.journal.reading import refuse_altered
@@ -18,13 +24,14 @@ from dealer_assist.table.format.causes import Restored
 def back_up(path: Path, target: Path, as_found: bool = False) -> None:
     """The target appears whole or not at all, and only its owner can read it: it holds PIN hashes.
 
-    A copy `as_found` may hold altered entries, so it must never take a backup's place.
+    A copy `as_found` may hold altered entries, so no routine backup may be removed for it.
     """
     if target.exists():
         raise StorageError(f"{target}: exists already; a backup never overwrites")
     with _copy_beside(path, target) as copy:
         if not as_found:
             with open_for_reading(copy) as db:
+                db.conn.text_factory = lenient_text
                 refuse_altered(path, select_entries(db, ""))
         put_in_place(copy, target)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pydantic import TypeAdapter, ValidationError
 from sqlite_utils import Database
 
-from dealer_assist.journal.database import StorageError
+from dealer_assist.journal.database import StorageError, lenient_text
 from dealer_assist.journal.entries import Head, entries_after, entry_at
 from dealer_assist.table.apply import apply
 from dealer_assist.table.state import Table
@@ -24,8 +24,10 @@ def save_checkpoint(db: Database, table_id: str, head: Head, table: Table) -> No
 
 def load_checkpoint(db: Database, table_id: str) -> tuple[Table, Head]:
     """A checkpoint that does not fit the journal counts as none."""
-    query = "SELECT epoch, sequence, state, checksum FROM checkpoints WHERE table_id = ?"
-    for epoch, sequence, state, checksum in db.execute(query, (table_id,)).fetchall():
+    query = """SELECT epoch, sequence, CAST(state AS BLOB), CAST(checksum AS BLOB) FROM checkpoints
+        WHERE table_id = ?"""
+    for epoch, sequence, *texts in db.execute(query, (table_id,)).fetchall():
+        state, checksum = (lenient_text(text or b"") for text in texts)
         entry = entry_at(db, table_id, epoch, sequence)
         if entry and checksum == _checksum(entry.head, state):
             with suppress(ValidationError):

@@ -13,6 +13,8 @@ from dealer_assist.core.errors import ExplainedError
 
 MIGRATIONS = Migrations("dealer_assist")
 _BUSY_TIMEOUT_S = 1.0
+# Only for text whose hash is checked, which then says where a garbled byte lies.
+lenient_text = methodcaller("decode", "utf-8", "replace")
 
 
 class StorageError(ExplainedError):
@@ -62,6 +64,8 @@ def storage_errors(path: Path) -> Iterator[None]:
     except (sqlite3.Error, OSError) as error:
         if _code_of(error) == sqlite3.SQLITE_CORRUPT:
             raise JournalDamaged(path, str(error)) from error
+        if str(error).startswith("Could not decode"):  # Python's own, which has no code.
+            raise JournalDamaged(path, "it holds text that is not UTF-8") from error
         raise StorageError(f"{path}: {error}") from error
 
 
@@ -131,8 +135,6 @@ def _spare_the_log(path: Path) -> None:
 def connect(path: Path, mode: str) -> Database:
     uri = f"{path.resolve().as_uri()}?mode={mode}"
     connection = sqlite3.connect(uri, uri=True, timeout=_BUSY_TIMEOUT_S, check_same_thread=False)
-    # A garbled byte then fails a hash or a comparison, which says where it lies.
-    connection.text_factory = methodcaller("decode", "utf-8", "replace")
     return Database(connection, execute_plugins=False)
 
 

@@ -33,18 +33,21 @@ class Wreck:
     def __init__(self, path: Path, db: Database | None, older: bool = False) -> None:
         self.path, self._db, self._older = path, db, older
         self.torn: set[str] = set()  # The tables that could not be read whole.
-        self._reached: dict[str, Place] = {}  # By table: its last entry, with the garbled rows after it.
+        self._reached: dict[
+            str, Place
+        ] = {}  # By table: its last entry, with the garbled rows that follow on.
 
     def entries(self) -> Iterator[Entry]:
         """Those that match their hashes. One may come twice."""
-        last, garbled = None, 0
+        last: Entry | None = None
+        garbled = 0
         try:
             for row in self._execute(f"SELECT {COLUMNS} FROM journal"):
                 if entry := _intact(row):
                     last, garbled = entry, 0
                     yield entry
                 else:
-                    garbled += 1
+                    garbled += bool(last and row[1:3] == (last.epoch, last.sequence + garbled + 1))
                     self.torn.add("journal")
         except UNREADABLE:
             self.torn.add("journal")

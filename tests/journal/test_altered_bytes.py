@@ -6,7 +6,7 @@ import pytest
 
 from dealer_assist.app.table_config import load_config
 from dealer_assist.journal.database import StorageError
-from dealer_assist.journal.outside_changes import ChangedOutside
+from dealer_assist.journal.entries import Entry
 from dealer_assist.service.table_service import TableService
 from tests.support.commands import run
 from tests.support.journals import entries_of, faults_in, forging, play
@@ -63,7 +63,7 @@ def test_last_entries_under_a_garbled_table_id_are_missed(journal, tmp_path, cou
 
 
 def test_a_table_with_an_altered_entry_names_the_way_on(config, journal):
-    alter(journal, f"UPDATE journal SET body = {LATIN_1} WHERE kind = 'round_ended'")
+    alter(journal, "UPDATE journal SET body = body || ' ' WHERE kind = 'round_ended'")
     with pytest.raises(StorageError, match=r"damaged at entry 1:\d+ .* dealer-assist salvage"):
         TableService(load_config(config))
 
@@ -74,15 +74,30 @@ def test_a_checkpoint_that_is_no_text_is_passed_over(config, journal):
         assert service.runner.table.round.number == 2
 
 
-@pytest.mark.parametrize("remedy", ["repair", "salvage"])
-def test_a_name_in_another_encoding_is_put_back(config, journal, remedy):
+def test_a_name_in_another_encoding_is_damage_that_a_backup_mends(config, journal, tmp_path):
+    good = shutil.copy(journal, tmp_path / "good.db")
     alter(journal, f"UPDATE staff SET name = {LATIN_1} WHERE role = 'manager'")
-    with pytest.raises(ChangedOutside, match="dealer-assist repair"):
+    assert "dealer-assist salvage" in run("repair", "--db", journal).stderr
+    with pytest.raises(StorageError, match="dealer-assist salvage"):
         TableService(load_config(config))
-    assert run(remedy, "--db", journal).returncode == 0
+    assert run("salvage", "--db", journal, "--from", good).returncode == 0
     with TableService(load_config(config)) as service:
         assert service.staff.authenticate(MANAGER.id, PIN) == MANAGER
     assert faults_in(journal) == []
+
+
+def test_a_record_with_a_garbled_byte_is_not_exported(journal):
+    alter(
+        journal, f"UPDATE journal SET body = replace(body, 'ultimate', {LATIN_1}) WHERE kind = 'round_ended'"
+    )
+    done = run("export", "--db", journal)
+    assert (done.returncode, done.stdout, "dealer-assist salvage" in done.stderr) == (2, "", True)
+
+
+def test_stray_rows_at_the_end_are_no_missing_entries(journal):
+    others = ", ".join(Entry._fields[1:])
+    alter(journal, f"INSERT INTO journal (table_id, {others}) SELECT 'T9', {others} FROM journal LIMIT 3")
+    assert "Nothing is missing" in run("salvage", "--db", journal).stdout
 
 
 def test_a_typed_name_in_another_encoding_is_refused(config):
