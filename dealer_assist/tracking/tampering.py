@@ -81,34 +81,42 @@ class TamperWatch:
         stack = self._picture.stacks.get(spot)
         if not self._is_closed(spot) or (stack and self._untouched.get(spot) is stack):
             return
-        states, play = self._picture.tracker.states, Spot(spot.seat, "play")
         finding = self._finding(spot, stack) if stack else None
-        suspicion = self.suspects.get(spot)
-        if finding is None:
-            # Chips that were away for a while and came back unchanged were not being changed.
-            restored = stack is not None and _uids(stack) == _uids(self._lock_on(stack, spot))
-            if restored and suspicion and suspicion.alert and self._was_away(spot, suspicion):
-                yield suspicion.alert
-            if restored and stack:
-                self._untouched[spot] = stack
+        if stack is None or finding is None:
+            if stack and _uids(stack) == _uids(self._lock_on(stack, spot)):
+                yield from self._restored(spot, stack)
             self._reported.pop(spot, None)
         elif finding != self._reported.get(spot):
-            suspicion = self.suspects[spot] = suspicion or _Suspicion(self._changed_s(spot))
-            # A Play bet that is being taken back makes a fold of its seat.
-            may_fold = play in self._open and play in states and not states[play].calm
-            # Its time runs apart, since the doubt may have begun with a weak chip's dropout.
-            too_much = self._holds_too_much(spot, stack)
-            suspicion.too_much_s = (suspicion.too_much_s or now_s) if too_much else 0
-            if may_fold or not (states[spot].calm or (too_much and now_s - suspicion.too_much_s >= _GRACE_S)):
-                return
-            short = stack and stack.amount < self._lock_on(stack, spot).amount and _is_a_loss(finding)
-            suspicion.unless_back = states[spot].may_return if short else set()
-            if suspicion.unless_back or now_s - suspicion.since_s < _GRACE_S:
-                suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
+            if not self._stands(finding, spot, stack, now_s):
                 return
             yield finding
             self._reported[spot] = finding
         self.suspects.pop(spot, None)
+
+    def _restored(self, spot: Spot, stack: Stack) -> Iterator[Reading]:
+        """Chips that were away for a while and came back unchanged were not being changed."""
+        suspicion = self.suspects.get(spot)
+        if suspicion and suspicion.alert and self._was_away(spot, suspicion):
+            yield suspicion.alert
+        self._untouched[spot] = stack
+
+    def _stands(self, finding: Reading, spot: Spot, stack: Stack, now_s: float) -> bool:
+        """Until it does, it is kept as a suspicion."""
+        states, play = self._picture.tracker.states, Spot(spot.seat, "play")
+        suspicion = self.suspects[spot] = self.suspects.get(spot) or _Suspicion(self._changed_s(spot))
+        # A Play bet that is being taken back makes a fold of its seat.
+        may_fold = play in self._open and play in states and not states[play].calm
+        # Its time runs apart, since the doubt may have begun with a weak chip's dropout.
+        too_much = self._holds_too_much(spot, stack)
+        suspicion.too_much_s = (suspicion.too_much_s or now_s) if too_much else 0
+        if may_fold or not (states[spot].calm or (too_much and now_s - suspicion.too_much_s >= _GRACE_S)):
+            return False
+        short = stack.amount < self._lock_on(stack, spot).amount and _is_a_loss(finding)
+        suspicion.unless_back = states[spot].may_return if short else set()
+        if suspicion.unless_back or now_s - suspicion.since_s < _GRACE_S:
+            suspicion.alert = finding if isinstance(finding, RaiseAlert) else None
+            return False
+        return True
 
     def _changed_s(self, spot: Spot) -> float:
         """A moved chip passes for a cross-read at first. Its time runs from when only this spot saw it."""
@@ -120,10 +128,10 @@ class TamperWatch:
                 times.append(max(tracker.states[home].changed.at_s, state.traces[uid].came_s))
         return min(times)
 
-    def _holds_too_much(self, spot: Spot, stack: Stack | None) -> bool:
+    def _holds_too_much(self, spot: Spot, stack: Stack) -> bool:
         """Even if its silent weak chips have gone."""
         state = self._picture.tracker.states[spot]
-        if not (stack and state.steady):
+        if not state.steady:
             return False
         answering = (chip for chip in stack.chips if not state.traces[chip.uid].misses)
         return value_of(answering) > self._lock_on(stack, spot).amount
