@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 
 from sqlite_utils import Database
 
@@ -30,11 +31,16 @@ def search_table_faults(db: Database) -> Iterator[Fault]:
 
 def _shadow_search_tables(db: Database) -> None:
     """Empty temporary tables of the same names. From now on this connection indexes into those."""
+    for definition in _search_definitions():
+        db.execute(definition.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+
+
+@cache
+def _search_definitions() -> tuple[str, ...]:
     with Database(memory=True, execute_plugins=False) as blank:
         MIGRATIONS.apply(blank)
-        for table, definition in blank.execute("SELECT tbl_name, sql FROM sqlite_schema ORDER BY rowid"):
-            if table in SEARCH_TABLES and definition:
-                db.execute(definition.replace("CREATE TABLE", "CREATE TEMP TABLE", 1))
+        rows = blank.execute("SELECT tbl_name, sql FROM sqlite_schema ORDER BY rowid")
+        return tuple(definition for table, definition in rows if table in SEARCH_TABLES and definition)
 
 
 def _disagreements(db: Database) -> Iterator[str]:

@@ -31,7 +31,8 @@ def pit_app(pit: Pit, config: PitConfig) -> FastAPI:
     app.state.console = console = Console(pit)
     answer_people(app)
     for routes in (sessions, page_routes, report_routes, form_routes, registry_routes, player_routes):
-        app.include_router(routes.router)
+        # `include_router` would analyse each route again, while the first page waits.
+        app.router.routes += routes.router.routes
     # The kiosk's font too, so that both screens are of one family.
     app.mount("/pit/static", StaticFiles(packages=[(__package__, "static"), ("kiosk", "art/fonts")]))
     app.mount("/pit", json_app(console))
