@@ -250,6 +250,13 @@ def test_a_lost_key_is_replaced_in_sight_and_signed_for(table, paper, loss):
     assert row["closed_by"] == SUPERVISOR.id
 
 
+def test_a_key_file_with_one_digit_changed_is_not_taken_for_a_forgery_alone(table):
+    secret = table.key_file.path.read_text()
+    table.key_file.path.write_text(f"{int(secret[0], 16) ^ 1:x}{secret[1:]}")
+    [fault] = faults_in(table.journal)
+    assert fault.kind == "key" and "or the key's file is damaged" in str(fault)
+
+
 def test_a_restored_table_keeps_its_key(table, paper, tmp_path):
     back_up(table.journal, tmp_path / "backup.db")
     restore(tmp_path / "backup.db", table.journal, "T1", NOON_MS)

@@ -271,6 +271,7 @@ def test_every_entry_before_a_damaged_page_is_replayed(journal):
 def test_a_file_that_was_cut_short(journal):
     journal.write_bytes(journal.read_bytes()[:100_000])
     assert [fault.kind for fault in faults_in(journal)] == ["file"]
+    assert run("verify", "--db", journal).stdout.endswith(f"dealer-assist salvage --db {journal}\n")
 
 
 def test_the_command_names_the_fault_and_exits_1(journal):
@@ -278,6 +279,7 @@ def test_the_command_names_the_fault_and_exits_1(journal):
     done = run("verify", "--db", journal)
     assert done.returncode == 1
     assert "table T1, entry 1:1: was changed" in done.stdout
+    assert "salvage" not in done.stdout  # It would drop the entry that shows the change.
 
 
 def test_what_is_no_journal_or_no_head_is_bad_input(journal, tmp_path):

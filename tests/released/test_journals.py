@@ -5,6 +5,7 @@ cards. `corrected` has a checkpoint made just after a correction. `floor` is a c
 """
 
 import json
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
@@ -22,7 +23,10 @@ from dealer_assist.registries.badges import Badges
 from dealer_assist.runtime.runner import Runner
 from dealer_assist.service.table_service import TableService
 from dealer_assist.table import commands as c
+from dealer_assist.table.apply import _OF_THE_ROUND_ALONE, _table_after, apply
+from dealer_assist.table.books import books_after
 from dealer_assist.table.format.events import EVENTS
+from dealer_assist.table.state import Table
 from dealer_assist.view.alerts import alert_views
 from tests.support.commands import json_lines, run
 from tests.support.every_event import live_through_everything
@@ -52,6 +56,19 @@ def heads_of(name):
 def test_it_verifies_to_the_same_heads(name, journal):
     *faults, summary = json_lines(run("verify", "--db", journal, "--json").stdout)
     assert (faults, summary["heads"]) == ([], said_of(name)["heads"])
+
+
+def test_the_events_that_a_replay_spares_the_books_would_change_nothing_there(tmp_path):
+    met = set()
+    for name in JOURNALS:
+        (folder := tmp_path / name).mkdir(parents=True)
+        tables = defaultdict(Table)
+        for entry in entries_of(kept_journal(name, folder)):
+            table = tables[entry.table_id] = apply(tables[entry.table_id], event := entry.event())
+            if isinstance(event, _OF_THE_ROUND_ALONE):
+                met.add(type(event))
+                assert books_after(_table_after(table, event), event) == table
+    assert met == set(_OF_THE_ROUND_ALONE)
 
 
 def test_it_exports_the_same(name, journal):
