@@ -13,7 +13,7 @@ from dealer_assist.core.errors import ExplainedError
 
 MIGRATIONS = Migrations("dealer_assist")
 _BUSY_TIMEOUT_S = 1.0
-# Only for text whose hash is checked, which then says where a garbled byte lies.
+# Only for text that is then checked, by its hash or against the entries. That finds a garbled byte.
 lenient_text = methodcaller("decode", "utf-8", "replace")
 
 

@@ -33,9 +33,8 @@ class Wreck:
     def __init__(self, path: Path, db: Database | None, older: bool = False) -> None:
         self.path, self._db, self._older = path, db, older
         self.torn: set[str] = set()  # The tables that could not be read whole.
-        self._reached: dict[
-            str, Place
-        ] = {}  # By table: its last entry, with the garbled rows that follow on.
+        # The table of the file's last sound entry, and the last of the garbled rows that follow on from it.
+        self._reached: tuple[str, Place] | None = None
 
     def entries(self) -> Iterator[Entry]:
         """Those that match their hashes. One may come twice."""
@@ -52,7 +51,7 @@ class Wreck:
         except UNREADABLE:
             self.torn.add("journal")
         if last and garbled and not self.is_floor():  # Theirs may be the table id that was garbled.
-            self._reached[last.table_id] = last.epoch, last.sequence + garbled
+            self._reached = last.table_id, (last.epoch, last.sequence + garbled)
         if "journal" in self.torn and self.path.exists():
             with storage_errors(self.path):
                 yield from filter(None, map(_intact, carved_rows(self.path)))
@@ -81,7 +80,8 @@ class Wreck:
         """Where the table's entries ended, if that can be told. The index has pages of its own."""
         query = "SELECT epoch, sequence FROM journal WHERE table_id = ? ORDER BY 1 DESC, 2 DESC LIMIT 1"
         read = [(last_read.epoch, last_read.sequence)] if last_read else []
-        read += filter(None, [self._reached.get(table_id)])
+        if self._reached and self._reached[0] == table_id:
+            read.append(self._reached[1])
         try:
             ends = self._execute(query, table_id).fetchall()
         except UNREADABLE:
