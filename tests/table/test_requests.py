@@ -273,5 +273,6 @@ def test_a_request_that_an_earlier_life_of_the_table_left(changes, lapse):
     [event] = decide(table, Request(r.Review(), engine.at_ms), context).events
     assert event.lapse == lapse if lapse else event.terms.weight == 100_00
     if not lapse:
+        assert (event.epoch, event.lapses) == (1, False)  # So a later restore ends it.
         answer = Request(c.AnswerAsk(ask=left.id, approve=True), engine.at_ms, author=MANAGER)
         assert decide(table, answer, context).table.tray.fills == 100_00
