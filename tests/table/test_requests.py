@@ -263,7 +263,7 @@ def test_a_request_is_recorded_once_with_its_terms_and_its_epoch():
         ({"command": {"type": "of_another_release"}}, "moot"),
         ({"author": RELIEF}, "relief"),
         ({"author": DEALER.model_copy(update={"id": "gone"})}, "disabled"),
-        ({"epoch": 0, "terms": None}, None),
+        ({"epoch": 0, "terms": None, "lapses": True}, None),
     ],
 )
 def test_a_request_that_an_earlier_life_of_the_table_left(changes, lapse):
