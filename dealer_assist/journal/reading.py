@@ -9,7 +9,6 @@ from sqlite_utils import Database
 
 from dealer_assist.journal.database import JournalDamaged, StorageError
 from dealer_assist.journal.entries import COLUMNS, Entry, as_entry, select_entries
-from dealer_assist.table.format.converters import read_event
 from dealer_assist.table.format.events import Event, RoundCorrected, RoundEnded
 from dealer_assist.table.format.records import EndedRound
 
@@ -55,7 +54,7 @@ def read_ahead(items: Iterator[_Item]) -> Iterator[_Item]:
 
 def event_or_none(entry: Entry) -> Event | None:
     try:
-        return read_event(entry.kind, entry.version, entry.body)
+        return entry.event()
     except Exception:  # A forged row can hold anything.
         return None
 
