@@ -2,14 +2,13 @@
 
 from dealer_assist.table import commands as c
 from dealer_assist.table import readings as r
-from dealer_assist.table.format.records import TIP_BOX
 from dealer_assist.table.format.stacks import PayoutCheck
 from dealer_assist.table.refusals import NeedsApproval, Refusal
 from dealer_assist.table.settings import Settings
 from dealer_assist.view.projection import past_round
 from tests.support.refusals import refused
 from tests.support.rounds import LOSS, ROYAL, at_showdown, play_again, settled, two_seats
-from tests.support.tables import MANAGER, OPENING_COUNT, RELIEF, SUPERVISOR, Engine
+from tests.support.tables import MANAGER, OPENING_COUNT, RELIEF, SUPERVISOR
 
 OPENING = 16_000_00
 DEFER = c.DeferWins(reason="No manager")
@@ -184,23 +183,6 @@ def test_a_correction_does_not_refund_what_was_written_off():
     engine.approved(ante_of(5))
     assert (engine.debts, engine.table.written_off) == ({(1, 1): 5_00}, ())
     assert engine.table.tray.expected == OPENING + 60_00
-
-
-def test_one_correction_undoes_both_a_write_off_and_the_tip_that_was_owed_beside_it():
-    engine = Engine(controls={"dealer_bet_max": 5})
-    engine.bet(1, ante=50, blind=50)
-    engine.do(c.BetForDealer(seat=1, amounts={"ante": 5_00}))
-    engine.tap()
-    engine.draw(*ROYAL)
-    engine.bet(1, play=200)
-    for _ in range(3):
-        engine.tap()
-    engine.do(DEFER)
-    engine.approved(c.WriteOff(round=1, seat=1, reason="The player has left"), MANAGER)
-    assert engine.debts == {(1, TIP_BOX): 5_00}
-    to_a_push = c.CorrectRound(round=1, cards={"seat1.1": "4c", "seat1.2": "2c"}, reason="Misread")
-    engine.approved(to_a_push, MANAGER)
-    assert (engine.debts, engine.table.written_off, engine.table.tray.expected) == ({}, (), OPENING)
 
 
 def test_a_write_off_is_not_set_against_another_round_or_a_further_debt():

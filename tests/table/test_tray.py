@@ -243,6 +243,16 @@ def test_the_dealers_ante_gets_the_bonus_at_its_odds_however_the_players_was_rou
     assert engine.table.tray.dealer_bets == gain
 
 
+def test_one_correction_undoes_both_a_write_off_and_the_tip_that_was_owed_beside_it():
+    engine = for_the_dealer(ROYAL, ante=5)
+    engine.do(c.DeferWins(reason="No manager"))
+    engine.approved(c.WriteOff(round=1, seat=1, reason="The player has left"), MANAGER)
+    assert engine.debts == {(1, 0): 5_00}
+    to_a_push = c.CorrectRound(round=1, cards={"seat1.1": "4c", "seat1.2": "2c"}, reason="Misread")
+    engine.approved(to_a_push, MANAGER)
+    assert (engine.debts, engine.table.written_off, engine.table.tray.expected) == ({}, (), OPENING)
+
+
 def test_an_unpaid_win_for_the_dealer_follows_a_correction():
     engine = for_the_dealer(ROYAL, most=25, ante=5, blind=25)
     engine.do(c.DeferWins(reason="No manager"))
